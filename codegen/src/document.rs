@@ -1,0 +1,202 @@
+//! A JSON or YAML file: its value, and the way from a pointer back to its text.
+
+use std::fmt::Display;
+use std::io::Read;
+use std::path::Path;
+use std::rc::Rc;
+
+use exactify_runtime::__private::generator::{escape_segment, line_and_column, locate};
+use exactify_runtime::__private::v1;
+use exactify_runtime::{MAX_DEPTH, Rule};
+use serde::Deserialize;
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+
+use crate::error::Problem;
+
+/// The largest schema file, in bytes.
+pub(crate) const MAX_FILE_SIZE: u64 = 32 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Syntax {
+    Json,
+    Yaml,
+}
+
+pub(crate) struct Document {
+    /// What messages call the file.
+    pub name: String,
+    pub text: String,
+    pub value: Rc<Value>,
+    syntax: Syntax,
+}
+
+/// All of `reader`, unless it is longer than a schema may be.
+pub(crate) fn read_limited(reader: impl Read) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_SIZE {
+        return Err(std::io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// The text of a file in UTF-8, or in the UTF-16 that its byte-order mark announces.
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String, Problem> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (offset, message) = match (text.find('\0'), malformed) {
+        (Some(offset), _) => (offset, "the file has NUL bytes, as UTF-16 without a byte-order mark does".to_owned()),
+        (None, true) => (text.find('\u{fffd}').unwrap_or(0), format!("the file is not valid {}", encoding.name())),
+        (None, false) => return Ok(text.into_owned()),
+    };
+    Err(Problem::new(message)
+        .help("save it as UTF-8")
+        .in_file(name)
+        .at(&text, line_and_column(text.as_bytes(), offset)))
+}
+
+impl Document {
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, Problem> {
+        let text = decode(name, bytes)?;
+        if text.trim().is_empty() {
+            return Err(Problem::new("the file is empty").in_file(name).at(&text, (1, 1)));
+        }
+        let syntax = match Path::new(name).extension().and_then(|extension| extension.to_str()) {
+            Some("yaml" | "yml") => Syntax::Yaml,
+            Some("json" | "jsonc") => Syntax::Json,
+            _ if text.trim_start().starts_with(['{', '[', '/']) => Syntax::Json,
+            _ => Syntax::Yaml,
+        };
+        let value = match syntax {
+            Syntax::Json => parse_json(&text),
+            Syntax::Yaml => parse_yaml(&text),
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            value: Rc::new(value.map_err(|problem| problem.in_file(name))?),
+            text,
+            syntax,
+        })
+    }
+
+    /// A document that was never a file.
+    pub fn built_in(name: &str, value: Value) -> Self {
+        Self { name: name.to_owned(), text: format!("{value:#}"), value: Rc::new(value), syntax: Syntax::Json }
+    }
+
+    /// The line and column of the value at `pointer`, or else of its nearest ancestor.
+    pub fn position(&self, pointer: &str) -> (usize, usize) {
+        match self.syntax {
+            Syntax::Json => {
+                let (Ok(offset) | Err(offset)) = locate(self.text.as_bytes(), pointer);
+                line_and_column(self.text.as_bytes(), offset)
+            }
+            Syntax::Yaml => {
+                let mut existing = pointer;
+                while self.value.pointer(existing).is_none() {
+                    existing = parent(existing);
+                }
+                let path: Vec<&str> = existing.split('/').skip(1).collect();
+                let found = serde_saphyr::with_deserializer_from_str_with_options(&self.text, yaml_options(), |yaml| {
+                    YamlSearch(&path).deserialize(yaml)
+                });
+                found.ok().flatten().unwrap_or((1, 1))
+            }
+        }
+    }
+
+    pub fn problem(&self, pointer: &str, message: impl Display) -> Problem {
+        Problem::new(message).in_file(&self.name).at(&self.text, self.position(pointer))
+    }
+}
+
+/// `pointer` with one more segment.
+pub(crate) fn child(pointer: &str, segment: impl Display) -> String {
+    format!("{pointer}/{}", escape_segment(&segment.to_string()))
+}
+
+/// `pointer` without its last segment.
+pub(crate) fn parent(pointer: &str) -> &str {
+    pointer.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+/// The names that `pointer` is made of.
+pub(crate) fn segments(pointer: &str) -> impl Iterator<Item = String> {
+    pointer.split('/').skip(1).map(|segment| segment.replace("~1", "/").replace("~0", "~"))
+}
+
+fn parse_json(text: &str) -> Result<Value, Problem> {
+    v1::from_json(text.as_bytes()).map_err(|error| {
+        let help = match error.rule() {
+            Rule::DuplicateKey => "remove one of the two",
+            Rule::Depth => "move inner schemas to `$defs`, and refer to them",
+            _ => {
+                "correct the JSON here; comments and trailing commas are not allowed, but a YAML file may have comments"
+            }
+        };
+        Problem::new(error.message()).help(help).at(text, (error.line().unwrap_or(1), error.column().unwrap_or(1)))
+    })
+}
+
+/// YAML 1.2, in which `on` and `no` are strings.
+fn yaml_options() -> serde_saphyr::Options {
+    let mut budget = serde_saphyr::Budget::default();
+    (budget.max_depth, budget.max_nodes, budget.max_events) = (MAX_DEPTH, 4_000_000, 8_000_000);
+    budget.enforce_alias_anchor_ratio = false;
+    let mut options = serde_saphyr::Options::default();
+    (options.strict_booleans, options.with_snippet, options.budget) = (true, false, Some(budget));
+    options
+}
+
+fn parse_yaml(text: &str) -> Result<Value, Problem> {
+    serde_saphyr::from_str_with_options(text, yaml_options()).map_err(|error| {
+        let position = error.location().map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
+        Problem::new(format_args!("not YAML: {}", error.without_snippet()))
+            .help("correct the YAML here")
+            .at(text, position)
+    })
+}
+
+/// Walks a YAML document down the escaped segments of a pointer that exists in it.
+struct YamlSearch<'a>(&'a [&'a str]);
+
+impl<'de> DeserializeSeed<'de> for YamlSearch<'_> {
+    type Value = Option<(usize, usize)>;
+
+    fn deserialize<D: Deserializer<'de>>(self, yaml: D) -> Result<Self::Value, D::Error> {
+        if !self.0.is_empty() {
+            return yaml.deserialize_any(self);
+        }
+        let at = serde_saphyr::Spanned::<IgnoredAny>::deserialize(yaml)?.defined;
+        Ok(Some((at.line() as usize, at.column() as usize)))
+    }
+}
+
+impl<'de> Visitor<'de> for YamlSearch<'_> {
+    type Value = Option<(usize, usize)>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a mapping or a sequence")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut found = None;
+        while let Some(key) = map.next_key::<String>()? {
+            match self.0.split_first() {
+                Some((wanted, rest)) if escape_segment(&key) == *wanted => found = map.next_value_seed(Self(rest))?,
+                _ => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(found)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        let Some((index, rest)) = self.0.split_first() else { return Ok(None) };
+        for _ in 0..index.parse().unwrap_or(0) {
+            items.next_element::<IgnoredAny>()?;
+        }
+        let found = items.next_element_seed(Self(rest))?.flatten();
+        while items.next_element::<IgnoredAny>()?.is_some() {}
+        Ok(found)
+    }
+}

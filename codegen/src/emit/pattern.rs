@@ -1,0 +1,87 @@
+//! A function for each pattern.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use regex_syntax::hir::ClassUnicode;
+
+use super::docs::plain;
+use super::{Emitter, ident, literal};
+use crate::pattern::{Machine, Pattern, Step, Strategy};
+use crate::plan::words;
+
+impl Emitter<'_> {
+    /// The path of the function that matches `pattern`. It is named after the first type that needs it.
+    pub(super) fn matcher(&mut self, pattern: &Pattern) -> TokenStream {
+        let name = self.patterns.entry(pattern.clone()).or_insert_with(|| {
+            let name = ident(&words::claim(&mut self.helper_names, [words::snake(&self.plan[self.current].name)], "_"));
+            let (docs, body) = (plain(&[format!("`{}`", pattern.source())]), body(pattern));
+            self.out.features.extend(pattern.strategy().feature());
+            self.out.patterns.push(quote!(#(#docs)* pub(super) fn #name(text: &str) -> bool { #body }));
+            name
+        });
+        quote!(pattern::#name)
+    }
+}
+
+fn body(pattern: &Pattern) -> TokenStream {
+    match pattern.strategy() {
+        Strategy::Literal { text, at_start: true, at_end: true } => quote!(text == #text),
+        Strategy::Literal { text, at_start: true, .. } => quote!(text.starts_with(#text)),
+        Strategy::Literal { text, at_end: true, .. } => quote!(text.ends_with(#text)),
+        Strategy::Literal { text, .. } => quote!(text.contains(#text)),
+        Strategy::Run { class, min, max } => {
+            let (min, max) = (Literal::u32_unsuffixed(*min), max.map(Literal::u32_unsuffixed));
+            let (length, class) = (
+                max.map_or(quote!(#min..), |max| quote!(#min..=#max)),
+                ranges(class, |c| Literal::byte_character(c as u8)),
+            );
+            quote!(v1::all_bytes(text, #length, |byte| matches!(byte, #class)))
+        }
+        Strategy::Machine(machine) => automaton(machine),
+        Strategy::Linear(translated) => quote! {
+            static PATTERN: v1::Linear = v1::Linear::new(#translated);
+            PATTERN.is_match(text)
+        },
+        Strategy::Backtracking => {
+            let source = pattern.source();
+            quote! {
+                static PATTERN: v1::Backtracking = v1::Backtracking::new(#source);
+                PATTERN.is_match(text)
+            }
+        }
+    }
+}
+
+fn ranges(class: &ClassUnicode, spell: fn(char) -> Literal) -> TokenStream {
+    let ranges = class.iter().map(|range| match (spell(range.start()), spell(range.end())) {
+        (only, _) if range.start() == range.end() => quote!(#only),
+        (first, last) => quote!(#first..=#last),
+    });
+    quote!(#(#ranges)|*)
+}
+
+fn automaton(Machine { steps, accepting }: &Machine) -> TokenStream {
+    let all = || {
+        steps.iter().enumerate().flat_map(|(state, steps)| steps.iter().map(move |(class, step)| (state, class, *step)))
+    };
+    let is_ascii = all().all(|(_, class, _)| class.is_ascii());
+    let spell: fn(char) -> Literal = if is_ascii { |c| Literal::byte_character(c as u8) } else { Literal::character };
+    let units = if is_ascii { quote!(text.bytes()) } else { quote!(text.chars()) };
+    let arms = all().map(|(state, class, step)| {
+        let (state, class) = (literal::count(state), ranges(class, spell));
+        match step {
+            Step::To(next) => {
+                let next = literal::count(next);
+                quote!((#state, #class) => Ok(#next))
+            }
+            Step::Accept => quote!((#state, #class) => Err(true)),
+        }
+    });
+    let accepting = accepting.iter().copied().map(literal::count);
+    quote! {
+        v1::walk(#units, &[#(#accepting),*], |state, next| match (state, next) {
+            #(#arms,)*
+            _ => Err(false),
+        })
+    }
+}

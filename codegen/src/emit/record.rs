@@ -1,0 +1,234 @@
+//! Reading and writing structs: objects, and arrays by position.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use serde_json::Value;
+
+use super::declaration::constant_name;
+use super::{Emitter, ident, in_turn, literal};
+use crate::pattern::Pattern;
+use crate::plan::{Content, Field, Struct, Tuple, words};
+
+/// A variable for each of `names`, apart from those that a reader has of its own.
+pub(super) fn variables<'n>(names: impl Iterator<Item = &'n str> + Clone) -> Vec<Ident> {
+    const OWN: [&str; 4] = ["map", "key", "tag", "others"];
+    let mut taken: HashSet<String> = names.clone().chain(OWN).map(str::to_owned).collect();
+    names
+        .map(|name| {
+            ident(&if OWN.contains(&name) {
+                words::claim(&mut taken, [format!("{name}_")], "_")
+            } else {
+                name.to_owned()
+            })
+        })
+        .collect()
+}
+
+/// `name: value` in a struct expression, in the short form if it can be.
+pub(super) fn initializer(name: &str, value: TokenStream) -> TokenStream {
+    let name = ident(name);
+    if value.to_string() == name.to_string() { value } else { quote!(#name: #value) }
+}
+
+/// Steps that can break, as the body of `members`.
+pub(super) fn members_in_turn(steps: &[TokenStream]) -> TokenStream {
+    if steps.is_empty() { quote!(v1::Flow::Continue(())) } else { in_turn(steps) }
+}
+
+impl Emitter<'_> {
+    pub(super) fn record(&mut self, shape: &Struct) -> TokenStream {
+        let name = ident(&self.plan[self.current].name);
+        let read = self.read_record(shape);
+        let check = self.check_record(shape);
+        let declared = shape.fields.iter().filter_map(|field| {
+            let (key, name) = (&field.key, ident(&field.name));
+            Some(match &field.content {
+                Content::Required(_) => quote!(out.member(#key, &self.#name)),
+                Content::Optional(..) => quote!(out.optional(#key, &self.#name)),
+                Content::Cases(_) => quote!(self.#name.members(out)),
+                Content::Constant(value) => {
+                    let (constant, value) =
+                        (constant_name(field), Some(value).filter(|value| !value.is_string()).map(literal::json));
+                    let value = value.unwrap_or(quote!(Self::#constant));
+                    quote!(out.member(#key, &#value))
+                }
+                Content::Forbidden => return None,
+            })
+        });
+        let maps = shape.rest.iter().filter(|rest| rest.value.is_some()).map(|rest| ident(&rest.name));
+        let steps: Vec<_> = declared.chain(maps.map(|name| quote!(out.extra(&self.#name)))).collect();
+        let (out, members) = (if steps.is_empty() { quote!(_) } else { quote!(out) }, members_in_turn(&steps));
+        self.builder(&shape.fields, &shape.rest, None);
+        quote! {
+            impl v1::Record for #name {
+                fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
+                    #read
+                }
+
+                #check
+            }
+
+            impl v1::Object for #name {
+                fn members<'a>(&'a self, #out: &mut dyn v1::Sink<'a>) -> v1::Flow {
+                    #members
+                }
+            }
+
+            v1::record!(#name);
+        }
+    }
+
+    fn read_record(&mut self, shape: &Struct) -> TokenStream {
+        let maps = shape.rest.iter().filter(|rest| rest.value.is_some());
+        let variables =
+            variables(shape.fields.iter().map(|field| field.name.as_str()).chain(maps.map(|rest| rest.name.as_str())));
+        let (mut slots, mut arms, mut constants, mut fields, mut cases) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new(), None);
+        for (field, slot) in shape.fields.iter().zip(&variables) {
+            let key = &field.key;
+            let step = match &field.content {
+                Content::Required(_) | Content::Optional(..) => {
+                    let is_required = matches!(field.content, Content::Required(_));
+                    fields.push(initializer(
+                        &field.name,
+                        if is_required { quote!(v1::required(#slot, #key)?) } else { quote!(#slot) },
+                    ));
+                    quote!(map.fill(&mut #slot))
+                }
+                Content::Constant(value) => {
+                    constants.push(quote!(v1::required(#slot, #key)?;));
+                    let constant = constant_name(field);
+                    let value = if let Value::String(_) = value {
+                        quote!(v1::Literal::Str(Self::#constant))
+                    } else {
+                        literal::json(value)
+                    };
+                    quote!(map.constant(&mut #slot, &#value))
+                }
+                Content::Forbidden => {
+                    arms.push((quote!(#key), quote!(map.forbid())));
+                    continue;
+                }
+                &Content::Cases(id) => {
+                    fields.push(initializer(&field.name, self.held(id, quote!(#slot))));
+                    cases = Some((slot, self.spelling.of(id)));
+                    continue;
+                }
+            };
+            slots.push(quote!(let mut #slot = None;));
+            arms.push((quote!(#key), step));
+        }
+        let mut map_slots = variables[shape.fields.len()..].iter();
+        for rest in &shape.rest {
+            let slot = rest.value.and_then(|_| map_slots.next());
+            slots.extend(slot.map(|slot| quote!(let mut #slot = rt::Map::new();)));
+            fields.extend(slot.map(|slot| initializer(&rest.name, quote!(#slot))));
+            let step = match (slot, &rest.pattern) {
+                (Some(slot), _) => quote!(map.keep(&mut #slot)),
+                (None, Some(_)) => quote!(map.forbid()),
+                (None, None) => quote!(map.refuse()),
+            };
+            let matcher = rest.pattern.as_ref().map(|pattern| self.matcher(pattern));
+            arms.push((matcher.map_or(quote!(_), |matcher| quote!(name if #matcher(name))), step));
+        }
+
+        let (patterns, steps): (Vec<_>, Vec<_>) = arms.into_iter().unzip();
+        let read = match (cases, &steps[..]) {
+            (Some((slot, cases)), [only]) => quote!(let #slot = #cases::read(map, &mut |map| #only)?;),
+            (Some((slot, cases)), _) => {
+                quote!(let #slot = #cases::read(map, &mut |map| match map.current() { #(#patterns => #steps,)* })?;)
+            }
+            (None, [only]) => quote!(while map.key()?.is_some() { #only?; }),
+            (None, _) => quote!(while let Some(key) = map.key()? { match key { #(#patterns => #steps?,)* } }),
+        };
+        let finish = self.finish(quote!(Self { #(#fields),* }));
+        quote!(#(#slots)* #read #(#constants)* #finish)
+    }
+
+    fn finish(&self, value: TokenStream) -> TokenStream {
+        if self.plan[self.current].checks.is_empty() { quote!(Ok(#value)) } else { quote!(v1::checked(#value)) }
+    }
+
+    /// What public fields cannot promise: that each map holds only its own names, and the rules left over.
+    fn check_record(&mut self, shape: &Struct) -> Option<TokenStream> {
+        let (cases, own): (Vec<&Field>, Vec<&Field>) =
+            shape.fields.iter().partition(|field| matches!(field.content, Content::Cases(_)));
+        let declared: Vec<&String> = own.iter().map(|field| &field.key).collect();
+        let patterns: Vec<&Pattern> = shape.rest.iter().filter_map(|rest| rest.pattern.as_ref()).collect();
+        let matchers: Vec<TokenStream> = patterns.iter().map(|pattern| self.matcher(pattern)).collect();
+        let mut steps = Vec::new();
+        for (index, rest) in shape.rest.iter().enumerate().filter(|(_, rest)| rest.value.is_some()) {
+            let (map, index) = (ident(&rest.name), literal::count(index));
+            steps.extend((!declared.is_empty()).then(|| quote!(v1::undeclared(&self.#map, &[#(#declared),*]))));
+            steps.extend(
+                cases
+                    .iter()
+                    .map(|field| ident(&field.name))
+                    .map(|cases| quote!(v1::undeclared(&self.#map, self.#cases.names()))),
+            );
+            let own = if rest.pattern.is_some() { quote!(Some(#index)) } else { quote!(None) };
+            steps.extend((!matchers.is_empty()).then(|| quote!(v1::routed(&self.#map, &[#(#matchers),*], #own))));
+        }
+        self.check_method(steps, &shape.fields)
+    }
+
+    fn check_method(&mut self, mut steps: Vec<TokenStream>, fields: &[Field]) -> Option<TokenStream> {
+        steps.extend(self.checks_on(&quote!(self), fields));
+        let body = in_turn(&steps);
+        (!steps.is_empty()).then(|| quote!(fn check(&self) -> Result<(), rt::Error> { #body }))
+    }
+
+    pub(super) fn tuple(&mut self, shape: &Tuple) -> TokenStream {
+        let name = ident(&self.plan[self.current].name);
+        let is_required = |field: &&Field| matches!(field.content, Content::Required(_));
+        let (min, length) =
+            (literal::count(shape.fields.iter().filter(is_required).count()), literal::count(shape.fields.len()));
+        let (mut reads, mut items, mut present) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, field) in shape.fields.iter().enumerate() {
+            let (name, index) = (ident(&field.name), literal::count(index));
+            if is_required(&field) {
+                reads.push(quote!(#name: items.required(#min)?));
+                items.push(quote!(#index => Some(&self.#name)));
+                present.push(quote!(true));
+            } else {
+                reads.push(quote!(#name: items.optional()?));
+                items.push(quote!(#index => Some(self.#name.as_ref()?)));
+                present.push(quote!(self.#name.is_some()));
+            }
+        }
+        let finish = self.finish(quote!(tuple));
+        let (rest, end, beyond) = match shape.rest {
+            Some(_) => (quote!(rest: items.rest()?), quote!(), quote!(Some(self.rest.get(index - #length)?))),
+            None => (quote!(), quote!(items.end(#length)?;), quote!(None)),
+        };
+        present.extend(shape.rest.map(|_| quote!(!self.rest.is_empty())));
+        let may_have_gaps = !shape.fields.iter().all(|field| is_required(&field));
+        let check =
+            self.check_method(may_have_gaps.then(|| quote!(v1::no_gaps(&[#(#present),*]))).into_iter().collect(), &[]);
+        self.builder(&shape.fields, &[], shape.rest);
+        quote! {
+            impl v1::Tuple for #name {
+                fn read(items: &mut dyn v1::Items) -> Result<Self, rt::Error> {
+                    let tuple = Self { #(#reads,)* #rest };
+                    #end
+                    #finish
+                }
+
+                #check
+            }
+
+            impl v1::Array for #name {
+                fn item(&self, index: usize) -> Option<&dyn v1::Data> {
+                    match index {
+                        #(#items,)*
+                        _ => #beyond,
+                    }
+                }
+            }
+
+            v1::tuple!(#name);
+        }
+    }
+}

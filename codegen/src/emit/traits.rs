@@ -1,0 +1,99 @@
+//! Which standard traits each type can have, and other facts that depend on all of a type's parts.
+
+use crate::plan::{Content, Form, Payload, Plan, Shape, TypeId};
+
+pub(crate) struct Traits {
+    copy: Vec<bool>,
+    finite: Vec<bool>,
+    unordered: Vec<bool>,
+    custom: Vec<bool>,
+}
+
+impl Traits {
+    pub fn new(plan: &Plan) -> Self {
+        let mut users = vec![Vec::new(); plan.types.len()];
+        for id in plan.ids() {
+            plan[id].shape.parts().into_iter().for_each(|part| users[part.0].push(id));
+        }
+        let holds_json = |shape: &Shape| match shape {
+            Shape::Any | Shape::Custom { .. } => true,
+            Shape::Union(union) => union.variants.iter().any(|variant| matches!(variant.payload, Payload::Other(_))),
+            _ => false,
+        };
+        let owns_memory = |shape: &Shape| match shape {
+            Shape::Text { .. } | Shape::List { .. } | Shape::Map(_) => true,
+            Shape::Struct(own) => own.rest.iter().any(|rest| rest.value.is_some()),
+            Shape::Tuple(own) => own.rest.is_some(),
+            _ => holds_json(shape),
+        };
+        Self {
+            copy: throughout(plan, &users, |shape| Some(false).filter(|_| owns_memory(shape))),
+            finite: throughout(plan, &users, |shape| shape.is_declared().then_some(true)),
+            unordered: anywhere(plan, &users, holds_json),
+            custom: anywhere(plan, &users, |shape| matches!(shape, Shape::Custom { .. })),
+        }
+    }
+
+    pub fn derives(&self, plan: &Plan, id: TypeId) -> impl Iterator<Item = &'static str> {
+        let optional = [
+            ("Copy", self.copy[id.0]),
+            ("Default", self.has_default(plan, id)),
+            ("PartialOrd", !self.unordered[id.0]),
+            ("Ord", !self.unordered[id.0]),
+        ];
+        ["PartialEq", "Eq", "Hash"]
+            .into_iter()
+            .chain(optional.into_iter().filter(|&(_, can)| can).map(|(name, _)| name))
+    }
+
+    /// Whether the struct with nothing in it is valid.
+    pub fn has_default(&self, plan: &Plan, id: TypeId) -> bool {
+        let Shape::Struct(own) = &plan[id].shape else { return false };
+        let needs_a_value =
+            own.fields.iter().any(|field| matches!(field.content, Content::Required(_) | Content::Cases(_)));
+        plan[id].form == Form::Declared && plan[id].checks.is_empty() && !needs_a_value
+    }
+
+    pub fn is_copy(&self, id: TypeId) -> bool {
+        self.copy[id.0]
+    }
+
+    /// Whether the type reaches a struct, an enum or a leaf by every path, without containing itself first.
+    pub fn is_finite(&self, id: TypeId) -> bool {
+        self.finite[id.0]
+    }
+
+    pub fn holds_custom(&self, id: TypeId) -> bool {
+        self.custom[id.0]
+    }
+}
+
+/// For each type, whether `is` holds for it or for any part, however deep.
+fn anywhere(plan: &Plan, users: &[Vec<TypeId>], is: impl Fn(&Shape) -> bool) -> Vec<bool> {
+    let mut found = vec![false; users.len()];
+    let mut left: Vec<TypeId> = plan.ids().filter(|&id| is(&plan[id].shape)).collect();
+    while let Some(id) = left.pop() {
+        if !std::mem::replace(&mut found[id.0], true) {
+            left.extend(&users[id.0]);
+        }
+    }
+    found
+}
+
+/// For each type, what `decide` says, or else whether it is true of all its parts. On a cycle it is not.
+fn throughout(plan: &Plan, users: &[Vec<TypeId>], decide: impl Fn(&Shape) -> Option<bool>) -> Vec<bool> {
+    let waits_for = |id: TypeId| match decide(&plan[id].shape) {
+        Some(true) => 0,
+        Some(false) => usize::MAX,
+        None => plan[id].shape.parts().len(),
+    };
+    let mut waiting: Vec<usize> = plan.ids().map(waits_for).collect();
+    let mut left: Vec<TypeId> = plan.ids().filter(|id| waiting[id.0] == 0).collect();
+    while let Some(id) = left.pop() {
+        for &user in &users[id.0] {
+            left.extend((waiting[user.0] == 1).then_some(user));
+            waiting[user.0] = waiting[user.0].saturating_sub(1);
+        }
+    }
+    waiting.into_iter().map(|count| count == 0).collect()
+}

@@ -1,0 +1,187 @@
+//! The round-trip harness: samples documents from a schema, and judges types by an independent validator.
+//!
+//! It serves `exactify verify` and this repository's own tests. It is not part of the stable API.
+
+mod census;
+mod neighbours;
+mod oracle;
+pub mod probe;
+mod scratch;
+
+use exactify_runtime::__private::v1;
+use fastrand::Rng;
+use serde_json::Value;
+
+pub use self::census::Census;
+pub(crate) use self::oracle::{Oracles, is_valid};
+pub use self::probe::{Outcome, round_trip};
+pub use self::scratch::{Build, Scratch, Unit};
+use crate::error::{Error, Problem};
+use crate::generate::{analyse, render};
+use crate::load::{Disk, Loaded};
+use crate::plan::{Form, Plan, TypeId};
+use crate::schema::{NodeId, equal};
+use crate::solve::{Solver, Term};
+use crate::{Config, Generated};
+
+/// A document, and what the validator makes of it.
+#[derive(Debug, Clone)]
+pub struct Case {
+    /// Where the document came from.
+    pub label: String,
+    /// The document as JSON.
+    pub text: String,
+    /// Whether the schema accepts it.
+    pub valid: bool,
+}
+
+/// How a type's handling of a document compares with the schema's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// Refused if invalid; otherwise accepted and written back as an equal value.
+    Exact,
+    /// An invalid document was read.
+    InvalidAccepted,
+    /// A valid document was refused.
+    ValidRejected,
+    /// A valid document was written back as another value.
+    Altered,
+    /// The ways to read disagree, writing failed, or the code panicked or did not compile.
+    Broken,
+}
+
+impl Verdict {
+    /// A few words for a report.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::InvalidAccepted => "invalid accepted",
+            Self::ValidRejected => "valid rejected",
+            Self::Altered => "altered",
+            Self::Broken => "broken",
+        }
+    }
+}
+
+impl Case {
+    /// Compares what a type did with what it should have done.
+    pub fn judge(&self, outcome: &Outcome) -> Verdict {
+        let parse = |text: &str| v1::from_json::<Value>(text.as_bytes()).ok();
+        match (outcome, self.valid) {
+            (Outcome::Broken(_), _) => Verdict::Broken,
+            (Outcome::Rejected { .. }, false) => Verdict::Exact,
+            (Outcome::Rejected { .. }, true) => Verdict::ValidRejected,
+            (Outcome::Written(_), false) => Verdict::InvalidAccepted,
+            (Outcome::Written(text), true) => match parse(&self.text).zip(parse(text)) {
+                Some((read, written)) if equal(&read, &written) => Verdict::Exact,
+                _ => Verdict::Altered,
+            },
+        }
+    }
+}
+
+/// A generated type with a subschema of its own: a root or a definition.
+#[derive(Debug, Clone)]
+pub struct Target {
+    /// The type's path in the generated file.
+    pub path: String,
+    node: NodeId,
+}
+
+/// The schemas of one [`Config`], loaded and planned.
+pub struct Subject {
+    config: Config,
+    loaded: Loaded,
+    plan: Plan,
+    solver: Solver,
+    oracles: Option<Oracles>,
+}
+
+impl Subject {
+    /// Loads the schemas. Deeply nested ones need a thread with a large stack.
+    pub fn new(config: &Config) -> Result<Self, Error> {
+        let (loaded, plan) = analyse(config, &Disk)?;
+        Ok(Self { config: config.clone(), loaded, plan, solver: Solver::default(), oracles: None })
+    }
+
+    /// The generated source.
+    pub fn generate(&self) -> Result<Generated, Error> {
+        render(&self.config, &self.loaded, &self.plan)
+    }
+
+    /// How much of the schemas became typed fields.
+    pub fn census(&self) -> Census {
+        census::take(&self.loaded.graph, &self.plan)
+    }
+
+    /// The first schema's root type.
+    pub fn root(&self) -> Target {
+        self.targets().swap_remove(0)
+    }
+
+    /// The roots, then the definitions.
+    pub fn targets(&self) -> Vec<Target> {
+        let path = |id: TypeId| {
+            let own = &self.plan[if self.plan[id].form == Form::Inline { self.plan.underlying(id) } else { id }];
+            let module = self.plan.modules.iter().position(|module| module.file == own.file).unwrap_or(0);
+            let is_at_top = module == 0 && self.plan.roots.len() == 1;
+            if is_at_top { own.name.clone() } else { format!("{}::{}", self.plan.modules[module].name, own.name) }
+        };
+        let nodes = self.loaded.roots.iter().chain(&self.loaded.definitions);
+        nodes.filter_map(|&node| Some(Target { path: path(*self.plan.by_node.get(&node)?), node })).collect()
+    }
+
+    /// Labels `documents`, each a name and a value, with the validator's verdict.
+    pub fn label(
+        &mut self,
+        target: &Target,
+        documents: impl IntoIterator<Item = (String, Value)>,
+    ) -> Result<Vec<Case>, Error> {
+        let oracles = match &mut self.oracles {
+            Some(oracles) => oracles,
+            none => none.insert(Oracles::new(&self.loaded, &self.config)?),
+        };
+        let origin =
+            self.loaded.graph[target.node].origin.as_ref().ok_or_else(|| Problem::new("the type has no schema"))?;
+        let validator = oracles.at(origin)?;
+        let cases = documents.into_iter().map(|(label, value)| Case {
+            label,
+            valid: is_valid(&validator, &value),
+            text: value.to_string(),
+        });
+        Ok(cases.collect())
+    }
+
+    /// About `count` random valid documents, and their neighbours on both sides of each rule, all with shuffled keys.
+    pub fn sample(&mut self, target: &Target, seed: u64, count: usize) -> Result<Vec<Case>, Error> {
+        let mut rng = Rng::with_seed(seed);
+        let mut walker = neighbours::Walker::new(&mut self.loaded.graph, &mut self.solver, rng.fork(), count * 150);
+        let mut documents = Vec::new();
+        for number in 0..count {
+            documents.extend(
+                walker.sample(Term::IsNot(target.node)).map(|value| (format!("invalid sample {number}"), value)),
+            );
+            if let Some(value) = walker.sample(Term::Is(target.node)) {
+                let near = walker.neighbours(target.node, &value);
+                documents.push((format!("sample {number}"), value));
+                documents.extend(near.into_iter().map(|(change, value)| (format!("sample {number}, {change}"), value)));
+            }
+        }
+        documents.iter_mut().for_each(|(_, value)| shuffle_keys(value, &mut rng));
+        self.label(target, documents)
+    }
+}
+
+/// Puts the members of every object in `value` in a random order.
+pub fn shuffle_keys(value: &mut Value, rng: &mut Rng) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| shuffle_keys(item, rng)),
+        Value::Object(members) => {
+            let mut shuffled: Vec<_> = std::mem::take(members).into_iter().collect();
+            rng.shuffle(&mut shuffled);
+            shuffled.iter_mut().for_each(|(_, member)| shuffle_keys(member, rng));
+            members.extend(shuffled);
+        }
+        _ => {}
+    }
+}

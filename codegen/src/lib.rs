@@ -1,0 +1,44 @@
+//! Generates Rust types from JSON Schema. The types are exact: they accept a document if and only if the schema
+//! does, and they write it back without loss.
+//!
+//! In `build.rs`, with `exactify` as a build dependency (its default features off) and `exactify-runtime` as a
+//! normal one:
+//!
+//! ```no_run
+//! fn main() -> Result<(), exactify::Error> {
+//!     exactify::compile("schemas/order.schema.json")
+//! }
+//! ```
+//!
+//! Then `include!(concat!(env!("OUT_DIR"), "/order.rs"));` in a module of the crate. [`Config`] has the options.
+
+#![warn(missing_docs)]
+#![allow(clippy::needless_doctest_main)]
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod config;
+mod declare;
+mod document;
+mod emit;
+mod error;
+#[cfg(feature = "cli")]
+mod explain;
+mod generate;
+#[cfg(feature = "harness")]
+#[doc(hidden)]
+pub mod harness;
+mod load;
+mod output;
+mod pattern;
+mod plan;
+mod print;
+#[cfg(feature = "cli")]
+mod project;
+mod schema;
+mod solve;
+
+pub use config::{Config, Draft, Formats};
+pub use error::{Error, Problem};
+pub use generate::{Generated, compile};

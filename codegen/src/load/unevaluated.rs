@@ -1,0 +1,103 @@
+//! Works out ahead of time what `unevaluatedProperties` and `unevaluatedItems` would learn from annotations.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use crate::schema::{Cover, Graph, Keyword, NodeId};
+
+/// For each subschema that applies in place, the condition on which it does.
+type Guards = Rc<IndexMap<NodeId, NodeId>>;
+
+/// Fills in the covers of every such keyword from the node `first` on.
+pub(super) fn resolve(graph: &mut Graph, first: usize) {
+    let mut known = HashMap::new();
+    for node in graph.node_ids().skip(first) {
+        for rule in graph[node].rules.clone() {
+            let (for_items, rest) = match graph[rule] {
+                Keyword::UnevaluatedItems { rest, .. } => (true, rest),
+                Keyword::UnevaluatedProperties { rest, .. } => (false, rest),
+                _ => continue,
+            };
+            let guards = guards(graph, node, &mut known);
+            let covers = guards
+                .iter()
+                .filter_map(|(&part, &guard)| cover(graph, part, guard, for_items, part != node))
+                .collect();
+            graph.rules[rule.0].keyword = Rc::new(match for_items {
+                true => Keyword::UnevaluatedItems { covers, rest },
+                false => Keyword::UnevaluatedProperties { covers, rest },
+            });
+        }
+    }
+}
+
+fn guards(graph: &mut Graph, node: NodeId, known: &mut HashMap<NodeId, Guards>) -> Guards {
+    if let Some(guards) = known.get(&node) {
+        return guards.clone();
+    }
+    // A part that has to pass needs no guard: if it fails, so does the whole schema.
+    let mut parts: Vec<(NodeId, NodeId)> = Vec::new();
+    for rule in graph[node].rules.clone() {
+        match &*graph.keyword(rule) {
+            Keyword::All(nodes) => parts.extend(nodes.iter().map(|&part| (part, NodeId::ANYTHING))),
+            Keyword::Any(nodes) | Keyword::One(nodes) => parts.extend(nodes.iter().map(|&part| (part, part))),
+            Keyword::DependentSchema(name, part) => {
+                parts.push((*part, graph.node(Keyword::Required(vec![name.clone()]))))
+            }
+            &Keyword::If { condition, then, otherwise } => {
+                parts.extend([
+                    (condition, condition),
+                    (then, condition),
+                    (otherwise, graph.node(Keyword::Not(condition))),
+                ]);
+            }
+            _ => {}
+        }
+    }
+    let mut ways: IndexMap<NodeId, Vec<NodeId>> = IndexMap::from([(node, vec![NodeId::ANYTHING])]);
+    for (part, outer) in parts {
+        for (&inner_part, &inner) in guards(graph, part, known).iter() {
+            let both = match (outer, inner) {
+                (NodeId::ANYTHING, guard) | (guard, NodeId::ANYTHING) => guard,
+                _ => graph.node(Keyword::All(vec![outer, inner])),
+            };
+            ways.entry(inner_part).or_default().push(both);
+        }
+    }
+    let either = |(part, ways): (NodeId, Vec<NodeId>)| match ways.as_slice() {
+        _ if ways.contains(&NodeId::ANYTHING) => (part, NodeId::ANYTHING),
+        &[only] => (part, only),
+        _ => (part, graph.node(Keyword::Any(ways))),
+    };
+    let guards: Guards = Rc::new(ways.into_iter().map(either).collect());
+    known.insert(node, guards.clone());
+    guards
+}
+
+/// What the keywords of `part` itself evaluate.
+fn cover(graph: &Graph, part: NodeId, guard: NodeId, for_items: bool, is_nested: bool) -> Option<Cover> {
+    let empty =
+        Cover { guard, everything: false, names: Vec::new(), patterns: Vec::new(), prefix: 0, matching: Vec::new() };
+    let mut cover = empty.clone();
+    for &rule in &graph[part].rules {
+        match (&graph[rule], for_items) {
+            (Keyword::Members(members), false) => {
+                cover.names.extend(members.named.keys().cloned());
+                cover.patterns.extend(members.patterns.iter().map(|(pattern, _)| pattern.clone()));
+                cover.everything |= members.rest != NodeId::ANYTHING;
+            }
+            (Keyword::Items { prefix, rest }, true) => {
+                cover.prefix = prefix.len();
+                cover.everything |= *rest != NodeId::ANYTHING;
+            }
+            (&Keyword::Contains { schema, evaluates: true, .. }, true) => cover.matching.push(schema),
+            (Keyword::UnevaluatedItems { .. }, true) | (Keyword::UnevaluatedProperties { .. }, false) => {
+                cover.everything |= is_nested;
+            }
+            _ => {}
+        }
+    }
+    (cover != empty).then_some(cover)
+}

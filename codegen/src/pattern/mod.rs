@@ -1,0 +1,109 @@
+//! ECMA-262 patterns: what they mean, and the cheapest exact way to match each.
+
+mod automaton;
+mod parse;
+mod strategy;
+
+use std::cell::{OnceCell, RefCell};
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use exactify_runtime::__private::generator::{ecma_regex, linear_regex};
+use regex_syntax::hir::{Dot, Hir, Look, Repetition};
+
+pub(crate) use self::automaton::{Automaton, alphabet};
+pub(crate) use self::strategy::{Machine, Step, Strategy};
+
+/// A pattern. Clones share what has been compiled.
+#[derive(Clone)]
+pub(crate) struct Pattern(Rc<Compiled>);
+
+struct Compiled {
+    source: String,
+    backtracking: regress::Regex,
+    /// Absent for look-around and back-references.
+    syntax: Option<Hir>,
+    outline: Option<Hir>,
+    linear: OnceCell<Option<regex::Regex>>,
+    automaton: OnceCell<Option<RefCell<Automaton>>>,
+    strategy: OnceCell<Strategy>,
+}
+
+impl Pattern {
+    pub fn new(source: &str) -> Result<Self, regress::Error> {
+        let (backtracking, unicode) = ecma_regex(source)?;
+        let syntax = parse::translate(source, unicode, false);
+        Ok(Self(Rc::new(Compiled {
+            source: source.to_owned(),
+            backtracking,
+            outline: syntax.is_none().then(|| parse::translate(source, unicode, true)).flatten(),
+            syntax,
+            linear: OnceCell::new(),
+            automaton: OnceCell::new(),
+            strategy: OnceCell::new(),
+        })))
+    }
+
+    /// The pattern that matches `words` and nothing else.
+    pub fn words<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<Self> {
+        let words: Vec<_> = words.into_iter().map(regress::escape).collect();
+        Self::new(&if words.is_empty() { "[]".to_owned() } else { format!("^(?:{})$", words.join("|")) }).ok()
+    }
+
+    pub fn source(&self) -> &str {
+        &self.0.source
+    }
+
+    pub fn syntax(&self) -> Option<&Hir> {
+        self.0.syntax.as_ref()
+    }
+
+    /// The syntax without any look-around: not the same language, but a guide to likely matches.
+    pub fn outline(&self) -> Option<&Hir> {
+        self.syntax().or(self.0.outline.as_ref())
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        match self.linear() {
+            Some(regex) => regex.is_match(text),
+            None => self.0.backtracking.find(text).is_some(),
+        }
+    }
+
+    pub fn automaton(&self) -> Option<&RefCell<Automaton>> {
+        self.0.automaton.get_or_init(|| Automaton::new(self.syntax()?).map(RefCell::new)).as_ref()
+    }
+
+    pub fn strategy(&self) -> &Strategy {
+        self.0.strategy.get_or_init(|| strategy::choose(self))
+    }
+
+    fn linear(&self) -> Option<&regex::Regex> {
+        let compile = || {
+            let syntax = self.syntax()?.clone();
+            // `\B` holds inside a multi-byte character, so the search has to step by whole characters.
+            let by_characters = syntax.properties().look_set().contains(Look::WordAsciiNegate);
+            let prefix = if by_characters { vec![Hir::look(Look::Start), any_text()] } else { Vec::new() };
+            linear_regex(&Hir::concat(prefix.into_iter().chain([syntax]).collect()).to_string())
+        };
+        self.0.linear.get_or_init(compile).as_ref()
+    }
+}
+
+fn any_text() -> Hir {
+    Hir::repetition(Repetition { min: 0, max: None, greedy: false, sub: Box::new(Hir::dot(Dot::AnyChar)) })
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.source() == other.source()
+    }
+}
+
+impl Eq for Pattern {}
+
+impl Hash for Pattern {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.source().hash(state);
+    }
+}

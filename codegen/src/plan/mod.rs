@@ -1,0 +1,316 @@
+//! Stage 2: from a graph of rules to a flat table of shapes.
+//!
+//! A shape absorbs the rules that it can hold, and all others are listed as its checks. No rule can go missing.
+
+mod array;
+mod cases;
+mod model;
+mod naming;
+mod object;
+mod overrides;
+mod place;
+mod scalar;
+mod simplify;
+mod union;
+pub(crate) mod words;
+
+use std::collections::{HashMap, HashSet};
+
+pub(crate) use self::model::*;
+use self::overrides::Overrides;
+use crate::config::Config;
+use crate::error::{Error, Problem};
+use crate::load::Loaded;
+use crate::schema::{FileId, Graph, Keyword, Kinds, NodeId, Origin, RuleId};
+use crate::solve::{Solver, Term};
+
+/// The effort for one question to the solver, and for all of them. No answer only costs a more general shape.
+const FUEL: usize = 3_000;
+const TOTAL_FUEL: usize = 30_000_000;
+/// Past this many types that merge subschemas, further merges become checks.
+const MAX_MERGED: usize = 20_000;
+
+struct Planner<'a> {
+    graph: &'a mut Graph,
+    solver: Solver,
+    overrides: Overrides,
+    root_names: HashMap<FileId, String>,
+    types: Vec<Type>,
+    by_node: HashMap<NodeId, TypeId>,
+    by_rules: HashMap<Vec<RuleId>, TypeId>,
+    simplified: HashMap<Vec<RuleId>, Vec<RuleId>>,
+    union_kinds: HashMap<RuleId, Kinds>,
+    labels: HashMap<NodeId, String>,
+    nodes_by_origin: HashMap<Origin, NodeId>,
+    derived_from: HashMap<RuleId, RuleId>,
+}
+
+/// Where a type is needed, for one that has no place of its own in a schema.
+#[derive(Clone)]
+struct Site {
+    name: String,
+    file: FileId,
+    /// What the name of a member's type starts with. Empty at a root.
+    prefix: String,
+    /// How many copies of the enclosing rules the splits so far have made.
+    copies: usize,
+}
+
+impl Site {
+    fn named(&self, name: String) -> Self {
+        Self { prefix: name.clone(), name, file: self.file, copies: 1 }
+    }
+
+    fn member(&self, key: &str) -> Self {
+        self.named(words::join(&self.prefix, key))
+    }
+
+    fn variant(&self, label: &str, copies: usize) -> Self {
+        Self { copies, ..self.named(words::join(&self.name, label)) }
+    }
+}
+
+/// A shape, and the rules that it leaves over.
+type Planned = (Shape, Vec<RuleId>);
+
+pub(crate) fn plan(loaded: &mut Loaded, config: &Config) -> Result<Plan, Error> {
+    let origins = loaded.graph.node_ids().rev().filter_map(|node| Some((loaded.graph[node].origin.clone()?, node)));
+    let nodes_by_origin: HashMap<Origin, NodeId> = origins.collect();
+    let overrides = Overrides::new(loaded, config, &nodes_by_origin)?;
+    let mut planner = Planner {
+        root_names: place::root_names(loaded, &overrides),
+        graph: &mut loaded.graph,
+        solver: Solver::default(),
+        overrides,
+        types: Vec::new(),
+        by_node: HashMap::new(),
+        by_rules: HashMap::new(),
+        simplified: HashMap::new(),
+        union_kinds: HashMap::new(),
+        labels: HashMap::new(),
+        nodes_by_origin,
+        derived_from: HashMap::new(),
+    };
+    planner.merge_equally_named()?;
+    let roots: Vec<TypeId> = loaded.roots.iter().map(|&root| planner.type_at(root)).collect();
+    for &definition in &loaded.definitions {
+        planner.type_at(definition);
+    }
+    // Shaping a type only names its parts, which join the end of the table, so no schema is too deep.
+    let mut next = 0;
+    while next < planner.types.len() {
+        (planner.types[next].shape, planner.types[next].checks) = planner.shape_of(TypeId(next));
+        next += 1;
+    }
+
+    let warnings = planner.bad_defaults();
+    let Planner { graph, mut overrides, root_names, types, by_node, derived_from, .. } = planner;
+    let mut plan = Plan { types, roots, modules: Vec::new(), by_node, derived_from, warnings };
+    let mut problems = naming::name_types(&mut plan, graph, &root_names);
+    overrides.decorate(&mut plan);
+    problems.extend(overrides.unused());
+    Error::check(problems)?;
+    Ok(plan)
+}
+
+impl Planner<'_> {
+    fn is_impossible(&mut self, goal: &[Term]) -> bool {
+        self.solver.spent < TOTAL_FUEL && self.solver.solve(self.graph, goal, FUEL).is_empty()
+    }
+
+    fn implies(&mut self, node: NodeId, other: NodeId) -> bool {
+        self.is_impossible(&[Term::Is(node), Term::IsNot(other)])
+    }
+
+    fn has_own_type(&self, node: NodeId) -> bool {
+        self.graph[node].is_definition || self.overrides.touches_type(node)
+    }
+
+    /// `node`, or what it only refers to.
+    fn resolve(&self, mut node: NodeId) -> NodeId {
+        while let Some(target) = self.graph.forwards_to(node).filter(|_| !self.has_own_type(node)) {
+            node = target;
+        }
+        self.overrides.merged(node)
+    }
+
+    /// The fewest of `nodes` that say as much as all of them.
+    fn essential(&mut self, nodes: &[NodeId]) -> Vec<NodeId> {
+        let mut kept: Vec<NodeId> = Vec::new();
+        for node in nodes.iter().map(|&node| self.resolve(node)).collect::<Vec<_>>() {
+            let is_custom = |planner: &Self, node| planner.overrides.custom(node).is_some();
+            let says_no_more = |planner: &mut Self, weak: NodeId, strong: NodeId| {
+                weak == strong
+                    || !is_custom(planner, weak) && (planner.graph.is_anything(weak) || planner.implies(strong, weak))
+            };
+            let is_named = self.has_own_type(node) && kept == [NodeId::ANYTHING];
+            if is_named || !kept.iter().any(|&earlier| says_no_more(self, node, earlier)) {
+                kept.retain(|&earlier| !says_no_more(self, earlier, node));
+                kept.push(node);
+            }
+        }
+        kept
+    }
+
+    /// The type of the values that all of `nodes` accept.
+    fn type_of(&mut self, nodes: &[NodeId], site: &Site) -> TypeId {
+        let nodes = self.essential(nodes);
+        if let &[node] = nodes.as_slice()
+            && self.graph[node].origin.is_some()
+        {
+            return self.type_at(node);
+        }
+        let rules = self.graph.flatten(&nodes);
+        let custom = nodes.iter().copied().find(|&node| self.overrides.custom(node).is_some());
+        let is_spent = self.by_rules.len() > MAX_MERGED + self.by_node.len();
+        match custom.or(nodes.iter().copied().find(|&node| is_spent && self.graph[node].origin.is_some())) {
+            Some(base) => {
+                let others: Vec<NodeId> = nodes.into_iter().filter(|&node| node != base).collect();
+                let shape = Shape::Same(self.type_at(base));
+                let id = self.add_shaped(shape, site, None);
+                (self.types[id.0].rules, self.types[id.0].checks) = (rules, self.graph.flatten(&others));
+                id
+            }
+            None => self.type_of_rules(rules, site),
+        }
+    }
+
+    /// The type of a subschema that is written in a file.
+    fn type_at(&mut self, node: NodeId) -> TypeId {
+        let node = self.overrides.merged(node);
+        if let Some(&id) = self.by_node.get(&node) {
+            return id;
+        }
+        let rules = self.graph.flatten(&[node]);
+        let own = self.site_of(node);
+        let id = self.add(rules.clone(), &own, Some(node));
+        self.by_node.insert(node, id);
+        if !rules.is_empty() && self.graph.forwards_to(node).is_none() {
+            self.by_rules.entry(sorted(&rules)).or_insert(id);
+        }
+        id
+    }
+
+    fn type_of_rules(&mut self, rules: Vec<RuleId>, site: &Site) -> TypeId {
+        let key = sorted(&rules);
+        if let Some(&id) = self.by_rules.get(&key) {
+            return id;
+        }
+        let id = self.add(rules, site, None);
+        self.by_rules.insert(key, id);
+        id
+    }
+
+    fn add(&mut self, rules: Vec<RuleId>, site: &Site, node: Option<NodeId>) -> TypeId {
+        let renamed = node.and_then(|node| self.overrides.type_name(node));
+        let claim = match node {
+            _ if renamed.is_some() => Claim::Chosen,
+            Some(node) if self.graph[node].origin.as_ref().is_some_and(|origin| origin.pointer.is_empty()) => {
+                Claim::Root
+            }
+            Some(node) if self.graph[node].is_definition => Claim::Definition,
+            _ => Claim::Derived,
+        };
+        self.types.push(Type {
+            name: renamed.unwrap_or_else(|| site.name.clone()),
+            claim,
+            form: Form::Inline,
+            file: site.file,
+            node,
+            documented_by: node,
+            rules,
+            shape: Shape::Any,
+            checks: Vec::new(),
+            derives: Vec::new(),
+            attributes: Vec::new(),
+            unshaped: Some((site.prefix.clone(), site.copies)),
+        });
+        TypeId(self.types.len() - 1)
+    }
+
+    /// A type whose shape the caller has settled. `node` is the subschema that documents it and that a rename names.
+    fn add_shaped(&mut self, shape: Shape, site: &Site, node: Option<NodeId>) -> TypeId {
+        let id = self.add(Vec::new(), site, node);
+        let added = &mut self.types[id.0];
+        (added.shape, added.unshaped) = (shape, None);
+        if added.claim != Claim::Chosen {
+            added.claim = Claim::Derived;
+        }
+        id
+    }
+
+    fn shape_of(&mut self, id: TypeId) -> Planned {
+        let own = &mut self.types[id.0];
+        let Some((prefix, copies)) = own.unshaped.take() else {
+            return (std::mem::replace(&mut own.shape, Shape::Any), std::mem::take(&mut own.checks));
+        };
+        let (site, rules) = (Site { name: own.name.clone(), file: own.file, prefix, copies }, own.rules.clone());
+        if let Some(node) = own.node {
+            if let Some(custom) = self.overrides.use_custom(node) {
+                let parameters = custom
+                    .parameters
+                    .iter()
+                    .map(|&parameter| self.type_of(&[parameter], &site.member("item")))
+                    .collect();
+                return (Shape::Custom { path: custom.path, parameters }, Vec::new());
+            }
+            if let Some(target) = self.graph.forwards_to(node) {
+                return (Shape::Same(self.type_of(&[target], &site)), Vec::new());
+            }
+            if let Some(refinement) = self.refinement(node, &site) {
+                return refinement;
+            }
+        }
+        let rules = self.simplify(&rules);
+        let kinds = self.kinds(&rules);
+        match rules.as_slice() {
+            [] => (Shape::Any, Vec::new()),
+            _ if kinds == Kinds::NONE => (Shape::Never, Vec::new()),
+            _ => (self.nullable_pair(&rules, &site).or_else(|| self.enumeration(id, &rules, &site)))
+                .map_or_else(|| self.by_union_or_kind(id, rules, kinds, &site), |shape| (shape, Vec::new())),
+        }
+    }
+
+    /// The shape of `rules`, which allow only one of the six JSON types.
+    fn of_one_kind(&mut self, id: TypeId, rules: Vec<RuleId>, kinds: Kinds, site: &Site) -> Planned {
+        let mut rules = rules;
+        rules.retain(|&rule| {
+            !matches!(self.graph[rule], Keyword::Types(_)) && self.graph[rule].applies_to().meets(kinds)
+        });
+        match kinds {
+            Kinds::OBJECT => self.object(id, &rules, site),
+            Kinds::ARRAY => self.array(&rules, site),
+            Kinds::STRING => self.text(&rules),
+            Kinds::NULL => (Shape::Null, rules),
+            Kinds::BOOLEAN => (Shape::Bool, rules),
+            _ => self.number(&rules, kinds),
+        }
+    }
+
+    fn bad_defaults(&self) -> Vec<Problem> {
+        let mut reported = HashSet::new();
+        let bad = self.graph.node_ids().filter_map(|node| {
+            let (default, origin) = (self.graph[node].notes.default.as_ref()?, self.graph[node].origin.as_ref()?);
+            let is_users =
+                self.graph[origin.file].path.is_some() || !self.graph[origin.file].uri.contains("://json-schema.org/");
+            (is_users && !self.graph.accepts(node, default) && reported.insert(origin)).then_some(origin)
+        });
+        let message = "this `default` is not valid for its own schema, so it gets no accessor";
+        bad.take(200).map(|origin| self.graph.problem(&origin.child("default"), message)).collect()
+    }
+}
+
+fn sorted(rules: &[RuleId]) -> Vec<RuleId> {
+    let mut rules = rules.to_vec();
+    rules.sort();
+    rules.dedup();
+    rules
+}
+
+fn holding(rules: &[RuleId]) -> Vec<Term> {
+    rules.iter().copied().map(Term::Holds).collect()
+}
+
+fn with(terms: &[Term], more: impl IntoIterator<Item = Term>) -> Vec<Term> {
+    terms.iter().cloned().chain(more).collect()
+}

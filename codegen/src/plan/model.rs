@@ -1,0 +1,286 @@
+//! The plan: plain data that the later stages read.
+
+use std::collections::HashMap;
+use std::ops::Index;
+
+use serde_json::Value;
+
+use crate::error::Problem;
+use crate::pattern::Pattern;
+use crate::schema::{FileId, Format, Kinds, NodeId, RuleId};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct TypeId(pub usize);
+
+pub(crate) struct Plan {
+    pub types: Vec<Type>,
+    /// The root type of each file that was asked for.
+    pub roots: Vec<TypeId>,
+    pub modules: Vec<Module>,
+    pub by_node: HashMap<NodeId, TypeId>,
+    /// For a rule that the planner rewrote, the one that it came from.
+    pub derived_from: HashMap<RuleId, RuleId>,
+    pub warnings: Vec<Problem>,
+}
+
+/// The types of one schema file.
+pub(crate) struct Module {
+    pub file: FileId,
+    pub name: String,
+    /// Those that have a name, in reading order.
+    pub types: Vec<TypeId>,
+}
+
+pub(crate) struct Type {
+    pub name: String,
+    pub claim: Claim,
+    pub form: Form,
+    pub file: FileId,
+    /// The subschema that it is the type of, if it is that of just one.
+    pub node: Option<NodeId>,
+    pub documented_by: Option<NodeId>,
+    /// All that is true of its values.
+    pub rules: Vec<RuleId>,
+    pub shape: Shape,
+    /// The rules that the shape does not hold.
+    pub checks: Vec<RuleId>,
+    pub derives: Vec<String>,
+    pub attributes: Vec<String>,
+    /// Until it has its shape: the prefix for its members' types, and how often its rules have been copied.
+    pub(super) unshaped: Option<(String, usize)>,
+}
+
+/// How strong a type's claim to its name is, the strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Claim {
+    Chosen,
+    Root,
+    Definition,
+    Derived,
+}
+
+/// How a type appears in the source.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// Spelled out wherever it is used.
+    Inline,
+    Alias,
+    Newtype,
+    /// A struct or an enum.
+    Declared,
+}
+
+pub(crate) enum Shape {
+    Any,
+    Never,
+    Null,
+    Bool,
+    Text {
+        min: usize,
+        max: usize,
+        format: Option<&'static Format>,
+    },
+    /// `plain` refuses `1.0`, as draft 4 does.
+    Integer {
+        min: Option<i128>,
+        max: Option<i128>,
+        plain: bool,
+    },
+    Number {
+        min: Option<i64>,
+        max: Option<i64>,
+    },
+    List {
+        item: TypeId,
+        min: usize,
+        max: usize,
+        unique: bool,
+    },
+    Map(TypeId),
+    Nullable(TypeId),
+    /// Another type, perhaps with more checks.
+    Same(TypeId),
+    /// A type of the user's own.
+    Custom {
+        path: String,
+        parameters: Vec<TypeId>,
+    },
+    Enum(Vec<Choice>),
+    Struct(Struct),
+    Tuple(Tuple),
+    Cases(Cases),
+    Union(Union),
+}
+
+pub(crate) struct Choice {
+    pub name: String,
+    pub value: Value,
+    pub node: Option<NodeId>,
+}
+
+pub(crate) struct Struct {
+    pub fields: Vec<Field>,
+    /// Where undeclared members go: to the first whose pattern matches. The last has no pattern.
+    pub rest: Vec<Rest>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Field {
+    /// The member's name, or the item's index.
+    pub key: String,
+    pub name: String,
+    /// The subschema that documents it.
+    pub node: Option<NodeId>,
+    pub content: Content,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Content {
+    Required(TypeId),
+    /// With its `default`, if that is valid.
+    Optional(TypeId, Option<Value>),
+    /// Always there and always this, so nothing is stored.
+    Constant(Value),
+    Forbidden,
+    /// The tag `key` and the members that depend on it, as one enum.
+    Cases(TypeId),
+}
+
+pub(crate) struct Rest {
+    pub name: String,
+    pub pattern: Option<Pattern>,
+    /// `None` where such members are refused.
+    pub value: Option<TypeId>,
+}
+
+pub(crate) struct Tuple {
+    pub fields: Vec<Field>,
+    pub rest: Option<TypeId>,
+}
+
+pub(crate) struct Cases {
+    pub tag: String,
+    pub cases: Vec<Case>,
+}
+
+pub(crate) struct Case {
+    pub name: String,
+    pub tag: String,
+    /// The members that depend on the tag and that this case declares.
+    pub fields: Vec<Field>,
+    pub payload: CasePayload,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum CasePayload {
+    Unit,
+    /// The value of its one stored member.
+    Member(TypeId),
+    /// A struct of its stored members.
+    Struct(TypeId),
+}
+
+pub(crate) struct Union {
+    pub variants: Vec<Variant>,
+    /// How a variant is chosen for each JSON type that has any.
+    pub dispatch: Vec<(Kinds, Dispatch)>,
+}
+
+pub(crate) struct Variant {
+    pub name: String,
+    pub node: Option<NodeId>,
+    pub payload: Payload,
+}
+
+pub(crate) enum Payload {
+    Constant(Value),
+    Value(TypeId),
+    /// Any value of these types, for which the schema has no rule.
+    Other(Kinds),
+}
+
+/// Variants are given by index.
+#[derive(PartialEq)]
+pub(crate) enum Dispatch {
+    Only(usize),
+    /// By the value of one member.
+    Tag {
+        name: String,
+        arms: Vec<(Value, usize)>,
+    },
+    /// The first that reads.
+    First(Vec<usize>),
+    /// The only one that reads, where several might.
+    Sole(Vec<usize>),
+}
+
+impl Content {
+    /// The type of what is stored, if anything is.
+    pub fn stored(&self) -> Option<TypeId> {
+        match *self {
+            Self::Required(id) | Self::Optional(id, _) | Self::Cases(id) => Some(id),
+            Self::Constant(_) | Self::Forbidden => None,
+        }
+    }
+}
+
+impl CasePayload {
+    pub fn stored(self) -> Option<TypeId> {
+        match self {
+            Self::Unit => None,
+            Self::Member(id) | Self::Struct(id) => Some(id),
+        }
+    }
+}
+
+impl Payload {
+    pub fn stored(&self) -> Option<TypeId> {
+        if let Self::Value(id) = *self { Some(id) } else { None }
+    }
+}
+
+impl Shape {
+    /// The types that this one is made of.
+    pub fn parts(&self) -> Vec<TypeId> {
+        let stored = |fields: &[Field]| fields.iter().filter_map(|field| field.content.stored()).collect::<Vec<_>>();
+        match self {
+            Self::List { item: id, .. } | Self::Map(id) | Self::Nullable(id) | Self::Same(id) => vec![*id],
+            Self::Custom { parameters, .. } => parameters.clone(),
+            Self::Struct(Struct { fields, rest }) => {
+                stored(fields).into_iter().chain(rest.iter().filter_map(|rest| rest.value)).collect()
+            }
+            Self::Tuple(Tuple { fields, rest }) => stored(fields).into_iter().chain(*rest).collect(),
+            Self::Cases(cases) => cases.cases.iter().filter_map(|case| case.payload.stored()).collect(),
+            Self::Union(union) => union.variants.iter().filter_map(|variant| variant.payload.stored()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn is_declared(&self) -> bool {
+        matches!(self, Self::Enum(_) | Self::Struct(_) | Self::Tuple(_) | Self::Cases(_) | Self::Union(_))
+    }
+}
+
+impl Plan {
+    /// The type that `id` is another name for, or `id`.
+    pub fn underlying(&self, mut id: TypeId) -> TypeId {
+        while let (&Shape::Same(inner), [], Form::Inline | Form::Alias) =
+            (&self[id].shape, &self[id].checks[..], self[id].form)
+        {
+            id = inner;
+        }
+        id
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = TypeId> + use<> {
+        (0..self.types.len()).map(TypeId)
+    }
+}
+
+impl Index<TypeId> for Plan {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.types[id.0]
+    }
+}

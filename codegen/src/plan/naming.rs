@@ -1,0 +1,142 @@
+//! Decides which types get a name, and makes the names of each module unique.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use super::{Claim, Form, Module, Plan, Shape, TypeId, words};
+use crate::error::Problem;
+use crate::schema::{FileId, Graph};
+
+/// What a module has besides its types.
+const RESERVED_MODULES: &[&str] =
+    &["builder", "rule", "check", "pattern", "rt", "v1", "std", "core", "alloc", "exactify_runtime"];
+
+pub(super) fn name_types(plan: &mut Plan, graph: &Graph, root_names: &HashMap<FileId, String>) -> Vec<Problem> {
+    let order = reading_order(plan);
+    for &id in &order {
+        plan.types[id.0].form = form_of(plan, id);
+    }
+    let mut visits = vec![None; plan.types.len()];
+    for &id in &order {
+        break_alias_cycles(plan, id, &mut visits);
+    }
+    for root in plan.roots.clone() {
+        settle_root(plan, root);
+    }
+
+    let mut by_file: IndexMap<FileId, Vec<TypeId>> =
+        plan.roots.iter().map(|&root| (plan[root].file, Vec::new())).collect();
+    for id in order.into_iter().filter(|&id| plan[id].form != Form::Inline) {
+        by_file.entry(plan[id].file).or_default().push(id);
+    }
+    let mut problems = Vec::new();
+    let mut taken: HashSet<String> = RESERVED_MODULES.iter().map(|&name| name.to_owned()).collect();
+    for (file, types) in by_file {
+        problems.extend(make_unique(plan, &types, &root_names[&file]));
+        let stem = words::snake(words::file_stem(&graph[file].document.name));
+        let name = words::claim(&mut taken, [stem.clone(), format!("{stem}_types")], "_");
+        plan.modules.push(Module { file, name, types });
+    }
+    problems
+}
+
+/// Each type before its parts, from the roots; then the definitions that nothing refers to.
+fn reading_order(plan: &Plan) -> Vec<TypeId> {
+    let named = plan.ids().filter(|&id| plan[id].claim != Claim::Derived);
+    let mut left: Vec<TypeId> = plan.roots.iter().copied().chain(named).rev().collect();
+    let (mut order, mut seen) = (Vec::new(), HashSet::new());
+    while let Some(id) = left.pop() {
+        if seen.insert(id) {
+            order.push(id);
+            left.extend(plan[id].shape.parts().into_iter().rev());
+        }
+    }
+    order
+}
+
+fn form_of(plan: &Plan, id: TypeId) -> Form {
+    let own = &plan[id];
+    match own.shape {
+        _ if own.shape.is_declared() => Form::Declared,
+        _ if !own.checks.is_empty() => Form::Alias,
+        _ if own.claim == Claim::Derived => Form::Inline,
+        _ if is_standard(plan, id) => Form::Newtype,
+        _ => Form::Alias,
+    }
+}
+
+/// Whether the type is spelled as one from outside the runtime, whose own serde implementations are not exact.
+fn is_standard(plan: &Plan, id: TypeId) -> bool {
+    let own = &plan[id];
+    match own.shape {
+        _ if !own.checks.is_empty() => false,
+        Shape::Any | Shape::Bool | Shape::Map(_) => true,
+        Shape::Same(inner) => plan[inner].claim == Claim::Derived && !plan[inner].shape.is_declared(),
+        _ => false,
+    }
+}
+
+/// An alias cannot contain itself, so one type on each such cycle becomes a newtype.
+fn break_alias_cycles(plan: &mut Plan, id: TypeId, visits: &mut [Option<bool>]) {
+    match visits[id.0] {
+        _ if matches!(plan[id].form, Form::Declared | Form::Newtype) => {}
+        Some(true) => plan.types[id.0].form = Form::Newtype,
+        Some(false) => {}
+        None => {
+            visits[id.0] = Some(true);
+            for part in plan[id].shape.parts() {
+                break_alias_cycles(plan, part, visits);
+            }
+            visits[id.0] = Some(false);
+        }
+    }
+}
+
+/// A root is a type of its own, unless it only refers to one.
+fn settle_root(plan: &mut Plan, root: TypeId) {
+    let target = plan.underlying(root);
+    if !matches!(plan[target].form, Form::Declared | Form::Newtype) {
+        plan.types[root.0].form = Form::Newtype;
+    } else if target != root && (&plan[target].name, plan[target].file) == (&plan[root].name, plan[root].file) {
+        plan.types[target.0].claim = plan[root].claim;
+        plan.types[root.0].form = Form::Inline;
+    }
+}
+
+fn make_unique(plan: &mut Plan, types: &[TypeId], root_name: &str) -> Vec<Problem> {
+    let mut by_claim = types.to_vec();
+    // Definitions go by their place in the file, which does not depend on what refers to them.
+    by_claim
+        .sort_by_key(|&id| (plan[id].claim, plan[id].node.is_none(), (plan[id].claim != Claim::Derived).then_some(id)));
+    let mut chosen_names = HashSet::new();
+    let twice = by_claim.iter().filter(|&&id| plan[id].claim == Claim::Chosen && !chosen_names.insert(&plan[id].name));
+    let problems =
+        twice.map(|&id| Problem::new(format_args!("two different types are renamed to {}", plan[id].name))).collect();
+
+    let wishes = by_claim.iter().map(|&id| {
+        let name = plan[id].name.clone();
+        let [in_root, by_kind] = [format!("{root_name}{name}"), format!("{name}{}", noun(&plan[id].shape))];
+        if words::RESERVED_TYPES.contains(&&*name) && name != root_name {
+            vec![in_root, by_kind]
+        } else {
+            vec![name, by_kind, in_root]
+        }
+    });
+    let names = words::unique_names(wishes.collect(), vec![None; types.len()], words::RESERVED_TYPES, "");
+    for (id, name) in by_claim.into_iter().zip(names) {
+        plan.types[id.0].name = name;
+    }
+    problems
+}
+
+fn noun(shape: &Shape) -> &'static str {
+    match shape {
+        Shape::Text { .. } => "Text",
+        Shape::Integer { .. } | Shape::Number { .. } => "Number",
+        Shape::List { .. } | Shape::Tuple(_) => "List",
+        Shape::Map(_) | Shape::Struct(_) => "Object",
+        Shape::Enum(_) | Shape::Cases(_) => "Kind",
+        _ => "Value",
+    }
+}

@@ -1,0 +1,234 @@
+//! Turns any text into readable Rust identifiers.
+
+use std::collections::HashSet;
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+use serde_json::Value;
+
+use crate::schema::Kinds;
+
+/// Longer text is cut off in a name.
+const MAX_NAME: usize = 80;
+
+#[rustfmt::skip]
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "crate", "do", "dyn", "else",
+    "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod",
+    "move", "mut", "override", "priv", "pub", "ref", "return", "self", "Self", "static", "struct", "super", "trait",
+    "true", "try", "type", "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
+
+/// The prelude, and the type parameters of generated functions.
+#[rustfmt::skip]
+pub(crate) const RESERVED_TYPES: &[&str] = &[
+    "AsMut", "AsRef", "AsyncFn", "AsyncFnMut", "AsyncFnOnce", "Box", "Clone", "Copy", "Debug", "Default",
+    "DoubleEndedIterator", "Drop", "Eq", "Err", "ExactSizeIterator", "Extend", "Fn", "FnMut", "FnOnce", "From",
+    "FromIterator", "Future", "Into", "IntoFuture", "IntoIterator", "Iterator", "None", "Ok", "Option", "Ord",
+    "PartialEq", "PartialOrd", "Result", "Self", "Send", "Sized", "Some", "String", "Sync", "ToOwned", "ToString",
+    "TryFrom", "TryInto", "Unpin", "Vec", "D", "M", "S", "V",
+];
+
+#[rustfmt::skip]
+const SYMBOLS: &[(char, &str)] = &[
+    (' ', "space"), ('!', "bang"), ('"', "quote"), ('#', "hash"), ('$', "dollar"), ('%', "percent"), ('&', "and"),
+    ('\'', "apostrophe"), ('(', "open paren"), (')', "close paren"), ('*', "star"), ('+', "plus"), (',', "comma"),
+    ('-', "minus"), ('.', "dot"), ('/', "slash"), (':', "colon"), (';', "semicolon"), ('<', "less"), ('=', "equals"),
+    ('>', "greater"), ('?', "question"), ('@', "at"), ('[', "open bracket"), ('\\', "backslash"),
+    (']', "close bracket"), ('^', "caret"), ('_', "underscore"), ('`', "backtick"), ('{', "open brace"), ('|', "pipe"),
+    ('}', "close brace"), ('~', "tilde"), ('\t', "tab"), ('\n', "newline"), ('\r', "carriage return"),
+];
+
+/// Whether `name` can be used as it is, without `r#`.
+pub(crate) fn is_identifier(name: &str) -> bool {
+    let mut chars = name.chars();
+    chars.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
+        && chars.all(unicode_ident::is_xid_continue)
+        && name != "_"
+        && !KEYWORDS.contains(&name)
+}
+
+/// `text` as ASCII words. The compiler warns of other identifiers in ways that only a crate's root can allow.
+///
+/// Symbols separate words, or with `spell` become words themselves.
+fn ascii_words(text: &str, spell: bool) -> String {
+    let plain = deunicode::deunicode_with_tofu(&text.chars().take(MAX_NAME).collect::<String>(), " ");
+    let spell = spell || !plain.contains(|c: char| c.is_ascii_alphanumeric());
+    let mut words = String::new();
+    for c in (if spell { text } else { &plain }).chars().take(MAX_NAME) {
+        match SYMBOLS.iter().find(|&&(symbol, _)| symbol == c) {
+            _ if c.is_ascii_alphanumeric() => words.push(c),
+            Some((_, word)) if spell => words += &format!(" {word} "),
+            None if spell => words += &format!(" u{:04x} ", u32::from(c)),
+            _ if c == '\'' => {}
+            _ => words.push(' '),
+        }
+    }
+    if words.is_empty() { "empty".to_owned() } else { words }
+}
+
+fn camel(words: &str) -> String {
+    let mut name = String::new();
+    for word in words.split_whitespace().map(ToUpperCamelCase::to_upper_camel_case) {
+        // So that `1.0` and `10` stay apart.
+        if name.ends_with(|c: char| c.is_ascii_digit()) && word.starts_with(|c: char| c.is_ascii_digit()) {
+            name.push('_');
+        }
+        name += &word;
+    }
+    name
+}
+
+fn starts_with_letter(name: String, prefix: &str) -> String {
+    if name.starts_with(|c: char| c.is_ascii_digit()) { format!("{prefix}{name}") } else { name }
+}
+
+pub(crate) fn type_name(text: &str) -> String {
+    join("", text)
+}
+
+/// The type name `prefix` followed by `text`.
+pub(crate) fn join(prefix: &str, text: &str) -> String {
+    starts_with_letter(format!("{prefix}{}", camel(&ascii_words(text, false))), "V")
+}
+
+/// A name in snake case that is not a keyword.
+pub(crate) fn snake(text: &str) -> String {
+    snake_of(&ascii_words(text, false))
+}
+
+fn snake_of(words: &str) -> String {
+    let name = starts_with_letter(words.to_snake_case(), "_");
+    if KEYWORDS.contains(&&*name) { name + "_" } else { name }
+}
+
+/// The name of one item of the list `name`.
+pub(crate) fn singular(name: &str) -> String {
+    let is_unclear =
+        ["ss", "us", "is", "as", "os", "ses", "xes", "zes", "oes", "hes"].iter().any(|ending| name.ends_with(ending));
+    match (name.strip_suffix("ies"), name.strip_suffix('s')) {
+        (Some(stem), _) if stem.len() > 2 && !name.ends_with("eries") && !name.ends_with("kies") => format!("{stem}y"),
+        (None, Some(stem)) if stem.len() > 2 && !is_unclear => stem.to_owned(),
+        _ => format!("{name}Item"),
+    }
+}
+
+pub(crate) fn ordinal(index: usize) -> String {
+    const FIRST: [&str; 8] = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"];
+    FIRST.get(index).map_or_else(|| format!("item_{}", index + 1), |&word| word.to_owned())
+}
+
+/// A file's name without its folders and extensions.
+pub(crate) fn file_stem(path: &str) -> &str {
+    let mut name = path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(path);
+    for extension in [".json", ".jsonc", ".yaml", ".yml", ".schema"] {
+        name = name.strip_suffix(extension).filter(|stem| !stem.is_empty()).unwrap_or(name);
+    }
+    name
+}
+
+/// The field for the members that match a pattern: named after its fixed start, if it has one.
+pub(crate) fn pattern_field(source: &str) -> String {
+    let start: String = source.trim_start_matches('^').chars().take_while(char::is_ascii_alphabetic).collect();
+    if start.is_empty() { "matching".to_owned() } else { format!("{}_members", start.to_snake_case()) }
+}
+
+pub(crate) fn kind_label(kinds: Kinds) -> &'static str {
+    let labels = [
+        (Kinds::NULL, "Null"),
+        (Kinds::BOOLEAN, "Boolean"),
+        (Kinds::INTEGER, "Integer"),
+        (Kinds::NUMBER, "Number"),
+        (Kinds::STRING, "String"),
+        (Kinds::ARRAY, "Array"),
+        (Kinds::OBJECT, "Object"),
+    ];
+    let kinds = if kinds == Kinds::NULL { kinds } else { kinds.without(Kinds::NULL) };
+    labels.into_iter().find(|&(label, _)| kinds.within(label)).map_or("Value", |(_, label)| label)
+}
+
+fn variant(words: &str) -> String {
+    let name = starts_with_letter(camel(words), "V");
+    if name == "Self" { name + "Value" } else { name }
+}
+
+/// The names that a value would like, the best first.
+fn value_names(value: &Value) -> Vec<String> {
+    let text = match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) if items.is_empty() => "empty array".to_owned(),
+        Value::Object(members) if members.is_empty() => "empty object".to_owned(),
+        Value::Array(_) => format!("array {value}"),
+        Value::Object(_) => format!("object {value}"),
+        _ => value.to_string(),
+    };
+    // A sign is part of what `-1` and `C++` mean.
+    let has_sign = text.ends_with(['+', '#'])
+        || text.starts_with(['-', '+']) && text[1..].starts_with(|c: char| c.is_ascii_digit());
+    let plain = ascii_words(&text, has_sign);
+    let case = match (text.contains(char::is_lowercase), text.contains(char::is_uppercase)) {
+        _ if !value.is_string() => kind_label(Kinds::of(value)),
+        (true, false) => "lower",
+        (false, true) => "upper",
+        (true, true) => "mixed",
+        (false, false) => "text",
+    };
+    vec![variant(&plain), variant(&ascii_words(&text, true)), variant(&format!("{plain} {case}"))]
+}
+
+pub(crate) fn value_name(value: &Value) -> String {
+    value_names(value).swap_remove(0)
+}
+
+pub(crate) fn variant_names(values: &[&Value], chosen: Vec<Option<String>>) -> Vec<String> {
+    unique_names(values.iter().map(|value| value_names(value)).collect(), chosen, &[], "")
+}
+
+/// `values` without a namespace that they all start with, such as `order.`.
+pub(crate) fn without_shared_prefix(values: &[Value]) -> Vec<Value> {
+    let prefix = values.first().and_then(Value::as_str).and_then(|first| first.split_inclusive(['.', ':', '/']).next());
+    let stripped = values.iter().map(|value| {
+        value.as_str()?.strip_prefix(prefix?).filter(|rest| rest.starts_with(char::is_alphabetic)).map(Value::from)
+    });
+    stripped.collect::<Option<_>>().unwrap_or_else(|| values.to_vec())
+}
+
+pub(crate) fn field_names(keys: &[&str], mut chosen: Vec<Option<String>>, reserved: &[&str]) -> Vec<String> {
+    // A key that is a good name as it stands keeps it, whatever comes before it.
+    let taken: HashSet<String> = chosen.iter().flatten().cloned().collect();
+    for (key, chosen) in keys.iter().zip(&mut chosen) {
+        if chosen.is_none() && snake(key) == *key && !reserved.contains(key) && !taken.contains(*key) {
+            *chosen = Some((*key).to_owned());
+        }
+    }
+    let wishes = keys.iter().map(|key| vec![snake(key), snake_of(&ascii_words(key, true)), format!("{}_", snake(key))]);
+    unique_names(wishes.collect(), chosen, reserved, "_")
+}
+
+/// One name for each list of wishes. All get their first wish if they can before any gets a later one.
+pub(crate) fn unique_names(
+    wishes: Vec<Vec<String>>,
+    chosen: Vec<Option<String>>,
+    reserved: &[&str],
+    separator: &str,
+) -> Vec<String> {
+    let mut taken: HashSet<String> = reserved.iter().map(|&name| name.to_owned()).chain(["Self".to_owned()]).collect();
+    let mut names: Vec<Option<String>> =
+        chosen.into_iter().map(|name| name.filter(|name| taken.insert(name.clone()))).collect();
+    for (name, wishes) in names.iter_mut().zip(&wishes).filter(|(name, _)| name.is_none()) {
+        *name = wishes.first().filter(|&first| taken.insert(first.clone())).cloned();
+    }
+    names
+        .into_iter()
+        .zip(wishes)
+        .map(|(name, wishes)| name.unwrap_or_else(|| claim(&mut taken, wishes, separator)))
+        .collect()
+}
+
+/// Takes the first free name of `wishes`, or else the first of them with a number.
+pub(crate) fn claim(taken: &mut HashSet<String>, wishes: impl IntoIterator<Item = String>, separator: &str) -> String {
+    let wishes: Vec<String> = wishes.into_iter().collect();
+    let stem = wishes.first().map_or("", |first| first.trim_end_matches('_'));
+    let separator = if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { separator };
+    let numbered = (2..).map(|number| format!("{stem}{separator}{number}"));
+    wishes.iter().cloned().chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+}

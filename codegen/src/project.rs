@@ -1,0 +1,207 @@
+//! `exactify.toml`: a folder of generated modules, kept in step with their schemas.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use exactify_runtime::__private::generator::line_and_column;
+use serde::Deserialize;
+
+use crate::config::{Config, Source};
+use crate::document::decode;
+use crate::error::{Error, Problem};
+use crate::load::{Files, absolute};
+use crate::output::without_carriage_returns;
+use crate::plan::words;
+use crate::print::HEADER;
+use crate::{Generated, generate};
+
+/// Lists every input with its fingerprint, for a build script that checks for staleness with no dependencies.
+const INPUTS: &str = "inputs.txt";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Manifest {
+    out_dir: Option<PathBuf>,
+    #[serde(default)]
+    schema: Vec<toml::Spanned<Config>>,
+}
+
+pub(crate) struct Project {
+    pub file: PathBuf,
+    pub text: String,
+    pub out_dir: PathBuf,
+    pub entries: Vec<Entry>,
+}
+
+/// One `[[schema]]`.
+pub(crate) struct Entry {
+    /// The module's path, such as `["govp", "v0_1"]`.
+    pub module: Vec<String>,
+    pub config: Config,
+}
+
+/// What the folder should hold.
+pub(crate) struct Outputs {
+    pub files: BTreeMap<PathBuf, String>,
+    pub modules: Vec<Generated>,
+}
+
+impl Entry {
+    pub fn name(&self) -> String {
+        self.module.join("::")
+    }
+
+    /// The module's file, from the output folder.
+    pub fn file(&self) -> String {
+        format!("{}.rs", self.module.join("/"))
+    }
+}
+
+impl Project {
+    pub fn open(file: &Path, files: &dyn Files) -> Result<Self, Error> {
+        let name = file.to_string_lossy();
+        let help = "name a schema, or pass `--config FILE`";
+        let text = decode(&name, &files.read(file).map_err(|cause| Problem::io("read", file, cause).help(help))?)?;
+        let problem = |offset: usize, message: &dyn std::fmt::Display| {
+            Problem::new(message).in_file(&name).at(&text, line_and_column(text.as_bytes(), offset))
+        };
+        let manifest: Manifest = toml::from_str(&text)
+            .map_err(|error| problem(error.span().map_or(0, |span| span.start), &error.message()))?;
+
+        let base = file.parent().unwrap_or(Path::new(""));
+        let (mut entries, mut problems): (Vec<Entry>, _) = (Vec::new(), Vec::new());
+        for table in manifest.schema {
+            let (offset, config) = (table.span().start, Config { base: base.to_owned(), ..table.into_inner() });
+            let Some(Source::File(first)) = config.sources.first() else {
+                problems.push(problem(offset, &"this `[[schema]]` has no `path`"));
+                continue;
+            };
+            let path =
+                config.module.clone().unwrap_or_else(|| words::snake(words::file_stem(&first.to_string_lossy())));
+            let module: Vec<String> = path.split("::").map(str::to_owned).collect();
+            if !module.iter().all(|part| words::is_identifier(part) && part.is_ascii()) {
+                problems.push(
+                    problem(offset, &format_args!("`{path}` is not a module path")).help("write it like `orders::v1`"),
+                );
+            } else if let Some(other) =
+                entries.iter().find(|other| other.module.starts_with(&module) || module.starts_with(&other.module))
+            {
+                problems.push(
+                    problem(offset, &format_args!("the module `{path}` overlaps `{}`", other.name()))
+                        .help("give each its own `module`"),
+                );
+            }
+            entries.push(Entry { module, config });
+        }
+        problems
+            .extend((entries.is_empty() && problems.is_empty()).then(|| problem(0, &"there is no `[[schema]]` table")));
+        Error::check(problems)?;
+        Ok(Self {
+            file: file.to_owned(),
+            out_dir: base.join(manifest.out_dir.unwrap_or_else(|| "generated".into())),
+            entries,
+            text,
+        })
+    }
+
+    /// Generates every module, and reports the problems of all of them together.
+    pub fn outputs(&self, files: &dyn Files) -> Result<Outputs, Error> {
+        let (mut modules, mut problems) = (Vec::new(), Vec::new());
+        for Entry { config, .. } in &self.entries {
+            match generate::analyse(config, files).and_then(|(loaded, plan)| generate::render(config, &loaded, &plan)) {
+                Ok(generated) => modules.push(generated),
+                Err(error) => problems.extend(
+                    error.problems().iter().map(|problem| problem.clone().or_in_file(&self.file.to_string_lossy())),
+                ),
+            }
+        }
+        Error::check(problems)?;
+
+        let mut inputs = BTreeMap::new();
+        for path in modules.iter().flat_map(Generated::files_read).chain([&self.file]) {
+            let bytes = files.read(path).map_err(|cause| Problem::io("read", path, cause))?;
+            inputs.insert(relative(path, self.file.parent().unwrap_or(Path::new(""))), fingerprint(&bytes));
+        }
+        let inputs: String = inputs.iter().map(|(path, hash)| format!("{hash:016x} {path}\n")).collect();
+        let mut out: BTreeMap<PathBuf, String> = self
+            .entries
+            .iter()
+            .zip(&modules)
+            .map(|(entry, module)| (entry.file().into(), module.code().to_owned()))
+            .collect();
+        out.insert(
+            "mod.rs".into(),
+            format!("{HEADER}. Do not edit.\n{}", self.module_tree(&self.entries.iter().collect::<Vec<_>>(), 0)),
+        );
+        out.insert(
+            INPUTS.into(),
+            format!("{HEADER}: the 64-bit FNV-1a hash of each input, without carriage returns.\n{inputs}"),
+        );
+        Ok(Outputs { files: out.into_iter().map(|(path, text)| (self.out_dir.join(path), text)).collect(), modules })
+    }
+
+    /// The declarations of `entries`, which share their first `depth` names.
+    fn module_tree(&self, entries: &[&Entry], depth: usize) -> String {
+        let mut groups: indexmap::IndexMap<&str, Vec<&Entry>> = indexmap::IndexMap::new();
+        entries.iter().for_each(|entry| groups.entry(&entry.module[depth]).or_default().push(entry));
+        let mut text = String::new();
+        for (name, group) in groups {
+            let first = group[0];
+            let feature = first
+                .config
+                .feature
+                .as_ref()
+                .filter(|_| group.iter().all(|entry| entry.config.feature == first.config.feature));
+            let is_gated_above = depth > 0 && entries.iter().all(|entry| entry.config.feature == first.config.feature);
+            let (docs, body) = match &first.config.doc {
+                _ if first.module.len() > depth + 1 => {
+                    (format!("/// The versions of `{name}`."), self.module_tree(&group, depth + 1))
+                }
+                Some(doc) => (
+                    format!("#[doc = include_str!({:?})]", relative(&first.config.base.join(doc), &self.out_dir)),
+                    format!("include!({:?});", first.file()),
+                ),
+                None => (format!("/// The types of `{}`.", first.name()), format!("include!({:?});", first.file())),
+            };
+            let gate = feature
+                .filter(|_| !is_gated_above)
+                .map(|feature| format!("#[cfg(feature = {feature:?})]\n"))
+                .unwrap_or_default();
+            text += &format!("\n{docs}\n{gate}{}", crate::print::block(&format!("pub mod {name}"), body.trim_start()));
+        }
+        text
+    }
+
+    /// The Rust files in the output folder that no entry accounts for.
+    pub fn orphans(&self, outputs: &Outputs) -> Vec<PathBuf> {
+        let (mut orphans, mut folders) = (Vec::new(), vec![self.out_dir.clone()]);
+        while let Some(folder) = folders.pop() {
+            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+                let path = entry.path();
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.push(path);
+                } else if path.extension().is_some_and(|extension| extension == "rs")
+                    && !outputs.files.contains_key(&path)
+                {
+                    orphans.push(path);
+                }
+            }
+        }
+        orphans.sort();
+        orphans
+    }
+}
+
+/// `path` as it is reached from `folder`, with forward slashes.
+pub(crate) fn relative(path: &Path, folder: &Path) -> String {
+    let (path, folder) = (absolute(path), absolute(&folder.join(".")));
+    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+    folder.components().skip(shared).map(|_| "..".into()).chain(down).collect::<Vec<_>>().join("/")
+}
+
+pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
+    without_carriage_returns(bytes)
+        .into_iter()
+        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}

@@ -1,0 +1,119 @@
+//! What the generator knows of each `format`.
+
+use std::hash::{Hash, Hasher};
+
+use exactify_runtime::fallback;
+use exactify_runtime::format::{self as known, Format as _};
+
+/// A cargo feature of the runtime that generated code may need.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Feature {
+    Regex,
+    Backtracking,
+    Uri,
+    Fallback,
+}
+
+impl Feature {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Regex => "regex",
+            Self::Backtracking => "backtracking",
+            Self::Uri => "uri",
+            Self::Fallback => "fallback",
+        }
+    }
+}
+
+pub(crate) struct Format {
+    pub name: &'static str,
+    /// The runtime's marker type.
+    pub marker: &'static str,
+    pub feature: Option<Feature>,
+    pub accepts: fn(&str) -> bool,
+    pub example: &'static str,
+    /// A pattern that matches only strings in the format.
+    pub inner: &'static str,
+    /// A pattern that matches every string in the format.
+    pub outer: &'static str,
+}
+
+impl PartialEq for Format {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Format {}
+
+impl Hash for Format {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+macro_rules! date {
+    () => {
+        concat!(
+            r"(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)",
+            r"|(\d\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)"
+        )
+    };
+}
+
+macro_rules! time {
+    ($seconds:literal) => {
+        concat!(r"([01]\d|2[0-3]):[0-5]\d:", $seconds, r"(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)")
+    };
+}
+
+macro_rules! formats {
+    ($($module:ident::$marker:ident, $feature:expr, $example:literal, $inner:expr, $outer:expr;)*) => {
+        pub(crate) static FORMATS: &[Format] = &[$(Format {
+            name: $module::$marker::NAME,
+            marker: stringify!($marker),
+            feature: $feature,
+            accepts: $module::$marker::accepts,
+            example: $example,
+            inner: $inner,
+            outer: $outer,
+        }),*];
+    };
+}
+
+const DATE: &str = concat!("^", date!(), "$");
+const UUID: &str = r"^[\da-fA-F]{8}(-[\da-fA-F]{4}){3}-[\da-fA-F]{12}$";
+const IPV4: &str = r"^((25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\.){3}(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)$";
+const POINTER: &str = "^(/([^~/]|~[01])*)*$";
+const RELATIVE_POINTER: &str = r"^(0|[1-9]\d*)(#|(/([^~/]|~[01])*)*)$";
+const DURATION: &str = concat!(
+    r"^P((\d+Y(\d+M(\d+D)?)?|\d+M(\d+D)?|\d+D)(T(\d+H(\d+M(\d+S)?)?|\d+M(\d+S)?|\d+S))?",
+    r"|T(\d+H(\d+M(\d+S)?)?|\d+M(\d+S)?|\d+S)|\d+W)$"
+);
+const SIMPLE_HOST: &str = r"^[a-z][a-z\d]{0,20}(\.[a-z][a-z\d]{0,20}){0,3}$";
+const SIMPLE_EMAIL: &str = r"^[\w+-]{1,20}(\.\w{1,20})?@[a-z][a-z\d]{0,20}(\.[a-z]{2,9}){1,2}$";
+const SIMPLE_URI: &str = r"^[a-z][a-z\d+]*:(//[a-z][a-z\d.-]*)?(/[\w.~-]+)*(\?[\w=&]*)?(#\w*)?$";
+const SIMPLE_REFERENCE: &str = r"^([a-z]+://[a-z][a-z\d.-]*|[\w.-]*)(/[\w.~-]+)*(#\w*)?$";
+
+formats! {
+    known::DateTime, None, "2026-01-02T03:04:05Z",
+        concat!("^", date!(), "[Tt]", time!(r"[0-5]\d"), "$"), concat!("^", date!(), "[Tt]", time!(r"([0-5]\d|60)"), "$");
+    known::Date, None, "2026-01-02", DATE, DATE;
+    known::Time, None, "03:04:05Z", concat!("^", time!(r"[0-5]\d"), "$"), concat!("^", time!(r"([0-5]\d|60)"), "$");
+    known::Duration, None, "P1D", DURATION, DURATION;
+    known::Uuid, None, "3f2504e0-4f89-41d3-9a0c-0305e82c3301", UUID, UUID;
+    known::Email, None, "a@example.com", SIMPLE_EMAIL, "^[ -~]+@[!-~]+$";
+    known::Ipv4, None, "192.0.2.1", IPV4, IPV4;
+    known::Ipv6, None, "2001:db8::1", r"^(([\da-f]{1,4}:){7}|([\da-f]{1,4}:){1,5}:)[\da-f]{1,4}$", r"^[\da-fA-F]*:[\da-fA-F:.]+$";
+    known::JsonPointer, None, "/a", POINTER, POINTER;
+    known::RelativeJsonPointer, None, "1/a", RELATIVE_POINTER, RELATIVE_POINTER;
+    known::UriTemplate, None, "/a/{b}", r"^([\w/:.-]|\{[a-z]+\})*$", "^[^ ]*$";
+    known::Uri, Some(Feature::Uri), "https://example.com/a", SIMPLE_URI, r"^[a-zA-Z][a-zA-Z\d+.-]*:[!-~]*$";
+    known::UriReference, Some(Feature::Uri), "a/b", SIMPLE_REFERENCE, "^[!-~]*$";
+    known::Iri, Some(Feature::Uri), "https://example.com/é", SIMPLE_URI, r"^[a-zA-Z][a-zA-Z\d+.-]*:[^ ]*$";
+    known::IriReference, Some(Feature::Uri), "a/é", SIMPLE_REFERENCE, "^[^ ]*$";
+    known::Regex, Some(Feature::Backtracking), "^a+$", r"^([\w .][*+]?)*$", "";
+    fallback::Hostname, Some(Feature::Fallback), "example.com", SIMPLE_HOST, r"^[a-zA-Z\d.-]+$";
+    fallback::IdnHostname, Some(Feature::Fallback), "bücher.example", SIMPLE_HOST, "[^]";
+    fallback::IdnEmail, Some(Feature::Fallback), "é@example.com", SIMPLE_EMAIL, "@";
+}

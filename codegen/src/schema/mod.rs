@@ -1,0 +1,225 @@
+//! Schemas of every draft as one graph of rules, with references resolved.
+
+mod describe;
+mod eval;
+mod format;
+mod keyword;
+mod write;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Index;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+pub(crate) use exactify_runtime::__private::generator::{Num, equal};
+pub(crate) use exactify_runtime::__private::v1::Kinds;
+use serde_json::Value;
+
+pub(crate) use self::format::{FORMATS, Feature, Format};
+pub(crate) use self::keyword::{Bound, Cover, Keyword, Members};
+pub(crate) use self::write::Writer;
+use crate::Draft;
+use crate::document::Document;
+use crate::error::Problem;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct NodeId(pub usize);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct RuleId(pub usize);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct FileId(pub usize);
+
+/// A place in a schema file.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Origin {
+    pub file: FileId,
+    pub pointer: String,
+}
+
+pub(crate) struct File {
+    pub document: Document,
+    /// Where it was read from, unless it is built in or came from memory.
+    pub path: Option<PathBuf>,
+    pub uri: String,
+    pub draft: Draft,
+}
+
+/// A subschema: the rules that must all hold. Those that the generator derives have no origin.
+#[derive(Default)]
+pub(crate) struct Node {
+    pub rules: Vec<RuleId>,
+    pub origin: Option<Origin>,
+    pub notes: Notes,
+    /// Whether it is a file's root or a definition, and so has a name of its own.
+    pub is_definition: bool,
+}
+
+/// The annotations that generated code shows or uses.
+#[derive(Default)]
+pub(crate) struct Notes {
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub default: Option<Value>,
+    pub deprecated: bool,
+    /// The `format`, known or not, asserted or not.
+    pub format: Option<String>,
+    /// `x-` keywords with a scalar value.
+    pub extensions: Vec<(String, Value)>,
+    pub rust_type: Option<RustType>,
+}
+
+/// typify's `x-rust-type`.
+pub(crate) struct RustType {
+    pub krate: String,
+    pub version: String,
+    pub path: String,
+    pub parameters: Vec<NodeId>,
+}
+
+pub(crate) struct Rule {
+    pub keyword: Rc<Keyword>,
+    /// The subschema that states the rule, and the keyword that it is written as there.
+    pub source: Option<(NodeId, &'static str)>,
+}
+
+pub(crate) struct Graph {
+    pub files: Vec<File>,
+    pub nodes: Vec<Node>,
+    pub rules: Vec<Rule>,
+    derived_rules: HashMap<Rc<Keyword>, RuleId>,
+    derived_nodes: HashMap<Vec<RuleId>, NodeId>,
+}
+
+impl NodeId {
+    /// The schema `true`.
+    pub const ANYTHING: Self = Self(0);
+    /// The schema `false`.
+    pub const NOTHING: Self = Self(1);
+}
+
+impl Graph {
+    pub fn new() -> Self {
+        let mut graph = Self {
+            files: Vec::new(),
+            nodes: Vec::new(),
+            rules: Vec::new(),
+            derived_rules: HashMap::new(),
+            derived_nodes: HashMap::new(),
+        };
+        graph.node_of(Vec::new());
+        graph.node(Keyword::Types(Kinds::NONE));
+        graph
+    }
+
+    /// The one derived rule for `keyword`.
+    pub fn rule(&mut self, keyword: Keyword) -> RuleId {
+        *self.derived_rules.entry(Rc::new(keyword)).or_insert_with_key(|keyword| {
+            self.rules.push(Rule { keyword: keyword.clone(), source: None });
+            RuleId(self.rules.len() - 1)
+        })
+    }
+
+    /// The one derived node with just `keyword`.
+    pub fn node(&mut self, keyword: Keyword) -> NodeId {
+        let rule = self.rule(keyword);
+        self.node_of(vec![rule])
+    }
+
+    /// The one derived node with `rules`.
+    pub fn node_of(&mut self, rules: Vec<RuleId>) -> NodeId {
+        *self.derived_nodes.entry(rules).or_insert_with_key(|rules| {
+            self.nodes.push(Node { rules: rules.clone(), ..Node::default() });
+            NodeId(self.nodes.len() - 1)
+        })
+    }
+
+    pub fn keyword(&self, rule: RuleId) -> Rc<Keyword> {
+        self.rules[rule.0].keyword.clone()
+    }
+
+    /// The rules of `nodes` in the order written, with `allOf` and `$ref` opened and nothing twice.
+    pub fn flatten(&self, nodes: &[NodeId]) -> Vec<RuleId> {
+        let mut flat = Vec::new();
+        let mut seen = HashSet::new();
+        let mut left: Vec<RuleId> = nodes.iter().flat_map(|&node| &self[node].rules).rev().copied().collect();
+        while let Some(rule) = left.pop() {
+            match &self[rule] {
+                _ if !seen.insert(rule) => {}
+                Keyword::All(parts) => left.extend(parts.iter().flat_map(|&part| &self[part].rules).rev()),
+                _ => flat.push(rule),
+            }
+        }
+        flat
+    }
+
+    /// What `node` refers to, if that is all it does.
+    pub fn forwards_to(&self, node: NodeId) -> Option<NodeId> {
+        let &[rule] = self[node].rules.as_slice() else { return None };
+        let Keyword::All(parts) = &self[rule] else { return None };
+        let mut meaningful = parts.iter().filter(|&&part| !self[part].rules.is_empty() || self[part].is_definition);
+        meaningful.next().copied().filter(|_| meaningful.next().is_none())
+    }
+
+    pub fn is_anything(&self, node: NodeId) -> bool {
+        self.flatten(&[node]).is_empty()
+    }
+
+    /// How often each subschema is named by `rules`, or by the subschemas that they lead to.
+    pub fn count_uses(&self, rules: impl Iterator<Item = RuleId>) -> HashMap<NodeId, usize> {
+        let mut uses = HashMap::new();
+        let mut left: Vec<RuleId> = rules.collect();
+        while let Some(rule) = left.pop() {
+            for node in self[rule].subschemas() {
+                let count = uses.entry(node).or_insert(0);
+                *count += 1;
+                left.extend(self[node].rules.iter().filter(|_| *count == 1));
+            }
+        }
+        uses
+    }
+
+    /// The JSON of a subschema as it was written.
+    pub fn source(&self, origin: &Origin) -> &Value {
+        self[origin.file].document.value.pointer(&origin.pointer).unwrap_or(&Value::Null)
+    }
+
+    pub fn problem(&self, origin: &Origin, message: impl std::fmt::Display) -> Problem {
+        self[origin.file].document.problem(&origin.pointer, message)
+    }
+
+    pub fn node_ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (0..self.nodes.len()).map(NodeId)
+    }
+}
+
+impl Origin {
+    pub fn child(&self, segment: impl std::fmt::Display) -> Self {
+        Self { file: self.file, pointer: crate::document::child(&self.pointer, segment) }
+    }
+}
+
+impl Index<NodeId> for Graph {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0]
+    }
+}
+
+impl Index<RuleId> for Graph {
+    type Output = Keyword;
+
+    fn index(&self, id: RuleId) -> &Keyword {
+        &self.rules[id.0].keyword
+    }
+}
+
+impl Index<FileId> for Graph {
+    type Output = File;
+
+    fn index(&self, id: FileId) -> &File {
+        &self.files[id.0]
+    }
+}

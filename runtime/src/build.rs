@@ -1,0 +1,334 @@
+//! How builders turn plain values into fields.
+//!
+//! Each conversion has a marker type of its own, which the compiler infers. That lets conversions overlap on
+//! paper, as "any iterator" and "an `Option`" do.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use crate::error::Error;
+use crate::num::Num;
+use crate::read::tree::convert;
+use crate::read::{Exact, Input};
+use crate::view::Literal;
+use crate::{Map, Nullable};
+
+/// A plain value that a builder accepts for a field of type `T`. The compiler infers `M`.
+///
+/// | Field | Accepts |
+/// | --- | --- |
+/// | any type | itself |
+/// | a string, or an enum of strings | `&str`, `String`, any [`Text`](crate::Text) |
+/// | a number | any primitive integer, `f64`, any of this crate's numbers |
+/// | a list | an iterator of what its items accept |
+/// | a map | an iterator of names and what its values accept, or a JSON object as a [`Value`] |
+/// | a struct | its builder, unbuilt |
+/// | [`Nullable<T>`] | what `T` accepts, or [`Null`](crate::Null) |
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot become a field of type `{T}`",
+    note = "the documentation of `exactify_runtime::IntoField` lists what each field accepts"
+)]
+pub trait IntoField<T, M> {
+    /// Converts the value and checks it against the field's rules.
+    fn into_field(self) -> Result<T, Error>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<V, T: FromPlain<V, M>, M> IntoField<T, M> for V {
+    fn into_field(self) -> Result<T, Error> {
+        T::from_plain(self)
+    }
+}
+
+/// What [`IntoField`] accepts, or an `Option` of that.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot become an optional field of type `{T}`",
+    note = "the documentation of `exactify_runtime::IntoField` lists what each field accepts"
+)]
+pub trait IntoOptionalField<T, M> {
+    /// Converts the value, if there is one, and checks it against the field's rules.
+    fn into_optional_field(self) -> Result<Option<T>, Error>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<V: IntoField<T, M>, T, M> IntoOptionalField<T, (Present, M)> for V {
+    fn into_optional_field(self) -> Result<Option<T>, Error> {
+        self.into_field().map(Some)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<V: IntoField<T, M>, T, M> IntoOptionalField<T, Option<M>> for Option<V> {
+    fn into_optional_field(self) -> Result<Option<T>, Error> {
+        self.map(V::into_field).transpose()
+    }
+}
+
+/// [`IntoField`] seen from the field's type, so that generated code may implement it.
+pub trait FromPlain<V, M>: Sized {
+    fn from_plain(value: V) -> Result<Self, Error>;
+
+    /// The same, where the enclosing type fixes some members.
+    fn with_presets(value: V, _presets: &[(&str, Literal)]) -> Result<Self, Error> {
+        Self::from_plain(value)
+    }
+}
+
+pub enum Same {}
+pub enum Cloned {}
+pub enum Present {}
+pub enum Built {}
+pub enum FromText {}
+pub enum FromNumber {}
+pub enum FromBool {}
+pub enum FromJson {}
+pub enum Each {}
+/// The conversion into a wrapper or variant number `N`, by way of the type inside.
+pub enum Via<const N: usize> {}
+
+/// A type that is accepted as itself.
+pub trait Whole: Clone {}
+/// A type that may be read from a string.
+pub trait Textual: Exact {}
+/// A type that may be read from a number.
+pub trait Numeric: Exact {}
+/// A type that may be read from a boolean.
+pub trait Boolean: Exact {}
+
+impl<T: Whole> FromPlain<T, Same> for T {
+    fn from_plain(value: T) -> Result<Self, Error> {
+        Ok(value)
+    }
+}
+
+impl<T: Whole> FromPlain<&T, Cloned> for T {
+    fn from_plain(value: &T) -> Result<Self, Error> {
+        Ok(value.clone())
+    }
+}
+
+pub trait PlainText {
+    fn plain_text(&self) -> Cow<'_, str>;
+}
+
+pub trait PlainNumber {
+    fn plain_number(&self) -> Result<Num, Error>;
+}
+
+impl<T: Textual, V: PlainText> FromPlain<V, FromText> for T {
+    fn from_plain(value: V) -> Result<Self, Error> {
+        T::read(Input::Str(&value.plain_text()))
+    }
+}
+
+impl<T: Numeric, V: PlainNumber> FromPlain<V, FromNumber> for T {
+    fn from_plain(value: V) -> Result<Self, Error> {
+        T::read(Input::Number(value.plain_number()?))
+    }
+}
+
+impl<T: Boolean> FromPlain<bool, FromBool> for T {
+    fn from_plain(value: bool) -> Result<Self, Error> {
+        T::read(Input::Bool(value))
+    }
+}
+
+macro_rules! plain_text {
+    ($($text:ty),*) => {$(
+        impl PlainText for $text {
+            fn plain_text(&self) -> Cow<'_, str> {
+                Cow::Borrowed(self)
+            }
+        }
+    )*};
+}
+
+plain_text!(str, String, Box<str>, Cow<'_, str>);
+
+impl<T: PlainText + ?Sized> PlainText for &T {
+    fn plain_text(&self) -> Cow<'_, str> {
+        T::plain_text(self)
+    }
+}
+
+macro_rules! plain_integer {
+    ($($integer:ty),*) => {$(
+        impl PlainNumber for $integer {
+            fn plain_number(&self) -> Result<Num, Error> {
+                Ok(Num::from_i128(*self as i128))
+            }
+        }
+    )*};
+}
+
+plain_integer!(u8, u16, u32, u64, usize, i8, i16, i32, i64, i128, isize);
+
+impl PlainNumber for f64 {
+    fn plain_number(&self) -> Result<Num, Error> {
+        Num::from_f64(*self)
+    }
+}
+
+impl<T: PlainNumber> PlainNumber for &T {
+    fn plain_number(&self) -> Result<Num, Error> {
+        T::plain_number(self)
+    }
+}
+
+impl<I: IntoIterator, T: FromPlain<I::Item, M>, M> FromPlain<I, (Each, M)> for Vec<T> {
+    fn from_plain(items: I) -> Result<Self, Error> {
+        let items = items.into_iter().enumerate();
+        items.map(|(index, item)| T::from_plain(item).map_err(|error| error.at_index(index))).collect()
+    }
+}
+
+impl<I, K, V, T, M> FromPlain<I, (Each, M)> for Map<T>
+where
+    I: IntoIterator<Item = (K, V)>,
+    K: Into<String>,
+    T: FromPlain<V, M>,
+{
+    fn from_plain(members: I) -> Result<Self, Error> {
+        let mut extra = Extra::default();
+        members.into_iter().for_each(|(name, value)| extra.insert(name, value));
+        extra.finish()
+    }
+}
+
+impl<T: Exact> FromPlain<Value, FromJson> for Map<T> {
+    fn from_plain(value: Value) -> Result<Self, Error> {
+        convert(&value)
+    }
+}
+
+impl<V, T: FromPlain<V, M>, M> FromPlain<V, (Via<0>, M)> for Box<T> {
+    fn from_plain(value: V) -> Result<Self, Error> {
+        T::from_plain(value).map(Box::new)
+    }
+}
+
+impl<T: Clone> Whole for Box<T> {}
+
+/// A struct with a builder.
+pub trait Buildable: Sized {
+    type Builder: Builder<Self>;
+}
+
+/// The builder of a `T`.
+pub trait Builder<T> {
+    fn finish(self) -> Result<T, Error>;
+
+    /// Sets the member `name`, unless the caller has.
+    fn preset(&mut self, name: &str, value: &Literal);
+}
+
+impl<T: Buildable> FromPlain<T::Builder, Built> for T {
+    fn from_plain(builder: T::Builder) -> Result<Self, Error> {
+        builder.finish()
+    }
+
+    fn with_presets(mut builder: T::Builder, presets: &[(&str, Literal)]) -> Result<Self, Error> {
+        presets.iter().for_each(|(name, value)| builder.preset(name, value));
+        builder.finish()
+    }
+}
+
+/// One field of a builder. An error waits here until `build()`.
+#[derive(Debug, Clone)]
+pub struct Field<T>(Result<Option<T>, Error>);
+
+impl<T> Default for Field<T> {
+    fn default() -> Self {
+        Self(Ok(None))
+    }
+}
+
+impl<T> From<T> for Field<T> {
+    fn from(value: T) -> Self {
+        Self(Ok(Some(value)))
+    }
+}
+
+impl<T> From<Option<T>> for Field<T> {
+    fn from(value: Option<T>) -> Self {
+        Self(Ok(value))
+    }
+}
+
+impl<T> Field<T> {
+    pub fn set<M>(&mut self, value: impl IntoField<T, M>) {
+        self.set_result(value.into_field());
+    }
+
+    pub fn set_optional<M>(&mut self, value: impl IntoOptionalField<T, M>) {
+        self.0 = value.into_optional_field();
+    }
+
+    pub fn set_result(&mut self, value: Result<T, Error>) {
+        self.0 = value.map(Some);
+    }
+
+    pub fn preset(&mut self, value: &Literal)
+    where
+        T: Exact,
+    {
+        if let Ok(None) = self.0 {
+            self.set_result(convert(value));
+        }
+    }
+
+    pub fn optional(self, name: &str) -> Result<Option<T>, Error> {
+        crate::write::within(name, self.0)
+    }
+
+    pub fn required(self, name: &str) -> Result<T, Error> {
+        crate::read::required(self.optional(name)?, name)
+    }
+
+    /// An enum of cases, whose errors have their member's name already.
+    pub fn cases(self, tag: &str) -> Result<T, Error> {
+        crate::read::required(self.0?, tag)
+    }
+}
+
+impl<T> Field<Nullable<T>> {
+    /// In a required member `None` can only mean null.
+    pub fn set_nullable<M>(&mut self, value: impl IntoOptionalField<Nullable<T>, M>) {
+        self.set_result(value.into_optional_field().map(Option::unwrap_or_default));
+    }
+}
+
+impl<T> Field<Vec<T>> {
+    /// The items that follow a tuple's first `start`.
+    pub fn rest(self, start: usize) -> Result<Vec<T>, Error> {
+        self.0.map(Option::unwrap_or_default).map_err(|error| error.shifted(start))
+    }
+}
+
+/// The undeclared members of a builder.
+#[derive(Debug, Clone)]
+pub struct Extra<T>(Map<Result<T, Error>>);
+
+impl<T> Default for Extra<T> {
+    fn default() -> Self {
+        Self(Map::new())
+    }
+}
+
+impl<T> From<Map<T>> for Extra<T> {
+    fn from(members: Map<T>) -> Self {
+        Self(members.into_iter().map(|(name, value)| (name, Ok(value))).collect())
+    }
+}
+
+impl<T> Extra<T> {
+    pub fn insert<M>(&mut self, name: impl Into<String>, value: impl IntoField<T, M>) {
+        self.0.insert(name.into(), value.into_field());
+    }
+
+    pub fn finish(self) -> Result<Map<T>, Error> {
+        let members = self.0.into_iter();
+        members.map(|(name, value)| crate::write::within(&name, value).map(|value| (name, value))).collect()
+    }
+}

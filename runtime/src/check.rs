@@ -1,0 +1,404 @@
+//! The keywords that compiled checks are made of. They look at typed values in place.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use crate::error::{Error, Rule, preview};
+use crate::format::Format;
+use crate::pattern::{Matcher, expect_match};
+use crate::read::choice::not_among;
+use crate::schemas::SchemaKey;
+use crate::types::{list, number, text};
+use crate::view::{Array, Data, Kinds, Literal, Object, View, equal};
+use crate::{MAX_DEPTH, UNBOUNDED};
+
+/// The rules of a schema that a type's other parameters cannot express. `()` has none.
+///
+/// The generator implements this trait. Its items are not part of the API.
+pub trait Constraint: 'static {
+    /// The members whose value the rules fix, which a builder fills in.
+    #[doc(hidden)]
+    const PRESETS: &'static [(&'static str, Literal)] = &[];
+
+    /// The schema of the whole type that the constraint is for.
+    #[doc(hidden)]
+    const SCHEMA: SchemaKey = None;
+
+    /// The rules of anything but a [`Text`](crate::Text).
+    #[doc(hidden)]
+    #[inline]
+    fn check(_value: &dyn Data) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The rules of a [`Text`](crate::Text).
+    #[doc(hidden)]
+    #[inline]
+    fn check_text(_text: &str) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+impl Constraint for () {}
+
+/// A failure. It has no error where only yes or no was asked for.
+pub struct Fault(Option<Error>);
+
+/// The outcome of a check.
+pub type Verdict = Result<(), Fault>;
+
+/// A compiled subschema.
+pub type Check = fn(It<'_>) -> Verdict;
+
+/// Outcomes of shared subschemas, by subschema, address and depth. A struct and its first field differ in depth.
+type Outcomes = RefCell<BTreeMap<(u32, usize, usize), bool>>;
+
+/// The value under a check.
+#[derive(Clone, Copy)]
+pub struct It<'a> {
+    value: &'a dyn Data,
+    depth: usize,
+    quiet: bool,
+    outcomes: &'a Outcomes,
+}
+
+/// Runs `rules` on `value`.
+#[inline]
+pub fn check(value: &dyn Data, rules: Check) -> Result<(), Error> {
+    let it = It { value, depth: 0, quiet: false, outcomes: &Outcomes::default() };
+    rules(it).map_err(|Fault(error)| error.unwrap_or_else(Error::too_deep))
+}
+
+/// `dependentRequired` between two optional fields, each given by name and presence.
+#[inline]
+pub fn depends((trigger, is_given): (&str, bool), (name, is_present): (&str, bool)) -> Result<(), Error> {
+    if is_given && !is_present { Err(missing_dependency(trigger, name)) } else { Ok(()) }
+}
+
+#[cold]
+fn missing_dependency(trigger: &str, name: &str) -> Error {
+    let message = format!("this member is required when {} is present (dependentRequired)", preview(&trigger));
+    Error::new(Rule::DependentRequired, message).within(name)
+}
+
+/// Members or items that an `unevaluated` keyword passes over.
+#[derive(Clone, Copy)]
+pub enum Evaluated<'a> {
+    All,
+    Names(&'a [&'a str]),
+    Matching(Matcher),
+    Prefix(usize),
+    Passing(Check),
+}
+
+/// What is evaluated if the value passes a check.
+type Cover<'a> = (Check, &'a [Evaluated<'a>]);
+
+impl Fault {
+    fn map(self, change: impl FnOnce(Error) -> Error) -> Self {
+        Self(self.0.map(change))
+    }
+
+    /// Names the keyword where all that its subschema has to say is "false".
+    fn naming(self, rule: Rule) -> Self {
+        self.map(|error| match (error.rule(), error.pointer().matches('/').count()) {
+            (Rule::False, 1) => error.renamed(rule, &format!("{rule}: ")),
+            _ => error,
+        })
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self(Some(error))
+    }
+}
+
+/// Any value.
+impl<'a> It<'a> {
+    fn ensure(self, holds: bool, error: impl FnOnce() -> Error) -> Verdict {
+        if holds { Ok(()) } else { Err(Fault((!self.quiet).then(error))) }
+    }
+
+    fn complain(self, holds: bool, rule: Rule, complaint: impl Display) -> Verdict {
+        self.ensure(holds, || Error::about(self.value, rule, complaint))
+    }
+
+    fn descend(self, value: &'a dyn Data, rules: Check) -> Verdict {
+        self.ensure(self.depth <= MAX_DEPTH, Error::too_deep)?;
+        rules(Self { value, depth: self.depth + 1, ..self })
+    }
+
+    fn passes(self, rules: Check) -> bool {
+        rules(Self { quiet: true, ..self }).is_ok()
+    }
+
+    /// Runs a subschema that is reached in several ways once for each value, which keeps the time polynomial.
+    pub fn shared(self, id: u32, rules: Check) -> Verdict {
+        // Values of no size have no address of their own.
+        if size_of_val(self.value) == 0 {
+            return rules(self);
+        }
+        let key = (id, std::ptr::from_ref(self.value).addr(), self.depth);
+        let earlier = self.outcomes.borrow().get(&key).copied();
+        match earlier {
+            Some(true) => Ok(()),
+            Some(false) if self.quiet => Err(Fault(None)),
+            _ => {
+                let verdict = rules(self);
+                self.outcomes.borrow_mut().insert(key, verdict.is_ok());
+                verdict
+            }
+        }
+    }
+
+    pub fn never(self) -> Verdict {
+        self.complain(false, Rule::False, "is not allowed here: the schema is false")
+    }
+
+    pub fn of_type(self, kinds: Kinds) -> Verdict {
+        self.complain(Kinds::of(self.value).within(kinds), Rule::Type, format_args!("is not of type {kinds}"))
+    }
+
+    pub fn among(self, allowed: &[Literal]) -> Verdict {
+        self.ensure(allowed.iter().any(|value| equal(value, self.value)), || {
+            not_among(self.value, &allowed.iter().map(|value| value as _).collect::<Vec<_>>())
+        })
+    }
+
+    pub fn if_then(self, condition: Check, then: Check) -> Verdict {
+        self.if_then_else(condition, then, |_| Ok(()))
+    }
+
+    pub fn if_then_else(self, condition: Check, then: Check, otherwise: Check) -> Verdict {
+        if self.passes(condition) { then(self) } else { otherwise(self) }
+    }
+
+    /// `summary` says in words what is ruled out.
+    pub fn not(self, summary: &str, rules: Check) -> Verdict {
+        self.complain(!self.passes(rules), Rule::Not, format_args!("is ruled out by `not`: {summary}"))
+    }
+
+    pub fn any_of(self, summary: &str, branches: &[Check]) -> Verdict {
+        let holds = branches.iter().any(|&branch| self.passes(branch));
+        self.complain(holds, Rule::AnyOf, format_args!("matches no branch of anyOf: {summary}"))
+    }
+
+    pub fn one_of(self, summary: &str, branches: &[Check]) -> Verdict {
+        let matches = branches.iter().filter(|&&branch| self.passes(branch)).take(2).count();
+        let how_many = if matches == 0 { "no branch" } else { "more than one branch" };
+        self.complain(matches == 1, Rule::OneOf, format_args!("matches {how_many} of oneOf: {summary}"))
+    }
+}
+
+/// Numbers and strings.
+impl It<'_> {
+    fn against(self, limit: Literal, rule: Rule) -> Verdict {
+        let (View::Number(value), View::Number(limit)) = (self.value.view(), limit.view()) else { return Ok(()) };
+        let holds = match rule {
+            Rule::Minimum => value >= limit,
+            Rule::Maximum => value <= limit,
+            Rule::ExclusiveMinimum => value > limit,
+            Rule::ExclusiveMaximum => value < limit,
+            _ => value.is_multiple_of(limit),
+        };
+        self.ensure(holds, || number::beyond(value, rule, limit))
+    }
+
+    pub fn minimum(self, limit: Literal) -> Verdict {
+        self.against(limit, Rule::Minimum)
+    }
+
+    pub fn maximum(self, limit: Literal) -> Verdict {
+        self.against(limit, Rule::Maximum)
+    }
+
+    pub fn exclusive_minimum(self, limit: Literal) -> Verdict {
+        self.against(limit, Rule::ExclusiveMinimum)
+    }
+
+    pub fn exclusive_maximum(self, limit: Literal) -> Verdict {
+        self.against(limit, Rule::ExclusiveMaximum)
+    }
+
+    pub fn multiple_of(self, divisor: Literal) -> Verdict {
+        self.against(divisor, Rule::MultipleOf)
+    }
+
+    fn on_text(self, check: impl FnOnce(&str) -> Result<(), Error>) -> Verdict {
+        match self.value.view() {
+            View::Str(text) => Ok(check(text)?),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn min_length(self, min: usize) -> Verdict {
+        self.on_text(|text| text::check_length(text, min, UNBOUNDED))
+    }
+
+    pub fn max_length(self, max: usize) -> Verdict {
+        self.on_text(|text| text::check_length(text, 0, max))
+    }
+
+    pub fn pattern(self, source: &str, matcher: Matcher) -> Verdict {
+        self.on_text(|text| expect_match(text, source, matcher))
+    }
+
+    pub fn format<F: Format>(self) -> Verdict {
+        self.on_text(crate::format::check::<F>)
+    }
+}
+
+/// Arrays.
+impl<'a> It<'a> {
+    fn on_array(self, check: impl FnOnce(&'a dyn Array) -> Verdict) -> Verdict {
+        match self.value.view() {
+            View::Array(array) => check(array),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn min_items(self, min: usize) -> Verdict {
+        self.on_array(|array| Ok(list::check_count(array.iter().take(min).count(), min, UNBOUNDED)?))
+    }
+
+    pub fn max_items(self, max: usize) -> Verdict {
+        self.on_array(|array| self.ensure(array.item(max).is_none(), || crate::read::too_many(max)))
+    }
+
+    pub fn unique_items(self) -> Verdict {
+        self.on_array(|array| Ok(list::check_unique(array)?))
+    }
+
+    pub fn item(self, index: usize, rules: Check) -> Verdict {
+        self.on_array(|array| {
+            let verdict = array.item(index).map_or(Ok(()), |item| self.descend(item, rules));
+            verdict.map_err(|fault| fault.map(|error| error.at_index(index)))
+        })
+    }
+
+    pub fn items_from(self, start: usize, rules: Check) -> Verdict {
+        self.on_array(|array| (start..array.iter().count()).try_for_each(|index| self.item(index, rules)))
+    }
+
+    pub fn contains(self, min: usize, max: usize, rules: Check) -> Verdict {
+        self.on_array(|array| {
+            let count = (0..array.iter().count()).filter(|&index| self.item_passes(index, rules)).count();
+            let needs = format_args!("has {count} items that match `contains`, and needs at least {min}");
+            self.complain(count >= min, Rule::Contains, needs)?;
+            let allows = format_args!("has {count} items that match `contains`, and may have at most {max}");
+            self.complain(count <= max, Rule::Contains, allows)
+        })
+    }
+
+    fn item_passes(self, index: usize, rules: Check) -> bool {
+        Self { quiet: true, ..self }.item(index, rules).is_ok()
+    }
+
+    fn evaluated<'c>(self, covers: &[Cover<'c>]) -> Vec<Evaluated<'c>> {
+        covers.iter().filter(|&&(guard, _)| self.passes(guard)).flat_map(|&(_, parts)| parts).copied().collect()
+    }
+
+    pub fn unevaluated_items(self, covers: &[Cover<'_>], rules: Check) -> Verdict {
+        self.on_array(|array| {
+            let evaluated = self.evaluated(covers);
+            let is_evaluated = |index: usize| {
+                evaluated.iter().any(|part| match *part {
+                    Evaluated::Prefix(length) => index < length,
+                    Evaluated::Passing(check) => self.item_passes(index, check),
+                    other => matches!(other, Evaluated::All),
+                })
+            };
+            let mut left = (0..array.iter().count()).filter(|&index| !is_evaluated(index));
+            left.try_for_each(|index| self.item(index, rules)).map_err(|fault| fault.naming(Rule::UnevaluatedItems))
+        })
+    }
+}
+
+/// Objects.
+impl<'a> It<'a> {
+    fn on_object(self, check: impl FnOnce(&'a dyn Object) -> Verdict) -> Verdict {
+        match self.value.view() {
+            View::Object(object) => check(object),
+            _ => Ok(()),
+        }
+    }
+
+    fn in_member(self, name: &str, value: &'a dyn Data, rules: Check) -> Verdict {
+        self.descend(value, rules).map_err(|fault| fault.map(|error| error.within(name)))
+    }
+
+    fn has(self, name: &str) -> bool {
+        matches!(self.value.view(), View::Object(object) if object.get(name).is_some())
+    }
+
+    pub fn required(self, names: &[&str]) -> Verdict {
+        self.on_object(|object| {
+            names.iter().try_for_each(|name| self.ensure(object.get(name).is_some(), || Error::missing(name)))
+        })
+    }
+
+    pub fn dependent_required(self, trigger: &str, names: &[&str]) -> Verdict {
+        let absent = self.has(trigger).then(|| names.iter().find(|name| !self.has(name))).flatten();
+        absent.map_or(Ok(()), |name| self.ensure(false, || missing_dependency(trigger, name)))
+    }
+
+    pub fn dependent_schema(self, trigger: &str, rules: Check) -> Verdict {
+        if self.has(trigger) { rules(self) } else { Ok(()) }
+    }
+
+    pub fn min_properties(self, min: usize) -> Verdict {
+        let complaint = format_args!("has fewer members than the minProperties {min}");
+        self.on_object(|object| self.complain(object.count() >= min, Rule::MinProperties, complaint))
+    }
+
+    pub fn max_properties(self, max: usize) -> Verdict {
+        let complaint = format_args!("has more members than the maxProperties {max}");
+        self.on_object(|object| self.complain(object.count() <= max, Rule::MaxProperties, complaint))
+    }
+
+    pub fn member(self, name: &str, rules: Check) -> Verdict {
+        self.on_object(|object| object.get(name).map_or(Ok(()), |value| self.in_member(name, value, rules)))
+    }
+
+    /// Checks each member whose name `selected` accepts.
+    pub fn members(self, selected: Matcher, rules: Check) -> Verdict {
+        self.members_where(&selected, rules)
+    }
+
+    fn members_where(self, selected: &dyn Fn(&str) -> bool, rules: Check) -> Verdict {
+        self.on_object(|object| {
+            object.try_each(|name, value| if selected(name) { self.in_member(name, value, rules) } else { Ok(()) })
+        })
+    }
+
+    pub fn additional_properties(self, names: &[&str], patterns: &[Matcher], rules: Check) -> Verdict {
+        let is_additional = |name: &str| !names.contains(&name) && !patterns.iter().any(|matches| matches(name));
+        self.members_where(&is_additional, rules).map_err(|fault| fault.naming(Rule::AdditionalProperties))
+    }
+
+    pub fn property_names(self, rules: Check) -> Verdict {
+        self.on_object(|object| {
+            object.try_each(|name, _| {
+                // Each name passes through the same address, so none may see another's outcomes.
+                let it = It { value: &name, outcomes: &Outcomes::default(), ..self };
+                rules(it).map_err(|fault| fault.map(|e| e.renamed(Rule::PropertyNames, "propertyNames: ").within(name)))
+            })
+        })
+    }
+
+    pub fn unevaluated_properties(self, covers: &[Cover<'_>], rules: Check) -> Verdict {
+        self.on_object(|_| {
+            let evaluated = self.evaluated(covers);
+            let is_left = |name: &str| {
+                !evaluated.iter().any(|part| match *part {
+                    Evaluated::Names(names) => names.contains(&name),
+                    Evaluated::Matching(matches) => matches(name),
+                    other => matches!(other, Evaluated::All),
+                })
+            };
+            self.members_where(&is_left, rules).map_err(|fault| fault.naming(Rule::UnevaluatedProperties))
+        })
+    }
+}

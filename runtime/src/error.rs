@@ -1,0 +1,299 @@
+//! The one error of reading, building and writing.
+
+use std::fmt::{self, Write as _};
+
+use crate::view::{Data, View};
+
+/// The longest value or member name that an error shows, in characters.
+const SHOWN: usize = 60;
+
+/// A value that its schema does not accept, or text that is not JSON.
+///
+/// It displays as one line: `/metrics/value: -0.2 is below the minimum 0 (line 14, column 21)`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    pointer: String,
+    rule: Rule,
+    message: String,
+    value: Option<String>,
+    position: Option<(usize, usize)>,
+}
+
+macro_rules! rules {
+    (keywords { $($keyword:ident = $name:literal,)* } $($(#[$doc:meta])* $other:ident = $label:literal,)*) => {
+        /// The rule that an [`Error`] is about: a keyword of JSON Schema, or a limit of these types.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $(#[doc = concat!("The keyword `", $name, "`.")] $keyword,)*
+            $($(#[$doc])* $other,)*
+        }
+
+        impl Rule {
+            /// The keyword as a schema spells it, or a short name for a rule that is not a keyword.
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$keyword => $name,)*
+                    $(Self::$other => $label,)*
+                }
+            }
+        }
+    };
+}
+
+rules! {
+    keywords {
+        Type = "type", Const = "const", Enum = "enum",
+        Minimum = "minimum", Maximum = "maximum", MultipleOf = "multipleOf",
+        ExclusiveMinimum = "exclusiveMinimum", ExclusiveMaximum = "exclusiveMaximum",
+        MinLength = "minLength", MaxLength = "maxLength", Pattern = "pattern", Format = "format",
+        MinItems = "minItems", MaxItems = "maxItems", UniqueItems = "uniqueItems",
+        Contains = "contains", UnevaluatedItems = "unevaluatedItems",
+        Required = "required", DependentRequired = "dependentRequired",
+        MinProperties = "minProperties", MaxProperties = "maxProperties",
+        PropertyNames = "propertyNames", AdditionalProperties = "additionalProperties",
+        UnevaluatedProperties = "unevaluatedProperties",
+        AnyOf = "anyOf", OneOf = "oneOf", Not = "not",
+    }
+    /// The schema accepts no value at this place.
+    False = "false",
+    /// The input is not JSON.
+    Syntax = "syntax",
+    /// An object has two members of one name.
+    DuplicateKey = "duplicateKey",
+    /// The number is not finite, or is an integer that cannot be held exactly.
+    NumberRange = "numberRange",
+    /// The document is nested deeper than [`MAX_DEPTH`](crate::MAX_DEPTH).
+    Depth = "depth",
+    /// A value sits in a field other than the one it would be read into.
+    Misplaced = "misplaced",
+    /// A type of the user's own refused the value.
+    Custom = "custom",
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl Error {
+    /// The JSON Pointer of the offending value, or of where a missing member belongs. Empty for the root.
+    pub fn pointer(&self) -> &str {
+        &self.0.pointer
+    }
+
+    /// The rule that was broken.
+    pub fn rule(&self) -> Rule {
+        self.0.rule
+    }
+
+    /// What is wrong, without the pointer and the position.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The offending value as JSON, cut off with `…` if it is long. A missing member has none.
+    pub fn value(&self) -> Option<&str> {
+        self.0.value.as_deref()
+    }
+
+    /// The line, from 1, on which the offending value starts. Only `from_json` knows it.
+    pub fn line(&self) -> Option<usize> {
+        self.0.position.map(|(line, _)| line)
+    }
+
+    /// The column, in characters from 1, at which the offending value starts. Only `from_json` knows it.
+    pub fn column(&self) -> Option<usize> {
+        self.0.position.map(|(_, column)| column)
+    }
+
+    #[cold]
+    pub(crate) fn new(rule: Rule, message: impl fmt::Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details { pointer: String::new(), rule, message, value: None, position: None }))
+    }
+
+    /// An error whose message is the value followed by `complaint`.
+    #[cold]
+    pub(crate) fn about(value: &dyn Data, rule: Rule, complaint: impl fmt::Display) -> Self {
+        let shown = preview(value);
+        Self::new(rule, format_args!("{shown} {complaint}")).showing(shown)
+    }
+
+    #[cold]
+    pub(crate) fn missing(name: &str) -> Self {
+        Self::new(Rule::Required, "this required member is missing").within(name)
+    }
+
+    #[cold]
+    pub(crate) fn duplicate_key() -> Self {
+        Self::new(Rule::DuplicateKey, "duplicate key: the object already has this member")
+    }
+
+    #[cold]
+    pub(crate) fn too_deep() -> Self {
+        Self::new(Rule::Depth, format_args!("nested past the depth limit of {}", crate::MAX_DEPTH))
+    }
+
+    /// Moves the error one level down, as it passes up through the member `name`.
+    #[cold]
+    pub(crate) fn within(mut self, name: &str) -> Self {
+        self.0.pointer.insert_str(0, &escape_segment(name));
+        self.0.pointer.insert(0, '/');
+        self
+    }
+
+    #[cold]
+    pub(crate) fn at_index(self, index: usize) -> Self {
+        self.within(&index.to_string())
+    }
+
+    /// Adds `offset` to the index that the pointer starts with.
+    pub(crate) fn shifted(mut self, offset: usize) -> Self {
+        let first = self.0.pointer.split('/').nth(1).unwrap_or_default();
+        let Ok(index) = first.parse::<usize>() else { return self };
+        self.0.pointer.drain(..=first.len());
+        self.at_index(index + offset)
+    }
+
+    /// Adds null to the types that the message asks for.
+    #[cold]
+    pub(crate) fn or_null(mut self) -> Self {
+        if self.0.rule == Rule::Type && self.0.pointer.is_empty() {
+            self.0.message.push_str(" or null");
+        }
+        self
+    }
+
+    pub(crate) fn showing(mut self, value: String) -> Self {
+        self.0.value = Some(value);
+        self
+    }
+
+    pub(crate) fn at_position(mut self, position: (usize, usize)) -> Self {
+        self.0.position = Some(position);
+        self
+    }
+
+    pub(crate) fn renamed(mut self, rule: Rule, preface: &str) -> Self {
+        self.0.rule = rule;
+        self.0.message.insert_str(0, preface);
+        self
+    }
+
+    /// The start of the displayed line: the pointer and a colon, or nothing at the root.
+    pub(crate) fn place(&self) -> String {
+        let mut place = String::new();
+        for segment in self.0.pointer.split('/').skip(1) {
+            place.push('/');
+            place.push_str(&shorten(segment));
+        }
+        if !place.is_empty() {
+            place.push_str(": ");
+        }
+        one_line(&place)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.place(), one_line(&self.0.message))?;
+        match self.0.position {
+            Some((line, column)) => write!(f, " (line {line}, column {column})"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The displayed line, since this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Error({:?}, {self})", self.0.rule)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<std::convert::Infallible> for Error {
+    fn from(never: std::convert::Infallible) -> Self {
+        match never {}
+    }
+}
+
+/// A member's name as one segment of a JSON Pointer.
+pub fn escape_segment(name: &str) -> String {
+    name.replace('~', "~0").replace('/', "~1")
+}
+
+fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            line.extend(c.escape_default());
+        } else {
+            line.push(c);
+        }
+    }
+    line
+}
+
+fn shorten(text: &str) -> String {
+    match text.char_indices().nth(SHOWN) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The start of `value` as JSON, in time that does not depend on its size.
+pub(crate) fn preview(value: &dyn Data) -> String {
+    let mut text = String::new();
+    // An error only means that enough was written.
+    let _ = write_start(value, &mut text);
+    shorten(&text)
+}
+
+fn write_start(value: &dyn Data, out: &mut String) -> fmt::Result {
+    if out.chars().count() > SHOWN {
+        return Err(fmt::Error);
+    }
+    let separate = |out: &mut String| out.extend((!out.ends_with(['[', '{'])).then_some(','));
+    match value.view() {
+        View::Null => out.write_str("null"),
+        View::Bool(value) => write!(out, "{value}"),
+        View::Number(number) => write!(out, "{number}"),
+        View::Str(text) => write!(out, "{}", serde_json::Value::String(shorten(text))),
+        View::Array(array) => {
+            out.push('[');
+            for item in array.iter() {
+                separate(out);
+                write_start(item, out)?;
+            }
+            out.write_char(']')
+        }
+        View::Object(object) => {
+            out.push('{');
+            object.try_each(|name, member| {
+                separate(out);
+                write_start(&name, out)?;
+                out.push(':');
+                write_start(member, out)
+            })?;
+            out.write_char('}')
+        }
+    }
+}
+
+/// The allowed values for a message, as many as fit a line.
+pub(crate) fn listing<'a>(values: impl ExactSizeIterator<Item = &'a dyn Data>) -> String {
+    const LISTED: usize = 8;
+    let more = values.len().saturating_sub(LISTED);
+    let mut text = values.take(LISTED).map(preview).collect::<Vec<_>>().join(", ");
+    if more > 0 {
+        text.push_str(&format!(" and {more} more"));
+    }
+    text
+}

@@ -1,0 +1,73 @@
+//! Runtime support for the types that `exactify` generates from JSON Schema.
+//!
+//! The types here hold a schema's rules as invariants: a [`Text<1, 64>`](Text) is never empty and a
+//! [`List<T, 0, 20>`](List) never has 21 items. They dereference, compare and display like the value inside.
+//!
+//! ```
+//! use exactify_runtime::{List, Rule, Text};
+//!
+//! let mut tags = List::<Text<1, 8>, 0, 2>::from_json(r#"["draft"]"#)?;
+//! tags.try_push("signed")?;
+//! assert_eq!(tags[1], "signed");
+//!
+//! let error = tags.try_push("archived").unwrap_err();
+//! assert_eq!(error.rule(), Rule::MaxItems);
+//! # Ok::<(), exactify_runtime::Error>(())
+//! ```
+//!
+//! A generated module names the cargo features that it needs in its header.
+
+#[allow(missing_docs)]
+mod build;
+#[cfg(feature = "canonical")]
+pub mod canonical;
+#[allow(missing_docs)]
+mod check;
+mod ecosystem;
+mod error;
+#[cfg(feature = "fallback")]
+pub mod fallback;
+pub mod format;
+mod locate;
+mod macros;
+mod num;
+#[allow(missing_docs)]
+mod pattern;
+#[allow(missing_docs)]
+mod read;
+#[allow(missing_docs)]
+mod schemas;
+#[cfg(feature = "__source")]
+mod source;
+mod types;
+#[allow(missing_docs)]
+mod view;
+mod write;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use build::{IntoField, IntoOptionalField};
+pub use check::Constraint;
+pub use error::{Error, Rule};
+pub use read::Exact;
+pub use serde_json::{self, Value};
+pub use types::checked::Checked;
+pub use types::custom::Custom;
+pub use types::integer::{Int, Integer, NoFraction, UInt};
+pub use types::list::{List, UniqueList};
+pub use types::nullable::{Never, Null, Nullable};
+pub use types::number::Number;
+pub use types::text::{Date, DateTime, Formatted, Matching, Text, Time, Uuid};
+
+/// The members of a JSON object, by name.
+pub type Map<V = Value> = std::collections::BTreeMap<String, V>;
+
+/// The upper bound of a [`Text`] or [`List`] that has none.
+pub const UNBOUNDED: usize = usize::MAX;
+
+/// How many arrays and objects may enclose one another in a document that is read or written.
+///
+/// This is also the most that `serde_json` parses.
+pub const MAX_DEPTH: usize = 127;

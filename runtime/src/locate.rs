@@ -1,0 +1,100 @@
+//! Finds a JSON Pointer in JSON text. Runs only after a failure, so reading never tracks positions.
+
+use serde_core::de::{DeserializeOwned, IgnoredAny};
+
+use crate::error::{Error, Rule, escape_segment, preview};
+
+/// The offset of the value at `pointer`: `Ok` if it exists, else `Err` with that of its nearest ancestor.
+pub fn locate(json: &[u8], pointer: &str) -> Result<usize, usize> {
+    find(json, pointer, 0)
+}
+
+/// `repeats` is how many members of the last segment's name to pass over.
+fn find(json: &[u8], pointer: &str, repeats: usize) -> Result<usize, usize> {
+    let mut at = skip_space(json, 0);
+    let mut segments = pointer.split('/').skip(1).peekable();
+    while let Some(segment) = segments.next() {
+        let repeats = if segments.peek().is_none() { repeats } else { 0 };
+        at = child(json, at, segment, repeats).ok_or(at)?;
+    }
+    Ok(at)
+}
+
+fn child(json: &[u8], parent: usize, segment: &str, mut repeats: usize) -> Option<usize> {
+    let past = |at: usize, mark: u8| {
+        let at = skip_space(json, at);
+        (json.get(at) == Some(&mark)).then(|| skip_space(json, at + 1))
+    };
+    if let Some(mut at) = past(parent, b'[') {
+        for _ in 0..segment.parse::<usize>().ok()? {
+            at = past(parse::<IgnoredAny>(json, at)?.1, b',')?;
+        }
+        return (json.get(at) != Some(&b']')).then_some(at);
+    }
+    let mut at = past(parent, b'{')?;
+    loop {
+        let (name, end) = parse::<String>(json, at)?;
+        at = past(end, b':')?;
+        if escape_segment(&name) == segment {
+            let Some(fewer) = repeats.checked_sub(1) else { return Some(at) };
+            repeats = fewer;
+        }
+        at = past(parse::<IgnoredAny>(json, at)?.1, b',')?;
+    }
+}
+
+/// The value that starts at `at`, and the offset of its end.
+fn parse<T: DeserializeOwned>(json: &[u8], at: usize) -> Option<(T, usize)> {
+    let mut values = serde_json::Deserializer::from_slice(json.get(at..)?).into_iter();
+    let value = values.next()?.ok()?;
+    Some((value, at + values.byte_offset()))
+}
+
+fn skip_space(json: &[u8], at: usize) -> usize {
+    at + json.iter().skip(at).take_while(|byte| byte.is_ascii_whitespace()).count()
+}
+
+/// The line and the column in characters, both from 1, of the byte at `offset`.
+pub fn line_and_column(text: &[u8], offset: usize) -> (usize, usize) {
+    let before = text.get(..offset).unwrap_or(text);
+    let line = before.iter().filter(|&&byte| byte == b'\n').count();
+    let last_line = before.iter().rev().take_while(|&&byte| byte != b'\n');
+    (line + 1, last_line.filter(|&&byte| byte & 0xc0 != 0x80).count() + 1)
+}
+
+/// Adds to `error` what only the text knows.
+#[cold]
+pub(crate) fn in_text(mut error: Error, json: &[u8]) -> Error {
+    let found = find(json, error.pointer(), usize::from(error.rule() == Rule::DuplicateKey));
+    if let (Ok(at), None) = (found, error.value()) {
+        error = match parse::<serde_json::Value>(json, at) {
+            Some((value, _)) => error.showing(preview(&value)),
+            None => error,
+        };
+    }
+    let (Ok(at) | Err(at)) = found;
+    error.at_position(line_and_column(json, at))
+}
+
+/// `cause` as an [`Error`], with the usual reasons spelled out.
+#[cold]
+pub(crate) fn syntax_error(cause: &serde_json::Error, json: &[u8], pointer: &str) -> Error {
+    let text = cause.to_string();
+    let message = text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message);
+    let lines = json.split_inclusive(|&byte| byte == b'\n');
+    let line_start: usize = lines.take(cause.line().saturating_sub(1)).map(<[u8]>::len).sum();
+    let offset = line_start + cause.column().saturating_sub(1);
+    let error = match (json, message) {
+        ([0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] | [1..=0x7f, 0, ..], _) => {
+            Error::new(Rule::Syntax, "not JSON: the text is UTF-16; save it as UTF-8")
+        }
+        (_, "recursion limit exceeded") => Error::too_deep(),
+        (_, "number out of range") => Error::new(Rule::NumberRange, message),
+        _ if json.get(offset) == Some(&b'/') => Error::new(Rule::Syntax, "not JSON: JSON has no comments"),
+        _ => Error::new(Rule::Syntax, format_args!("not JSON: {message}")),
+    };
+    let names = pointer.rsplit('/').take(pointer.matches('/').count());
+    names
+        .fold(error, |error, name| error.within(&name.replace("~1", "/").replace("~0", "~")))
+        .at_position(line_and_column(json, offset))
+}

@@ -1,0 +1,268 @@
+//! Reading. A type sees one [`Input`], whether it comes from a serde stream or from a buffered tree.
+//!
+//! Inputs are trait objects, so each reader is compiled once and not once for each deserializer.
+
+pub(crate) mod cases;
+pub(crate) mod choice;
+pub(crate) mod stream;
+pub(crate) mod tree;
+mod union;
+
+use std::collections::btree_map::Entry;
+use std::fmt::Display;
+
+use serde_json::Value;
+
+use self::tree::Tree;
+use crate::Map;
+use crate::error::{Error, Rule};
+use crate::num::Num;
+use crate::view::{Data, Kind, Kinds, Literal, Object, equal};
+
+/// A type that reads exactly the JSON that its schema accepts, and writes it back without loss.
+///
+/// Every generated type has this trait. Use it as a bound; its methods are not part of the API.
+pub trait Exact: Data + Sized + 'static {
+    /// Consumes the whole of `input`, or fails.
+    #[doc(hidden)]
+    fn read(input: Input<'_>) -> Result<Self, Error>;
+}
+
+/// One JSON value on its way in.
+pub enum Input<'a> {
+    Null,
+    Bool(bool),
+    Number(Num),
+    Str(&'a str),
+    Array(&'a mut dyn Items),
+    Object(&'a mut dyn Members),
+}
+
+/// Takes one value, once.
+pub type Reader<'r> = dyn FnMut(Input<'_>) -> Result<(), Error> + 'r;
+
+/// The items of an array on its way in.
+pub trait Items {
+    /// Hands the next item to `reader`, and adds its index to an error. False at the end.
+    fn next(&mut self, reader: &mut Reader<'_>) -> Result<bool, Error>;
+    /// The whole array, if it is in memory already.
+    fn tree(&self) -> Option<Tree<'_>>;
+}
+
+/// The members of an object on its way in.
+pub trait Members {
+    /// Moves to the next member.
+    fn key(&mut self) -> Result<Option<&str>, Error>;
+    /// The name that [`key`](Self::key) gave last.
+    fn current(&self) -> &str;
+    /// Hands the current member's value to `reader`, and adds its name to an error.
+    fn value(&mut self, reader: &mut Reader<'_>) -> Result<(), Error>;
+    /// The whole object, if it is in memory already.
+    fn tree(&self) -> Option<Tree<'_>>;
+}
+
+/// A struct that stands for an object.
+pub trait Record: Object + Sized {
+    fn read(map: &mut dyn Members) -> Result<Self, Error>;
+
+    #[inline]
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+/// A struct that stands for an array.
+pub trait Tuple: Sized {
+    fn read(items: &mut dyn Items) -> Result<Self, Error>;
+
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+impl<'a> Input<'a> {
+    /// The JSON type.
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Null => Kind::Null,
+            Self::Bool(_) => Kind::Boolean,
+            Self::Number(_) => Kind::Number,
+            Self::Str(_) => Kind::String,
+            Self::Array(_) => Kind::Array,
+            Self::Object(_) => Kind::Object,
+        }
+    }
+
+    /// Reads the value as a `T`.
+    #[inline]
+    pub fn read<T: Exact>(self) -> Result<T, Error> {
+        T::read(self)
+    }
+
+    /// The members, if this is an object.
+    #[inline]
+    pub fn object(self) -> Result<&'a mut dyn Members, Error> {
+        match self {
+            Self::Object(members) => Ok(members),
+            other => Err(other.wrong_type(Kinds::OBJECT)),
+        }
+    }
+
+    /// The items, if this is an array.
+    #[inline]
+    pub fn array(self) -> Result<&'a mut dyn Items, Error> {
+        match self {
+            Self::Array(items) => Ok(items),
+            other => Err(other.wrong_type(Kinds::ARRAY)),
+        }
+    }
+
+    /// Reads a value that must equal `expected`.
+    #[inline]
+    pub fn constant(self, expected: &Literal) -> Result<(), Error> {
+        match (&self, expected) {
+            (Self::Str(text), Literal::Str(wanted)) if text == wanted => Ok(()),
+            _ => {
+                let value = Value::read(self)?;
+                if equal(&value, expected) { Ok(()) } else { Err(choice::not_among(&value, &[expected])) }
+            }
+        }
+    }
+
+    /// The error for a value of none of the `expected` types.
+    #[cold]
+    pub fn wrong_type(self, expected: Kinds) -> Error {
+        self.refuse(Rule::Type, format_args!("is not of type {expected}"))
+    }
+
+    #[cold]
+    pub(crate) fn refuse(self, rule: Rule, complaint: impl Display) -> Error {
+        match self {
+            Self::Null => Error::about(&Literal::Null, rule, complaint),
+            Self::Bool(value) => Error::about(&value, rule, complaint),
+            Self::Number(number) => Error::about(&number, rule, complaint),
+            Self::Str(text) => Error::about(&text, rule, complaint),
+            Self::Array(_) => Error::new(rule, format_args!("this array {complaint}")),
+            Self::Object(_) => Error::new(rule, format_args!("this object {complaint}")),
+        }
+    }
+}
+
+impl dyn Members + '_ {
+    /// Reads the current member into its place.
+    #[inline]
+    pub fn fill<T: Exact>(&mut self, slot: &mut Option<T>) -> Result<(), Error> {
+        self.value(&mut |input| {
+            if slot.is_some() {
+                return Err(Error::duplicate_key());
+            }
+            *slot = Some(T::read(input)?);
+            Ok(())
+        })
+    }
+
+    /// Reads the current member, which must equal `expected`.
+    #[inline]
+    pub fn constant(&mut self, seen: &mut Option<()>, expected: &Literal) -> Result<(), Error> {
+        self.value(&mut |input| match seen.replace(()) {
+            Some(()) => Err(Error::duplicate_key()),
+            None => input.constant(expected),
+        })
+    }
+
+    /// Reads the current member into a map of undeclared ones.
+    pub fn keep<T: Exact>(&mut self, map: &mut Map<T>) -> Result<(), Error> {
+        match map.entry(self.current().to_owned()) {
+            Entry::Occupied(entry) => Err(Error::duplicate_key().within(entry.key())),
+            Entry::Vacant(entry) => {
+                entry.insert(self.take()?);
+                Ok(())
+            }
+        }
+    }
+
+    /// Refuses the current member, which a closed object does not declare.
+    #[cold]
+    pub fn refuse(&mut self) -> Result<(), Error> {
+        Err(unknown_member(self.current()))
+    }
+
+    /// Refuses the current member, which the schema declares and forbids.
+    #[cold]
+    pub fn forbid(&mut self) -> Result<(), Error> {
+        self.take::<crate::Never>().map(drop)
+    }
+
+    pub(crate) fn take<T: Exact>(&mut self) -> Result<T, Error> {
+        let mut slot = None;
+        self.fill(&mut slot)?;
+        required(slot, self.current())
+    }
+}
+
+impl dyn Items + '_ {
+    /// Reads the next item, if there is one.
+    pub fn optional<T: Exact>(&mut self) -> Result<Option<T>, Error> {
+        let mut slot = None;
+        self.next(&mut |input| {
+            slot = Some(T::read(input)?);
+            Ok(())
+        })?;
+        Ok(slot)
+    }
+
+    /// Reads the next item of an array that has at least `min_items`.
+    pub fn required<T: Exact>(&mut self, min_items: usize) -> Result<T, Error> {
+        self.optional()?.ok_or_else(|| too_few(min_items))
+    }
+
+    /// Reads all the items that are left.
+    #[inline]
+    pub fn rest<T: Exact>(&mut self) -> Result<Vec<T>, Error> {
+        self.at_most(usize::MAX)
+    }
+
+    /// Expects the end of an array that has at most `max_items`.
+    pub fn end(&mut self, max_items: usize) -> Result<(), Error> {
+        self.optional::<Value>()?.map_or(Ok(()), |_| Err(too_many(max_items)))
+    }
+
+    #[inline]
+    pub(crate) fn at_most<T: Exact>(&mut self, max_items: usize) -> Result<Vec<T>, Error> {
+        let mut items = Vec::new();
+        while self.next(&mut |input| {
+            items.push(T::read(input)?);
+            Ok(())
+        })? {
+            if items.len() > max_items {
+                return Err(too_many(max_items));
+            }
+        }
+        Ok(items)
+    }
+}
+
+#[cold]
+pub(crate) fn unknown_member(name: &str) -> Error {
+    Error::new(Rule::AdditionalProperties, "this member is unknown, and additionalProperties is false").within(name)
+}
+
+#[cold]
+pub(crate) fn too_few(min_items: usize) -> Error {
+    Error::new(Rule::MinItems, format_args!("this array has fewer items than the minItems {min_items}"))
+}
+
+#[cold]
+pub(crate) fn too_many(max_items: usize) -> Error {
+    Error::new(Rule::MaxItems, format_args!("this array has more items than the maxItems {max_items}"))
+}
+
+/// The value of the required member `name`.
+#[inline]
+pub fn required<T>(slot: Option<T>, name: &str) -> Result<T, Error> {
+    match slot {
+        Some(value) => Ok(value),
+        None => Err(Error::missing(name)),
+    }
+}

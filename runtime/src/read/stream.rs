@@ -1,0 +1,327 @@
+//! Inputs from any self-describing serde format.
+//!
+//! Two errors travel up together: ours, which gathers the pointer, and the deserializer's, which it expects back.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::tree::Tree;
+use super::{Exact, Input, Items, Members, Reader};
+use crate::error::{Error, Rule};
+use crate::num::Num;
+use crate::{MAX_DEPTH, locate};
+
+/// With `arbitrary_precision` a number owns its digits, and reaches a visitor as a map with the key below.
+const ARBITRARY_PRECISION: bool = std::mem::needs_drop::<serde_json::Number>();
+const NUMBER_KEY: &str = "$serde_json::private::Number";
+
+/// The body of every `Deserialize` implementation.
+#[inline]
+pub fn deserialize<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    read(deserializer).map_err(|(cause, ours)| match ours {
+        // `serde_json` reads its line and column back from the end of the message.
+        Some(ours) if ours.rule() != Rule::Syntax && !ours.pointer().is_empty() => {
+            de::Error::custom(format_args!("{}{cause}", ours.place()))
+        }
+        _ => cause,
+    })
+}
+
+/// The body of every `from_json`.
+#[inline]
+pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
+    let mut slot = None;
+    parse(json, &mut |input| {
+        slot = Some(T::read(input)?);
+        Ok(())
+    })?;
+    slot.ok_or_else(unreadable)
+}
+
+fn parse(json: &[u8], reader: &mut Reader<'_>) -> Result<(), Error> {
+    let json = json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json);
+    // One pass over the whole text is much faster than one for each string.
+    let text = std::str::from_utf8(json).map_err(|error| {
+        let cause = de::Error::custom("the text is not UTF-8");
+        locate::syntax_error(&cause, json, "").at_position(locate::line_and_column(json, error.valid_up_to()))
+    })?;
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    let mut ours = None;
+    let result = Seed { reader, depth: 0, ours: &mut ours }.deserialize(&mut deserializer);
+    result.and_then(|()| deserializer.end()).map_err(|cause| match ours {
+        Some(ours) if ours.rule() != Rule::Syntax => locate::in_text(ours, json),
+        ours => locate::syntax_error(&cause, json, ours.as_ref().map_or("", Error::pointer)),
+    })
+}
+
+#[inline]
+fn read<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, (D::Error, Option<Error>)> {
+    let (mut slot, mut ours) = (None, None);
+    let reader = &mut |input: Input<'_>| {
+        slot = Some(T::read(input)?);
+        Ok(())
+    };
+    match (Seed { reader, depth: 0, ours: &mut ours }).deserialize(deserializer) {
+        Ok(()) => slot.ok_or_else(|| (de::Error::custom(unreadable()), None)),
+        Err(cause) => Err((cause, ours)),
+    }
+}
+
+/// Stands in for an error of the deserializer's own.
+#[cold]
+fn unreadable() -> Error {
+    Error::new(Rule::Syntax, "the input cannot be read")
+}
+
+struct Seed<'s, 'r> {
+    reader: &'s mut Reader<'r>,
+    depth: usize,
+    ours: &'s mut Option<Error>,
+}
+
+impl Seed<'_, '_> {
+    #[inline]
+    fn give<E: de::Error>(self, input: Input<'_>) -> Result<(), E> {
+        (self.reader)(input).map_err(|error| self.fail(error, None))
+    }
+
+    fn give_number<E: de::Error>(self, number: Result<Num, Error>) -> Result<(), E> {
+        match number {
+            Ok(number) => self.give(Input::Number(number)),
+            Err(error) => Err(self.fail(error, None)),
+        }
+    }
+
+    #[cold]
+    fn fail<E: de::Error>(self, error: Error, cause: Option<E>) -> E {
+        let cause = cause.unwrap_or_else(|| E::custom(error.message()));
+        *self.ours = Some(error);
+        cause
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Seed<'_, '_> {
+    type Value = ();
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Seed<'_, '_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value that JSON can hold")
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
+        self.give(Input::Null)
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<(), E> {
+        self.give(Input::Null)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.deserialize(deserializer)
+    }
+
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
+        self.give(Input::Bool(value))
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
+        self.give(Input::Number(Num::Unsigned(value)))
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<(), E> {
+        self.give(Input::Number(Num::from_i128(value.into())))
+    }
+
+    fn visit_i128<E: de::Error>(self, value: i128) -> Result<(), E> {
+        self.give(Input::Number(Num::from_i128(value)))
+    }
+
+    fn visit_u128<E: de::Error>(self, value: u128) -> Result<(), E> {
+        self.give(Input::Number(u64::try_from(value).map_or(Num::Float(value as f64), Num::Unsigned)))
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
+        self.give_number(Num::from_f64(value))
+    }
+
+    #[inline]
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        self.give(Input::Str(text))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<(), A::Error> {
+        if self.depth >= MAX_DEPTH {
+            return Err(self.fail(Error::too_deep(), None));
+        }
+        let mut items = StreamItems { access, depth: self.depth + 1, index: Some(0), cause: None };
+        (self.reader)(Input::Array(&mut items)).map_err(|error| self.fail(error, items.cause))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
+        let mut ahead = None;
+        if ARBITRARY_PRECISION {
+            match access.next_key_seed(FirstKey)? {
+                Some(First::Number) => return self.give_number(Num::parse(&access.next_value::<String>()?)),
+                Some(First::Name(name)) => ahead = Some(Some(name)),
+                None => ahead = Some(None),
+            }
+        }
+        if self.depth >= MAX_DEPTH {
+            return Err(self.fail(Error::too_deep(), None));
+        }
+        let mut members = StreamMembers { access, depth: self.depth + 1, name: Cow::Borrowed(""), ahead, cause: None };
+        (self.reader)(Input::Object(&mut members)).map_err(|error| self.fail(error, members.cause))
+    }
+}
+
+struct StreamItems<A, E> {
+    access: A,
+    depth: usize,
+    /// `None` past the end, where some deserializers must not be asked again.
+    index: Option<usize>,
+    cause: Option<E>,
+}
+
+impl<'de, A: SeqAccess<'de>> Items for StreamItems<A, A::Error> {
+    fn next(&mut self, reader: &mut Reader<'_>) -> Result<bool, Error> {
+        let Some(index) = self.index else { return Ok(false) };
+        let mut ours = None;
+        match self.access.next_element_seed(Seed { reader, depth: self.depth, ours: &mut ours }) {
+            Ok(item) => {
+                self.index = item.map(|()| index + 1);
+                Ok(item.is_some())
+            }
+            Err(cause) => {
+                self.cause = Some(cause);
+                Err(ours.unwrap_or_else(unreadable).at_index(index))
+            }
+        }
+    }
+
+    fn tree(&self) -> Option<Tree<'_>> {
+        None
+    }
+}
+
+struct StreamMembers<'de, A: MapAccess<'de>> {
+    access: A,
+    depth: usize,
+    name: Cow<'de, str>,
+    /// The first key, where it had to be read to tell an object from a number.
+    ahead: Option<Option<Cow<'de, str>>>,
+    cause: Option<A::Error>,
+}
+
+impl<'de, A: MapAccess<'de>> Members for StreamMembers<'de, A> {
+    fn key(&mut self) -> Result<Option<&str>, Error> {
+        let ahead = if ARBITRARY_PRECISION { self.ahead.take() } else { None };
+        match ahead.map_or_else(|| self.access.next_key_seed(Key), Ok) {
+            Ok(Some(name)) => {
+                self.name = name;
+                Ok(Some(&self.name))
+            }
+            Ok(None) => Ok(None),
+            Err(cause) => {
+                self.cause = Some(cause);
+                Err(unreadable())
+            }
+        }
+    }
+
+    fn current(&self) -> &str {
+        &self.name
+    }
+
+    fn value(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
+        let mut ours = None;
+        self.access.next_value_seed(Seed { reader, depth: self.depth, ours: &mut ours }).map_err(|cause| {
+            self.cause = Some(cause);
+            ours.unwrap_or_else(unreadable).within(&self.name)
+        })
+    }
+
+    fn tree(&self) -> Option<Tree<'_>> {
+        None
+    }
+}
+
+struct Key;
+
+impl<'de> DeserializeSeed<'de> for Key {
+    type Value = Cow<'de, str>;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_string(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Key {
+    type Value = Cow<'de, str>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string key")
+    }
+
+    #[inline]
+    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<Self::Value, E> {
+        Ok(Cow::Borrowed(name))
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+        Ok(Cow::Owned(name.to_owned()))
+    }
+
+    fn visit_string<E>(self, name: String) -> Result<Self::Value, E> {
+        Ok(Cow::Owned(name))
+    }
+}
+
+/// Tells the key that marks a number from a real member of the same name.
+///
+/// Asked for an option, a real key answers `Some`, while the marker answers with its text.
+struct FirstKey;
+
+enum First<'de> {
+    Number,
+    Name(Cow<'de, str>),
+}
+
+impl<'de> DeserializeSeed<'de> for FirstKey {
+    type Value = First<'de>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        // Behind a caller's `flatten` or `untagged`, serde's buffer has made the two alike; numbers are the likelier.
+        if std::any::type_name::<D>().contains("::content::") {
+            deserializer.deserialize_str(self)
+        } else {
+            deserializer.deserialize_option(self)
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for FirstKey {
+    type Value = First<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Key.expecting(f)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        Key.deserialize(deserializer).map(First::Name)
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+        Ok(if name == NUMBER_KEY { First::Number } else { First::Name(Cow::Owned(name.to_owned())) })
+    }
+}

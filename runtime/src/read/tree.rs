@@ -1,0 +1,141 @@
+//! Inputs from a value in memory, for what has to be read later or more than once.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{Exact, Input, Items, Members, Reader};
+use crate::error::Error;
+use crate::num::Num;
+use crate::view::{Data, Literal};
+use crate::write::to_value;
+
+/// The branch that a union (by type) chose for a value (by address). It keeps nested unions polynomial.
+pub(super) type Decisions = RefCell<BTreeMap<(usize, TypeId), Result<usize, Error>>>;
+
+/// A part of a buffered value.
+#[derive(Clone, Copy)]
+pub struct Tree<'a> {
+    pub(super) value: &'a Value,
+    pub(super) decisions: &'a Decisions,
+}
+
+impl Tree<'_> {
+    pub(super) fn give<T>(self, reader: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
+        match self.value {
+            Value::Null => reader(Input::Null),
+            Value::Bool(value) => reader(Input::Bool(*value)),
+            Value::Number(number) => reader(Input::Number(Num::from_json(number)?)),
+            Value::String(text) => reader(Input::Str(text)),
+            Value::Array(items) => reader(Input::Array(&mut TreeItems { tree: self, left: items.iter().enumerate() })),
+            Value::Object(members) => {
+                let current = ("", &Value::Null);
+                reader(Input::Object(&mut TreeMembers { tree: self, left: members.iter(), current }))
+            }
+        }
+    }
+}
+
+/// Hands `value` to `reader`.
+pub(super) fn give<T>(value: &Value, reader: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
+    Tree { value, decisions: &Decisions::default() }.give(reader)
+}
+
+/// Reads the JSON that `value` stands for as a `T`.
+pub(crate) fn convert<T: Exact>(value: &dyn Data) -> Result<T, Error> {
+    give(&to_value(value, 0)?, T::read)
+}
+
+/// Checks that a union's value is not also that of another branch, which `oneOf` forbids.
+pub fn reads_back<T: Exact>(value: &T) -> Result<(), Error> {
+    convert::<T>(value).map(drop)
+}
+
+/// The schema's `default` as a `T`.
+pub fn default_value<T: Exact>(default: &Literal) -> T {
+    convert(default).expect("the generator offers only defaults that their type accepts")
+}
+
+struct TreeItems<'a> {
+    tree: Tree<'a>,
+    left: std::iter::Enumerate<std::slice::Iter<'a, Value>>,
+}
+
+impl Items for TreeItems<'_> {
+    fn next(&mut self, reader: &mut Reader<'_>) -> Result<bool, Error> {
+        let Some((index, value)) = self.left.next() else { return Ok(false) };
+        Tree { value, ..self.tree }.give(reader).map_err(|error| error.at_index(index))?;
+        Ok(true)
+    }
+
+    fn tree(&self) -> Option<Tree<'_>> {
+        Some(self.tree)
+    }
+}
+
+struct TreeMembers<'a> {
+    tree: Tree<'a>,
+    left: serde_json::map::Iter<'a>,
+    current: (&'a str, &'a Value),
+}
+
+impl Members for TreeMembers<'_> {
+    fn key(&mut self) -> Result<Option<&str>, Error> {
+        let Some((name, value)) = self.left.next() else { return Ok(None) };
+        self.current = (name, value);
+        Ok(Some(name))
+    }
+
+    fn current(&self) -> &str {
+        self.current.0
+    }
+
+    fn value(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
+        let (name, value) = self.current;
+        Tree { value, ..self.tree }.give(reader).map_err(|error| error.within(name))
+    }
+
+    fn tree(&self) -> Option<Tree<'_>> {
+        Some(self.tree)
+    }
+}
+
+/// Members that were buffered, then the rest of their object.
+pub(super) struct Replay<'a> {
+    buffered: std::slice::Iter<'a, (String, Value)>,
+    current: Option<&'a (String, Value)>,
+    rest: &'a mut dyn Members,
+}
+
+impl<'a> Replay<'a> {
+    pub(super) fn new(buffered: &'a [(String, Value)], rest: &'a mut dyn Members) -> Self {
+        Self { buffered: buffered.iter(), current: None, rest }
+    }
+}
+
+impl Members for Replay<'_> {
+    fn key(&mut self) -> Result<Option<&str>, Error> {
+        self.current = self.buffered.next();
+        match self.current {
+            Some((name, _)) => Ok(Some(name)),
+            None => self.rest.key(),
+        }
+    }
+
+    fn current(&self) -> &str {
+        self.current.map_or_else(|| self.rest.current(), |(name, _)| name)
+    }
+
+    fn value(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
+        match self.current {
+            Some((name, value)) => give(value, reader).map_err(|error| error.within(name)),
+            None => self.rest.value(reader),
+        }
+    }
+
+    fn tree(&self) -> Option<Tree<'_>> {
+        None
+    }
+}

@@ -1,0 +1,97 @@
+//! A type of the user's own in a generated one.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use serde_core::Serialize;
+use serde_core::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::build::{FromPlain, Via, Whole};
+use crate::error::{Error, Rule};
+use crate::read::{Exact, Input};
+use crate::view::{Data, View};
+
+/// A type of your own where a generated one would be. Its `Deserialize` decides what is accepted, not the schema.
+///
+/// It dereferences to the `T`, and keeps the JSON beside it: that is what it compares and writes back, so a `T`
+/// that respells its input loses nothing.
+#[derive(Clone)]
+pub struct Custom<T> {
+    value: T,
+    json: Value,
+}
+
+impl<T: Serialize> Custom<T> {
+    /// Wraps `value`, unless it does not serialize as JSON.
+    pub fn new(value: T) -> Result<Self, Error> {
+        let json = serde_json::to_value(&value).map_err(|error| Error::new(Rule::Custom, error))?;
+        Ok(Self { value, json })
+    }
+}
+
+impl<T> Custom<T> {
+    /// The value.
+    pub fn into_inner(self) -> T {
+        self.value
+    }
+}
+
+impl<T> Deref for Custom<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T> Data for Custom<T> {
+    fn view(&self) -> View<'_> {
+        self.json.view()
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        self.json.check()
+    }
+}
+
+impl<T: DeserializeOwned + 'static> Exact for Custom<T> {
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        let json = Value::read(input)?;
+        match T::deserialize(&json) {
+            Ok(value) => Ok(Self { value, json }),
+            Err(error) => Err(Error::about(&json, Rule::Custom, format_args!("is refused: {error}"))),
+        }
+    }
+}
+
+impl<T: Serialize> FromPlain<T, Via<0>> for Custom<T> {
+    fn from_plain(value: T) -> Result<Self, Error> {
+        Self::new(value)
+    }
+}
+
+impl<T: Clone> Whole for Custom<T> {}
+
+impl<T: fmt::Debug> fmt::Debug for Custom<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+impl<T> PartialEq for Custom<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.json == other.json
+    }
+}
+
+impl<T> Eq for Custom<T> {}
+
+impl<T> Hash for Custom<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.json.hash(state);
+    }
+}
+
+crate::__serde!([T: DeserializeOwned + 'static] Custom<T>);

@@ -1,0 +1,243 @@
+//! Arrays with item counts and uniqueness.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use super::Marker;
+use crate::build::{Each, FromPlain};
+use crate::error::{Error, Rule};
+use crate::read::{Exact, Input, too_many};
+use crate::view::{Array, Data, View, equal, first_repeat};
+use crate::{IntoField, UNBOUNDED};
+
+#[inline]
+pub(crate) fn check_count(count: usize, min: usize, max: usize) -> Result<(), Error> {
+    match count {
+        _ if count < min => Err(crate::read::too_few(min)),
+        _ if count > max => Err(too_many(max)),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn check_unique(array: &dyn Array) -> Result<(), Error> {
+    let repeat = first_repeat(array).and_then(|index| Some((index, array.item(index)?)));
+    repeat.map_or(Ok(()), |(index, item)| Err(repeated(item, index)))
+}
+
+fn repeated(item: &dyn Data, index: usize) -> Error {
+    Error::about(item, Rule::UniqueItems, "is in the array twice, against uniqueItems").at_index(index)
+}
+
+macro_rules! list {
+    ($(#[$doc:meta])* $name:ident, unique: $unique:literal) => {
+        $(#[$doc])*
+        pub struct $name<T, const MIN: usize = 0, const MAX: usize = UNBOUNDED>(Vec<T>, Marker<()>);
+
+        impl<T: Exact, const MIN: usize, const MAX: usize> $name<T, MIN, MAX> {
+            /// Collects and checks `items`, which may be plain values as in a builder.
+            pub fn new<M>(items: impl IntoIterator<Item: IntoField<T, M>>) -> Result<Self, Error> {
+                let items = items.into_iter().enumerate();
+                let items = items.map(|(index, item)| item.into_field().map_err(|error| error.at_index(index)));
+                items.collect::<Result<Vec<T>, Error>>()?.try_into()
+            }
+
+            /// Appends `item`. On an error the list is unchanged, as with every `try_` method.
+            pub fn try_push<M>(&mut self, item: impl IntoField<T, M>) -> Result<(), Error> {
+                self.try_insert(self.len(), item)
+            }
+
+            /// Inserts `item` at `index`, or at the end if the list is shorter.
+            pub fn try_insert<M>(&mut self, index: usize, item: impl IntoField<T, M>) -> Result<(), Error> {
+                let index = index.min(self.len());
+                check_count(self.len() + 1, MIN, MAX)?;
+                let item = item.into_field().map_err(|error| error.at_index(index))?;
+                if $unique && self.iter().any(|other| equal(other, &item)) {
+                    return Err(repeated(&item, index));
+                }
+                self.0.insert(index, item);
+                Ok(())
+            }
+
+            /// Appends all of `items`, or none.
+            pub fn try_extend<M>(&mut self, items: impl IntoIterator<Item: IntoField<T, M>>) -> Result<(), Error> {
+                let before = self.len();
+                let mut items = items.into_iter();
+                let added = items.try_for_each(|item| {
+                    self.0.push(item.into_field().map_err(|error| error.at_index(self.0.len()))?);
+                    check_count(self.len(), MIN, MAX)
+                });
+                added.and_then(|()| Self::check_items(&self.0)).inspect_err(|_| self.0.truncate(before))
+            }
+
+            /// Removes the item at `index`, if there is one.
+            pub fn try_remove(&mut self, index: usize) -> Result<Option<T>, Error> {
+                if index >= self.len() {
+                    return Ok(None);
+                }
+                check_count(self.len() - 1, MIN, MAX)?;
+                Ok(Some(self.0.remove(index)))
+            }
+
+            /// Removes the last item, if there is one.
+            pub fn try_pop(&mut self) -> Result<Option<T>, Error> {
+                self.try_remove(self.len().saturating_sub(1))
+            }
+
+            /// Keeps only the items that `keep` accepts.
+            pub fn try_retain(&mut self, keep: impl FnMut(&T) -> bool) -> Result<(), Error> {
+                let kept: Vec<bool> = self.iter().map(keep).collect();
+                check_count(kept.iter().filter(|&&kept| kept).count(), MIN, MAX)?;
+                let mut kept = kept.into_iter();
+                self.0.retain(|_| kept.next().unwrap_or(true));
+                Ok(())
+            }
+
+            /// Makes any change to a copy of the items, and keeps it if it is valid.
+            pub fn try_edit(&mut self, edit: impl FnOnce(&mut Vec<T>)) -> Result<(), Error>
+            where
+                T: Clone,
+            {
+                let mut items = self.0.clone();
+                edit(&mut items);
+                *self = items.try_into()?;
+                Ok(())
+            }
+
+            #[inline]
+            fn check_items(items: &Vec<T>) -> Result<(), Error> {
+                check_count(items.len(), MIN, MAX)?;
+                if $unique { check_unique(items) } else { Ok(()) }
+            }
+        }
+
+        impl<T, const MIN: usize, const MAX: usize> $name<T, MIN, MAX> {
+            /// The items.
+            pub fn as_slice(&self) -> &[T] {
+                &self.0
+            }
+
+            /// The items, free of the list's rules.
+            pub fn into_vec(self) -> Vec<T> {
+                self.0
+            }
+        }
+
+        impl<T: Exact, const MIN: usize, const MAX: usize> TryFrom<Vec<T>> for $name<T, MIN, MAX> {
+            type Error = Error;
+
+            #[inline]
+            fn try_from(items: Vec<T>) -> Result<Self, Error> {
+                Self::check_items(&items)?;
+                Ok(Self(items, PhantomData))
+            }
+        }
+
+        impl<T: Exact, const MIN: usize, const MAX: usize> Exact for $name<T, MIN, MAX> {
+            #[inline]
+            fn read(input: Input<'_>) -> Result<Self, Error> {
+                input.array()?.at_most(MAX)?.try_into()
+            }
+        }
+
+        impl<T: Data, const MIN: usize, const MAX: usize> Data for $name<T, MIN, MAX> {
+            #[inline]
+            fn view(&self) -> View<'_> {
+                View::Array(&self.0)
+            }
+        }
+
+        impl<I, T, M, const MIN: usize, const MAX: usize> FromPlain<I, (Each, M)> for $name<T, MIN, MAX>
+        where
+            I: IntoIterator,
+            T: Exact + FromPlain<I::Item, M>,
+        {
+            fn from_plain(items: I) -> Result<Self, Error> {
+                Self::new(items)
+            }
+        }
+
+        impl<T, const MIN: usize, const MAX: usize> Deref for $name<T, MIN, MAX> {
+            type Target = [T];
+
+            fn deref(&self) -> &[T] {
+                &self.0
+            }
+        }
+
+        impl<T, const MIN: usize, const MAX: usize> AsRef<[T]> for $name<T, MIN, MAX> {
+            fn as_ref(&self) -> &[T] {
+                self
+            }
+        }
+
+        impl<T, const MAX: usize> Default for $name<T, 0, MAX> {
+            fn default() -> Self {
+                Self(Vec::new(), PhantomData)
+            }
+        }
+
+        impl<T, const MIN: usize, const MAX: usize> From<$name<T, MIN, MAX>> for Vec<T> {
+            fn from(list: $name<T, MIN, MAX>) -> Self {
+                list.0
+            }
+        }
+
+        impl<T, const MIN: usize, const MAX: usize> IntoIterator for $name<T, MIN, MAX> {
+            type Item = T;
+            type IntoIter = std::vec::IntoIter<T>;
+
+            fn into_iter(self) -> Self::IntoIter {
+                self.0.into_iter()
+            }
+        }
+
+        impl<'a, T, const MIN: usize, const MAX: usize> IntoIterator for &'a $name<T, MIN, MAX> {
+            type Item = &'a T;
+            type IntoIter = std::slice::Iter<'a, T>;
+
+            fn into_iter(self) -> Self::IntoIter {
+                self.0.iter()
+            }
+        }
+
+        impl<T: PartialEq<U>, U, const MIN: usize, const MAX: usize, const N: usize> PartialEq<[U; N]> for $name<T, MIN, MAX> {
+            fn eq(&self, other: &[U; N]) -> bool {
+                self.0 == other
+            }
+        }
+
+        impl<T: PartialEq<U>, U, const MIN: usize, const MAX: usize> PartialEq<Vec<U>> for $name<T, MIN, MAX> {
+            fn eq(&self, other: &Vec<U>) -> bool {
+                self.0 == *other
+            }
+        }
+
+        like_inner!([T, const MIN: usize, const MAX: usize] $name<T, MIN, MAX>, T);
+        crate::__serde!([T: Exact, const MIN: usize, const MAX: usize] $name<T, MIN, MAX>);
+    };
+}
+
+list! {
+    /// An array of `MIN` to `MAX` items. It is a mutable slice; its length changes through the `try_` methods.
+    List, unique: false
+}
+
+list! {
+    /// An array of `MIN` to `MAX` items, in order, no two of them equal as JSON.
+    UniqueList, unique: true
+}
+
+impl<T, const MIN: usize, const MAX: usize> DerefMut for List<T, MIN, MAX> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
+
+impl<'a, T, const MIN: usize, const MAX: usize> IntoIterator for &'a mut List<T, MIN, MAX> {
+    type Item = &'a mut T;
+    type IntoIter = std::slice::IterMut<'a, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter_mut()
+    }
+}

@@ -1,0 +1,58 @@
+//! The types that generated fields are made of.
+
+/// The standard traits of a wrapper, from its first field alone: a derive would ask them of the markers too.
+macro_rules! like_inner {
+    ([$($generics:tt)*] $type:ty, $inner:ty) => {
+        impl<$($generics)*> Clone for $type where $inner: Clone {
+            #[allow(clippy::non_canonical_clone_impl)]
+            fn clone(&self) -> Self {
+                Self(self.0.clone(), std::marker::PhantomData)
+            }
+        }
+
+        impl<$($generics)*> std::fmt::Debug for $type where $inner: std::fmt::Debug {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Debug::fmt(&self.0, f)
+            }
+        }
+
+        impl<$($generics)*> PartialEq for $type where $inner: PartialEq {
+            fn eq(&self, other: &Self) -> bool {
+                self.0 == other.0
+            }
+        }
+
+        impl<$($generics)*> Eq for $type where $inner: Eq {}
+
+        impl<$($generics)*> PartialOrd for $type where $inner: PartialOrd {
+            #[allow(clippy::non_canonical_partial_ord_impl)]
+            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+                self.0.partial_cmp(&other.0)
+            }
+        }
+
+        impl<$($generics)*> Ord for $type where $inner: Ord {
+            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+                self.0.cmp(&other.0)
+            }
+        }
+
+        impl<$($generics)*> std::hash::Hash for $type where $inner: std::hash::Hash {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                self.0.hash(state);
+            }
+        }
+    };
+}
+
+pub(crate) mod checked;
+pub(crate) mod custom;
+pub(crate) mod integer;
+pub(crate) mod list;
+pub(crate) mod nullable;
+pub(crate) mod number;
+mod plain;
+pub(crate) mod text;
+
+/// A type parameter that owns nothing.
+type Marker<T> = std::marker::PhantomData<fn() -> T>;

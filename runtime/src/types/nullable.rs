@@ -1,0 +1,132 @@
+//! Null, a value or null, and no value at all.
+
+use crate::build::{FromPlain, Same, Via, Whole};
+use crate::error::{Error, Rule};
+use crate::read::{Exact, Input};
+use crate::view::{Data, Kinds, View};
+
+/// JSON's `null`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Null;
+
+/// A `T` or `null`.
+///
+/// `Option` always means that a member may be absent, so an `Option<Nullable<T>>` has three states.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Nullable<T> {
+    /// `null`.
+    #[default]
+    Null,
+    /// Anything else.
+    Value(T),
+}
+
+/// The type of a schema that accepts nothing. It has no values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Never {}
+
+impl<T> Nullable<T> {
+    /// Whether this is `null`.
+    pub const fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// The value, unless it is `null`.
+    pub const fn as_option(&self) -> Option<&T> {
+        match self {
+            Self::Null => None,
+            Self::Value(value) => Some(value),
+        }
+    }
+
+    /// The value for editing, unless it is `null`.
+    pub const fn as_option_mut(&mut self) -> Option<&mut T> {
+        match self {
+            Self::Null => None,
+            Self::Value(value) => Some(value),
+        }
+    }
+
+    /// The value, unless it is `null`.
+    pub fn into_option(self) -> Option<T> {
+        match self {
+            Self::Null => None,
+            Self::Value(value) => Some(value),
+        }
+    }
+}
+
+impl<T> From<Option<T>> for Nullable<T> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Self::Value)
+    }
+}
+
+impl Data for Null {
+    fn view(&self) -> View<'_> {
+        View::Null
+    }
+}
+
+impl Exact for Null {
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        match input {
+            Input::Null => Ok(Self),
+            other => Err(other.wrong_type(Kinds::NULL)),
+        }
+    }
+}
+
+impl<T: Data> Data for Nullable<T> {
+    #[inline]
+    fn view(&self) -> View<'_> {
+        self.as_option().map_or(View::Null, T::view)
+    }
+
+    #[inline]
+    fn check(&self) -> Result<(), Error> {
+        self.as_option().map_or(Ok(()), T::check)
+    }
+}
+
+impl<T: Exact> Exact for Nullable<T> {
+    #[inline]
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        match input {
+            Input::Null => Ok(Self::Null),
+            other => T::read(other).map(Self::Value).map_err(Error::or_null),
+        }
+    }
+}
+
+impl Data for Never {
+    fn view(&self) -> View<'_> {
+        match *self {}
+    }
+}
+
+impl Exact for Never {
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        Err(input.refuse(Rule::False, "is not allowed here: the schema is false"))
+    }
+}
+
+impl Whole for Null {}
+impl Whole for Never {}
+impl<T: Clone> Whole for Nullable<T> {}
+
+impl<T> FromPlain<Null, (Same, Null)> for Nullable<T> {
+    fn from_plain(_: Null) -> Result<Self, Error> {
+        Ok(Self::Null)
+    }
+}
+
+impl<V, T: FromPlain<V, M>, M> FromPlain<V, (Via<0>, M)> for Nullable<T> {
+    fn from_plain(value: V) -> Result<Self, Error> {
+        T::from_plain(value).map(Self::Value)
+    }
+}
+
+crate::__serde!([] Null);
+crate::__serde!([] Never);
+crate::__serde!([T: Exact] Nullable<T>);

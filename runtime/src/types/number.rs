@@ -1,0 +1,145 @@
+//! Numbers with bounds.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::Marker;
+use crate::Constraint;
+use crate::build::{Numeric, PlainNumber};
+use crate::error::{Error, Rule};
+use crate::num::Num;
+use crate::read::{Exact, Input};
+use crate::view::{Data, Kinds, View};
+
+/// A finite number from `MIN` to `MAX` that meets the constraint `C`.
+///
+/// `i64::MIN` and `i64::MAX` stand for no bound. Numbers compare by value, so `1` equals `1.0`, but each is
+/// written back as it was read.
+///
+/// ```
+/// use exactify_runtime::{Number, serde_json};
+///
+/// let latency = Number::<0>::from_json("560")?;
+/// assert_eq!(latency.get(), 560.0);
+/// assert_eq!(serde_json::to_string(&latency)?, "560");
+/// assert!(Number::<0, 1>::new(1.5).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Number<const MIN: i64 = { i64::MIN }, const MAX: i64 = { i64::MAX }, C = ()>(Held, Marker<C>);
+
+/// Debugs as the bare number.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Held(Num);
+
+impl fmt::Debug for Held {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)
+    }
+}
+
+#[cold]
+pub(crate) fn beyond(value: Num, rule: Rule, limit: Num) -> Error {
+    let relation = match rule {
+        Rule::Minimum => "is below the",
+        Rule::Maximum => "is above the",
+        Rule::ExclusiveMinimum => "is not above the",
+        Rule::ExclusiveMaximum => "is not below the",
+        _ => "is not a",
+    };
+    Error::about(&value, rule, format_args!("{relation} {rule} {limit}"))
+}
+
+impl<const MIN: i64, const MAX: i64, C: Constraint> Number<MIN, MAX, C> {
+    /// Checks `value`: an `f64`, a primitive integer or another of this crate's numbers.
+    pub fn new(value: impl PlainNumber) -> Result<Self, Error> {
+        Self::read(Input::Number(value.plain_number()?))
+    }
+}
+
+impl<const MIN: i64, const MAX: i64, C> Number<MIN, MAX, C> {
+    /// The number, or the nearest float for an integer above 2^53.
+    pub const fn get(self) -> f64 {
+        self.0.0.to_f64()
+    }
+
+    /// The number, if it is an integer that fits.
+    pub fn as_i64(self) -> Option<i64> {
+        self.0.0.exact_integer()?.try_into().ok()
+    }
+
+    /// The number, if it is an integer that fits.
+    pub fn as_u64(self) -> Option<u64> {
+        self.0.0.exact_integer()?.try_into().ok()
+    }
+}
+
+impl<const MIN: i64, const MAX: i64, C: Constraint> Exact for Number<MIN, MAX, C> {
+    #[inline]
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        let Input::Number(number) = input else { return Err(input.wrong_type(Kinds::NUMBER)) };
+        if MIN != i64::MIN && number < Num::Signed(MIN) {
+            return Err(beyond(number, Rule::Minimum, Num::Signed(MIN)));
+        }
+        if MAX != i64::MAX && number > Num::Signed(MAX) {
+            return Err(beyond(number, Rule::Maximum, Num::Signed(MAX)));
+        }
+        C::check(&number)?;
+        Ok(Self(Held(number), PhantomData))
+    }
+}
+
+impl<const MIN: i64, const MAX: i64, C> Data for Number<MIN, MAX, C> {
+    #[inline]
+    fn view(&self) -> View<'_> {
+        View::Number(self.0.0)
+    }
+}
+
+impl<const MIN: i64, const MAX: i64, C: Constraint> Numeric for Number<MIN, MAX, C> {}
+
+impl<const MIN: i64, const MAX: i64, C> PlainNumber for Number<MIN, MAX, C> {
+    fn plain_number(&self) -> Result<Num, Error> {
+        Ok(self.0.0)
+    }
+}
+
+impl<const MIN: i64, const MAX: i64, C> Copy for Number<MIN, MAX, C> {}
+
+impl<const MIN: i64, const MAX: i64, C> fmt::Display for Number<MIN, MAX, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.0.written_integer() {
+            Some(integer) if f.precision().is_none() => integer.fmt(f),
+            _ => self.get().fmt(f),
+        }
+    }
+}
+
+impl<const MIN: i64, const MAX: i64, C> PartialEq<f64> for Number<MIN, MAX, C> {
+    fn eq(&self, other: &f64) -> bool {
+        self.get() == *other
+    }
+}
+
+impl<const MIN: i64, const MAX: i64, C> PartialOrd<f64> for Number<MIN, MAX, C> {
+    fn partial_cmp(&self, other: &f64) -> Option<Ordering> {
+        self.get().partial_cmp(other)
+    }
+}
+
+impl<const MIN: i64, const MAX: i64, C> From<Number<MIN, MAX, C>> for f64 {
+    fn from(number: Number<MIN, MAX, C>) -> Self {
+        number.get()
+    }
+}
+
+impl<const MIN: i64, const MAX: i64, C: Constraint> TryFrom<f64> for Number<MIN, MAX, C> {
+    type Error = Error;
+
+    fn try_from(value: f64) -> Result<Self, Error> {
+        Self::new(value)
+    }
+}
+
+like_inner!([const MIN: i64, const MAX: i64, C] Number<MIN, MAX, C>, Num);
+crate::__serde!([const MIN: i64, const MAX: i64, C: Constraint] Number<MIN, MAX, C>);

@@ -1,0 +1,172 @@
+//! Standard types, for values that their schema does not constrain.
+
+use serde_json::Value;
+
+use crate::build::{Boolean, Numeric, Textual, Whole};
+use crate::error::Error;
+use crate::num::Num;
+use crate::read::{Exact, Input};
+use crate::view::{Array, Data, Flow, Kinds, Object, Sink, View};
+use crate::{Map, UInt};
+
+macro_rules! viewed_as {
+    ($($type:ty: |$this:ident| $view:expr;)*) => {$(
+        impl Data for $type {
+            #[inline]
+            fn view(&self) -> View<'_> {
+                let $this = self;
+                $view
+            }
+        }
+    )*};
+}
+
+viewed_as! {
+    bool: |this| View::Bool(*this);
+    u64: |this| View::Number(Num::Unsigned(*this));
+    Num: |this| View::Number(*this);
+    &str: |this| View::Str(this);
+    String: |this| View::Str(this);
+}
+
+impl Exact for bool {
+    #[inline]
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        match input {
+            Input::Bool(value) => Ok(value),
+            other => Err(other.wrong_type(Kinds::BOOLEAN)),
+        }
+    }
+}
+
+impl Exact for u64 {
+    #[inline]
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        <UInt>::read(input).map(UInt::get)
+    }
+}
+
+impl Exact for String {
+    #[inline]
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        match input {
+            Input::Str(text) => Ok(text.to_owned()),
+            other => Err(other.wrong_type(Kinds::STRING)),
+        }
+    }
+}
+
+impl Boolean for bool {}
+impl Numeric for u64 {}
+impl Textual for String {}
+
+impl<T: Data> Data for Box<T> {
+    fn view(&self) -> View<'_> {
+        T::view(self)
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        T::check(self)
+    }
+}
+
+impl<T: Exact> Exact for Box<T> {
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        T::read(input).map(Box::new)
+    }
+}
+
+impl<T: Data> Array for Vec<T> {
+    #[inline]
+    fn item(&self, index: usize) -> Option<&dyn Data> {
+        Some(self.get(index)?)
+    }
+}
+
+impl<T: Data> Data for Vec<T> {
+    #[inline]
+    fn view(&self) -> View<'_> {
+        View::Array(self)
+    }
+}
+
+impl<T: Exact> Exact for Vec<T> {
+    #[inline]
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        input.array()?.rest()
+    }
+}
+
+impl<T: Data> Object for Map<T> {
+    fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
+        out.extra(self)
+    }
+}
+
+impl<T: Data> Data for Map<T> {
+    fn view(&self) -> View<'_> {
+        View::Object(self)
+    }
+}
+
+impl<T: Exact> Exact for Map<T> {
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        let members = input.object()?;
+        let mut map = Map::new();
+        while members.key()?.is_some() {
+            members.keep(&mut map)?;
+        }
+        Ok(map)
+    }
+}
+
+impl Object for serde_json::Map<String, Value> {
+    fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
+        self.iter().try_for_each(|(name, value)| out.member(name, value))
+    }
+}
+
+impl Data for Value {
+    fn view(&self) -> View<'_> {
+        match self {
+            Self::Null => View::Null,
+            Self::Bool(value) => View::Bool(*value),
+            // `check` keeps a number that is out of range from being written.
+            Self::Number(number) => Num::from_json(number).map_or(View::Null, View::Number),
+            Self::String(text) => View::Str(text),
+            Self::Array(items) => View::Array(items),
+            Self::Object(members) => View::Object(members),
+        }
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        self.as_number().map_or(Ok(()), |number| Num::from_json(number).map(drop))
+    }
+}
+
+impl Exact for Value {
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        Ok(match input {
+            Input::Null => Self::Null,
+            Input::Bool(value) => Self::Bool(value),
+            Input::Number(number) => number.to_json(),
+            Input::Str(text) => text.into(),
+            Input::Array(items) => Self::Array(items.rest()?),
+            Input::Object(members) => {
+                let mut map = serde_json::Map::new();
+                while let Some(name) = members.key()? {
+                    let serde_json::map::Entry::Vacant(entry) = map.entry(name) else {
+                        return Err(Error::duplicate_key().within(name));
+                    };
+                    entry.insert(members.take()?);
+                }
+                Self::Object(map)
+            }
+        })
+    }
+}
+
+impl Whole for Value {}
+impl Textual for Value {}
+impl Numeric for Value {}
+impl Boolean for Value {}

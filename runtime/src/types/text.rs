@@ -1,0 +1,162 @@
+//! Strings with rules.
+
+use std::borrow::{Borrow, Cow};
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use compact_str::CompactString;
+
+use super::Marker;
+use crate::build::{PlainText, Textual};
+use crate::error::{Error, Rule};
+use crate::format::{self, Format};
+use crate::read::{Exact, Input};
+use crate::view::{Data, Kinds, View};
+use crate::{Constraint, UNBOUNDED};
+
+/// A string of `MIN` to `MAX` code points that meets the constraint `C` and has the format `F`.
+///
+/// It keeps the spelling that it was given, and a short one needs no allocation.
+///
+/// ```
+/// use exactify_runtime::Text;
+///
+/// let name: Text<1, 4> = "déjà".parse()?;
+/// assert_eq!(name, "déjà");
+/// assert!(Text::<1, 4>::new("").is_err());
+/// # Ok::<(), exactify_runtime::Error>(())
+/// ```
+pub struct Text<const MIN: usize = 0, const MAX: usize = UNBOUNDED, C = (), F = ()>(CompactString, Marker<(C, F)>);
+
+/// A string of any length that meets the constraint `C`, such as a pattern.
+pub type Matching<C> = Text<0, UNBOUNDED, C>;
+
+/// A string in the format `F`, one of those in [`format`](mod@format).
+pub type Formatted<F, C = ()> = Text<0, UNBOUNDED, C, F>;
+
+/// An RFC 3339 timestamp, as it was spelled.
+pub type DateTime<C = ()> = Formatted<format::DateTime, C>;
+
+/// An RFC 3339 calendar date.
+pub type Date<C = ()> = Formatted<format::Date, C>;
+
+/// An RFC 3339 time of day with its offset, as it was spelled.
+pub type Time<C = ()> = Formatted<format::Time, C>;
+
+/// A hyphenated UUID, in the case that it was spelled in.
+pub type Uuid<C = ()> = Formatted<format::Uuid, C>;
+
+#[inline]
+pub(crate) fn check_length(text: &str, min: usize, max: usize) -> Result<(), Error> {
+    // A code point takes one to four bytes, which mostly settles it.
+    if text.len() <= max && text.len().div_ceil(4) >= min { Ok(()) } else { count_and_check(text, min, max) }
+}
+
+fn count_and_check(text: &str, min: usize, max: usize) -> Result<(), Error> {
+    match text.chars().count() {
+        count if count < min => {
+            Err(Error::about(&text, Rule::MinLength, format_args!("is shorter than the minLength {min}")))
+        }
+        count if count > max => {
+            Err(Error::about(&text, Rule::MaxLength, format_args!("is longer than the maxLength {max}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Text<MIN, MAX, C, F> {
+    /// Checks and copies `text`.
+    #[inline]
+    pub fn new(text: impl AsRef<str>) -> Result<Self, Error> {
+        let text = text.as_ref();
+        check_length(text, MIN, MAX)?;
+        format::check::<F>(text)?;
+        C::check_text(text)?;
+        Ok(Self(CompactString::new(text), PhantomData))
+    }
+}
+
+impl<const MIN: usize, const MAX: usize, C, F> Text<MIN, MAX, C, F> {
+    /// The string.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Exact for Text<MIN, MAX, C, F> {
+    #[inline]
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        match input {
+            Input::Str(text) => Self::new(text),
+            other => Err(other.wrong_type(Kinds::STRING)),
+        }
+    }
+}
+
+impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Textual for Text<MIN, MAX, C, F> {}
+
+impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> TryFrom<String> for Text<MIN, MAX, C, F> {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        Self::new(text)
+    }
+}
+
+like_inner!([const MIN: usize, const MAX: usize, C, F] Text<MIN, MAX, C, F>, CompactString);
+crate::__serde!([const MIN: usize, const MAX: usize, C: Constraint, F: Format] Text<MIN, MAX, C, F>);
+crate::__parsed!([const MIN: usize, const MAX: usize, C: Constraint, F: Format] Text<MIN, MAX, C, F>);
+
+macro_rules! for_any_text {
+    ($($trait:ty { $($body:tt)* })*) => {$(
+        impl<const MIN: usize, const MAX: usize, C, F> $trait for Text<MIN, MAX, C, F> { $($body)* }
+    )*};
+}
+
+for_any_text! {
+    Data {
+        #[inline]
+        fn view(&self) -> View<'_> { View::Str(self) }
+    }
+    Deref {
+        type Target = str;
+        #[inline]
+        fn deref(&self) -> &str { self.as_str() }
+    }
+    AsRef<str> { fn as_ref(&self) -> &str { self } }
+    Borrow<str> { fn borrow(&self) -> &str { self } }
+    PlainText { fn plain_text(&self) -> Cow<'_, str> { Cow::Borrowed(self) } }
+    fmt::Display { fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.pad(self) } }
+}
+
+macro_rules! compares_with {
+    ($($other:ty),*) => {$(
+        impl<const MIN: usize, const MAX: usize, C, F> PartialEq<$other> for Text<MIN, MAX, C, F> {
+            fn eq(&self, other: &$other) -> bool {
+                self[..] == other[..]
+            }
+        }
+
+        impl<const MIN: usize, const MAX: usize, C, F> PartialEq<Text<MIN, MAX, C, F>> for $other {
+            fn eq(&self, other: &Text<MIN, MAX, C, F>) -> bool {
+                self[..] == other[..]
+            }
+        }
+    )*};
+}
+
+compares_with!(str, &str, String);
+
+impl<const MIN: usize, const MAX: usize, C, F> From<Text<MIN, MAX, C, F>> for String {
+    fn from(text: Text<MIN, MAX, C, F>) -> Self {
+        text.0.into_string()
+    }
+}
+
+impl<const MAX: usize> Default for Text<0, MAX> {
+    fn default() -> Self {
+        Self(CompactString::default(), PhantomData)
+    }
+}

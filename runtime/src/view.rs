@@ -1,0 +1,339 @@
+//! Any typed value, seen as the JSON that it stands for. Writing, comparing and checks all go through this.
+
+use std::collections::HashSet;
+use std::convert::Infallible;
+use std::hash::{BuildHasher, Hash, Hasher, RandomState};
+use std::ops::{BitOr, ControlFlow};
+
+use crate::error::Error;
+use crate::num::Num;
+use crate::{MAX_DEPTH, Map};
+
+/// A value that stands for JSON.
+pub trait Data {
+    /// The outermost level of the JSON.
+    fn view(&self) -> View<'_>;
+
+    /// The rules of this level that the type cannot hold. Members and items have their own.
+    #[inline]
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Both of the above for the price of one dynamic call.
+    fn checked_view(&self) -> Result<View<'_>, Error> {
+        self.check()?;
+        Ok(self.view())
+    }
+}
+
+/// One level of JSON.
+#[derive(Clone, Copy)]
+pub enum View<'a> {
+    Null,
+    Bool(bool),
+    Number(Num),
+    Str(&'a str),
+    Array(&'a dyn Array),
+    Object(&'a dyn Object),
+}
+
+/// The items of an array.
+pub trait Array {
+    /// The item at `index`, or nothing past the end.
+    fn item(&self, index: usize) -> Option<&dyn Data>;
+}
+
+/// The members of an object.
+pub trait Object {
+    /// Hands each member to `out`, until that breaks.
+    fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow;
+}
+
+/// Whether a walk over members goes on.
+pub type Flow = ControlFlow<()>;
+
+/// Receives the members of an [`Object`].
+pub trait Sink<'a> {
+    /// Takes one member.
+    fn member(&mut self, name: &'a str, value: &'a dyn Data) -> Flow;
+}
+
+impl<'a, F: FnMut(&'a str, &'a dyn Data) -> Flow> Sink<'a> for F {
+    #[inline]
+    fn member(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
+        self(name, value)
+    }
+}
+
+impl<'a> dyn Sink<'a> + '_ {
+    /// Takes a member if it is present.
+    #[inline]
+    pub fn optional<T: Data>(&mut self, name: &'a str, value: &'a Option<T>) -> Flow {
+        match value {
+            Some(value) => self.member(name, value),
+            None => Flow::Continue(()),
+        }
+    }
+
+    /// Takes every member of `map`.
+    #[inline]
+    pub fn extra<T: Data>(&mut self, map: &'a Map<T>) -> Flow {
+        map.iter().try_for_each(|(name, value)| self.member(name, value))
+    }
+}
+
+impl dyn Array + '_ {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &dyn Data> {
+        (0..).map_while(|index| self.item(index))
+    }
+}
+
+impl dyn Object + '_ {
+    #[inline]
+    pub(crate) fn try_each<'a, E>(
+        &'a self,
+        mut visit: impl FnMut(&'a str, &'a dyn Data) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut failure = None;
+        let _ = self.members(&mut |name, value| match visit(name, value) {
+            Ok(()) => Flow::Continue(()),
+            Err(error) => {
+                failure = Some(error);
+                Flow::Break(())
+            }
+        });
+        failure.map_or(Ok(()), Err)
+    }
+
+    fn each<'a>(&'a self, mut visit: impl FnMut(&'a str, &'a dyn Data)) {
+        let Ok(()) = self.try_each::<Infallible>(|name, value| {
+            visit(name, value);
+            Ok(())
+        });
+    }
+
+    pub(crate) fn get(&self, wanted: &str) -> Option<&dyn Data> {
+        self.try_each(|name, value| if name == wanted { Err(value) } else { Ok(()) }).err()
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        let mut count = 0;
+        self.each(|_, _| count += 1);
+        count
+    }
+
+    pub(crate) fn sorted(&self) -> Vec<(&str, &dyn Data)> {
+        let mut members = Vec::new();
+        self.each(|name, value| members.push((name, value)));
+        members.sort_by_key(|&(name, _)| name);
+        members
+    }
+}
+
+/// The six types of JSON.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Null,
+    Boolean,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+/// A set of values by type, fine enough for every draft's idea of an integer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Kinds(u8);
+
+impl Kinds {
+    pub const NONE: Self = Self(0);
+    pub const NULL: Self = Self(1);
+    pub const BOOLEAN: Self = Self(2);
+    /// `1`: all that draft 4 calls an integer.
+    pub const PLAIN_INTEGER: Self = Self(4);
+    /// `1.0`
+    pub const WHOLE_FLOAT: Self = Self(8);
+    /// `1.5`
+    pub const FRACTION: Self = Self(16);
+    pub const INTEGER: Self = Self(4 | 8);
+    pub const NUMBER: Self = Self(4 | 8 | 16);
+    pub const STRING: Self = Self(32);
+    pub const ARRAY: Self = Self(64);
+    pub const OBJECT: Self = Self(128);
+    pub const ALL: Self = Self(255);
+
+    /// The one kind of `value`.
+    pub fn of(value: &dyn Data) -> Self {
+        match value.view() {
+            View::Null => Self::NULL,
+            View::Bool(_) => Self::BOOLEAN,
+            View::Number(number) if number.written_integer().is_some() => Self::PLAIN_INTEGER,
+            View::Number(number) if number.is_whole() => Self::WHOLE_FLOAT,
+            View::Number(_) => Self::FRACTION,
+            View::Str(_) => Self::STRING,
+            View::Array(_) => Self::ARRAY,
+            View::Object(_) => Self::OBJECT,
+        }
+    }
+
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub const fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub const fn within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
+    }
+
+    /// The fewest named sets that make up this one, with the `type` keyword's word for each.
+    pub fn parts(self) -> Vec<(Self, &'static str)> {
+        const NAMED: [(Kinds, &str); 10] = [
+            (Kinds::BOOLEAN, "boolean"),
+            (Kinds::NUMBER, "number"),
+            (Kinds::INTEGER, "integer"),
+            (Kinds::PLAIN_INTEGER, "integer"),
+            (Kinds::WHOLE_FLOAT, "whole float"),
+            (Kinds::FRACTION, "fraction"),
+            (Kinds::STRING, "string"),
+            (Kinds::ARRAY, "array"),
+            (Kinds::OBJECT, "object"),
+            (Kinds::NULL, "null"),
+        ];
+        let mut left = self;
+        let mut parts = NAMED.to_vec();
+        parts.retain(|&(part, _)| {
+            let wanted = part.within(left);
+            left = if wanted { left.without(part) } else { left };
+            wanted
+        });
+        parts
+    }
+}
+
+impl BitOr for Kinds {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl std::fmt::Display for Kinds {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let words: Vec<_> = self.parts().into_iter().map(|(_, word)| word).collect();
+        f.write_str(&words.join(" or "))
+    }
+}
+
+/// JSON in a constant.
+#[derive(Debug, Clone, Copy)]
+pub enum Literal {
+    Null,
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+    Str(&'static str),
+    Array(&'static [Literal]),
+    Object(&'static [(&'static str, Literal)]),
+}
+
+impl Data for Literal {
+    #[inline]
+    fn view(&self) -> View<'_> {
+        match self {
+            Self::Null => View::Null,
+            Self::Bool(value) => View::Bool(*value),
+            Self::Int(value) => View::Number(Num::from_i128(*value)),
+            Self::Float(value) => View::Number(Num::Float(*value)),
+            Self::Str(text) => View::Str(text),
+            Self::Array(items) => View::Array(items),
+            Self::Object(members) => View::Object(members),
+        }
+    }
+}
+
+impl Array for &[Literal] {
+    fn item(&self, index: usize) -> Option<&dyn Data> {
+        Some(self.get(index)?)
+    }
+}
+
+impl Object for &[(&str, Literal)] {
+    fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
+        self.iter().try_for_each(|(name, value)| out.member(name, value))
+    }
+}
+
+/// Equality as JSON Schema defines it: numbers by value, members in any order.
+pub fn equal(a: &dyn Data, b: &dyn Data) -> bool {
+    equal_at(a, b, 0)
+}
+
+fn equal_at(a: &dyn Data, b: &dyn Data, depth: usize) -> bool {
+    match (a.view(), b.view()) {
+        (View::Null, View::Null) => true,
+        (View::Bool(a), View::Bool(b)) => a == b,
+        (View::Number(a), View::Number(b)) => a == b,
+        (View::Str(a), View::Str(b)) => a == b,
+        // Such a value is refused when it is written, whatever it equals.
+        _ if depth > MAX_DEPTH => false,
+        (View::Array(a), View::Array(b)) => {
+            a.iter().count() == b.iter().count() && a.iter().zip(b.iter()).all(|(a, b)| equal_at(a, b, depth + 1))
+        }
+        (View::Object(a), View::Object(b)) => {
+            let (a, b) = (a.sorted(), b.sorted());
+            a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| a.0 == b.0 && equal_at(a.1, b.1, depth + 1))
+        }
+        _ => false,
+    }
+}
+
+fn hash_at(value: &dyn Data, depth: usize, state: &mut impl Hasher) {
+    match value.view() {
+        View::Null => state.write_u8(0),
+        View::Bool(value) => state.write_u8(1 + u8::from(value)),
+        // The exact integer too, since thousands of large ones share a float.
+        View::Number(number) => {
+            (3u8, number, number.written_integer().unwrap_or(number.to_f64() as i128)).hash(state);
+        }
+        View::Str(text) => (4u8, text).hash(state),
+        _ if depth > MAX_DEPTH => {}
+        View::Array(array) => {
+            (5u8, array.iter().count()).hash(state);
+            array.iter().for_each(|item| hash_at(item, depth + 1, state));
+        }
+        View::Object(object) => {
+            (6u8, object.count()).hash(state);
+            for (name, member) in object.sorted() {
+                name.hash(state);
+                hash_at(member, depth + 1, state);
+            }
+        }
+    }
+}
+
+/// The index of the first item that equals an earlier one.
+pub fn first_repeat(array: &dyn Array) -> Option<usize> {
+    /// Up to here comparing all pairs is cheaper than hashing.
+    const FEW: usize = 12;
+    if array.item(FEW).is_none() {
+        let mut items = array.iter().enumerate();
+        return items.position(|(index, item)| array.iter().take(index).any(|earlier| equal(earlier, item)));
+    }
+    // Hashes alone are small enough to stay in cache; the rare repeated one is settled by comparing.
+    let keys = RandomState::new();
+    let mut seen = HashSet::with_capacity(array.iter().count());
+    array.iter().enumerate().position(|(index, item)| {
+        let mut state = keys.build_hasher();
+        hash_at(item, 0, &mut state);
+        !seen.insert(state.finish()) && array.iter().take(index).any(|earlier| equal(earlier, item))
+    })
+}

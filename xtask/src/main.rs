@@ -1,0 +1,78 @@
+//! This repository's tasks. It does not depend on `agent-evidence`, so it builds while `generated/` is stale.
+
+mod conformance;
+mod corpus;
+mod fuzz;
+mod random_schema;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask")]
+enum Task {
+    /// Regenerate generated/ from exactify.toml; --check only compares
+    #[command(disable_help_flag = true)]
+    Codegen(Forwarded),
+    /// Compare the schemas with another version: OLD NEW, --against GIT_REF or --upstream
+    #[command(disable_help_flag = true)]
+    Drift(Forwarded),
+    Conformance(conformance::Arguments),
+    Fuzz(fuzz::Arguments),
+}
+
+#[derive(clap::Args)]
+struct Forwarded {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
+
+type Outcome = Result<bool, Box<dyn std::error::Error + Send + Sync>>;
+
+/// The checkout's root. Cargo says at run time, which is right even if the binary was built in another checkout.
+fn root() -> PathBuf {
+    let own = std::env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
+    let root = own.parent().unwrap_or(&own);
+    if std::env::current_dir().is_ok_and(|here| here == root) { PathBuf::new() } else { root.to_owned() }
+}
+
+fn scratch() -> Result<exactify::harness::Scratch, exactify::Error> {
+    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
+    exactify::harness::Scratch::new(&target.join("scratch"))
+}
+
+fn exactify(command: &str, Forwarded { mut arguments }: Forwarded, config: Option<&Path>) -> ExitCode {
+    if let Some(config) =
+        config.filter(|_| !arguments.iter().any(|argument| argument.to_string_lossy().starts_with("--config")))
+    {
+        arguments.extend(["--config".into(), config.into()]);
+    }
+    exactify::cli::run(["exactify".into(), command.into()].into_iter().chain(arguments), "cargo xtask codegen")
+}
+
+fn main() -> ExitCode {
+    let config = root().join("exactify.toml");
+    let task: Box<dyn FnOnce() -> Outcome + Send> = match Task::parse() {
+        Task::Codegen(forwarded) => return exactify("generate", forwarded, Some(&config)),
+        Task::Drift(forwarded) => {
+            let has_baseline = forwarded.arguments.iter().any(|argument| {
+                ["--against", "--upstream"].iter().any(|flag| argument.to_string_lossy().starts_with(flag))
+            });
+            return exactify("drift", forwarded, has_baseline.then_some(&config));
+        }
+        Task::Conformance(arguments) => Box::new(|| conformance::run(arguments)),
+        Task::Fuzz(arguments) => Box::new(|| fuzz::run(arguments)),
+    };
+    // The harness recurses as deep as the schemas that it is given.
+    match std::thread::Builder::new().stack_size(512 << 20).spawn(task).map(std::thread::JoinHandle::join) {
+        Ok(Ok(Ok(passed))) => ExitCode::from(u8::from(!passed)),
+        Ok(Ok(Err(error))) => {
+            eprintln!("{error}");
+            ExitCode::from(2)
+        }
+        _ => ExitCode::from(2),
+    }
+}
