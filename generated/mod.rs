@@ -44,3 +44,17 @@ pub mod sap {
         include!("sap/v2026_10_21.rs");
     }
 }
+
+/// Calls `$then!` with each module's label, first name, path and root type, in the configured order.
+#[allow(unused_macros)]
+macro_rules! with_root_types {
+    ($then:ident) => {
+        $then! {
+            #[cfg(feature = "govp")] GovpV0_1("govp", "govp::v0_1") = govp::v0_1::AgentClaims,
+            #[cfg(feature = "openreceipt")] OpenreceiptV1("openreceipt", "openreceipt::v1") = openreceipt::v1::Receipt,
+            #[cfg(feature = "haltere")] HaltereV0_1("haltere", "haltere::v0_1") = haltere::v0_1::Receipt,
+            #[cfg(feature = "trust-graduation")] TrustGraduationV0_1("trust_graduation", "trust_graduation::v0_1") = trust_graduation::v0_1::EvidenceRow,
+            #[cfg(feature = "sap")] SapV2026_10_21("sap", "sap::v2026_10_21") = sap::v2026_10_21::Envelope,
+        }
+    };
+}

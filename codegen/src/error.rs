@@ -16,7 +16,9 @@ pub struct Problem {
     message: String,
     help: Option<String>,
     file: Option<String>,
-    spot: Option<Spot>,
+    spot: Option<Box<Spot>>,
+    /// The option and key that do not fit the schema, if that is the problem.
+    pub(crate) setting: Option<Box<(&'static str, String)>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -68,7 +70,7 @@ impl Problem {
     }
 
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), help: None, file: None, spot: None }
+        Self { message: message.to_string(), help: None, file: None, spot: None, setting: None }
     }
 
     pub(crate) fn io(action: &str, path: &std::path::Path, cause: impl fmt::Display) -> Self {
@@ -77,6 +79,11 @@ impl Problem {
 
     pub(crate) fn help(mut self, help: impl fmt::Display) -> Self {
         self.help = Some(help.to_string());
+        self
+    }
+
+    pub(crate) fn about_setting(mut self, option: &'static str, key: &str) -> Self {
+        self.setting = Some(Box::new((option, key.to_owned())));
         self
     }
 
@@ -97,14 +104,15 @@ impl Problem {
         let start = column.saturating_sub(CONTEXT + 1);
         let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
         let excerpt = source.chars().skip(start).take(2 * CONTEXT).map(|c| if is_unprintable(c) { ' ' } else { c });
-        self.spot = Some(Spot { line, column, excerpt: excerpt.collect(), caret: column.saturating_sub(start + 1) });
+        self.spot =
+            Some(Box::new(Spot { line, column, excerpt: excerpt.collect(), caret: column.saturating_sub(start + 1) }));
         self
     }
 
     /// The problem as a compiler would show it, under the heading `level`.
     pub(crate) fn render(&self, level: &str) -> String {
         let mut text = format!("{level}: {}", printable(&self.message));
-        match (self.file.as_deref().map(printable), &self.spot) {
+        match (self.file.as_deref().map(printable), self.spot.as_deref()) {
             (Some(file), Some(Spot { line, column, excerpt, caret })) => {
                 let gutter = " ".repeat(line.to_string().len());
                 let indent = " ".repeat(*caret);
@@ -144,7 +152,7 @@ impl From<Problem> for Error {
 /// One line, with the place first.
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.file.as_deref().map(printable), &self.spot) {
+        match (self.file.as_deref().map(printable), self.spot.as_deref()) {
             (Some(file), Some(spot)) => write!(f, "{file}:{}:{}: ", spot.line, spot.column)?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, _) => {}

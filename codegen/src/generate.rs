@@ -21,6 +21,8 @@ pub struct Generated {
     warnings: Vec<Problem>,
     files: Vec<PathBuf>,
     pub(crate) stem: String,
+    /// The path of the first schema's root type in the file.
+    pub(crate) root: String,
 }
 
 impl Generated {
@@ -77,6 +79,7 @@ pub(crate) fn render(config: &Config, Loaded { graph, .. }: &Loaded, plan: &Plan
         features,
         warnings: plan.warnings.clone(),
         files: graph.files.iter().filter_map(|file| file.path.clone()).collect(),
+        root: plan.roots.first().map(|&root| plan.path_of(root)).unwrap_or_default(),
         stem: match &plan.modules[..plan.roots.len()] {
             [only] => words::file_stem(&graph[only.file].document.name).to_owned(),
             _ => "schemas".to_owned(),

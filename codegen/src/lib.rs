@@ -21,6 +21,8 @@ pub mod cli;
 mod config;
 mod declare;
 mod document;
+#[cfg(feature = "cli")]
+mod drift;
 mod emit;
 mod error;
 #[cfg(feature = "cli")]

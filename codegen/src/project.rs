@@ -131,13 +131,36 @@ impl Project {
             .collect();
         out.insert(
             "mod.rs".into(),
-            format!("{HEADER}. Do not edit.\n{}", self.module_tree(&self.entries.iter().collect::<Vec<_>>(), 0)),
+            format!(
+                "{HEADER}. Do not edit.\n{}{}",
+                self.module_tree(&self.entries.iter().collect::<Vec<_>>(), 0),
+                self.root_list(&modules)
+            ),
         );
         out.insert(
             INPUTS.into(),
             format!("{HEADER}: the 64-bit FNV-1a hash of each input, without carriage returns.\n{inputs}"),
         );
         Ok(Outputs { files: out.into_iter().map(|(path, text)| (self.out_dir.join(path), text)).collect(), modules })
+    }
+
+    /// A macro that lists the root types, for code that has a case for each module.
+    fn root_list(&self, modules: &[Generated]) -> String {
+        let roots = self.entries.iter().zip(modules).map(|(entry, module)| {
+            let gate = entry
+                .config
+                .feature
+                .iter()
+                .map(|feature| format!("#[cfg(feature = {feature:?})] "))
+                .collect::<String>();
+            let (label, format) = (words::type_name(&entry.module.join(" ")), &entry.module[0]);
+            format!("            {gate}{label}({format:?}, {:?}) = {}::{},\n", entry.name(), entry.name(), module.root)
+        });
+        format!(
+            "\n/// Calls `$then!` with each module's label, first name, path and root type, in the configured order.\n\
+             #[allow(unused_macros)]\nmacro_rules! with_root_types {{\n    ($then:ident) => {{\n        $then! {{\n{}        }}\n    }};\n}}\n",
+            roots.collect::<String>()
+        )
     }
 
     /// The declarations of `entries`, which share their first `depth` names.

@@ -152,7 +152,7 @@ mod exactify_agent_claims {
     pub struct Actor {
         /// The member `id`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub id: rt::Text<1, 512>,
         /// The member `kind`.
         pub kind: ActorKind,
@@ -210,36 +210,35 @@ mod exactify_agent_claims {
         pub family: ProtocolFamily,
         /// The member `revision`.
         ///
-        /// Rules: at least 1 character; at most 64 characters; not (`"latest"` or `"current"` or
-        /// `"*"`).
+        /// Rules: 1 to 64 characters; not (`"latest"` or `"current"` or `"*"`).
         pub revision: Revision,
         /// The member `operation`.
         ///
-        /// Rules: at least 1 character; at most 256 characters.
+        /// Rules: 1 to 256 characters.
         pub operation: rt::Text<1, 256>,
         /// The member `interface_id`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub interface_id: Option<rt::Text<1, 512>>,
         /// The member `peer_id`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub peer_id: rt::Text<1, 512>,
         /// The member `request_id`.
         ///
-        /// Rules: at least 1 character; at most 256 characters.
+        /// Rules: 1 to 256 characters.
         pub request_id: Option<rt::Text<1, 256>>,
         /// The member `task_id`.
         ///
-        /// Rules: at least 1 character; at most 256 characters.
+        /// Rules: 1 to 256 characters.
         pub task_id: Option<rt::Text<1, 256>>,
         /// The member `context_id`.
         ///
-        /// Rules: at least 1 character; at most 256 characters.
+        /// Rules: 1 to 256 characters.
         pub context_id: Option<rt::Text<1, 256>>,
         /// The member `correlation_id`.
         ///
-        /// Rules: at least 1 character; at most 256 characters.
+        /// Rules: 1 to 256 characters.
         pub correlation_id: Option<rt::Text<1, 256>>,
     }
 
@@ -264,8 +263,7 @@ mod exactify_agent_claims {
 
     /// The schema's `#/$defs/protocol/properties/revision`.
     ///
-    /// Rules: at least 1 character; at most 64 characters; not (`"latest"` or `"current"` or
-    /// `"*"`).
+    /// Rules: 1 to 64 characters; not (`"latest"` or `"current"` or `"*"`).
     pub type Revision = rt::Text<1, 64, rule::Revision>;
 
     /// The schema's `#/$defs/action`.
@@ -279,17 +277,17 @@ mod exactify_agent_claims {
         pub class: ActionClass,
         /// The member `name`.
         ///
-        /// Rules: at least 1 character; at most 256 characters.
+        /// Rules: 1 to 256 characters.
         pub name: rt::Text<1, 256>,
         /// The member `provider_id`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub provider_id: rt::Text<1, 512>,
         /// The member `input_commitment`.
         pub input_commitment: Commitment,
         /// The member `target_class`.
         ///
-        /// Rules: at least 1 character; at most 128 characters.
+        /// Rules: 1 to 128 characters.
         pub target_class: Option<rt::Text<1, 128>>,
         /// The member `target_commitment`.
         pub target_commitment: Option<Commitment>,
@@ -341,7 +339,7 @@ mod exactify_agent_claims {
         pub value: DigestValue,
         /// The member `context_id`.
         ///
-        /// Rules: at least 1 character; at most 256 characters.
+        /// Rules: 1 to 256 characters.
         pub context_id: Option<rt::Text<1, 256>>,
     }
 
@@ -425,7 +423,7 @@ mod exactify_agent_claims {
         pub digest: Option<Digest>,
         /// The member `error_class`.
         ///
-        /// Rules: at least 1 character; at most 128 characters.
+        /// Rules: 1 to 128 characters.
         pub error_class: Option<rt::Text<1, 128>>,
     }
 
@@ -481,7 +479,7 @@ mod exactify_agent_claims {
     pub struct CapturePoint {
         /// The member `id`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub id: rt::Text<1, 512>,
         /// The member `role`.
         pub role: CapturePointRole,
@@ -536,7 +534,7 @@ mod exactify_agent_claims {
         pub evidence_digest: Digest,
         /// The member `producer_id`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub producer_id: rt::Text<1, 512>,
     }
 
@@ -573,7 +571,7 @@ mod exactify_agent_claims {
         pub mode: PrivacyMode,
         /// The member `disclosure_policy`.
         ///
-        /// Rules: at least 1 character; at most 256 characters.
+        /// Rules: 1 to 256 characters.
         pub disclosure_policy: rt::Text<1, 256>,
         /// The member `commitments`.
         ///
@@ -602,7 +600,7 @@ mod exactify_agent_claims {
     pub struct FieldCommitment {
         /// The member `field`.
         ///
-        /// Rules: at least 1 character; at most 128 characters.
+        /// Rules: 1 to 128 characters.
         pub field: rt::Text<1, 128>,
         /// The member `sensitivity`.
         pub sensitivity: Sensitivity,
@@ -644,23 +642,23 @@ mod exactify_agent_claims {
     pub struct Authorization {
         /// The member `grant_id`.
         ///
-        /// Rules: at least 1 character; at most 256 characters.
+        /// Rules: 1 to 256 characters.
         pub grant_id: rt::Text<1, 256>,
         /// The member `issuer_id`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub issuer_id: rt::Text<1, 512>,
         /// The member `subject_id`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub subject_id: rt::Text<1, 512>,
         /// The member `audience`.
         ///
-        /// Rules: at least 1 item; at most 32 items; no item twice.
+        /// Rules: 1 to 32 items; no item twice.
         pub audience: rt::UniqueList<rt::Text<1, 512>, 1, 32>,
         /// The member `action_scope`.
         ///
-        /// Rules: at least 1 item; at most 8 items; no item twice.
+        /// Rules: 1 to 8 items; no item twice.
         pub action_scope: rt::UniqueList<ActionClass, 1, 8>,
         /// The member `resource_scope_digest`.
         pub resource_scope_digest: Digest,
@@ -684,7 +682,7 @@ mod exactify_agent_claims {
         pub nonce_commitment: Option<Digest>,
         /// The member `max_delegation_depth`.
         ///
-        /// Rules: at least 0; at most 64.
+        /// Rules: 0 to 64.
         pub max_delegation_depth: rt::UInt<0, 64>,
     }
 
@@ -705,13 +703,13 @@ mod exactify_agent_claims {
     pub struct Approval {
         /// The member `approver_id`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub approver_id: rt::Text<1, 512>,
         /// The member `decision`.
         pub decision: ApprovalDecision,
         /// The member `purpose`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub purpose: rt::Text<1, 512>,
         /// The member `action_digest`.
         pub action_digest: Digest,
@@ -740,11 +738,11 @@ mod exactify_agent_claims {
     pub struct Artifact {
         /// The member `id`.
         ///
-        /// Rules: at least 1 character; at most 512 characters.
+        /// Rules: 1 to 512 characters.
         pub id: rt::Text<1, 512>,
         /// The member `media_type`.
         ///
-        /// Rules: at least 1 character; at most 256 characters.
+        /// Rules: 1 to 256 characters.
         pub media_type: Option<rt::Text<1, 256>>,
         /// The member `size`.
         ///

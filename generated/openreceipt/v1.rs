@@ -31,7 +31,7 @@ mod exactify_receipt {
         /// The member `read`.
         ///
         /// Rules: at most 20 items.
-        pub read: Option<rt::List<Reading, 0, 20>>,
+        pub read: Option<rt::List<ReadItem, 0, 20>>,
         /// The member `checks`.
         ///
         /// Rules: at most 20 items.
@@ -131,7 +131,7 @@ mod exactify_receipt {
     /// The schema's `#/properties/read/items`.
     #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
     #[non_exhaustive]
-    pub struct Reading {
+    pub struct ReadItem {
         /// The member `source`.
         ///
         /// Rules: at most 300 characters.
@@ -243,7 +243,7 @@ mod exactify_receipt {
         pub struct ReceiptBuilder {
             subject: v1::Field<Subject>,
             reader: v1::Field<Reader>,
-            read: v1::Field<rt::List<Reading, 0, 20>>,
+            read: v1::Field<rt::List<ReadItem, 0, 20>>,
             checks: v1::Field<rt::List<Check, 0, 20>>,
             decision: v1::Field<Decision>,
             authority: v1::Field<Authority>,
@@ -270,7 +270,7 @@ mod exactify_receipt {
             /// Sets [`field@Receipt::read`].
             pub fn read<M>(
                 mut self,
-                value: impl rt::IntoOptionalField<rt::List<Reading, 0, 20>, M>,
+                value: impl rt::IntoOptionalField<rt::List<ReadItem, 0, 20>, M>,
             ) -> Self {
                 self.read.set_optional(value);
                 self
@@ -501,29 +501,29 @@ mod exactify_receipt {
 
         v1::builder!(Reader, ReaderBuilder);
 
-        /// Builds a [`Reading`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds a [`ReadItem`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
-        pub struct ReadingBuilder {
+        pub struct ReadItemBuilder {
             source: v1::Field<rt::Text<0, 300>>,
             sha256: v1::Field<Sha256>,
             retrieved_at: v1::Field<rt::DateTime>,
         }
 
-        impl ReadingBuilder {
-            /// Sets [`field@Reading::source`].
+        impl ReadItemBuilder {
+            /// Sets [`field@ReadItem::source`].
             pub fn source<M>(mut self, value: impl rt::IntoField<rt::Text<0, 300>, M>) -> Self {
                 self.source.set(value);
                 self
             }
 
-            /// Sets [`field@Reading::sha256`].
+            /// Sets [`field@ReadItem::sha256`].
             pub fn sha256<M>(mut self, value: impl rt::IntoOptionalField<Sha256, M>) -> Self {
                 self.sha256.set_optional(value);
                 self
             }
 
-            /// Sets [`field@Reading::retrieved_at`].
+            /// Sets [`field@ReadItem::retrieved_at`].
             pub fn retrieved_at<M>(
                 mut self,
                 value: impl rt::IntoOptionalField<rt::DateTime, M>,
@@ -533,8 +533,8 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
-            pub fn build(self) -> Result<Reading, rt::Error> {
-                v1::validated(Reading {
+            pub fn build(self) -> Result<ReadItem, rt::Error> {
+                v1::validated(ReadItem {
                     source: self.source.required("source")?,
                     sha256: self.sha256.optional("sha256")?,
                     retrieved_at: self.retrieved_at.optional("retrieved_at")?,
@@ -542,8 +542,8 @@ mod exactify_receipt {
             }
         }
 
-        impl From<Reading> for ReadingBuilder {
-            fn from(value: Reading) -> Self {
+        impl From<ReadItem> for ReadItemBuilder {
+            fn from(value: ReadItem) -> Self {
                 Self {
                     source: value.source.into(),
                     sha256: value.sha256.into(),
@@ -552,7 +552,7 @@ mod exactify_receipt {
             }
         }
 
-        v1::builder!(Reading, ReadingBuilder);
+        v1::builder!(ReadItem, ReadItemBuilder);
 
         /// Builds a [`Check`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
@@ -913,7 +913,7 @@ mod exactify_receipt {
 
     v1::record!(Reader);
 
-    impl v1::Record for Reading {
+    impl v1::Record for ReadItem {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut source = None;
             let mut sha256 = None;
@@ -934,7 +934,7 @@ mod exactify_receipt {
         }
     }
 
-    impl v1::Object for Reading {
+    impl v1::Object for ReadItem {
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("source", &self.source)?;
             out.optional("sha256", &self.sha256)?;
@@ -942,7 +942,7 @@ mod exactify_receipt {
         }
     }
 
-    v1::record!(Reading);
+    v1::record!(ReadItem);
 
     impl v1::Record for Check {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
@@ -1092,11 +1092,11 @@ mod exactify_receipt {
     v1::schemas! {
         SCHEMAS;
         types {
-            Receipt = r#"{"title":"A11 OpenReceipt v1","description":"A verifiable record of what an agent read, checked, and claimed, under what authority, and with what remaining uncertainty. OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency.","type":"object","required":["schema","subject","reader","decision","issued_at","disclaimer"],"properties":{"schema":{"const":"article11.openreceipt.v1"},"subject":{"$exactify:entry":"Subject"},"reader":{"$exactify:entry":"Reader"},"read":{"type":"array","maxItems":20,"items":{"$exactify:entry":"Reading"}},"checks":{"type":"array","maxItems":20,"items":{"$exactify:entry":"Check"}},"decision":{"$exactify:entry":"Decision"},"authority":{"$exactify:entry":"Authority"},"uncertainties":{"type":"array","maxItems":10,"items":{"type":"string","maxLength":300}},"constitution":{"$exactify:entry":"Constitution"},"issued_at":{"type":"string","format":"date-time"},"nonce":{"type":"string","maxLength":64},"signature":{"$exactify:entry":"Signature"},"disclaimer":{"const":"OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency."}},"additionalProperties":false}"#,
+            Receipt = r#"{"title":"A11 OpenReceipt v1","description":"A verifiable record of what an agent read, checked, and claimed, under what authority, and with what remaining uncertainty. OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency.","type":"object","required":["schema","subject","reader","decision","issued_at","disclaimer"],"properties":{"schema":{"const":"article11.openreceipt.v1"},"subject":{"$exactify:entry":"Subject"},"reader":{"$exactify:entry":"Reader"},"read":{"type":"array","maxItems":20,"items":{"$exactify:entry":"ReadItem"}},"checks":{"type":"array","maxItems":20,"items":{"$exactify:entry":"Check"}},"decision":{"$exactify:entry":"Decision"},"authority":{"$exactify:entry":"Authority"},"uncertainties":{"type":"array","maxItems":10,"items":{"type":"string","maxLength":300}},"constitution":{"$exactify:entry":"Constitution"},"issued_at":{"type":"string","format":"date-time"},"nonce":{"type":"string","maxLength":64},"signature":{"$exactify:entry":"Signature"},"disclaimer":{"const":"OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency."}},"additionalProperties":false}"#,
             Subject = r#"{"description":"What the receipt is about. Hash-only by design: there is no field for raw content and there never will be in v1.","type":"object","required":["type","content_sha256"],"properties":{"type":{"$exactify:entry":"SubjectType"},"content_sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"content_bytes":{"type":"integer","minimum":0},"label":{"type":"string","maxLength":120}},"additionalProperties":false}"#,
             SubjectType = r#"{"enum":["document","prompt","policy","action","dataset","other"]}"#,
             Reader = r#"{"type":"object","required":["agent"],"properties":{"agent":{"type":"string","maxLength":120},"model":{"type":"string","maxLength":120},"operator":{"type":"string","maxLength":120}},"additionalProperties":false}"#,
-            Reading = r#"{"type":"object","required":["source"],"properties":{"source":{"type":"string","maxLength":300},"sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"retrieved_at":{"type":"string","format":"date-time"}},"additionalProperties":false}"#,
+            ReadItem = r#"{"type":"object","required":["source"],"properties":{"source":{"type":"string","maxLength":300},"sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"retrieved_at":{"type":"string","format":"date-time"}},"additionalProperties":false}"#,
             Check = r#"{"type":"object","required":["name","result"],"properties":{"name":{"type":"string","maxLength":120},"result":{"$exactify:entry":"CheckResult"},"detail":{"type":"string","maxLength":300}},"additionalProperties":false}"#,
             CheckResult = r#"{"enum":["pass","fail","unverifiable"]}"#,
             Decision = r#"{"description":"Three-state decision language. UNVERIFIABLE is a first-class answer, not a failure.","enum":["ALLOW","DENY","UNVERIFIABLE"]}"#,

@@ -57,7 +57,7 @@ mod exactify_envelope {
     pub struct Operation {
         /// The member `task_class`.
         ///
-        /// Rules: at least 1 character; at most 80 characters.
+        /// Rules: 1 to 80 characters.
         pub task_class: rt::Text<1, 80>,
         /// The member `sensitivity`.
         pub sensitivity: Sensitivity,
@@ -81,11 +81,11 @@ mod exactify_envelope {
     /// The variant is the member `kind`, and it holds the members that depend on it.
     #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
     pub enum Payload {
-        /// `kind` is `"sap.offer"`, with `payload`.
+        /// `kind` is `"sap.offer"`. It holds `payload`.
         Offer(Offer),
-        /// `kind` is `"sap.decision"`, with `payload`.
+        /// `kind` is `"sap.decision"`. It holds `payload`.
         Decision(Decision),
-        /// `kind` is `"sap.receipt"`, with `payload`.
+        /// `kind` is `"sap.receipt"`. It holds `payload`.
         Receipt(Receipt),
     }
 
@@ -159,11 +159,11 @@ mod exactify_envelope {
         pub unit: Unit,
         /// The member `basis`.
         ///
-        /// Its variant is the member `basis`.
+        /// Each variant holds the members that depend on it.
         pub basis: Basis,
         /// The member `scope`.
         ///
-        /// Rules: at least 3 characters; at most 180 characters.
+        /// Rules: 3 to 180 characters.
         pub scope: rt::Text<3, 180>,
     }
 
@@ -187,13 +187,13 @@ mod exactify_envelope {
     /// The variant is the member `basis`, and it holds the members that depend on it.
     #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
     pub enum Basis {
-        /// `basis` is `"measured"`, with `value`, with `source`.
+        /// `basis` is `"measured"`. It holds `value`, `source`.
         Measured(Known),
-        /// `basis` is `"estimated"`, with `value`, with `source`.
+        /// `basis` is `"estimated"`. It holds `value`, `source`.
         Estimated(Known),
-        /// `basis` is `"provider_reported"`, with `value`, with `source`.
+        /// `basis` is `"provider_reported"`. It holds `value`, `source`.
         ProviderReported(Known),
-        /// `basis` is `"unknown"`, `value` is `null`, `source` is `null`.
+        /// `basis` is `"unknown"`. `value` is `null`. `source` is `null`.
         Unknown,
     }
 
@@ -206,6 +206,8 @@ mod exactify_envelope {
         /// Rules: at least 0.
         pub value: rt::Number<0>,
         /// The member `source`.
+        ///
+        /// Rules: 3 to 180 characters.
         pub source: rt::Text<3, 180>,
     }
 
@@ -253,7 +255,7 @@ mod exactify_envelope {
         pub mode: PolicyMode,
         /// The member `min_quality`.
         ///
-        /// Rules: at least 0; at most 1.
+        /// Rules: 0 to 1.
         pub min_quality: rt::Number<0, 1>,
         /// The member `local_only`.
         pub local_only: bool,
@@ -295,7 +297,7 @@ mod exactify_envelope {
         pub offer_id: Id,
         /// The member `status`.
         ///
-        /// Its variant is the member `status`.
+        /// Each variant holds the members that depend on it.
         pub status: Status,
         /// The member `metrics`.
         pub metrics: Metrics,
@@ -306,17 +308,17 @@ mod exactify_envelope {
     /// The variant is the member `status`, and it holds the members that depend on it.
     #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
     pub enum Status {
-        /// `status` is `"planned"`, `verification` is `null`.
+        /// `status` is `"planned"`. `verification` is `null`.
         Planned,
-        /// `status` is `"attempted"`, `verification` is `null`.
+        /// `status` is `"attempted"`. `verification` is `null`.
         Attempted,
-        /// `status` is `"reported"`, `verification` is `null`.
+        /// `status` is `"reported"`. `verification` is `null`.
         Reported,
-        /// `status` is `"verified"`, with `verification`.
+        /// `status` is `"verified"`. It holds `verification`.
         Verified(Verification),
-        /// `status` is `"failed"`, `verification` is `null`.
+        /// `status` is `"failed"`. `verification` is `null`.
         Failed,
-        /// `status` is `"unknown"`, `verification` is `null`.
+        /// `status` is `"unknown"`. `verification` is `null`.
         Unknown,
     }
 
@@ -326,11 +328,11 @@ mod exactify_envelope {
     pub struct Verification {
         /// The member `method`.
         ///
-        /// Rules: at least 2 characters; at most 80 characters.
+        /// Rules: 2 to 80 characters.
         pub method: rt::Text<2, 80>,
         /// The member `reference`.
         ///
-        /// Rules: at least 3 characters; at most 180 characters.
+        /// Rules: 3 to 180 characters.
         pub reference: rt::Text<3, 180>,
     }
 
@@ -1090,34 +1092,14 @@ mod exactify_envelope {
                     _ => others(map)?,
                 }
             }
-            Ok(
-                match tag.finish()? {
-                    "sap.offer" => {
-                        Self::Offer(
-                            v1::required(
-                                v1::settle(payload.0, payload.1, "payload")?,
-                                "payload",
-                            )?,
-                        )
-                    }
-                    "sap.decision" => {
-                        Self::Decision(
-                            v1::required(
-                                v1::settle(payload.0, payload.2, "payload")?,
-                                "payload",
-                            )?,
-                        )
-                    }
-                    _ => {
-                        Self::Receipt(
-                            v1::required(
-                                v1::settle(payload.0, payload.3, "payload")?,
-                                "payload",
-                            )?,
-                        )
-                    }
-                },
-            )
+            let case = match tag.finish()? {
+                "sap.offer" => Self::Offer(v1::either(payload.0, payload.1, "payload")?),
+                "sap.decision" => {
+                    Self::Decision(v1::either(payload.0, payload.2, "payload")?)
+                }
+                _ => Self::Receipt(v1::either(payload.0, payload.3, "payload")?),
+            };
+            Ok(case)
         }
 
         fn names(&self) -> &'static [&'static str] {
@@ -1308,33 +1290,32 @@ mod exactify_envelope {
                     _ => others(map)?,
                 }
             }
-            Ok(
-                match tag.finish()? {
-                    "measured" => {
-                        Self::Measured(Known {
-                            value: v1::not_null(value, "value", "basis")?,
-                            source: v1::not_null(source, "source", "basis")?,
-                        })
-                    }
-                    "estimated" => {
-                        Self::Estimated(Known {
-                            value: v1::not_null(value, "value", "basis")?,
-                            source: v1::not_null(source, "source", "basis")?,
-                        })
-                    }
-                    "provider_reported" => {
-                        Self::ProviderReported(Known {
-                            value: v1::not_null(value, "value", "basis")?,
-                            source: v1::not_null(source, "source", "basis")?,
-                        })
-                    }
-                    _ => {
-                        v1::null(value, "value", "basis")?;
-                        v1::null(source, "source", "basis")?;
-                        Self::Unknown
-                    }
-                },
-            )
+            let case = match tag.finish()? {
+                "measured" => {
+                    Self::Measured(Known {
+                        value: v1::not_null(value, "value", "basis")?,
+                        source: v1::not_null(source, "source", "basis")?,
+                    })
+                }
+                "estimated" => {
+                    Self::Estimated(Known {
+                        value: v1::not_null(value, "value", "basis")?,
+                        source: v1::not_null(source, "source", "basis")?,
+                    })
+                }
+                "provider_reported" => {
+                    Self::ProviderReported(Known {
+                        value: v1::not_null(value, "value", "basis")?,
+                        source: v1::not_null(source, "source", "basis")?,
+                    })
+                }
+                _ => {
+                    v1::null(value, "value", "basis")?;
+                    v1::null(source, "source", "basis")?;
+                    Self::Unknown
+                }
+            };
+            Ok(case)
         }
 
         fn names(&self) -> &'static [&'static str] {
@@ -1602,33 +1583,32 @@ mod exactify_envelope {
                     _ => others(map)?,
                 }
             }
-            Ok(
-                match tag.finish()? {
-                    "planned" => {
-                        v1::null(verification, "verification", "status")?;
-                        Self::Planned
-                    }
-                    "attempted" => {
-                        v1::null(verification, "verification", "status")?;
-                        Self::Attempted
-                    }
-                    "reported" => {
-                        v1::null(verification, "verification", "status")?;
-                        Self::Reported
-                    }
-                    "verified" => {
-                        Self::Verified(v1::not_null(verification, "verification", "status")?)
-                    }
-                    "failed" => {
-                        v1::null(verification, "verification", "status")?;
-                        Self::Failed
-                    }
-                    _ => {
-                        v1::null(verification, "verification", "status")?;
-                        Self::Unknown
-                    }
-                },
-            )
+            let case = match tag.finish()? {
+                "planned" => {
+                    v1::null(verification, "verification", "status")?;
+                    Self::Planned
+                }
+                "attempted" => {
+                    v1::null(verification, "verification", "status")?;
+                    Self::Attempted
+                }
+                "reported" => {
+                    v1::null(verification, "verification", "status")?;
+                    Self::Reported
+                }
+                "verified" => {
+                    Self::Verified(v1::not_null(verification, "verification", "status")?)
+                }
+                "failed" => {
+                    v1::null(verification, "verification", "status")?;
+                    Self::Failed
+                }
+                _ => {
+                    v1::null(verification, "verification", "status")?;
+                    Self::Unknown
+                }
+            };
+            Ok(case)
         }
 
         fn names(&self) -> &'static [&'static str] {

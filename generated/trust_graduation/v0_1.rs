@@ -44,15 +44,15 @@ mod exactify_evidence_row {
         pub source_type: Option<SourceType>,
         /// Normalized outcome-quality weight in \[-1, 1\].
         ///
-        /// Rules: at least -1; at most 1.
+        /// Rules: -1 to 1.
         pub decision_weight: Option<rt::Number<-1, 1>>,
         /// Source reliability weight in \[0, 1\].
         ///
-        /// Rules: at least 0; at most 1.
+        /// Rules: 0 to 1.
         pub provenance_weight: Option<rt::Number<0, 1>>,
         /// Composed evidence weight, normally decision_weight \* provenance_weight.
         ///
-        /// Rules: at least -1; at most 1.
+        /// Rules: -1 to 1.
         pub evidence_weight: Option<rt::Number<-1, 1>>,
         /// The type of object the evidence describes (e.g. 'draft', 'approval_packet', 'message',
         /// 'task').

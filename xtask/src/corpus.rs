@@ -15,6 +15,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 pub struct Group {
     pub name: String,
     pub config: Config,
+    /// The schema, if it came with the documents.
+    pub schema: Option<Value>,
     pub cases: Vec<Case>,
 }
 
@@ -52,7 +54,7 @@ pub fn read(path: &Path, schema: Option<&Path>) -> Result<Vec<Group>> {
                 cases.push(Case { label: file.display().to_string(), text: text(&file)?, valid });
             }
         }
-        return Ok(vec![Group { name, config: schema_for(path, schema)?, cases }]);
+        return Ok(vec![Group { name, config: schema_for(path, schema)?, schema: None, cases }]);
     }
     if path.is_dir() {
         // Optional tests count only where they are asked for by name.
@@ -69,12 +71,13 @@ pub fn read(path: &Path, schema: Option<&Path>) -> Result<Vec<Group>> {
             .into_iter::<Labelled>()
             .map(|line| Ok(line.map_err(unreadable)?.into()))
             .collect::<Result<_>>()?;
-        return Ok(vec![Group { name, config: schema_for(path, schema)?, cases }]);
+        return Ok(vec![Group { name, config: schema_for(path, schema)?, schema: None, cases }]);
     }
     let groups: Vec<SuiteGroup> = serde_json::from_str(&text(path)?).map_err(unreadable)?;
     let groups = groups.into_iter().map(|SuiteGroup { description, schema, tests }| Group {
         name: format!("{name}: {description}"),
         config: suite_options(path).schema_text("schema.json", schema.to_string()).root_type("Root"),
+        schema: Some(schema),
         cases: tests.into_iter().map(Case::from).collect(),
     });
     Ok(groups.collect())

@@ -31,6 +31,7 @@ pub fn run(Arguments { count, seed, checks }: Arguments) -> crate::Outcome {
             Group {
                 name: format!("seed {seed} {schema}"),
                 config: Config::new().schema_text("random.json", schema),
+                schema: None,
                 cases: Vec::new(),
             }
         });

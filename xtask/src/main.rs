@@ -2,6 +2,8 @@
 
 mod conformance;
 mod corpus;
+mod drift_cases;
+mod drift_fuzz;
 mod fuzz;
 mod random_schema;
 
@@ -22,6 +24,8 @@ enum Task {
     Drift(Forwarded),
     Conformance(conformance::Arguments),
     Fuzz(fuzz::Arguments),
+    DriftCases(drift_cases::Arguments),
+    DriftFuzz(drift_fuzz::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -65,6 +69,8 @@ fn main() -> ExitCode {
         }
         Task::Conformance(arguments) => Box::new(|| conformance::run(arguments)),
         Task::Fuzz(arguments) => Box::new(|| fuzz::run(arguments)),
+        Task::DriftCases(arguments) => Box::new(|| drift_cases::run(arguments)),
+        Task::DriftFuzz(arguments) => Box::new(|| drift_fuzz::run(arguments)),
     };
     // The harness recurses as deep as the schemas that it is given.
     match std::thread::Builder::new().stack_size(512 << 20).spawn(task).map(std::thread::JoinHandle::join) {

@@ -49,7 +49,7 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
         return if arguments.check {
             check(&outputs.files, &project.orphans(&outputs), regenerate)
         } else {
-            write(&project, &outputs)
+            write(&project, &outputs, &mut |line| print(&format!("{line}\n")))
         };
     }
     let generated = arguments.options.config(&arguments.schemas)?.generate()?;
@@ -74,12 +74,16 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
     Ok(Status::Fine)
 }
 
-/// Brings the output folder up to date.
-pub(super) fn write(project: &Project, outputs: &Outputs) -> Result<Status, Error> {
+/// Brings the output folder up to date, and tells `report` of each file.
+pub(super) fn write(
+    project: &Project,
+    outputs: &Outputs,
+    report: &mut dyn FnMut(String) -> Result<(), Problem>,
+) -> Result<Status, Error> {
     let mut changes = 0;
     for (path, text) in &outputs.files {
         if output::write(path, text.as_bytes())? {
-            print(&format!("wrote {}\n", path.display()))?;
+            report(format!("wrote {}", path.display()))?;
             changes += 1;
         }
     }
@@ -87,7 +91,7 @@ pub(super) fn write(project: &Project, outputs: &Outputs) -> Result<Status, Erro
         // Only what exactify wrote is exactify's to delete.
         if fs::read(&orphan).is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes())) {
             fs::remove_file(&orphan).map_err(|cause| Problem::io("remove", &orphan, cause))?;
-            print(&format!("removed {}\n", orphan.display()))?;
+            report(format!("removed {}", orphan.display()))?;
             changes += 1;
         } else {
             say(format_args!(
@@ -98,7 +102,7 @@ pub(super) fn write(project: &Project, outputs: &Outputs) -> Result<Status, Erro
         }
     }
     if changes == 0 {
-        print(&format!("{} is current: {}\n", project.out_dir.display(), counted(outputs.modules.len(), "module")))?;
+        report(format!("{} is current: {}", project.out_dir.display(), counted(outputs.modules.len(), "module")))?;
     } else {
         let features = outputs.modules.iter().flat_map(|module| module.features.iter().copied()).collect();
         say(format_args!("The code needs this under [dependencies]:\n  {}", dependency_line(&features)));

@@ -1,5 +1,6 @@
 //! The command line. It is public only so that the binary and this repository's xtask can call it.
 
+mod drift;
 mod generate;
 mod options;
 mod verify;
@@ -42,6 +43,7 @@ enum Command {
     Generate(generate::Arguments),
     Explain(Explain),
     Verify(verify::Arguments),
+    Drift(drift::Arguments),
 }
 
 /// Show each rule of a schema, its Rust type, and the level at which it is enforced
@@ -70,6 +72,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, regenerate: &str) -> E
     let status = with_deep_stack(|| match command {
         Command::Generate(arguments) => generate::run(arguments, regenerate),
         Command::Verify(arguments) => verify::run(arguments),
+        Command::Drift(arguments) => drift::run(arguments),
         Command::Explain(Explain { schema, options }) => {
             let (loaded, plan) = analyse(&options.config(&[schema])?, &Disk)?;
             warn(&plan.warnings);
@@ -90,6 +93,15 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, regenerate: &str) -> E
 /// The module path and the options of each `[[schema]]` in the `exactify.toml` at `file`.
 pub fn configured(file: &std::path::Path) -> Result<Vec<(String, Config)>, Error> {
     Ok(Project::open(file, &Disk)?.entries.into_iter().map(|entry| (entry.name(), entry.config)).collect())
+}
+
+/// The report that `drift OLD NEW --format json` gives, for two schemas that need not be files.
+pub fn drift_report(old: &Config, new: &Config, budget: std::time::Duration) -> Result<serde_json::Value, Error> {
+    let [old, new] = [old, new].map(|config| crate::drift::Version { config, files: &Disk });
+    Ok(crate::drift::compare("", old, new, None, budget)?
+        .first()
+        .map(crate::drift::Report::to_json)
+        .unwrap_or_default())
 }
 
 /// Writes a result. A reader that has gone, as `head` does, is no error.

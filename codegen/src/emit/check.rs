@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use serde_json::Value;
 
@@ -44,6 +44,10 @@ fn closure(steps: &[TokenStream]) -> TokenStream {
     let body = in_turn(steps);
     match steps.len() {
         0 => quote!(|_| Ok(())),
+        // A lone call of a function is that function.
+        1 if body.to_string().starts_with("check ::") => {
+            body.into_iter().filter(|token| !matches!(token, TokenTree::Group(_))).collect()
+        }
         1 => quote!(|it| #body),
         _ => quote!(|it| { #body }),
     }
@@ -164,11 +168,6 @@ impl Emitter<'_> {
     }
 
     fn check(&mut self, node: NodeId) -> TokenStream {
-        let node = self
-            .graph
-            .forwards_to(node)
-            .filter(|_| !self.graph[node].is_definition && !self.is_shared(node))
-            .unwrap_or(node);
         self.function(node).unwrap_or_else(|| closure(&self.steps(&self.graph[node].rules)))
     }
 

@@ -3,7 +3,7 @@
 //! It serves `exactify verify` and this repository's own tests. It is not part of the stable API.
 
 mod census;
-mod neighbours;
+pub(crate) mod neighbours;
 mod oracle;
 pub mod probe;
 mod scratch;
@@ -19,7 +19,7 @@ pub use self::scratch::{Build, Scratch, Unit};
 use crate::error::{Error, Problem};
 use crate::generate::{analyse, render};
 use crate::load::{Disk, Loaded};
-use crate::plan::{Form, Plan, TypeId};
+use crate::plan::Plan;
 use crate::schema::{NodeId, equal};
 use crate::solve::{Solver, Term};
 use crate::{Config, Generated};
@@ -121,14 +121,10 @@ impl Subject {
 
     /// The roots, then the definitions.
     pub fn targets(&self) -> Vec<Target> {
-        let path = |id: TypeId| {
-            let own = &self.plan[if self.plan[id].form == Form::Inline { self.plan.underlying(id) } else { id }];
-            let module = self.plan.modules.iter().position(|module| module.file == own.file).unwrap_or(0);
-            let is_at_top = module == 0 && self.plan.roots.len() == 1;
-            if is_at_top { own.name.clone() } else { format!("{}::{}", self.plan.modules[module].name, own.name) }
-        };
         let nodes = self.loaded.roots.iter().chain(&self.loaded.definitions);
-        nodes.filter_map(|&node| Some(Target { path: path(*self.plan.by_node.get(&node)?), node })).collect()
+        nodes
+            .filter_map(|&node| Some(Target { path: self.plan.path_of(*self.plan.by_node.get(&node)?), node }))
+            .collect()
     }
 
     /// Labels `documents`, each a name and a value, with the validator's verdict.

@@ -14,7 +14,7 @@ const VISITS: usize = 2;
 /// Limits above this are not walked up to.
 const MAX_COUNT: usize = 2_000;
 
-pub(super) struct Walker<'a> {
+pub(crate) struct Walker<'a> {
     graph: &'a mut Graph,
     solver: &'a mut Solver,
     rng: Rng,

@@ -272,6 +272,17 @@ impl Plan {
         id
     }
 
+    /// The path by which a user of the generated file names the type.
+    pub fn path_of(&self, id: TypeId) -> String {
+        let own = &self[if self[id].form == Form::Inline { self.underlying(id) } else { id }];
+        match self.modules.iter().position(|module| module.file == own.file) {
+            Some(module) if module > 0 || self.roots.len() > 1 => {
+                format!("{}::{}", self.modules[module].name, own.name)
+            }
+            _ => own.name.clone(),
+        }
+    }
+
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = TypeId> + use<> {
         (0..self.types.len()).map(TypeId)
     }

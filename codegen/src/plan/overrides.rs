@@ -105,7 +105,7 @@ impl Matcher<'_> {
 
     fn decorations(
         &mut self,
-        option: &'static str,
+        [option, option_at]: [&'static str; 2],
         all: &[String],
         at: &BTreeMap<String, Vec<String>>,
         fault: fn(&str) -> Option<String>,
@@ -113,7 +113,7 @@ impl Matcher<'_> {
         let mut found: Vec<_> = all.iter().map(|value| (None, self.setting(option, "", value, fault(value)))).collect();
         for (pointer, value) in at.iter().flat_map(|(pointer, values)| values.iter().map(move |value| (pointer, value)))
         {
-            let setting = self.setting(option, pointer, value, fault(value));
+            let setting = self.setting(option_at, pointer, value, fault(value));
             found.extend(self.node(pointer).map(|node| (Some(node), setting)));
         }
         found
@@ -193,9 +193,14 @@ impl Overrides {
                 matcher.setting("rename-field", pointer, name, name_fault(name, |c| !c.is_uppercase(), "snake_case"));
             matcher.overrides.field_names.extend(matcher.node(pointer).map(|node| (node, setting)));
         }
-        matcher.overrides.derives = matcher.decorations("derive", &config.derive, &config.derive_at, derive_fault);
-        matcher.overrides.attributes =
-            matcher.decorations("attribute", &config.attribute, &config.attribute_at, attribute_fault);
+        matcher.overrides.derives =
+            matcher.decorations(["derive", "derive-at"], &config.derive, &config.derive_at, derive_fault);
+        matcher.overrides.attributes = matcher.decorations(
+            ["attribute", "attribute-at"],
+            &config.attribute,
+            &config.attribute_at,
+            attribute_fault,
+        );
         matcher.customs(config);
         Error::check(matcher.problems)?;
         Ok(matcher.overrides)
@@ -264,7 +269,9 @@ impl Overrides {
         self.settings.iter().filter(|setting| !setting.used).map(|Setting { option, key, .. }| {
             let help =
                 "`exactify explain` lists each pointer with its Rust type; a pointer starts with `/`, or `FILE#/`";
-            Problem::new(format_args!("{option}: `{key}` matches nothing that this option applies to")).help(help)
+            Problem::new(format_args!("{option}: `{key}` matches nothing that this option applies to"))
+                .help(help)
+                .about_setting(option, key)
         })
     }
 }
@@ -285,6 +292,7 @@ impl Planner<'_> {
             let message = format!(
                 "rename-type: `{first_key}` and `{key}` are both named {value}, but do not accept the same values"
             );
+            let problem = Problem::new(message).help("give them different names").about_setting("rename-type", key);
             if first == node {
                 continue;
             }
@@ -292,7 +300,7 @@ impl Planner<'_> {
                 self.overrides.merged.insert(node, first);
                 self.overrides.take(setting);
             } else {
-                problems.push(Problem::new(message).help("give them different names"));
+                problems.push(problem);
             }
         }
         Error::check(problems)

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{Planner, holding, with};
-use crate::schema::{Cover, Keyword, Kinds, Members, NodeId, RuleId, equal};
+use crate::schema::{Cover, Keyword, Kinds, NodeId, RuleId, equal};
 use crate::solve::Term;
 
 /// A value that rules allow, and the subschema that lists it.
@@ -139,7 +139,7 @@ impl Planner<'_> {
                 if verdicts.iter().any(|(_, verdict)| verdict.is_none()) {
                     return None;
                 }
-                return Some(vec![self.derive(rule, plain_form(&active, *rest, for_items)?)]);
+                return Some(vec![self.derive(rule, Cover::plain_form(&active, *rest, for_items)?)]);
             }
             _ => return None,
         };
@@ -229,18 +229,6 @@ fn may_change(keyword: &Keyword) -> bool {
     use Keyword::{DependentRequired, UnevaluatedItems, UnevaluatedProperties};
     keyword.is_logic()
         || matches!(keyword, DependentRequired(..) | UnevaluatedItems { .. } | UnevaluatedProperties { .. })
-}
-
-/// `additionalProperties` or `items` in place of an `unevaluated` keyword whose covers are all known to apply.
-fn plain_form(covers: &[&Cover], rest: NodeId, for_items: bool) -> Option<Keyword> {
-    if for_items {
-        let prefix = vec![NodeId::ANYTHING; covers.iter().map(|cover| cover.prefix).max().unwrap_or(0)];
-        return covers.iter().all(|cover| cover.matching.is_empty()).then_some(Keyword::Items { prefix, rest });
-    }
-    let named = covers.iter().flat_map(|cover| &cover.names).map(|name| (name.clone(), NodeId::ANYTHING)).collect();
-    let patterns =
-        covers.iter().flat_map(|cover| &cover.patterns).map(|pattern| (pattern.clone(), NodeId::ANYTHING)).collect();
-    Some(Keyword::Members(Members { named, patterns, rest }))
 }
 
 /// `value` with `1` for every `1.0`, and the other way round.

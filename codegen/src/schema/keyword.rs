@@ -115,6 +115,21 @@ impl Members {
 }
 
 impl Cover {
+    /// `additionalProperties` or `items` in place of an `unevaluated` keyword whose `covers` are all known to apply.
+    pub fn plain_form(covers: &[&Self], rest: NodeId, for_items: bool) -> Option<Keyword> {
+        if covers.iter().any(|cover| cover.everything) {
+            return Some(Keyword::All(Vec::new()));
+        }
+        if for_items {
+            let prefix = vec![NodeId::ANYTHING; covers.iter().map(|cover| cover.prefix).max().unwrap_or(0)];
+            return covers.iter().all(|cover| cover.matching.is_empty()).then_some(Keyword::Items { prefix, rest });
+        }
+        let named = covers.iter().flat_map(|cover| &cover.names).map(|name| (name.clone(), NodeId::ANYTHING)).collect();
+        let patterns =
+            covers.iter().flat_map(|cover| &cover.patterns).map(|pattern| (pattern.clone(), NodeId::ANYTHING));
+        Some(Keyword::Members(Members { named, patterns: patterns.collect(), rest }))
+    }
+
     pub fn covers_name(&self, name: &str) -> bool {
         self.everything
             || self.names.iter().any(|own| own == name)

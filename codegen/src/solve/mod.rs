@@ -84,12 +84,20 @@ impl Answer {
 pub(crate) struct Solver {
     answers: HashMap<Vec<Term>, Answer>,
     format_patterns: HashMap<&'static str, Option<Pattern>>,
-    pub deadline: Option<Instant>,
+    deadline: Option<Instant>,
     /// The fuel that all searches have used.
     pub spent: usize,
+    /// The first facts for which there was neither a value nor a proof.
+    pub stuck_on: Option<Vec<Term>>,
 }
 
 impl Solver {
+    /// One that gives up on everything at `deadline`.
+    #[cfg(feature = "cli")]
+    pub fn until(deadline: Instant) -> Self {
+        Self { deadline: Some(deadline), ..Self::default() }
+    }
+
     /// The smallest value that it can find for `goal`, in about `fuel` steps.
     pub fn solve(&mut self, graph: &Graph, goal: &[Term], fuel: usize) -> Answer {
         self.search(graph, fuel, None, |search| search.smallest(goal))
@@ -111,7 +119,7 @@ impl Solver {
         let dice = dice.unwrap_or(Dice { rng: Rng::with_seed(0), fullness: 0.0, budget: 0 });
         let mut search = Search { graph, solver: self, fuel, open: Vec::new(), tentative: Vec::new(), depth: 0, dice };
         let answer = run(&mut search);
-        self.spent += fuel - search.fuel;
+        self.spent = (fuel - search.fuel).saturating_add(self.spent);
         answer
     }
 }
@@ -278,6 +286,10 @@ impl Search<'_> {
             };
             match of_kind(self, random) {
                 Answer::Unknown if random => of_kind(self, false),
+                Answer::Unknown => {
+                    self.solver.stuck_on.get_or_insert_with(|| facts.to_vec());
+                    Answer::Unknown
+                }
                 answer => answer,
             }
         }))

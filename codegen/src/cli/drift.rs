@@ -1,0 +1,180 @@
+//! `exactify drift`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Options, Status, print, say};
+use crate::drift::git::Commit;
+use crate::drift::render::{Format, Run};
+use crate::drift::upstream::{self, Update};
+use crate::drift::{Finding, Report, Verdict, Version, compare, fit};
+use crate::error::{Error, Problem};
+use crate::generate::analyse;
+use crate::load::{Disk, Files};
+use crate::project::{Entry, Project};
+use crate::{Config, output};
+
+/// What fails unless `--fail-on` says otherwise, and what `--update` never stores over an old version unasked.
+const BREAKING: [Finding; 5] =
+    [Finding::Narrower, Finding::Incompatible, Finding::OptionalMember, Finding::Unknown, Finding::RustApi];
+
+/// Prove what a change to a schema breaks: documents, and programs
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("baseline").required(true), after_help = "\
+Examples:
+  exactify drift old.schema.json new.schema.json
+  exactify drift --against origin/main --format github      every schema in exactify.toml
+  exactify drift --against main --fail-on narrower,unknown  allow new optional members and API breaks
+  exactify drift --upstream --fail-on any                   has a publisher changed anything?
+  exactify drift --upstream --update                        take it in, beside the old module if it breaks")]
+pub(super) struct Arguments {
+    /// The old and the new schema
+    #[arg(value_names = ["OLD", "NEW"], num_args = 2, group = "baseline", action = clap::ArgAction::Set)]
+    files: Vec<PathBuf>,
+    /// Compare exactify.toml's schemas and code with those at a commit
+    #[arg(long, value_name = "GIT_REF", group = "baseline")]
+    against: Option<String>,
+    /// Compare exactify.toml's schemas with those that their publishers serve now
+    #[arg(long, group = "baseline")]
+    upstream: bool,
+    /// With --upstream: store what was fetched, and regenerate
+    #[arg(long, conflicts_with_all = ["files", "against"])]
+    update: bool,
+    /// The configuration for --against and --upstream [default: exactify.toml]
+    #[arg(long, value_name = "FILE", conflicts_with = "files")]
+    config: Option<PathBuf>,
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// What makes the exit status 1
+    #[arg(long, value_name = "LIST", value_enum, value_delimiter = ',', default_values_t = BREAKING)]
+    fail_on: Vec<Finding>,
+    /// How long the documents of one schema may be compared before the verdict is unknown
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    time_budget: Duration,
+    /// How long one download may take
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
+    #[command(flatten)]
+    options: Options,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..=86_400.0).contains(seconds))
+        .map(Duration::from_secs_f64)
+        .ok_or("it is not a number from 0 to 86400")
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
+    let mut update = None;
+    let reports = if let [old, new] = &arguments.files[..] {
+        two_files(old, new, &arguments)?
+    } else {
+        arguments.options.expect_none()?;
+        let project = Project::open(arguments.config.as_deref().unwrap_or("exactify.toml".as_ref()), &Disk)?;
+        match &arguments.against {
+            Some(reference) => against(&project, reference, arguments.time_budget)?,
+            None => {
+                let (reports, edits) = upstream(&project, &arguments)?;
+                update = edits.map(|edits| (project.file.clone(), edits.finish()));
+                reports
+            }
+        }
+    };
+    // What an update has taken in is no longer a failure.
+    let fail_on = if arguments.update { &[] } else { &arguments.fail_on[..] };
+    print(&Run { reports: &reports, fail_on, is_project: arguments.files.is_empty() }.render(arguments.format))?;
+    if let Some((file, (files, notes))) = update.filter(|(_, (files, _))| !files.replaced.is_empty()) {
+        let project = Project::open(&file, &files)?;
+        let outputs = project.outputs(&files)?;
+        for (path, bytes) in &files.replaced {
+            output::write(path, bytes)?;
+        }
+        notes.iter().for_each(|note| say(crate::error::printable(note)));
+        super::generate::write(&project, &outputs, &mut |line| {
+            say(line);
+            Ok(())
+        })?;
+    }
+    Ok(if reports.iter().any(|report| report.fails(fail_on)) { Status::Finding } else { Status::Fine })
+}
+
+fn two_files(old: &Path, new: &Path, arguments: &Arguments) -> Result<Vec<Report>, Error> {
+    let (old, mut config) = (arguments.options.config(&[old])?, arguments.options.config(&[new])?);
+    // The two files have different names, and a program would name the root type the same for both.
+    let unnamed = Config {
+        sources: old.sources.clone(),
+        base: old.base.clone(),
+        draft: old.draft,
+        map_url: old.map_url.clone(),
+        ..Config::default()
+    };
+    if config.root_type.is_none() {
+        let (_, plan) = analyse(&unnamed, &Disk)?;
+        config.root_type = plan.roots.first().map(|&root| plan.path_of(root));
+    }
+    let old = Config { root_type: config.root_type.clone(), ..old };
+    let [old, new_version] = [&old, &config].map(|config| Version { config, files: &Disk });
+    compare(&new.to_string_lossy(), old, new_version, None, arguments.time_budget)
+}
+
+fn first_file(entry: &Entry) -> String {
+    entry.config.source_names().into_iter().next().unwrap_or_default()
+}
+
+fn against(project: &Project, reference: &str, budget: Duration) -> Result<Vec<Report>, Error> {
+    let commit = Commit::find(reference, &project.file)?;
+    let before = commit.read(&project.file).is_ok().then(|| Project::open(&project.file, &commit)).transpose()?;
+    let old_entries = before.as_ref().map(|before| &before.entries[..]).unwrap_or_default();
+    let mut reports = Vec::new();
+    for entry in &project.entries {
+        let Some((before, old)) = before.as_ref().zip(old_entries.iter().find(|old| old.module == entry.module)) else {
+            reports.push(Report::one_sided(entry.name(), first_file(entry), Verdict::Added));
+            continue;
+        };
+        let old_code = commit
+            .read(&before.out_dir.join(old.file()))
+            .ok()
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let (old, new) =
+            (Version { config: &old.config, files: &commit }, Version { config: &entry.config, files: &Disk });
+        reports.extend(compare(&entry.name(), old, new, old_code, budget)?);
+    }
+    for old in old_entries.iter().filter(|old| !project.entries.iter().any(|entry| entry.module == old.module)) {
+        let mut report = Report::one_sided(old.name(), first_file(old), Verdict::Removed);
+        report.accepted = project.entries.iter().any(|entry| entry.config.accept.contains(&report.id));
+        reports.push(report);
+    }
+    Ok(reports)
+}
+
+fn upstream<'p>(project: &'p Project, arguments: &Arguments) -> Result<(Vec<Report>, Option<Update<'p>>), Error> {
+    let (mut fetched, mut problems) = (Vec::new(), Vec::<Problem>::new());
+    for (index, entry) in project.entries.iter().enumerate() {
+        match (!entry.config.frozen).then(|| upstream::fetch(entry, arguments.timeout)) {
+            None => say(format_args!("{} is frozen, and skipped", entry.name())),
+            Some(Ok(files)) => fetched.push((index, entry, files)),
+            Some(Err(error)) => problems.extend_from_slice(error.problems()),
+        }
+    }
+    Error::check(problems)?;
+
+    let mut update = arguments.update.then(|| Update::new(project)).transpose()?;
+    let mut reports = Vec::new();
+    for (index, entry, files) in fetched {
+        let (old, new) =
+            (Version { config: &entry.config, files: &Disk }, Version { config: &entry.config, files: &files });
+        let own = compare(&entry.name(), old, new, None, arguments.time_budget)?;
+        if let Some(update) = update.as_mut().filter(|_| !files.replaced.is_empty()) {
+            let unfit = fit(new)?.dropped;
+            match own.iter().any(|report| report.fails(&BREAKING)) {
+                true => update.add_revision(index, files, &unfit)?,
+                false => update.replace(index, files, &unfit)?,
+            }
+        }
+        reports.extend(own);
+    }
+    Ok((reports, update))
+}

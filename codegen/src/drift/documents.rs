@@ -1,0 +1,265 @@
+//! Compares the sets of documents that two versions accept.
+//!
+//! A direction is safe only by a proof: the solver's, or that of `jsonschema`'s `canonical` module. It differs only
+//! by a witness that the validator has confirmed on both schemas. Anything else is unknown.
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use indexmap::IndexSet;
+use jsonschema::Validator;
+use jsonschema::canonical::{self, Containment};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::changes::{self, Change, Class};
+use super::{Version, twins};
+use crate::document::{child, parent, segments};
+use crate::error::{Error, Problem, clipped};
+use crate::harness::neighbours::Walker;
+use crate::harness::{Oracles, is_valid};
+use crate::load::{Loaded, load_into};
+use crate::schema::{Graph, Keyword, Kinds, NodeId, Origin, Writer};
+use crate::solve::{Answer, Solver, Term};
+use crate::{Config, Formats};
+
+/// Whether one version accepts a document that the other refuses.
+pub(crate) enum Direction {
+    /// Proved not to.
+    Safe,
+    /// This one, and why the other refuses it.
+    Differs(Value, String),
+    Unknown(Undecided),
+}
+
+#[derive(Serialize)]
+pub(crate) struct Undecided {
+    pub pointer: String,
+    pub reason: String,
+}
+
+impl Direction {
+    pub fn witness(&self) -> Option<&Value> {
+        if let Self::Differs(witness, _) = self { Some(witness) } else { None }
+    }
+}
+
+pub(super) struct Found {
+    pub file: String,
+    pub only_old: Direction,
+    pub only_new: Direction,
+    pub only_by_optional_members: bool,
+    pub changes: Vec<Change>,
+    /// Every file of both versions, with its members sorted.
+    pub sources: Vec<Value>,
+}
+
+struct Side {
+    root: NodeId,
+    validator: Validator,
+    /// As one 2020-12 document, unless it has a rule that 2020-12 cannot say.
+    written: Option<Value>,
+}
+
+/// A version, and which of its roots.
+type Root<'a> = (Version<'a>, usize);
+
+fn load(graph: Graph, (version, index): Root<'_>) -> Result<(Graph, Side), Error> {
+    let config = Config { formats: Formats::Assert, ..version.config.clone() };
+    let first_rule = graph.rules.len();
+    let loaded: Loaded = load_into(graph, &config, version.files)?;
+    let root = *loaded.roots.get(index).ok_or_else(|| Problem::new("a schema is listed twice"))?;
+    let origin = loaded.graph[root].origin.as_ref().ok_or_else(|| Problem::new("the schema has no root"))?;
+    let validator = Oracles::new(&loaded, &config)?.at(origin)?;
+    let is_draft4_integer = |keyword: &Keyword| matches!(*keyword, Keyword::Types(kinds) if kinds.and(Kinds::INTEGER) == Kinds::PLAIN_INTEGER);
+    let is_writable = !loaded.graph.rules[first_rule..].iter().any(|rule| is_draft4_integer(&rule.keyword));
+    let written = is_writable.then(|| bundle(&loaded.graph, root));
+    Ok((loaded.graph, Side { root, validator, written }))
+}
+
+fn bundle(graph: &Graph, root: NodeId) -> Value {
+    let uses = graph.count_uses(graph[root].rules.iter().copied());
+    let (mut shared, mut definitions) = (IndexSet::from([root]), Map::new());
+    while let Some(&node) = shared.get_index(definitions.len()) {
+        let is_shared = |node: NodeId| graph[node].is_definition || uses.get(&node).is_some_and(|&uses| uses > 1);
+        let reference =
+            &mut |node| is_shared(node).then(|| json!({ "$ref": format!("#/$defs/{}", shared.insert_full(node).0) }));
+        definitions.insert(definitions.len().to_string(), Writer { graph, reference }.node(node));
+    }
+    json!({ "$ref": "#/$defs/0", "$defs": definitions })
+}
+
+pub(super) fn compare(old: Root<'_>, new: Root<'_>, budget: Duration) -> Result<Found, Error> {
+    let (graph, before) = load(Graph::new(), old)?;
+    let (mut graph, after) = load(graph, new)?;
+    let changes = changes::between(&graph, before.root, after.root);
+    let sources = graph.files.iter().map(|file| {
+        let mut value = Value::clone(&file.document.value);
+        value.sort_all_objects();
+        value
+    });
+    let sources = sources.collect();
+    let file =
+        graph[after.root].origin.as_ref().map(|origin| graph[origin.file].document.name.clone()).unwrap_or_default();
+
+    let start = Instant::now();
+    twins::lower_unevaluated(&mut graph);
+    twins::merge(&mut graph, start + budget / 4);
+    let only_old = direction(&mut graph, &before, &after, &changes, start + budget / 2);
+    let only_new = direction(&mut graph, &after, &before, &changes, start + budget);
+
+    let optional: Vec<&Origin> =
+        changes.iter().filter(|change| change.class == Class::OptionalMember).map(|change| &change.origin).collect();
+    let mut only_by_optional_members = false;
+    if only_old.witness().is_some() && !optional.is_empty() {
+        // The same files give the same graph, this time with those members left undeclared.
+        let (mut graph, _) = load(load(Graph::new(), old)?.0, new)?;
+        twins::lower_unevaluated(&mut graph);
+        undeclare(&mut graph, &optional);
+        twins::merge(&mut graph, start + budget);
+        let mut solver = Solver::until(start + budget);
+        only_by_optional_members =
+            solver.solve(&graph, &[Term::Is(before.root), Term::IsNot(after.root)], usize::MAX).is_empty();
+    }
+    Ok(Found { file, only_old, only_new, only_by_optional_members, changes, sources })
+}
+
+fn undeclare(Graph { nodes, rules, .. }: &mut Graph, members: &[&Origin]) {
+    for rule in rules {
+        if let Keyword::Members(own) = &*rule.keyword {
+            let mut own = own.clone();
+            own.named.retain(|_, node| !nodes[node.0].origin.as_ref().is_some_and(|origin| members.contains(&origin)));
+            rule.keyword = Rc::new(Keyword::Members(own));
+        }
+    }
+}
+
+/// Whether `from` accepts a document that `to` refuses.
+fn direction(graph: &mut Graph, from: &Side, to: &Side, changes: &[Change], deadline: Instant) -> Direction {
+    let share = |part: u32| Instant::now() + deadline.saturating_duration_since(Instant::now()) / part;
+    let is_witness = |value: &Value| is_valid(&from.validator, value) && !is_valid(&to.validator, value);
+    let differs = |witness: Value| {
+        let reason = to.validator.validate(&witness).err().map(|error| {
+            let place = Some(error.instance_path().as_str())
+                .filter(|place| !place.is_empty())
+                .map(|place| format!("{place}: "));
+            clipped(
+                &format!(
+                    "{}{}",
+                    place.unwrap_or_default(),
+                    error.masked_with(clipped(&error.instance().to_string(), 40))
+                ),
+                200,
+            )
+        });
+        Direction::Differs(witness, reason.unwrap_or_default())
+    };
+
+    let solver_deadline = share(2);
+    let mut solver = Solver::until(solver_deadline);
+    let answer = solver.solve(graph, &[Term::Is(from.root), Term::IsNot(to.root)], usize::MAX);
+    let (ran_out, stuck_on) = (Instant::now() > solver_deadline, solver.stuck_on.take());
+    let is_disputed = match answer {
+        Answer::Empty => return Direction::Safe,
+        Answer::Found(value) if is_witness(&value) => return differs(value),
+        Answer::Found(_) => true,
+        Answer::Unknown => false,
+    };
+    if let Some(witness) = search(graph, [from.root, to.root], &is_witness, share(2)) {
+        return differs(shrunk(witness, &is_witness, deadline));
+    }
+    if !is_disputed && is_covered(from, to, deadline) {
+        return Direction::Safe;
+    }
+
+    let suspect = stuck_on.into_iter().flatten().filter_map(|term| match term {
+        Term::Holds(rule) | Term::Fails(rule) => Some((difficulty(&graph[rule]), matches!(term, Term::Fails(_)), rule)),
+        _ => None,
+    });
+    let suspect = suspect.max().map(|(.., rule)| rule).filter(|_| !is_disputed);
+    let place = suspect
+        .and_then(|rule| graph.rules[rule.0].source)
+        .and_then(|(node, keyword)| Some(child(&graph[node].origin.as_ref()?.pointer, keyword)));
+    let first_change =
+        || changes.iter().find(|change| change.class != Class::Annotation).map(|change| change.pointer.clone());
+    let reason = match suspect {
+        _ if is_disputed => {
+            "exactify and the validator disagree about a document that would tell the versions apart".to_owned()
+        }
+        Some(rule) if !ran_out => {
+            format!("there is neither a proof nor a witness for the rule \"{}\"", graph.describe_rule(rule))
+        }
+        _ => "the time budget ran out; --time-budget gives more".to_owned(),
+    };
+    Direction::Unknown(Undecided { pointer: place.or_else(first_change).unwrap_or_default(), reason })
+}
+
+/// How likely a keyword is to be what the solver could not see through.
+fn difficulty(keyword: &Keyword) -> u8 {
+    match keyword {
+        Keyword::Pattern(pattern) if pattern.syntax().is_none() => 3,
+        Keyword::UnevaluatedItems { .. } | Keyword::UnevaluatedProperties { .. } => 3,
+        Keyword::Format(_)
+        | Keyword::Pattern(_)
+        | Keyword::Contains { .. }
+        | Keyword::UniqueItems
+        | Keyword::MultipleOf(_) => 2,
+        Keyword::Types(_) => 0,
+        _ => 1,
+    }
+}
+
+/// Tries samples of both versions, and their neighbours.
+fn search(
+    graph: &mut Graph,
+    roots: [NodeId; 2],
+    is_witness: &dyn Fn(&Value) -> bool,
+    deadline: Instant,
+) -> Option<Value> {
+    let mut solver = Solver::until(deadline);
+    (0..8).take_while(|_| Instant::now() < deadline).find_map(|seed| {
+        let mut walker = Walker::new(graph, &mut solver, Rng::with_seed(seed), 3_000);
+        roots.into_iter().cycle().take(16).find_map(|root| {
+            let sample = walker.sample(Term::Is(root))?;
+            let neighbours = walker.neighbours(root, &sample).into_iter().map(|(_, neighbour)| neighbour);
+            neighbours.chain([sample]).find(is_witness)
+        })
+    })
+}
+
+/// `witness` without every member and item that it is still a witness without.
+fn shrunk(mut witness: Value, is_witness: &dyn Fn(&Value) -> bool, deadline: Instant) -> Value {
+    let mut left = vec![String::new()];
+    while let Some(pointer) = left.pop().filter(|_| Instant::now() < deadline) {
+        let mut smaller = witness.clone();
+        let last = segments(&pointer).last();
+        let removed = match (smaller.pointer_mut(parent(&pointer)), last) {
+            (Some(Value::Object(members)), Some(name)) => members.shift_remove(&name),
+            (Some(Value::Array(items)), Some(index)) => {
+                index.parse().ok().filter(|&index| index < items.len()).map(|index| items.remove(index))
+            }
+            _ => None,
+        };
+        match witness.pointer(&pointer) {
+            _ if removed.is_some() && is_witness(&smaller) => witness = smaller,
+            Some(Value::Object(members)) => left.extend(members.keys().map(|name| child(&pointer, name))),
+            Some(Value::Array(items)) => left.extend((0..items.len()).map(|index| child(&pointer, index))),
+            _ => {}
+        }
+    }
+    witness
+}
+
+/// Whether `canonical` proves in time that `to` accepts all that `from` does.
+fn is_covered(from: &Side, to: &Side, deadline: Instant) -> bool {
+    let Some((from, to)) = from.written.clone().zip(to.written.clone()) else { return false };
+    let (sender, receiver) = std::sync::mpsc::channel();
+    // It cannot be interrupted, so it runs on a thread that is left behind if it is late.
+    let prover = std::thread::Builder::new().stack_size(256 << 20).spawn(move || {
+        let [from, to] =
+            [from, to].map(|schema| canonical::options().should_validate_formats(true).canonicalize(&schema).ok());
+        sender.send(from.zip(to).is_some_and(|(from, to)| matches!(to.covers(&from), Ok(Containment::Yes))))
+    });
+    prover.is_ok() && receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())).unwrap_or(false)
+}

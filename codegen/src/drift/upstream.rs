@@ -1,0 +1,193 @@
+//! Fetches schemas from their publishers, and takes a changed one in. Nothing else in exactify uses the network.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use toml_edit::{DocumentMut, Item, Table, value};
+
+use crate::config::Source;
+use crate::document::{Document, read_limited};
+use crate::error::{Error, Problem};
+use crate::load::{Disk, Files, absolute, load};
+use crate::output::without_carriage_returns;
+use crate::project::{Entry, Project};
+
+const MAX_REDIRECTS: u32 = 10;
+
+/// Some files replaced, and the rest as on disk.
+#[derive(Default)]
+pub(crate) struct Overlay {
+    pub replaced: HashMap<PathBuf, Vec<u8>>,
+    /// If given, the only other files that may be read: a fetched schema must not choose files on this machine.
+    allowed: Option<Vec<PathBuf>>,
+}
+
+impl Files for Overlay {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        match self.replaced.get(&absolute(path)) {
+            Some(bytes) => Ok(bytes.clone()),
+            None if self.allowed.as_ref().is_none_or(|allowed| allowed.contains(&absolute(path))) => Disk.read(path),
+            None => Err(io::Error::other("the stored version does not refer to it; take this change in by hand")),
+        }
+    }
+}
+
+/// An entry's files as their publisher has them now. Only those that differ are replaced.
+pub(crate) fn fetch(entry: &Entry, timeout: Duration) -> Result<Overlay, Error> {
+    let loaded = load(&entry.config, &Disk)?;
+    let allowed = loaded.graph.files.iter().filter_map(|file| file.path.as_deref()).map(absolute).collect();
+    let mut overlay = Overlay { replaced: HashMap::new(), allowed: Some(allowed) };
+    let files = loaded.roots.iter().filter_map(|&root| Some(&loaded.graph[loaded.graph[root].origin.as_ref()?.file]));
+    for (index, file) in files.enumerate() {
+        let Some(path) = &file.path else { continue };
+        let id = ["$id", "id"].into_iter().find_map(|keyword| file.document.value.get(keyword)?.as_str());
+        let address = entry.config.upstream.as_deref().filter(|_| index == 0).or(id);
+        let Some(address) = address.filter(|address| address.starts_with("https://") || address.starts_with("http://"))
+        else {
+            let help = "set `upstream` for it in the configuration, or `frozen = true` if it has no publisher";
+            return Err(Problem::new("the schema has no web address as its `$id`")
+                .in_file(&file.document.name)
+                .help(help)
+                .into());
+        };
+        let failed = |cause: String| Problem::new(format_args!("cannot fetch {address} for {}: {cause}", entry.name()));
+        let bytes = download(address, timeout).map_err(failed)?;
+        // Parsed under its address, so that a fault is not blamed on the stored file.
+        let syntax =
+            path.extension().map(|extension| format!(" as .{}", extension.to_string_lossy())).unwrap_or_default();
+        if !Document::parse(&format!("{address}{syntax}"), &bytes)?.value.is_object() {
+            return Err(failed("the answer is not a schema".to_owned()).into());
+        }
+        if Disk.read(path).is_ok_and(|stored| without_carriage_returns(&stored) != without_carriage_returns(&bytes)) {
+            overlay.replaced.insert(absolute(path), bytes);
+        }
+    }
+    Ok(overlay)
+}
+
+fn download(address: &str, timeout: Duration) -> Result<Vec<u8>, String> {
+    let config = ureq::Agent::config_builder().timeout_global(Some(timeout)).max_redirects(MAX_REDIRECTS);
+    let agent: ureq::Agent = config.user_agent(concat!("exactify/", env!("CARGO_PKG_VERSION"))).build().into();
+    let request = agent.get(address).header("Accept", "application/schema+json, application/json, */*;q=0.1");
+    let response = request.call().map_err(|error| error.to_string())?;
+    if response.status() != 200 {
+        return Err(format!("http status: {}", response.status().as_u16()));
+    }
+    let bytes = read_limited(response.into_body().into_reader()).map_err(|error| error.to_string())?;
+    // By content, since static hosts label JSON as HTML too.
+    match encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1024)]).0.trim_start().starts_with('<') {
+        true => Err("the answer is an HTML page, not a schema".to_owned()),
+        false => Ok(bytes),
+    }
+}
+
+/// The edits that take fetched schemas in. Nothing is written until all of them are known to generate.
+pub(crate) struct Update<'p> {
+    project: &'p Project,
+    manifest: DocumentMut,
+    files: Overlay,
+    /// What was done, for the user.
+    pub notes: Vec<String>,
+}
+
+impl<'p> Update<'p> {
+    pub fn new(project: &'p Project) -> Result<Self, Problem> {
+        let manifest = project.text.parse().map_err(|error| Problem::io("edit", &project.file, error))?;
+        Ok(Self { project, manifest, files: Overlay::default(), notes: Vec::new() })
+    }
+
+    fn table(&mut self, index: usize) -> Result<&mut Table, Problem> {
+        let table = self
+            .manifest
+            .get_mut("schema")
+            .and_then(Item::as_array_of_tables_mut)
+            .and_then(|tables| tables.get_mut(index));
+        table.ok_or_else(|| {
+            Problem::io("edit", &self.project.file, "its schemas are not written as `[[schema]]` tables")
+        })
+    }
+
+    fn drop_settings(notes: &mut Vec<String>, table: &mut Table, settings: &[(&str, String)]) {
+        for (option, key) in settings {
+            table.get_mut(option).and_then(Item::as_table_like_mut).map(|entries| entries.remove(key));
+            notes.push(format!("left out {option} `{key}`, which no longer fits"));
+        }
+    }
+
+    /// Stores the fetched files of the entry at `index` over the old ones.
+    pub fn replace(&mut self, index: usize, fetched: Overlay, unfit: &[(&str, String)]) -> Result<(), Problem> {
+        let mut notes = vec![format!("updated {} in place", self.project.entries[index].name())];
+        Self::drop_settings(&mut notes, self.table(index)?, unfit);
+        self.files.replaced.extend(fetched.replaced);
+        self.notes.extend(notes);
+        Ok(())
+    }
+
+    /// Freezes the entry at `index`, and adds the fetched file as its next revision.
+    pub fn add_revision(&mut self, index: usize, fetched: Overlay, unfit: &[(&str, String)]) -> Result<(), Problem> {
+        let (project, entry) = (self.project, &self.project.entries[index]);
+        let ([Source::File(path)], Some(bytes)) = (&entry.config.sources[..], fetched.replaced.into_values().next())
+        else {
+            return Err(Problem::new(format_args!(
+                "{} has several files, and the change would break it",
+                entry.name()
+            ))
+            .help("add its new revision by hand"));
+        };
+        let revision = |number: u32| (format!("{}_r{number}", unnumbered(&entry.name(), "_r")), revised(path, number));
+        let is_free = |(module, path): &(String, PathBuf)| {
+            !project.entries.iter().any(|other| other.name() == *module) && !entry.config.base.join(path).exists()
+        };
+        let (module, path) = (2..u32::MAX).map(revision).find(is_free).unwrap_or_default();
+
+        let mut notes =
+            vec![format!("kept {} and marked it frozen; added {module} from {}", entry.name(), path.display())];
+        let old = self.table(index)?;
+        let mut new = detached(old);
+        old["frozen"] = value(true);
+        // The front page and the accepted changes belong to the old module.
+        new.retain(|key, _| !["doc", "accept"].contains(&key));
+        (new["path"], new["module"]) = (value(path.to_string_lossy().replace('\\', "/")), value(module));
+        Self::drop_settings(&mut notes, &mut new, unfit);
+        self.manifest
+            .get_mut("schema")
+            .and_then(Item::as_array_of_tables_mut)
+            .into_iter()
+            .zip([new])
+            .for_each(|(tables, new)| tables.push(new));
+        self.files.replaced.insert(absolute(&entry.config.base.join(path)), bytes);
+        self.notes.extend(notes);
+        Ok(())
+    }
+
+    /// The files to store, the configuration among them if it changed.
+    pub fn finish(mut self) -> (Overlay, Vec<String>) {
+        let (text, unchanged) = (self.manifest.to_string(), self.project.text.replace('\r', ""));
+        if text.replace('\r', "") != unchanged {
+            self.files.replaced.insert(absolute(&self.project.file), text.into_bytes());
+        }
+        (self.files, self.notes)
+    }
+}
+
+/// A copy of `table` that has no place in the document yet, and so is written at its end.
+fn detached(table: &Table) -> Table {
+    let items = table
+        .iter()
+        .map(|(key, item)| (key, item.as_table().map_or_else(|| item.clone(), |inner| Item::Table(detached(inner)))));
+    items.collect()
+}
+
+/// `name` without a revision such as `_r2` at its end.
+fn unnumbered<'n>(name: &'n str, mark: &str) -> &'n str {
+    name.rsplit_once(mark).filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(name, |(stem, _)| stem)
+}
+
+/// `0.1.schema.json` as `0.1-r2.schema.json`.
+fn revised(path: &Path, number: u32) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = crate::plan::words::file_stem(&name);
+    path.with_file_name(format!("{}-r{number}{}", unnumbered(stem, "-r"), &name[stem.len()..]))
+}

@@ -1,0 +1,137 @@
+//! JSON Lines of mixed evidence.
+
+use std::fmt;
+use std::io::{self, BufRead, Read};
+
+use crate::{Evidence, EvidenceError};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// Reads JSON Lines of [`Evidence`], holding one line in memory at a time.
+///
+/// It gives each bad record's line number and goes on; only an error of the reader itself, or a log in UTF-16,
+/// ends it. A byte-order mark, CRLF and blank lines are accepted.
+///
+/// ```
+/// # #[cfg(feature = "trust-graduation")] {
+/// use agent_evidence::LogReader;
+///
+/// let log = concat!(
+///     r#"{"action_class": "email.send", "label": "sent", "date": "2026-03-04"}"#, "\n",
+///     r#"{"action_class": "email.send", "label": "held", "date": "2026-02-30"}"#, "\n",
+/// );
+/// let mut records = LogReader::new(log.as_bytes());
+/// assert_eq!(records.next().unwrap().unwrap().evidence.format().name(), "trust_graduation");
+/// assert_eq!(
+///     records.next().unwrap().unwrap_err().to_string(),
+///     r#"line 2: not valid as trust_graduation::v0_1: /date: "2026-02-30" is not in the format date"#,
+/// );
+/// # }
+/// ```
+#[derive(Debug)]
+pub struct LogReader<R> {
+    /// `None` once the log has ended.
+    input: Option<R>,
+    buffer: Vec<u8>,
+    line: u64,
+    max_line_length: usize,
+}
+
+/// A good record of a log.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// Its line, from 1.
+    pub line: u64,
+    /// The document.
+    pub evidence: Evidence,
+}
+
+/// A line of a log that gave no record.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LogError {
+    /// The line, from 1.
+    pub line: u64,
+    /// Why.
+    pub kind: LogErrorKind,
+}
+
+/// Why a line gave no record.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum LogErrorKind {
+    /// It is not evidence. A position in the error is one within this line.
+    Evidence(EvidenceError),
+    /// It has more bytes than this limit, and was skipped.
+    TooLong(usize),
+    /// The log cannot be read any further.
+    Io(io::Error),
+}
+
+impl<R: BufRead> LogReader<R> {
+    /// Reads from `input`, with lines of up to 16 MiB.
+    pub fn new(input: R) -> Self {
+        Self { input: Some(input), buffer: Vec::new(), line: 0, max_line_length: 16 << 20 }
+    }
+
+    /// Sets the most bytes in a line, not counting its ending.
+    #[must_use]
+    pub fn max_line_length(mut self, bytes: usize) -> Self {
+        self.max_line_length = bytes;
+        self
+    }
+
+    /// The next line without its ending, or only more than the limit of it. `None` at the end.
+    fn next_line(&mut self) -> io::Result<Option<&[u8]>> {
+        let Some(input) = &mut self.input else { return Ok(None) };
+        self.buffer.clear();
+        self.line += 1;
+        let room = (self.max_line_length as u64).saturating_add((BYTE_ORDER_MARK.len() + b"\r\n".len()) as u64);
+        let read = input.take(room).read_until(b'\n', &mut self.buffer)?;
+        if self.line == 1 && matches!(self.buffer[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, "the log is UTF-16, and JSON Lines is UTF-8"));
+        }
+        if read as u64 == room && !self.buffer.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            return Ok(Some(&self.buffer));
+        }
+        let text = self.buffer.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.buffer);
+        let text = text.strip_suffix(b"\n").unwrap_or(text);
+        Ok((read > 0).then(|| text.strip_suffix(b"\r").unwrap_or(text)))
+    }
+}
+
+impl<R: BufRead> Iterator for LogReader<R> {
+    type Item = Result<Record, LogError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let limit = self.max_line_length;
+        let outcome = loop {
+            match self.next_line().transpose()? {
+                Ok(text) if text.len() > limit => break Err(LogErrorKind::TooLong(limit)),
+                Ok(text) if text.trim_ascii().is_empty() => {}
+                Ok(text) => break Evidence::from_json(text).map_err(LogErrorKind::Evidence),
+                Err(error) => {
+                    self.input = None;
+                    break Err(LogErrorKind::Io(error));
+                }
+            }
+        };
+        let line = self.line;
+        Some(outcome.map(|evidence| Record { line, evidence }).map_err(|kind| LogError { line, kind }))
+    }
+}
+
+impl fmt::Display for LogError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: ", self.line)?;
+        match &self.kind {
+            LogErrorKind::Evidence(error) => f.write_str(&error.describe(false)),
+            LogErrorKind::TooLong(limit) => write!(f, "longer than the limit of {limit} bytes"),
+            LogErrorKind::Io(error) => write!(f, "cannot read the log: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for LogError {}
