@@ -93,7 +93,6 @@ impl Problem {
     }
 
     /// Names `file`, unless the problem is in a file already.
-    #[cfg(feature = "cli")]
     pub(crate) fn or_in_file(self, file: &str) -> Self {
         if self.file.is_some() { self } else { self.in_file(file) }
     }

@@ -14,6 +14,8 @@
 
 #![warn(missing_docs)]
 #![allow(clippy::needless_doctest_main)]
+// The sampler and parts of the plan serve only the commands.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -210,7 +210,7 @@ mod exactify_agent_claims {
         pub family: ProtocolFamily,
         /// The member `revision`.
         ///
-        /// Rules: 1 to 64 characters; not (`"latest"` or `"current"` or `"*"`).
+        /// Rules: 1 to 64 characters; not (one of `"latest"`, `"current"`, `"*"`).
         pub revision: Revision,
         /// The member `operation`.
         ///
@@ -263,7 +263,7 @@ mod exactify_agent_claims {
 
     /// The schema's `#/$defs/protocol/properties/revision`.
     ///
-    /// Rules: 1 to 64 characters; not (`"latest"` or `"current"` or `"*"`).
+    /// Rules: 1 to 64 characters; not (one of `"latest"`, `"current"`, `"*"`).
     pub type Revision = rt::Text<1, 64, rule::Revision>;
 
     /// The schema's `#/$defs/action`.
@@ -2228,7 +2228,7 @@ mod exactify_agent_claims {
                 |it| {
                     it
                         .not(
-                            "`\"latest\"` or `\"current\"` or `\"*\"`",
+                            "one of `\"latest\"`, `\"current\"`, `\"*\"`",
                             |it| {
                                 it
                                     .among(

@@ -132,10 +132,9 @@ impl Api {
             let (bump, what) = match after.kind {
                 _ if before.non_exhaustive && (after.kind == Kind::Enum || is_optional) => (Bump::Minor, "is new"),
                 Kind::Enum => (Bump::Major, "is a new variant, which breaks an exhaustive `match`"),
-                _ if is_optional => (
-                    Bump::Major,
-                    "is a new field, which breaks struct literals and patterns; `non-exhaustive` would allow it",
-                ),
+                _ if is_optional => {
+                    (Bump::Major, "is a new field, which breaks literals of a struct that is not `non-exhaustive`")
+                }
                 _ => (Bump::Major, "is a new required field, which whoever builds the struct has to set"),
             };
             self.note(bump, &path(member), what);

@@ -88,7 +88,7 @@ pub(super) fn between(graph: &Graph, old: NodeId, new: NodeId) -> Vec<Change> {
 }
 
 fn shown(value: &Value) -> String {
-    format!("`{}`", clipped(&value.to_string(), 60))
+    format!("`{}`", clipped(&value.to_string(), 120))
 }
 
 impl<'g> Walk<'g> {

@@ -29,7 +29,7 @@ pub(super) fn variables<'n>(names: impl Iterator<Item = &'n str> + Clone) -> Vec
 /// `name: value` in a struct expression, in the short form if it can be.
 pub(super) fn initializer(name: &str, value: TokenStream) -> TokenStream {
     let name = ident(name);
-    if value.to_string() == name.to_string() { value } else { quote!(#name: #value) }
+    if name == value.to_string() { value } else { quote!(#name: #value) }
 }
 
 /// Steps that can break, as the body of `members`.

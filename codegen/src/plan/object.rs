@@ -216,7 +216,7 @@ impl Planner<'_> {
                 .as_ref()
                 .is_some_and(|origin| crate::document::parent(&origin.pointer).ends_with("Of"));
             let may_wrap = kinds == Kinds::OBJECT && !self.graph[node].is_definition && !is_branch;
-            if !checks.is_empty() && !(may_wrap && checks.iter().all(only_narrows)) {
+            if !(checks.is_empty() || may_wrap && checks.iter().all(only_narrows)) {
                 return None;
             }
         }

@@ -202,6 +202,13 @@ impl Overrides {
             attribute_fault,
         );
         matcher.customs(config);
+        for (option, names) in [("rename-field", &config.rename_field), ("rename-variant", &config.rename_variant)] {
+            let mut siblings = std::collections::HashSet::new();
+            let twice = names.iter().filter(|&(pointer, name)| !siblings.insert((parent(pointer), name)));
+            matcher.problems.extend(twice.map(|(pointer, name)| {
+                Problem::new(format_args!("{option}: `{name}` is given twice under `{}`", parent(pointer)))
+            }));
+        }
         Error::check(matcher.problems)?;
         Ok(matcher.overrides)
     }

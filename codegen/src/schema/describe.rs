@@ -8,7 +8,7 @@ const DEPTH: usize = 3;
 
 impl Graph {
     pub fn describe_rule(&self, rule: RuleId) -> String {
-        clipped(&self.rule_words(rule, 0), 240)
+        clipped(&self.rule_words(rule, 0), 400)
     }
 
     pub fn describe_node(&self, node: NodeId) -> String {
@@ -38,7 +38,13 @@ impl Graph {
         match &self[rule] {
             Keyword::Types(Kinds::NONE) => "nothing".to_owned(),
             Keyword::Types(kinds) => kinds.to_string(),
-            Keyword::Values(values) => listed(values.iter().map(|value| format!("`{value}`")), " or "),
+            Keyword::Values(values) => match &values[..] {
+                [only] => format!("`{only}`"),
+                _ => format!(
+                    "one of {}",
+                    values.iter().take(40).map(|value| format!("`{value}`")).collect::<Vec<_>>().join(", ")
+                ),
+            },
             Keyword::Minimum(bound) => {
                 format!("{} {}", if bound.exclusive { "above" } else { "at least" }, bound.limit)
             }

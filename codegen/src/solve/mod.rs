@@ -93,7 +93,6 @@ pub(crate) struct Solver {
 
 impl Solver {
     /// One that gives up on everything at `deadline`.
-    #[cfg(feature = "cli")]
     pub fn until(deadline: Instant) -> Self {
         Self { deadline: Some(deadline), ..Self::default() }
     }

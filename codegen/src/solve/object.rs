@@ -171,11 +171,10 @@ impl Search<'_> {
         }
 
         let mut why = Answer::Empty;
-        let ruled_out: IndexSet<&String> = language.excluded.iter().collect();
+        let ruled_out: IndexSet<&str> = language.excluded.iter().map(String::as_str).collect();
         for &name in known.iter().filter(|_| !random) {
-            let fits = !ruled_out.contains(&name.to_owned())
-                && !shape.absent.contains(&name)
-                && !(matches!(need, Need::Any) && shape.present.contains_key(name))
+            let is_taken = matches!(need, Need::Any) && shape.present.contains_key(name);
+            let fits = !(is_taken || ruled_out.contains(name) || shape.absent.contains(&name))
                 && language.patterns.iter().all(|(pattern, holds)| pattern.is_match(name) == *holds)
                 && self.first_meeting(&names, [name.into()]).is_some();
             match fits.then(|| self.smallest(&[shape.goal(name), term.iter().cloned().collect()].concat())) {

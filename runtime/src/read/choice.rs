@@ -21,10 +21,10 @@ pub trait Choices: Copy + 'static {
 /// Reads an enum of strings.
 #[inline]
 pub fn read_word<T: Words>(input: Input<'_>) -> Result<T, Error> {
-    if let Input::Str(text) = input {
-        if let Some(&(variant, _)) = T::WORDS.iter().find(|(_, word)| *word == text) {
-            return Ok(variant);
-        }
+    if let Input::Str(text) = input
+        && let Some(&(variant, _)) = T::WORDS.iter().find(|(_, word)| *word == text)
+    {
+        return Ok(variant);
     }
     Err(not_a_word(input, &mut T::WORDS.iter().map(|(_, word)| word)))
 }

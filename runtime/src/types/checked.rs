@@ -29,12 +29,12 @@ impl<T: Exact, C: Constraint> Checked<T, C> {
     {
         let mut value = self.0.clone();
         edit(&mut value);
-        *self = Self::checked(crate::write::validated(value)?)?;
+        *self = Self::constrained(crate::write::validated(value)?)?;
         Ok(())
     }
 
     #[inline]
-    fn checked(value: T) -> Result<Self, Error> {
+    fn constrained(value: T) -> Result<Self, Error> {
         C::check(&value)?;
         Ok(Self(value, PhantomData))
     }
@@ -76,13 +76,13 @@ impl<T: Data, C> Data for Checked<T, C> {
 impl<T: Exact, C: Constraint> Exact for Checked<T, C> {
     #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
-        Self::checked(T::read(input)?)
+        Self::constrained(T::read(input)?)
     }
 }
 
 impl<V, T: Exact + FromPlain<V, M>, C: Constraint, M> FromPlain<V, (Via<0>, M)> for Checked<T, C> {
     fn from_plain(value: V) -> Result<Self, Error> {
-        Self::checked(T::with_presets(value, C::PRESETS)?)
+        Self::constrained(T::with_presets(value, C::PRESETS)?)
     }
 }
 

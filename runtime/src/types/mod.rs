@@ -3,8 +3,8 @@
 /// The standard traits of a wrapper, from its first field alone: a derive would ask them of the markers too.
 macro_rules! like_inner {
     ([$($generics:tt)*] $type:ty, $inner:ty) => {
+        #[allow(clippy::non_canonical_clone_impl)]
         impl<$($generics)*> Clone for $type where $inner: Clone {
-            #[allow(clippy::non_canonical_clone_impl)]
             fn clone(&self) -> Self {
                 Self(self.0.clone(), std::marker::PhantomData)
             }
@@ -24,8 +24,8 @@ macro_rules! like_inner {
 
         impl<$($generics)*> Eq for $type where $inner: Eq {}
 
+        #[allow(clippy::non_canonical_partial_ord_impl)]
         impl<$($generics)*> PartialOrd for $type where $inner: PartialOrd {
-            #[allow(clippy::non_canonical_partial_ord_impl)]
             fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
                 self.0.partial_cmp(&other.0)
             }

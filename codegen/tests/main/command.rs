@@ -1,0 +1,109 @@
+//! `generate`, `explain` and `verify`.
+
+use crate::{Folder, assert_has};
+
+const SCHEMA: &str = r#"{
+  "title": "Job", "type": "object", "required": ["name"], "dependentRequired": { "retries": ["queue"] },
+  "properties": { "name": { "type": "string", "pattern": "^[a-z]+$" }, "retries": { "type": "integer", "maximum": 5 }, "queue": { "type": "string" } }
+}"#;
+
+#[test]
+fn each_command_shows_examples() {
+    let folder = Folder::new("help");
+    for command in ["", "generate", "explain", "verify", "drift"] {
+        assert_has(
+            &folder.run(&format!("{command} --help"), 0).stdout,
+            &["Examples:", &format!("  exactify {command}")],
+        );
+    }
+}
+
+#[test]
+fn generate_names_the_dependency_and_check_compares_with_the_file() {
+    let folder = Folder::new("generate");
+    folder.file("a.json", r#"{"type": "string", "format": "uri"}"#);
+    assert_has(
+        &folder.run("generate a.json -o src/a.rs", 0).stderr,
+        &[r#"exactify-runtime = { version = "0.1", features = ["uri"] }"#],
+    );
+    folder.run("generate a.json -o src/a.rs --check", 0);
+    assert_has(
+        &folder.run("generate a.json -o src/a.rs --check --formats annotate", 1).stdout,
+        &["+    pub struct A(pub String);"],
+    );
+}
+
+#[test]
+fn flags_and_the_configuration_are_one_set_of_options() {
+    let folder = Folder::new("options");
+    let manifest = r##"
+        [[schema]]
+        path = "job.json"
+        root-type = "Task"
+        draft = "7"
+        non-exhaustive = true
+        derive = ["my::Trait"]
+        rename-field = { "/properties/name" = "label" }
+        replace = { "/properties/queue" = "my::Queue" }
+        attribute-at = { "" = ["#[must_use]"] }
+    "##;
+    folder.file("job.json", SCHEMA).file("exactify.toml", manifest).run("generate", 0);
+    let flags = "--root-type Task --draft 7 --non-exhaustive --derive my::Trait --rename-field /properties/name=label \
+                 --replace /properties/queue=my::Queue --attribute-at =#[must_use]";
+    let code = folder.run(&format!("generate job.json {flags}"), 0).stdout;
+    assert_eq!(code, folder.read("generated/job.rs"));
+    assert_has(&code, &["my::Trait", "#[must_use]\n    pub struct Task {", "pub label: Name", "rt::Custom<my::Queue>"]);
+}
+
+#[test]
+fn explain_gives_each_rule_its_type_and_level() {
+    let folder = Folder::new("explain");
+    let schema = SCHEMA.replace(
+        r#""queue": { "type": "string" }"#,
+        r#""queue": { "type": "string", "pattern": "^(?!x)", "format": "hostname" }"#,
+    );
+    let text = folder.file("job.json", schema).run("explain job.json --replace /properties/retries=u8", 0).stdout;
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_has(
+        &text,
+        &[
+            "# Job",
+            "dependentRequired compiled check",
+            "#/properties/name Name type in the type string pattern in the type matches `^[a-z]+$` as plain code",
+            "format fallback",
+            "by backtracking",
+            "the promise of exactness ends type not enforced",
+        ],
+    );
+}
+
+#[test]
+fn verify_sums_up_the_users_rejected_documents_by_rule() {
+    let folder = Folder::new("verify");
+    folder
+        .file("job.json", SCHEMA)
+        .file("jobs/good.yaml", "name: a")
+        .file("jobs/deep/bad.json", "{\n\"name\": \"A\"}")
+        .file("jobs/notes.txt", "?");
+    folder.file("log.jsonl", "\u{feff}{\"name\":\"B\"}\r\n\r\n{\"name\":\"b\",\"retries\":9}\r\n{\"name\":\r\n");
+    assert_has(
+        &folder.run("verify job.json jobs/good.yaml", 0).stdout,
+        &["1 accepted, 0 rejected", "exact: the types agree"],
+    );
+
+    let ran = folder.run("verify job.json jobs log.jsonl", 1);
+    assert_has(
+        &ran.stdout,
+        &[
+            "2  pattern at /name",
+            "(line 2, column 9)",
+            "1  maximum at /retries",
+            "log.jsonl:3",
+            "1  syntax",
+            "1 accepted, 4 rejected",
+            "exact:",
+        ],
+    );
+    assert_has(&ran.stderr, &["sampling", "compiling"]);
+    folder.run("verify job.json missing.json", 2);
+}

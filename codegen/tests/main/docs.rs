@@ -1,0 +1,71 @@
+//! Runs the examples in the README and `docs/`. Their Rust is compiled as doctests of the crates that it uses.
+
+use std::fs;
+
+use crate::outside::{Outside, checkout, text};
+use crate::{Folder, code};
+
+/// Each fenced block of `page`: the words after its fence, and its text.
+fn blocks(page: &str) -> Vec<(Vec<&str>, &str)> {
+    let fenced = page.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    fenced.map(|(info, body)| (info.split_whitespace().collect(), body)).collect()
+}
+
+/// A block whose fence names a file is written there. A `console` block is run, and has to print what it shows.
+#[test]
+fn the_command_line_examples_print_what_they_show() {
+    let pages = fs::read_dir(checkout().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain([checkout().join("README.md")]);
+    let mut commands = 0;
+    for path in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
+        let (page, folder) = (fs::read_to_string(&path).unwrap().replace('\r', ""), Folder::new("docs"));
+        // The publisher's earlier versions are not part of this repository.
+        let history = fs::read_dir(checkout().join("../shared/upstream/trust-graduation/history")).ok();
+        let has_history = history.is_some();
+        for file in history.into_iter().flatten().flatten() {
+            fs::copy(file.path(), folder.0.join(file.file_name())).unwrap();
+        }
+        for (info, body) in blocks(&page) {
+            match info[..] {
+                [_, name] => drop(folder.file(name, body)),
+                ["console"] if has_history || !body.contains("-8ec59ad") => {
+                    for example in format!("\n{body}").split("\n$ exactify ").skip(1) {
+                        let (arguments, shown) = example.split_once('\n').unwrap_or((example, ""));
+                        let printed = text(&folder.command(arguments).output().unwrap()).replace('\\', "/");
+                        assert_eq!(
+                            printed.trim_end(),
+                            shown.replace('\\', "/").trim_end(),
+                            "{}: exactify {arguments}",
+                            path.display()
+                        );
+                        commands += 1;
+                    }
+                }
+                _ => {}
+            }
+        }
+        if path.ends_with("README.md") {
+            folder.run("generate order.schema.json -o order.rs", 0);
+            let main = blocks(&page).into_iter().find(|(info, _)| info.last() == Some(&"src/main.rs")).unwrap().1;
+            Outside::on_runtime("readme").file("src/order.rs", folder.read("order.rs")).file("src/main.rs", main).run();
+        }
+    }
+    assert!(commands >= 4, "only {commands} examples were found");
+}
+
+#[test]
+fn the_table_of_types_is_what_is_generated() {
+    let page = fs::read_to_string(checkout().join("docs/mapping.md")).unwrap();
+    let rows: Vec<Vec<&str>> =
+        page.lines().filter(|line| line.starts_with("| `{")).map(|line| line.split('`').collect()).collect();
+    assert!(rows.len() > 15);
+    for row in rows {
+        let member: serde_json::Value = serde_json::from_str(row[1]).unwrap();
+        let generated =
+            code(&serde_json::json!({ "type": "object", "required": ["item"], "properties": { "item": member } }));
+        let spellings = [format!("pub item: {},", row[3]), format!("pub type Item = {};", row[3])];
+        assert!(spellings.iter().any(|spelling| generated.contains(spelling)), "{} is not {}", row[1], row[3]);
+    }
+}

@@ -1,0 +1,166 @@
+//! `drift OLD NEW`: verdicts, changes, reports and the Rust API.
+
+use std::time::Duration;
+
+use exactify::Config;
+use serde_json::{Value, json};
+
+use crate::outside::Outside;
+use crate::{Folder, assert_has, config};
+
+fn report(old: &Config, new: &Config) -> Value {
+    exactify::cli::drift_report(old, new, Duration::from_secs(120)).unwrap()
+}
+
+fn text(pattern: &str) -> Value {
+    json!({ "type": "string", "pattern": pattern })
+}
+
+#[test]
+fn verdicts_rest_on_proofs_and_witnesses() {
+    let list = |leaf: Value| json!({ "anyOf": [leaf, { "type": "array", "items": { "$ref": "#" } }] });
+    let cases = [
+        (text(r"^\d+$"), text("^[0-9][0-9]*$"), "same"),
+        (text("^[a-z]{1,40}$"), json!({ "type": "string", "pattern": "^[a-z]+$", "maxLength": 39 }), "narrower"),
+        (text("^(?!.*zq7)"), text("^(?!.*zq7)"), "same"),
+        (text("^(?=a)a"), text("^(?=.)a"), "unknown"),
+        (json!({ "type": "string", "format": "date" }), text(r"^\d{4}-\d\d-\d\d$"), "wider"),
+        (json!({ "type": "integer", "exclusiveMinimum": 0.5 }), json!({ "type": "integer", "minimum": 1 }), "same"),
+        (json!({ "multipleOf": 4 }), json!({ "multipleOf": 6 }), "incompatible"),
+        (
+            json!({ "type": "integer" }),
+            json!({ "$schema": "http://json-schema.org/draft-04/schema#", "type": "integer" }),
+            "narrower",
+        ),
+        (list(json!({ "type": "integer" })), list(json!({ "type": "number" })), "wider"),
+        (
+            json!({ "oneOf": [{ "minimum": 0 }, { "maximum": 0 }] }),
+            json!({ "anyOf": [{ "minimum": 0 }, { "maximum": 0 }] }),
+            "wider",
+        ),
+        (
+            json!({ "patternProperties": { "^x": false } }),
+            json!({ "propertyNames": { "not": { "pattern": "^x" } } }),
+            "same",
+        ),
+        (json!({ "type": "array", "maxItems": 300 }), json!({ "type": "array", "maxItems": 299 }), "narrower"),
+        (json!(true), json!({ "not": { "const": null } }), "narrower"),
+    ];
+    for (old, new, verdict) in cases {
+        let report = report(&config(&old), &config(&new));
+        assert_eq!(report["verdict"], verdict, "{old} to {new}: {report}");
+        for (key, own, other, is_expected) in
+            [("only_old", &old, &new, verdict == "narrower"), ("only_new", &new, &old, verdict == "wider")]
+        {
+            assert_eq!(report.get(key).is_some(), is_expected || verdict == "incompatible");
+            let accepts = |schema, witness| {
+                jsonschema::options().should_validate_formats(true).build(schema).unwrap().is_valid(witness)
+            };
+            assert!(report.get(key).is_none_or(|witness| accepts(own, witness) && !accepts(other, witness)));
+        }
+    }
+}
+
+const OLD: &str = "{\n\"type\": \"object\",\n\"properties\": {\n\"nonce\": {\"type\": \"string\"}\n}\n}";
+
+fn edited(name: &str, from: &str, to: &str) -> Folder {
+    let folder = Folder::new(name);
+    folder.file("old.json", OLD).file("new.json", OLD.replace(from, to));
+    folder
+}
+
+#[test]
+fn a_change_has_its_pointer_line_and_sentence() {
+    let folder = edited("change", "\n}\n}", "\n},\n\"required\": [\"nonce\"],\n\"description\": \"d\"\n}");
+    let report: Value = serde_json::from_str(&folder.run("drift old.json new.json --format json", 1).stdout).unwrap();
+    assert_eq!(report.as_object().unwrap().keys().collect::<Vec<_>>(), ["verdict", "only_old", "changes", "rust_api"]);
+    assert_eq!(report["only_old"], json!({}));
+    assert_eq!(
+        report["changes"][0],
+        json!({ "class": "rule", "file": "new.json", "pointer": "/required", "line": 6, "message": "`nonce` is now required" })
+    );
+    assert_eq!((&report["changes"][1]["class"], &report["rust_api"]["bump"]), (&json!("annotation"), &json!("major")));
+    folder.run("drift old.json new.json --fail-on none", 0);
+    folder.run("drift old.json old.json --fail-on any", 0);
+    folder.run("drift old.json missing.json", 2);
+}
+
+#[test]
+fn a_new_optional_member_is_a_class_of_its_own() {
+    let folder = edited("optional", "\"nonce\"", "\"note\": {\"type\": \"string\"}, \"nonce\"");
+    assert_has(
+        &folder.run("drift old.json new.json --non-exhaustive", 1).stdout,
+        &["narrower", "New optional members", "a minor version"],
+    );
+    folder.run("drift old.json new.json --non-exhaustive --fail-on narrower,incompatible,unknown,rust-api", 0);
+
+    // It cannot hide a real break beside it.
+    let folder =
+        edited("optional-and-more", "\"nonce\": {", "\"note\": {\"type\": \"string\"}, \"nonce\": {\"maxLength\": 9, ");
+    folder.run("drift old.json new.json --fail-on narrower", 1);
+}
+
+#[test]
+fn no_time_gives_unknown_and_never_safe() {
+    let folder = edited("no-time", "\"string\"", "\"string\", \"not\": {\"const\": \"one particular string\"}");
+    assert_has(
+        &folder.run("drift old.json new.json --time-budget 0 --fail-on unknown", 1).stdout,
+        &["unknown", "#/properties/nonce", "time budget"],
+    );
+}
+
+#[test]
+fn text_from_a_schema_is_escaped_for_each_format() {
+    let name = r"x`\n::error::%0A\u001b[2J <img src=x> @team [a](b) | ```";
+    let folder = edited("escaped", "\"nonce\"", &format!("\"{name}\": {{\"type\": \"string\"}}, \"nonce\""));
+    let render = |format: &str| folder.run(&format!("drift old.json new.json --format {format}"), 1).stdout;
+
+    assert!(!render("text").contains(|c: char| c.is_control() && c != '\n'));
+    let github = render("github");
+    assert!(github.contains("%250A") && !github.lines().any(|line| line.starts_with("::error::")));
+    assert!(github.lines().any(|line| line.starts_with("::error file=new.json,line=4,title=")));
+    let markdown = render("markdown");
+    let prose: String = markdown.split("\n```").step_by(2).collect();
+    assert!(!["<img", " @team", " [a](b)", "\u{1b}"].iter().any(|live| prose.contains(live)), "{markdown}");
+}
+
+/// Uses all that the old version of the schema below offers.
+const PROGRAM: &str = "
+pub fn use_all(root: types::Root) -> usize {
+    let _: types::Root = types::Root::builder().name(\"a\").state(root.state).build().unwrap();
+    let (name, size): (exactify_runtime::Text<0, 9>, Option<u64>) = (root.name.clone(), root.size);
+    let _ = (root.clone().cmp(&root), size);
+    match root.state { types::State::On => 0, types::State::Off => name.len() }
+}";
+
+#[test]
+fn the_api_verdict_is_whether_a_program_still_compiles() {
+    let old = json!({
+        "type": "object", "additionalProperties": false, "required": ["name", "state"],
+        "properties": { "name": { "type": "string", "maxLength": 9 }, "size": { "type": "integer", "minimum": 0 }, "state": { "enum": ["on", "off"] } },
+    });
+    let edits = [
+        ("/properties/name/maxLength", json!(9), "none"),
+        ("/description", json!("New words."), "patch"),
+        ("/properties/colour", json!({ "enum": ["red"] }), "minor"),
+        ("/properties/state/enum", json!(["on", "off", "unknown"]), "major"),
+        ("/properties/name/maxLength", json!(10), "major"),
+        ("/properties/size", json!(false), "major"),
+        ("/required", json!(["name", "state", "size"]), "major"),
+        // A map of JSON values cannot be ordered.
+        ("/additionalProperties", json!(true), "major"),
+    ];
+    let library = Outside::on_runtime("types");
+    let program = Outside::new("api-user", "types", &library.folder);
+    program.file("src/lib.rs", PROGRAM);
+    for (pointer, value, bump) in edits {
+        let (mut new, (parent, key)) = (old.clone(), pointer.rsplit_once('/').unwrap());
+        new.pointer_mut(parent).unwrap()[key] = value;
+        let [old, new] = [&old, &new].map(|schema| config(schema).non_exhaustive(true));
+        assert_eq!(report(&old, &new)["rust_api"]["bump"], bump, "{pointer}");
+
+        library.file("src/lib.rs", new.generate().unwrap().code());
+        let compiled = program.cargo(&["check"]);
+        assert_eq!(compiled.is_ok(), bump != "major", "{pointer}: {compiled:?}");
+    }
+}

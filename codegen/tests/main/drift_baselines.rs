@@ -1,0 +1,154 @@
+//! `drift --against` in a repository of its own, and `drift --upstream` against a server on the loopback address.
+
+use std::process::Command;
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+
+use crate::server::{ok, serve};
+use crate::{Folder, assert_has};
+
+const MANIFEST: &str = "[[schema]]\npath = \"schemas/order.json\"\nmodule = \"order::v1\"\nnon-exhaustive = true\n";
+
+fn git(folder: &Folder, arguments: &[&str]) {
+    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+    assert!(
+        Command::new("git").args(identity).args(arguments).current_dir(&folder.0).output().unwrap().status.success()
+    );
+}
+
+fn repository(name: &str) -> Folder {
+    let folder = Folder::new(name);
+    let order = json!({ "type": "object", "properties": { "sku": { "$ref": "common.json#/$defs/sku" } } });
+    folder.file("exactify.toml", MANIFEST).file("schemas/order.json", order.to_string());
+    folder.file("schemas/common.json", r#"{"$defs": {"sku": {"type": "string", "maxLength": 8}}}"#).run("generate", 0);
+    for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "First"]] {
+        git(&folder, arguments);
+    }
+    folder
+}
+
+#[test]
+fn a_change_in_a_referenced_file_is_found_and_can_be_accepted_exactly() {
+    let folder = repository("against");
+    assert_has(&folder.run("drift --against HEAD", 0).stdout, &["order::v1: same", "No drift."]);
+    folder.run("drift --against no-such-branch", 2);
+
+    let shorten =
+        |to: &str| {
+            drop(folder.file(
+                "schemas/common.json",
+                format!(r#"{{"$defs": {{"sku": {{"type": "string", "maxLength": {to}}}}}}}"#),
+            ))
+        };
+    shorten("7");
+    let report: Value = serde_json::from_str(&folder.run("drift --against HEAD --format json", 1).stdout).unwrap();
+    let own = &report["schemas"][0];
+    assert_eq!((&own["verdict"], &own["changes"][0]["file"]), (&json!("narrower"), &json!("schemas/common.json")));
+
+    folder.file("exactify.toml", format!("{MANIFEST}accept = [{}]\n", own["id"]));
+    assert_has(&folder.run("drift --against HEAD", 0).stdout, &["reviewed and accepted"]);
+    shorten("6");
+    folder.run("drift --against HEAD", 1);
+}
+
+#[test]
+fn a_rename_and_added_and_removed_schemas_count() {
+    let folder = repository("against-config");
+    folder.file("exactify.toml", format!("{MANIFEST}rename-field = {{ \"/properties/sku\" = \"article\" }}\n"));
+    assert_has(&folder.run("drift --against HEAD", 1).stdout, &["Documents: same", "`Order::sku` is removed"]);
+
+    folder.file("exactify.toml", format!("{MANIFEST}{}", MANIFEST.replace("v1", "v2")));
+    assert_has(&folder.run("drift --against HEAD", 0).stdout, &["order::v2", "added"]);
+    folder.file("exactify.toml", MANIFEST.replace("v1", "v2"));
+    assert_has(&folder.run("drift --against HEAD", 1).stdout, &["the module `order::v1` is removed"]);
+}
+
+#[test]
+fn the_api_is_compared_with_the_code_that_was_checked_in() {
+    let folder = repository("against-code");
+    folder.file("generated/order/v1.rs", folder.read("generated/order/v1.rs").replace("pub sku:", "pub old_name:"));
+    git(&folder, &["commit", "-am", "Code from another generator"]);
+    assert_has(&folder.run("drift --against HEAD", 1).stdout, &["`Order::old_name` is removed"]);
+}
+
+#[test]
+fn what_is_not_a_schema_is_never_no_drift() {
+    let address = serve(|path| match path {
+        "/missing" => ("404 Not Found".to_owned(), b"{}".to_vec()),
+        "/page" => ok("<!DOCTYPE html><title>Moved</title>"),
+        "/loop" => ("302 Found\r\nLocation: /loop".to_owned(), Vec::new()),
+        "/huge" => ok(vec![b' '; 33 << 20]),
+        "/text" => ok("\"gone\""),
+        "/nosy" => ok(r#"{"$ref": "../exactify.toml"}"#),
+        _ => {
+            std::thread::sleep(std::time::Duration::from_secs(20));
+            ok("{}")
+        }
+    });
+    let closed = format!("http://{}", std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    let folder = Folder::new("upstream-faults");
+    let cases = [
+        ("/missing", "404"),
+        ("/page", "HTML"),
+        ("/loop", "redirect"),
+        ("/huge", "32 MiB"),
+        ("/text", "not a schema"),
+        ("/nosy", "by hand"),
+        ("/slow", "timeout"),
+    ];
+    for (address, cause) in
+        cases.map(|(path, cause)| (format!("{address}{path}"), cause)).into_iter().chain([(closed, "cannot fetch")])
+    {
+        folder.file("schemas/order.json", "{}").file("exactify.toml", format!("{MANIFEST}upstream = {address:?}\n"));
+        let timeout = if cause == "timeout" { "0.2" } else { "60" };
+        assert_has(&folder.run(&format!("drift --upstream --update --timeout {timeout}"), 2).stderr, &[cause]);
+        assert_eq!(folder.read("schemas/order.json"), "{}");
+    }
+}
+
+#[test]
+fn an_update_is_stored_in_place_or_beside_the_old_module() {
+    let published = Arc::new(Mutex::new(String::new()));
+    let served = published.clone();
+    let address = serve(move |path| match path {
+        "/order.json" => ("301 Moved\r\nLocation: /latest".to_owned(), Vec::new()),
+        _ => ok(served.lock().unwrap().clone()),
+    });
+    let publish = |properties: Value| {
+        let schema = json!({ "$id": format!("{address}/order.json"), "title": "Order", "type": "object", "additionalProperties": false, "properties": properties });
+        *published.lock().unwrap() = format!("{schema:#}\n\n");
+        format!("{schema:#}\n\n")
+    };
+    let folder = Folder::new("upstream");
+    let manifest = format!(
+        "# Kept.\n{MANIFEST}\n[schema.rename-field]\n\"/properties/a\" = \"first\"\n\"/properties/z\" = \"last\"\n"
+    );
+    folder
+        .file("schemas/order.json", publish(json!({ "a": true, "z": true })))
+        .file("exactify.toml", &manifest)
+        .run("generate", 0);
+    folder.run("drift --upstream --fail-on any", 0);
+
+    let wider = publish(json!({ "a": true, "b": true, "z": true }));
+    folder.run("drift --upstream --fail-on any", 1);
+    folder.run("drift --upstream --update", 0);
+    assert_eq!((folder.read("schemas/order.json"), folder.read("exactify.toml")), (wider.clone(), manifest));
+    let old_module = folder.read("generated/order/v1.rs");
+    assert_has(&old_module, &["pub b:"]);
+
+    for (revision, properties) in [(2, json!({ "z": true })), (3, json!({ "z": { "type": "string" } }))] {
+        let narrower = publish(properties);
+        folder.run("drift --upstream", 1);
+        folder.run("drift --upstream --update", 0);
+        assert_eq!(folder.read(&format!("schemas/order-r{revision}.json")), narrower);
+        assert_has(&folder.read(&format!("generated/order/v1_r{revision}.rs")), &["pub last:"]);
+    }
+    assert_eq!((folder.read("schemas/order.json"), folder.read("generated/order/v1.rs")), (wider, old_module));
+    assert_has(&folder.read("exactify.toml"), &["# Kept.", "frozen = true"]);
+    assert_has(
+        &folder.run("drift --upstream --fail-on any", 0).stderr,
+        &["order::v1 is frozen", "order::v1_r2 is frozen"],
+    );
+    folder.run("generate --check", 0);
+}

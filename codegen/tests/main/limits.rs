@@ -1,0 +1,62 @@
+//! Schemas that are too large are refused, and those that could multiply do not.
+
+use serde_json::{Map, Value, json};
+
+use crate::{code, config};
+
+fn refusal(text: impl Into<Vec<u8>>) -> String {
+    exactify::Config::new().schema_text("a.json", text).generate().unwrap_err().to_string()
+}
+
+fn definitions(count: usize, each: impl Fn(Value) -> Value) -> Value {
+    let next = |index: usize| json!({ "$ref": format!("#/$defs/d{}", index + 1) });
+    let mut all: Map<String, Value> = (0..count).map(|index| (format!("d{index}"), each(next(index)))).collect();
+    all.insert(format!("d{count}"), json!({ "type": "string", "minLength": 1 }));
+    json!({ "$ref": "#/$defs/d0", "$defs": all })
+}
+
+#[test]
+fn nesting_is_refused_past_its_limits_and_generated_up_to_them() {
+    let nested = |depth: usize| format!("{}true{}", r#"{"type":"array","items":"#.repeat(depth), "}".repeat(depth));
+    assert!(refusal(nested(100_000)).contains("depth limit of 127"));
+    assert!(exactify::Config::new().schema_text("a.json", nested(127)).generate().is_ok());
+
+    assert!(refusal(definitions(5_000, |next| next).to_string()).contains("limit of 256"));
+    assert!(config(&definitions(250, |next| next)).generate().is_ok());
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused() {
+    let folder = crate::Folder::new("huge");
+    std::fs::File::create(folder.0.join("a.json")).unwrap().set_len(1 << 32).unwrap();
+    crate::assert_has(&folder.run("generate a.json", 2).stderr, &["limit of 32 MiB"]);
+}
+
+/// Each of these would have 2^40 cases if it were expanded.
+#[test]
+fn what_could_multiply_stays_small() {
+    let condition = |index: usize| {
+        let (flag, then) =
+            (format!("flag{index}"), json!({ "properties": { format!("value{index}"): { "type": "integer" } } }));
+        json!({ "if": { "properties": { &flag: { "const": "on" } }, "required": [flag] }, "then": then })
+    };
+    let choice = |index: usize| {
+        let branch = |side: &str| json!({ "properties": { format!("{side}{index}"): { "type": "integer" } }, "required": [format!("{side}{index}")] });
+        json!({ "oneOf": [branch("left"), branch("right")] })
+    };
+    let schemas = [
+        json!({ "type": "object", "allOf": (0..40).map(condition).collect::<Value>() }),
+        json!({ "type": "object", "allOf": (0..40).map(choice).collect::<Value>() }),
+        json!({ "type": "object", "allOf": (0..40).map(condition).collect::<Value>(), "unevaluatedProperties": false }),
+        definitions(40, |next| json!({ "allOf": [next, next] })),
+        definitions(
+            40,
+            |next| json!({ "anyOf": [{ "allOf": [next, { "maxLength": 9 }] }, { "allOf": [next, { "pattern": "a" }] }] }),
+        ),
+        definitions(40, |next| json!({ "not": { "oneOf": [next, { "not": next }, { "minLength": 3 }] } })),
+    ];
+    for (index, schema) in schemas.iter().enumerate() {
+        let size = code(schema).len();
+        assert!(size < 3_000_000, "schema {index} gives {size} bytes");
+    }
+}

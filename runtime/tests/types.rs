@@ -1,0 +1,73 @@
+//! The runtime's own types, away from any generated code.
+
+use std::collections::HashSet;
+
+use exactify_runtime::{Error, Int, Integer, List, Number, Rule, Text, UniqueList, Value};
+
+#[test]
+fn a_length_counts_code_points() {
+    let fits = |text: &str| Text::<2, 3>::new(text).is_ok();
+    assert_eq!(["😀", "😀😀", "e\u{301}", "😀😀😀", "abcd"].map(fits), [false, true, true, true, false]);
+}
+
+#[test]
+fn an_unbounded_integer_spans_both_64_bit_types() -> Result<(), Error> {
+    assert_eq!(<Integer>::from_json(u64::MAX.to_string())?.as_u64(), Some(u64::MAX));
+    assert_eq!(<Integer>::from_json(i64::MIN.to_string())?.as_i64(), Some(i64::MIN));
+    assert_eq!(<Integer>::new(i128::from(i64::MIN) - 1).unwrap_err().rule(), Rule::NumberRange);
+    assert_eq!(Int::<-1, 1>::from_json("1e30").unwrap_err().rule(), Rule::Maximum);
+    Ok(())
+}
+
+#[test]
+fn numbers_are_equal_ordered_and_hashed_by_exact_value() -> Result<(), Error> {
+    let number = |text: &str| <Number>::from_json(text);
+    assert_eq!(HashSet::from([number("1")?, number("1.0")?, number("0")?, number("-0.0")?]).len(), 2);
+    assert!(number("9007199254740993")? > number("9007199254740992.0")?);
+    assert!(number("18446744073709551615")? < number("18446744073709551616")?);
+    Ok(())
+}
+
+#[test]
+fn uniqueness_is_by_json_value_in_short_and_long_lists() {
+    for filler in [0, 50] {
+        let list = |items: &str| {
+            let others: String = (0..filler).map(|index| format!("\"{index}\",")).collect();
+            UniqueList::<Value>::from_json(format!("[{others}{items}]"))
+                .map(drop)
+                .map_err(|error| error.pointer().to_owned())
+        };
+        assert_eq!(list(r#"{"a":[1],"b":2},{"b":2.0,"a":[1.0]}"#), Err(format!("/{}", filler + 1)));
+        assert_eq!(list("1,true,0,false,[],{},9007199254740993,9007199254740992"), Ok(()));
+    }
+}
+
+#[test]
+fn a_failed_edit_leaves_a_list_as_it_was() -> Result<(), Error> {
+    let mut list = UniqueList::<Text<1, 4>, 1, 3>::new(["a", "b"])?;
+    let failures = [
+        list.try_extend(["c", "d"]),
+        list.try_extend(["a"]),
+        list.try_insert(0, "too long"),
+        list.try_retain(|_| false),
+        list.try_edit(|items| items[1] = items[0].clone()),
+    ];
+    let rules = failures.map(|failure| failure.unwrap_err().rule());
+    assert_eq!(rules, [Rule::MaxItems, Rule::UniqueItems, Rule::MaxLength, Rule::MinItems, Rule::UniqueItems]);
+    assert_eq!(list, ["a", "b"]);
+    assert_eq!(List::<u64>::default().try_pop(), Ok(None));
+    Ok(())
+}
+
+#[cfg(feature = "__source")]
+#[test]
+fn the_carried_source_is_complete() {
+    let (mut folders, mut files) =
+        (vec![std::path::PathBuf::from("src")], HashSet::from([std::path::PathBuf::from("Cargo.toml")]));
+    while let Some(folder) = folders.pop() {
+        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() { folders.push(path) } else { files.extend([path]) }
+        }
+    }
+    assert_eq!(files, exactify_runtime::__private::generator::FILES.iter().map(|(path, _)| path.into()).collect());
+}

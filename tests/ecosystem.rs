@@ -1,0 +1,93 @@
+//! The `schemars`, `jiff`, `chrono` and `uuid` features.
+#![cfg(all(feature = "schemars", feature = "jiff", feature = "chrono", feature = "uuid"))]
+
+mod support;
+
+use agent_evidence::govp::v0_1 as govp;
+use agent_evidence::sap::v2026_10_21 as sap;
+use agent_evidence::{Date, DateTime, Rule, Uuid, haltere, openreceipt};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, schema_for};
+use serde_json::{Value, json};
+use support::{sampled, value};
+
+fn accepts<T: JsonSchema>(settings: SchemaSettings) -> impl Fn(&Value) -> bool {
+    let schema = settings.into_generator().into_root_schema_for::<T>();
+    let uuid = |text: &str| text.len() == 36 && uuid::Uuid::try_parse(text).is_ok();
+    let validator =
+        jsonschema::options().should_validate_formats(true).with_format("uuid", uuid).build(schema.as_value()).unwrap();
+    move |document| validator.is_valid(document)
+}
+
+fn the_published_schema_accepts_what_the_source_does<T: JsonSchema>(_: &str, schema: &str) {
+    let accepts = accepts::<T>(SchemaSettings::draft2020_12());
+    for case in sampled(schema, 20) {
+        assert_eq!(accepts(&value(&case.text)), case.valid, "{}: {}", case.label, case.text);
+    }
+}
+for_each_format!(the_published_schema_accepts_what_the_source_does);
+
+#[test]
+fn parts_and_aliases_have_schemas_of_their_own() {
+    let status = accepts::<sap::Status>(SchemaSettings::draft2020_12());
+    assert!(
+        status(&json!({ "status": "failed", "verification": null }))
+            && !status(&json!({ "status": "verified", "verification": null }))
+    );
+
+    let energy = accepts::<sap::Energy>(SchemaSettings::draft07());
+    let metric =
+        |unit: &str| json!({ "value": 1, "unit": unit, "basis": "measured", "source": "meter", "scope": "one task" });
+    assert!(energy(&metric("kWh")) && !energy(&metric("USD")));
+    assert_eq!(schema_for!(govp::Timestamp).get("pattern"), Some(&json!("Z$")));
+    assert_eq!(
+        schema_for!(agent_evidence::List<agent_evidence::Text<1, 8>, 2>).get("items"),
+        Some(&json!({ "type": "string", "minLength": 1, "maxLength": 8 }))
+    );
+}
+
+#[test]
+fn types_of_one_name_stay_apart_in_one_document() {
+    let accepts = accepts::<(haltere::v0_1::Receipt, openreceipt::v1::Receipt)>(SchemaSettings::draft2020_12());
+    let [first, second] = ["haltere/approved", "openreceipt/full"].map(|name| value(&support::fixture(name)));
+    assert!(accepts(&json!([first, second])) && !accepts(&json!([second, first])));
+}
+
+#[test]
+fn a_module_has_its_source_and_its_id() {
+    assert_eq!(value(haltere::v0_1::SCHEMA), value(include_str!("../schemas/haltere/0.1.schema.json")));
+    assert_eq!(haltere::v0_1::SCHEMA_ID, Some("https://haltere.ai/receipt.schema.json"));
+}
+
+#[test]
+fn timestamps_convert_both_ways_and_keep_their_spelling() -> Result<(), agent_evidence::Error> {
+    let spelled = "2026-03-04t06:06:07.5000000000001+01:00";
+    let text: DateTime = spelled.parse()?;
+    let (jiff, chrono) = (jiff::Timestamp::try_from(&text)?, chrono::DateTime::<chrono::FixedOffset>::try_from(&text)?);
+    assert_eq!(text, spelled);
+    assert_eq!(jiff.as_millisecond(), chrono.timestamp_millis());
+    assert_eq!(govp::Timestamp::try_from(jiff)?, "2026-03-04T05:06:07.5Z");
+    assert_eq!(govp::Timestamp::try_from(chrono.to_utc())?, "2026-03-04T05:06:07.500Z");
+    assert_eq!(govp::Timestamp::try_from(chrono).unwrap_err().rule(), Rule::Pattern);
+    assert_eq!(<DateTime>::try_from(jiff::Timestamp::MIN).unwrap_err().rule(), Rule::Format);
+
+    let leap: DateTime = "1998-12-31T23:59:60Z".parse()?;
+    assert!(jiff::Timestamp::try_from(&leap).is_ok() && chrono::DateTime::<chrono::Utc>::try_from(&leap).is_ok());
+
+    let date = <Date>::try_from(jiff::civil::date(2024, 2, 29))?;
+    assert_eq!(<Date>::try_from(chrono::NaiveDate::try_from(&date)?)?, "2024-02-29");
+    assert_eq!(jiff::civil::Date::try_from(&date)?.day(), 29);
+    Ok(())
+}
+
+#[test]
+fn uuids_convert_both_ways_and_go_into_builders() -> Result<(), agent_evidence::Error> {
+    let text: Uuid = "7C9E6679-7425-40de-944B-E07FC1F90AE7".parse()?;
+    let id = uuid::Uuid::try_from(&text)?;
+    let link = govp::CausalLink::builder()
+        .relation("executes")
+        .evidence_id(id)
+        .evidence_digest(govp::Digest::builder().value("A".repeat(43)));
+    assert_eq!(link.producer_id("gateway").build()?.evidence_id, text.to_lowercase());
+    Ok(())
+}
