@@ -32,6 +32,10 @@ mod log;
 #[cfg(feature = "signing")]
 mod signing;
 
+#[cfg(all(doctest, feature = "signing", feature = "jiff", feature = "schemars"))]
+#[doc = include_str!("../docs/agent-evidence.md")]
+struct Manual;
+
 #[cfg(feature = "signing")]
 pub use ed25519_dalek;
 pub use evidence::{Evidence, EvidenceError, Format};

@@ -80,7 +80,7 @@ fn a_log_gives_each_bad_line_and_goes_on() {
         outcomes(LogReader::new(&log[..])),
         [
             "line 1: sap::v2026_10_21",
-            "line 4: not JSON: EOF while parsing a value",
+            "line 4: /id: not JSON: EOF while parsing a value",
             "line 5: not JSON: the text is not UTF-8",
             "line 6: haltere::v0_1"
         ]

@@ -21,15 +21,21 @@ fn documents<Plain: Serialize + DeserializeOwned>(format: &str) -> Vec<String> {
     fn without_dropped(original: &mut Value, kept: &Value) {
         match original {
             Value::Object(members) => {
-                members.retain(|name, member| !name.starts_with('$') && (kept.get(name).is_some() || member.is_null() && name != "channel"));
+                members.retain(|name, member| {
+                    !name.starts_with('$') && (kept.get(name).is_some() || member.is_null() && name != "channel")
+                });
                 members.iter_mut().for_each(|(name, member)| without_dropped(member, &kept[name]));
             }
-            Value::Array(items) => items.iter_mut().enumerate().for_each(|(index, item)| without_dropped(item, &kept[index])),
+            Value::Array(items) => {
+                items.iter_mut().enumerate().for_each(|(index, item)| without_dropped(item, &kept[index]))
+            }
             _ => {}
         }
     }
     let files = std::fs::read_dir(format!("../tests/fixtures/{format}")).unwrap().map(|entry| entry.unwrap().path());
-    let texts = files.filter(|file| file.extension().is_some_and(|extension| extension == "json")).map(|file| std::fs::read_to_string(file).unwrap());
+    let texts = files
+        .filter(|file| file.extension().is_some_and(|extension| extension == "json"))
+        .map(|file| std::fs::read_to_string(file).unwrap());
     let documents = texts.map(|text| {
         let mut original: Value = serde_json::from_str(&text).unwrap();
         without_dropped(&mut original, &serde_json::to_value(serde_json::from_str::<Plain>(&text).unwrap()).unwrap());
@@ -47,8 +53,13 @@ fn write_all<T: Serialize + DeserializeOwned>(texts: &[String]) -> impl FnMut() 
     move || values.iter().for_each(|value| drop(black_box(serde_json::to_string(black_box(value)).unwrap())))
 }
 
-fn measure<Ours, Plain, Typify>(format: &str, schema: &str, from_json: fn(&str) -> Result<Ours, agent_evidence::Error>, has_typify: bool, table: &mut Table)
-where
+fn measure<Ours, Plain, Typify>(
+    format: &str,
+    schema: &str,
+    from_json: fn(&str) -> Result<Ours, agent_evidence::Error>,
+    has_typify: bool,
+    table: &mut Table,
+) where
     Ours: Serialize + DeserializeOwned,
     Plain: Serialize + DeserializeOwned,
     Typify: Serialize + DeserializeOwned,
@@ -63,35 +74,45 @@ where
         .collect();
     let on_values = jsonschema::options().should_validate_formats(true).build(&schema).unwrap();
     let on_text = jsonschema::options_for::<JsonText>().should_validate_formats(true).build(&schema).unwrap();
-    let text_is_valid = |text: &str| JsonTextDocument::parse(text.as_bytes()).is_ok_and(|document| on_text.is_valid(document.root()));
+    let text_is_valid =
+        |text: &str| JsonTextDocument::parse(text.as_bytes()).is_ok_and(|document| on_text.is_valid(document.root()));
     assert!(valid.iter().all(|text| from_json(text).is_ok() && text_is_valid(text)));
     assert!(invalid.iter().all(|text| from_json(text).is_err() && !text_is_valid(text)));
 
-    let validate_text = |texts: &[String]| texts.iter().for_each(|text| drop(black_box(text_is_valid(text).then(|| serde_json::from_str::<Plain>(text)))));
+    let validate_text = |texts: &[String]| {
+        texts.iter().for_each(|text| drop(black_box(text_is_valid(text).then(|| serde_json::from_str::<Plain>(text)))))
+    };
     let validate_value = |texts: &[String]| {
         let values = texts.iter().map(|text| serde_json::from_str::<Value>(text).unwrap());
-        values.for_each(|value| drop(black_box(on_values.is_valid(&value).then(|| serde_json::from_value::<Plain>(value)))));
+        values.for_each(|value| {
+            drop(black_box(on_values.is_valid(&value).then(|| serde_json::from_value::<Plain>(value))))
+        });
     };
     let located = |texts: &[String]| texts.iter().for_each(|text| drop(black_box(from_json(black_box(text)))));
-    let [plain, skip, ours, pointers, typify, by_text, by_value, refuse, refuse_located, refuse_text, refuse_value] = race(
-        &mut [
-            &mut read_all::<Plain>(&valid),
-            &mut read_all::<IgnoredAny>(&valid),
-            &mut read_all::<Ours>(&valid),
-            &mut || located(&valid),
-            &mut read_all::<Typify>(&valid),
-            &mut || validate_text(&valid),
-            &mut || validate_value(&valid),
-            &mut read_all::<Ours>(&invalid),
-            &mut || located(&invalid),
-            &mut || validate_text(&invalid),
-            &mut || validate_value(&invalid),
-        ],
-        TIME * 2,
-    )[..] else {
+    let [plain, skip, ours, pointers, typify, by_text, by_value, refuse, refuse_located, refuse_text, refuse_value] =
+        race(
+            &mut [
+                &mut read_all::<Plain>(&valid),
+                &mut read_all::<IgnoredAny>(&valid),
+                &mut read_all::<Ours>(&valid),
+                &mut || located(&valid),
+                &mut read_all::<Typify>(&valid),
+                &mut || validate_text(&valid),
+                &mut || validate_value(&valid),
+                &mut read_all::<Ours>(&invalid),
+                &mut || located(&invalid),
+                &mut || validate_text(&invalid),
+                &mut || validate_value(&invalid),
+            ],
+            TIME * 2,
+        )[..]
+    else {
         unreachable!()
     };
-    let writes = race(&mut [&mut write_all::<Plain>(&valid), &mut write_all::<Ours>(&valid), &mut write_all::<Typify>(&valid)], TIME);
+    let writes = race(
+        &mut [&mut write_all::<Plain>(&valid), &mut write_all::<Ours>(&valid), &mut write_all::<Typify>(&valid)],
+        TIME,
+    );
 
     let rows = [
         ("read: skipping the text", Some(skip / plain)),
@@ -128,10 +149,16 @@ fn main() {
         "trust-graduation" trust_graduation::v0_1::EvidenceRow typified::trust_graduation::Root, true;
         "sap" sap::v2026_10_21::Envelope plain::sap::Root, false;
     }
-    println!("| Time, plain structs = 1 | GOVP | OpenReceipt | Haltere | Trust | SAP | Geometric mean |\n|{}", " --- |".repeat(7));
+    println!(
+        "| Time, plain structs = 1 | GOVP | OpenReceipt | Haltere | Trust | SAP | Geometric mean |\n|{}",
+        " --- |".repeat(7)
+    );
     for (label, ratios) in table {
-        let mean = (ratios.iter().flatten().map(|ratio| ratio.ln()).sum::<f64>() / ratios.iter().flatten().count() as f64).exp();
-        let cells: String = ratios.iter().map(|ratio| ratio.map_or(" - |".to_owned(), |ratio| format!(" {ratio:.2} |"))).collect();
+        let mean = (ratios.iter().flatten().map(|ratio| ratio.ln()).sum::<f64>()
+            / ratios.iter().flatten().count() as f64)
+            .exp();
+        let cells: String =
+            ratios.iter().map(|ratio| ratio.map_or(" - |".to_owned(), |ratio| format!(" {ratio:.2} |"))).collect();
         println!("| {label} |{cells} {mean:.2} |");
     }
 }

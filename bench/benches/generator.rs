@@ -31,8 +31,16 @@ fn main() {
             let schema = std::fs::read_to_string(path).unwrap();
             generate(&schema);
             let memory = peak_memory_kib() / 1024;
-            let times = race(&mut [&mut || generate(&schema), &mut || drop(black_box(typify_alone::generate(&schema)))], Duration::from_secs(8));
-            println!("exactify {:.2} s and {memory} MiB, typify alone {:.2} s: {:.2} times", times[0], times[1], times[0] / times[1]);
+            let times = race(
+                &mut [&mut || generate(&schema), &mut || drop(black_box(typify_alone::generate(&schema)))],
+                Duration::from_secs(8),
+            );
+            println!(
+                "exactify {:.2} s and {memory} MiB, typify alone {:.2} s: {:.2} times",
+                times[0],
+                times[1],
+                times[0] / times[1]
+            );
         }
         Err(_) => println!("set BENCH_SCHEMA to a schema file to compare with typify"),
     }

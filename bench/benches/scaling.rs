@@ -46,12 +46,15 @@ fn main() {
         peak_memory_kib()
     });
     // In a scrambled order, which is the hard one for a sorted map.
-    let names = |count: usize| (0..count).map(|index| format!("\"name-{:08x}\"", (index as u32).wrapping_mul(0x9e37_79b9)));
+    let names =
+        |count: usize| (0..count).map(|index| format!("\"name-{:08x}\"", (index as u32).wrapping_mul(0x9e37_79b9)));
     let array = |count| format!("[{}]", names(count).collect::<Vec<_>>().join(","));
     println!("| Time for ten times as many | 1,000 to 10,000 | 10,000 to 100,000 |\n| --- | --- | --- |");
     report("items in a list", |count| reading::<List<Text<1, 64>, 1>>(array(count)));
     report("items in a unique list", |count| reading::<UniqueList<Text<1, 64>>>(array(count)));
-    report("undeclared members", |count| reading::<EvidenceRow>(format!("{ROW}{}}}", names(count).map(|name| format!(",{name}:1")).collect::<String>())));
+    report("undeclared members", |count| {
+        reading::<EvidenceRow>(format!("{ROW}{}}}", names(count).map(|name| format!(",{name}:1")).collect::<String>()))
+    });
     report("lines in a log", |count| Box::new(move || read_log(count)));
     println!("\nPeak memory after 10,000 and after 1,000,000 lines of log: {} and {} KiB", peaks[0], peaks[1]);
 }

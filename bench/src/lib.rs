@@ -27,7 +27,8 @@ pub fn race(jobs: &mut [&mut dyn FnMut()], total: Duration) -> Vec<f64> {
         (0..calls).for_each(|_| job());
         start.elapsed().as_secs_f64() / f64::from(calls)
     };
-    let calls: Vec<u32> = jobs.iter_mut().map(|job| (0.002 / round(job, 1).min(round(job, 1))).clamp(1.0, 1e5) as u32).collect();
+    let calls: Vec<u32> =
+        jobs.iter_mut().map(|job| (0.002 / round(job, 1).min(round(job, 1))).clamp(1.0, 1e5) as u32).collect();
     let (mut best, start) = (vec![f64::MAX; jobs.len()], Instant::now());
     for rounds in 0.. {
         if rounds >= 3 && start.elapsed() > total {

@@ -72,7 +72,7 @@ fn the_checked_in_code_is_current() {
 #[test]
 fn check_shows_each_kind_of_difference_and_writes_nothing() {
     let copy = Copy::new("differences", |text| text);
-    copy.edit("schemas/openreceipt/1.schema.json", "\"maxLength\": 64", "\"maxLength\": 65");
+    copy.edit("schemas/openreceipt/1.schema.json", "\"maxLength\":  64", "\"maxLength\":  65");
     copy.edit("generated/govp/v0_1.rs", "pub struct Actor ", "pub struct Player ");
     fs::rename(copy.0.join("generated/sap/v2026_10_21.rs"), copy.0.join("generated/sap/old.rs")).unwrap();
 

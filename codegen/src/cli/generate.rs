@@ -1,6 +1,6 @@
 //! `exactify generate`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use crate::load::{Disk, absolute};
 use crate::output::{self, without_carriage_returns};
 use crate::print::{HEADER, dependency_line};
 use crate::project::{Outputs, Project};
+use crate::schema::Feature;
 
 /// A diff is cut off after this many lines for each file.
 const MAX_DIFF_LINES: usize = 200;
@@ -70,8 +71,13 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
         }
         (None, false) => print(generated.code())?,
     }
-    say(format_args!("The code needs this under [dependencies]:\n  {}", dependency_line(&generated.features)));
+    name_the_dependency(&generated.features);
     Ok(Status::Fine)
+}
+
+fn name_the_dependency(features: &BTreeSet<Feature>) {
+    say("The code needs this under [dependencies], with the `git` or `path` that exactify came from:");
+    say(format_args!("  {}", dependency_line(features)));
 }
 
 /// Brings the output folder up to date, and tells `report` of each file.
@@ -105,7 +111,7 @@ pub(super) fn write(
         report(format!("{} is current: {}", project.out_dir.display(), counted(outputs.modules.len(), "module")))?;
     } else {
         let features = outputs.modules.iter().flat_map(|module| module.features.iter().copied()).collect();
-        say(format_args!("The code needs this under [dependencies]:\n  {}", dependency_line(&features)));
+        name_the_dependency(&features);
     }
     Ok(Status::Fine)
 }

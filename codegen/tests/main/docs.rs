@@ -1,4 +1,4 @@
-//! Runs the examples in the README and `docs/`. Their Rust is compiled as doctests of the crates that it uses.
+//! Runs the examples in the README and `docs/`. Those of `agent-evidence.md` are doctests of that crate.
 
 use std::fs;
 
@@ -29,6 +29,13 @@ fn the_command_line_examples_print_what_they_show() {
         }
         for (info, body) in blocks(&page) {
             match info[..] {
+                ["rust", "build.rs"] => assert_eq!(
+                    body.trim(),
+                    fs::read_to_string(checkout().join("examples/build-script/build.rs"))
+                        .unwrap()
+                        .replace('\r', "")
+                        .trim()
+                ),
                 [_, name] => drop(folder.file(name, body)),
                 ["console"] if has_history || !body.contains("-8ec59ad") => {
                     for example in format!("\n{body}").split("\n$ exactify ").skip(1) {

@@ -128,7 +128,7 @@ fn text_from_a_schema_is_escaped_for_each_format() {
 const PROGRAM: &str = "
 pub fn use_all(root: types::Root) -> usize {
     let _: types::Root = types::Root::builder().name(\"a\").state(root.state).build().unwrap();
-    let (name, size): (exactify_runtime::Text<0, 9>, Option<u64>) = (root.name.clone(), root.size);
+    let (name, size): (types::Text<0, 9>, Option<u64>) = (root.name.clone(), root.size);
     let _ = (root.clone().cmp(&root), size);
     match root.state { types::State::On => 0, types::State::Off => name.len() }
 }";
@@ -159,7 +159,7 @@ fn the_api_verdict_is_whether_a_program_still_compiles() {
         let [old, new] = [&old, &new].map(|schema| config(schema).non_exhaustive(true));
         assert_eq!(report(&old, &new)["rust_api"]["bump"], bump, "{pointer}");
 
-        library.file("src/lib.rs", new.generate().unwrap().code());
+        library.file("src/lib.rs", format!("pub use exactify_runtime::Text;\n{}", new.generate().unwrap().code()));
         let compiled = program.cargo(&["check"]);
         assert_eq!(compiled.is_ok(), bump != "major", "{pointer}: {compiled:?}");
     }
