@@ -136,8 +136,10 @@ fn closest(json: &[u8], refusals: Vec<(Format, Error)>) -> EvidenceError {
         Err(error) => return EvidenceError::NotJson(error),
     };
     let scored = refusals.into_iter().rev().map(|(format, error)| (resemblance(&document, format), format, error));
+    // One name such as `id` is no resemblance, unless the document has nothing else.
+    let enough = if document.as_object().is_some_and(|members| members.len() > 1) { 3 } else { 0 };
     let best = scored
-        .filter(|&(score, ..)| score > 0)
+        .filter(|&(score, ..)| score > enough)
         .max_by_key(|(score, _, error)| (*score, error.pointer().matches('/').count()));
     best.map_or(EvidenceError::Unrecognized, |(_, format, error)| EvidenceError::Invalid { format, error })
 }

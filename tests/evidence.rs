@@ -39,7 +39,7 @@ fn an_invalid_document_gets_the_error_of_the_format_it_most_resembles() {
         };
         assert_eq!((format, error.pointer()), (expected, pointer));
     }
-    for json in ["{}", "[]", r#"{"weather": "fine"}"#] {
+    for json in ["{}", "[]", r#"{"weather": "fine"}"#, r#"{"id": 1, "message": "hello"}"#] {
         assert_eq!(Evidence::from_json(json), Err(EvidenceError::Unrecognized));
     }
     assert!(

@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use bench::{plain, race, typified};
-use jsonschema::json::{JsonText, JsonTextDocument};
+use jsonschema::json::JsonText;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
@@ -75,7 +75,7 @@ fn measure<Ours, Plain, Typify>(
     let on_values = jsonschema::options().should_validate_formats(true).build(&schema).unwrap();
     let on_text = jsonschema::options_for::<JsonText>().should_validate_formats(true).build(&schema).unwrap();
     let text_is_valid =
-        |text: &str| JsonTextDocument::parse(text.as_bytes()).is_ok_and(|document| on_text.is_valid(document.root()));
+        |text: &str| JsonText::parse(text.as_bytes()).is_ok_and(|document| on_text.is_valid(document.root()));
     assert!(valid.iter().all(|text| from_json(text).is_ok() && text_is_valid(text)));
     assert!(invalid.iter().all(|text| from_json(text).is_err() && !text_is_valid(text)));
 

@@ -31,8 +31,8 @@ fn read_log(lines: usize) {
 }
 
 fn report(label: &str, prepare: impl Fn(usize) -> Box<dyn FnMut()>) {
-    let [mut small, mut medium, mut large] = [1_000, 10_000, 100_000].map(prepare);
-    let times = race(&mut [&mut small, &mut medium, &mut large], Duration::from_secs(2));
+    // One size at a time: taking turns, the small one would pay for tidying the heap after the large one.
+    let times = [1_000, 10_000, 100_000].map(|count| race(&mut [&mut prepare(count)], Duration::from_secs(1))[0]);
     println!("| {label} | {:.1} | {:.1} |", times[1] / times[0], times[2] / times[1]);
 }
 

@@ -206,10 +206,11 @@ fn adopt(
         derives.iter().any(|path| path.is_ident(name)) && (*name != "Default" || traits.has_default(plan, id))
     };
     let standard: Vec<&str> = DERIVES.into_iter().filter(is_wanted).collect();
+    // A standard trait is there already wherever it can be.
     let extra = plan[id]
         .derives
         .iter()
-        .filter(|path| !standard.contains(&path.as_str()))
+        .filter(|path| !DERIVES.contains(&path.as_str()))
         .filter_map(|path| syn::parse_str::<syn::Path>(path).ok());
     let standard = standard.iter().map(|name| format_ident!("{name}"));
     *attributes = vec![parse_quote!(#[derive(#(#standard),* #(, #extra)*)])];

@@ -31,7 +31,7 @@ struct Spot {
 }
 
 impl Error {
-    /// The problems, in the order that they were found.
+    /// The problems, by file and line.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
@@ -44,6 +44,13 @@ impl Error {
                 unique.push(problem);
             }
         }
+        let first_of_file = |problem: &Problem| unique.iter().position(|other| other.file == problem.file);
+        let mut places: Vec<_> = unique
+            .iter()
+            .map(|problem| (first_of_file(problem), problem.line().unwrap_or(usize::MAX), problem.clone()))
+            .collect();
+        places.sort_by_key(|&(file, line, _)| (file, line));
+        let unique: Vec<Problem> = places.into_iter().map(|(.., problem)| problem).collect();
         if unique.is_empty() { Ok(()) } else { Err(Self { problems: unique }) }
     }
 }

@@ -39,7 +39,9 @@ pub(crate) fn spelled(plan: &Plan, id: TypeId) -> String {
 }
 
 pub(crate) fn explain(Loaded { graph, .. }: &Loaded, plan: &Plan) -> String {
-    let holders = holders(graph, plan);
+    let levels = levels(graph, plan);
+    let documented: HashMap<NodeId, TypeId> =
+        plan.ids().rev().filter_map(|id| Some((plan[id].documented_by?, id))).collect();
     let mut nodes: Vec<NodeId> = graph.node_ids().filter(|&node| graph[node].origin.is_some()).collect();
     let place = |node: NodeId| graph[node].origin.as_ref().map(|origin| (origin.file, origin.pointer.as_str()));
     nodes.sort_by_key(|&node| place(node).map(|(file, pointer)| (file, pointer.split('/').collect::<Vec<_>>())));
@@ -49,17 +51,24 @@ pub(crate) fn explain(Loaded { graph, .. }: &Loaded, plan: &Plan) -> String {
     for node in nodes {
         let Some((file, pointer)) = place(node) else { continue };
         let rules: Vec<RuleId> = graph[node].rules.clone();
-        let flat = graph.flatten(&[node]);
-        let holder =
-            plan.by_node.get(&node).copied().or_else(|| flat.iter().find_map(|rule| Some(holders.get(rule)?.1)));
+        let mut chain = std::iter::successors(Some(node), |&node| graph.forwards_to(node));
+        let holder = chain.find_map(|node| plan.by_node.get(&node).or_else(|| documented.get(&node)).copied());
         let file = if file.0 == 0 { "" } else { &graph[file].document.name };
         let heading = holder.map_or(String::new(), |id| format!("  {}", spelled(plan, id)));
         text += &format!("{}#{}{heading}\n", printable(file), printable(pointer));
         if holder.is_some_and(|id| matches!(plan[id].shape, Shape::Custom { .. })) {
             text += "    your own type decides what is accepted here: the promise of exactness ends\n";
         }
+        if let Some(format) = graph[node]
+            .notes
+            .format
+            .as_ref()
+            .filter(|_| !rules.iter().any(|&rule| matches!(graph[rule], Keyword::Format(_))))
+        {
+            text += &format!("    {:<22} {:<15} `{}` is not checked\n", "format", "annotation", printable(format));
+        }
         for rule in rules {
-            let held = holders.get(&rule).map_or(Level::Type, |&(level, _)| level);
+            let held = levels.get(&rule).copied().unwrap_or(Level::Type);
             let level = match &graph[rule] {
                 Keyword::All(_) => continue,
                 Keyword::Format(format) if format.feature == Some(Feature::Fallback) && held != Level::Custom => {
@@ -102,37 +111,28 @@ fn detail(graph: &Graph, rule: RuleId) -> String {
     }
 }
 
-/// The weakest level at which each rule is held, and a type that holds it.
-fn holders(graph: &Graph, plan: &Plan) -> HashMap<RuleId, (Level, TypeId)> {
-    let mut holders: HashMap<RuleId, (Level, TypeId)> = HashMap::new();
-    for (level, deep) in [(Level::Type, false), (Level::Type, true), (Level::Custom, true), (Level::Check, true)] {
-        let mut seen = HashSet::new();
-        for id in plan.ids() {
-            let own = &plan[id];
+/// The rules that are held at a weaker level than in the type.
+fn levels(graph: &Graph, plan: &Plan) -> HashMap<RuleId, Level> {
+    let mut levels = HashMap::new();
+    for level in [Level::Custom, Level::Check] {
+        let rules = plan.types.iter().flat_map(|own| match (level, &own.shape) {
+            (Level::Custom, Shape::Custom { .. }) => &own.rules[..],
             // A leaf cannot be edited, so what its marker checks is as much a part of the type as its length.
-            let is_leaf = matches!(own.shape, Shape::Text { .. } | Shape::Integer { .. } | Shape::Number { .. });
-            let mut left = match (level, &own.shape) {
-                (Level::Custom, Shape::Custom { .. }) => own.rules.clone(),
-                (Level::Check, _) if !is_leaf => own.checks.clone(),
-                (Level::Type, _) => own.rules.clone(),
-                _ => continue,
-            };
-            while let Some(rule) = left.pop() {
-                if !seen.insert(rule) {
-                    continue;
-                }
-                let entry = holders.entry(rule).or_insert((level, id));
-                entry.0 = entry.0.max(level);
+            (_, Shape::Text { .. } | Shape::Integer { .. } | Shape::Number { .. }) | (Level::Custom, _) => &[],
+            _ => &own.checks[..],
+        });
+        let (mut left, mut seen): (Vec<RuleId>, _) = (rules.copied().collect(), HashSet::new());
+        while let Some(rule) = left.pop() {
+            if seen.insert(rule) {
+                levels.entry(rule).or_insert(level);
                 left.extend(
                     plan.derived_from.get(&rule).filter(|&&source| !matches!(graph[source], Keyword::Members(_))),
                 );
-                let parts = graph[rule]
-                    .subschemas()
-                    .into_iter()
-                    .filter(|node| deep && !(level != Level::Type && graph[*node].is_definition));
+                // A definition has a type of its own.
+                let parts = graph[rule].subschemas().into_iter().filter(|&node| !graph[node].is_definition);
                 left.extend(parts.flat_map(|node| &graph[node].rules));
             }
         }
     }
-    holders
+    levels
 }

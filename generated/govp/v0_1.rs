@@ -756,7 +756,7 @@ mod exactify_agent_claims {
     pub mod builder {
         use super::*;
 
-        /// Builds a [`AgentClaims`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`AgentClaims`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct AgentClaimsBuilder {
@@ -899,7 +899,7 @@ mod exactify_agent_claims {
 
         v1::builder!(AgentClaims, AgentClaimsBuilder);
 
-        /// Builds a [`Actor`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Actor`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ActorBuilder {
@@ -949,7 +949,7 @@ mod exactify_agent_claims {
 
         v1::builder!(Actor, ActorBuilder);
 
-        /// Builds a [`Protocol`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Protocol`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ProtocolBuilder {
@@ -1071,7 +1071,7 @@ mod exactify_agent_claims {
 
         v1::builder!(Protocol, ProtocolBuilder);
 
-        /// Builds a [`Action`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Action`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ActionBuilder {
@@ -1187,7 +1187,7 @@ mod exactify_agent_claims {
 
         v1::builder!(Action, ActionBuilder);
 
-        /// Builds a [`Commitment`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Commitment`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct CommitmentBuilder {
@@ -1252,7 +1252,7 @@ mod exactify_agent_claims {
 
         v1::builder!(Commitment, CommitmentBuilder);
 
-        /// Builds a [`Digest`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Digest`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct DigestBuilder {
@@ -1282,7 +1282,7 @@ mod exactify_agent_claims {
 
         v1::builder!(Digest, DigestBuilder);
 
-        /// Builds a [`ActionResult`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`ActionResult`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ActionResultBuilder {
@@ -1335,7 +1335,7 @@ mod exactify_agent_claims {
 
         v1::builder!(ActionResult, ActionResultBuilder);
 
-        /// Builds a [`Observation`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Observation`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ObservationBuilder {
@@ -1400,7 +1400,7 @@ mod exactify_agent_claims {
 
         v1::builder!(Observation, ObservationBuilder);
 
-        /// Builds a [`CapturePoint`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`CapturePoint`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct CapturePointBuilder {
@@ -1441,7 +1441,7 @@ mod exactify_agent_claims {
 
         v1::builder!(CapturePoint, CapturePointBuilder);
 
-        /// Builds a [`CausalLink`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`CausalLink`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct CausalLinkBuilder {
@@ -1503,7 +1503,7 @@ mod exactify_agent_claims {
 
         v1::builder!(CausalLink, CausalLinkBuilder);
 
-        /// Builds a [`Privacy`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Privacy`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct PrivacyBuilder {
@@ -1571,7 +1571,7 @@ mod exactify_agent_claims {
 
         v1::builder!(Privacy, PrivacyBuilder);
 
-        /// Builds a [`FieldCommitment`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`FieldCommitment`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct FieldCommitmentBuilder {
@@ -1624,7 +1624,7 @@ mod exactify_agent_claims {
 
         v1::builder!(FieldCommitment, FieldCommitmentBuilder);
 
-        /// Builds a [`Authorization`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Authorization`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct AuthorizationBuilder {
@@ -1798,7 +1798,7 @@ mod exactify_agent_claims {
 
         v1::builder!(Authorization, AuthorizationBuilder);
 
-        /// Builds a [`Approval`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Approval`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ApprovalBuilder {
@@ -1881,7 +1881,7 @@ mod exactify_agent_claims {
 
         v1::builder!(Approval, ApprovalBuilder);
 
-        /// Builds a [`Artifact`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Artifact`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ArtifactBuilder {
@@ -2958,9 +2958,9 @@ mod exactify_agent_claims {
             Actor = r#"{"type":"object","required":["id","kind","role"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"kind":{"$exactify:entry":"ActorKind"},"role":{"$exactify:entry":"ActorRole"}},"additionalProperties":false}"#,
             ActorKind = r#"{"enum":["agent","human","service","tool","gateway","witness","unknown"]}"#,
             ActorRole = r#"{"enum":["issuer","delegator","receiver","approver","requester","executor","delivery_service","witness","unknown"]}"#,
-            Protocol = r#"{"type":"object","required":["family","revision","operation","peer_id"],"properties":{"family":{"$exactify:entry":"ProtocolFamily"},"revision":{"$exactify:entry":"Revision2"},"operation":{"type":"string","minLength":1,"maxLength":256},"interface_id":{"type":"string","minLength":1,"maxLength":512},"peer_id":{"type":"string","minLength":1,"maxLength":512},"request_id":{"type":"string","minLength":1,"maxLength":256},"task_id":{"type":"string","minLength":1,"maxLength":256},"context_id":{"type":"string","minLength":1,"maxLength":256},"correlation_id":{"type":"string","minLength":1,"maxLength":256}},"additionalProperties":false}"#,
+            Protocol = r#"{"type":"object","required":["family","revision","operation","peer_id"],"properties":{"family":{"$exactify:entry":"ProtocolFamily"},"revision":{"type":"string","minLength":1,"maxLength":64,"not":{"enum":["latest","current","*"]}},"operation":{"type":"string","minLength":1,"maxLength":256},"interface_id":{"type":"string","minLength":1,"maxLength":512},"peer_id":{"type":"string","minLength":1,"maxLength":512},"request_id":{"type":"string","minLength":1,"maxLength":256},"task_id":{"type":"string","minLength":1,"maxLength":256},"context_id":{"type":"string","minLength":1,"maxLength":256},"correlation_id":{"type":"string","minLength":1,"maxLength":256}},"additionalProperties":false}"#,
             ProtocolFamily = r#"{"enum":["a2a","mcp","http","sdk","message_bus","internal","other"]}"#,
-            Action = r#"{"type":"object","required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":{"class":{"$exactify:entry":"ActionClass"},"name":{"type":"string","minLength":1,"maxLength":256},"provider_id":{"type":"string","minLength":1,"maxLength":512},"normalization":{"const":"org.govp.agent.action/JCS-0.1-draft"},"input_commitment":{"$exactify:entry":"InputCommitment"},"target_class":{"type":"string","minLength":1,"maxLength":128},"target_commitment":{"$exactify:entry":"TargetCommitment"},"impact":{"$exactify:entry":"Impact"},"side_effect":{"$exactify:entry":"SideEffect"},"digest":{"$exactify:entry":"Digest2"}},"additionalProperties":false,"dependentRequired":{"target_class":["target_commitment"]},"allOf":[{"dependentRequired":{"target_commitment":["target_class"]}}]}"#,
+            Action = r#"{"type":"object","required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":{"class":{"$exactify:entry":"ActionClass"},"name":{"type":"string","minLength":1,"maxLength":256},"provider_id":{"type":"string","minLength":1,"maxLength":512},"normalization":{"const":"org.govp.agent.action/JCS-0.1-draft"},"input_commitment":{"$exactify:entry":"Commitment"},"target_class":{"type":"string","minLength":1,"maxLength":128},"target_commitment":{"$exactify:entry":"Commitment"},"impact":{"$exactify:entry":"Impact"},"side_effect":{"$exactify:entry":"SideEffect"},"digest":{"$exactify:entry":"Digest"}},"additionalProperties":false,"dependentRequired":{"target_class":["target_commitment"]},"allOf":[{"dependentRequired":{"target_commitment":["target_class"]}}]}"#,
             ActionClass = r#"{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]}"#,
             Commitment = r#"{"type":"object","required":["method","representation","value"],"properties":{"method":{"$exactify:entry":"CommitmentMethod"},"representation":{"$exactify:entry":"CommitmentRepresentation"},"value":{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"},"context_id":{"type":"string","minLength":1,"maxLength":256}},"additionalProperties":false}"#,
             CommitmentMethod = r#"{"enum":["sha-256","hmac-sha-256","salted-sha-256"]}"#,
@@ -2968,46 +2968,30 @@ mod exactify_agent_claims {
             Impact = r#"{"enum":["low","moderate","high","critical"]}"#,
             SideEffect = r#"{"enum":["none","read_only","reversible","irreversible","unknown"]}"#,
             Digest = r#"{"type":"object","required":["algorithm","value"],"properties":{"algorithm":{"const":"sha-256"},"value":{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"}},"additionalProperties":false}"#,
-            ActionResult = r#"{"type":"object","required":["status"],"properties":{"status":{"$exactify:entry":"ResultStatus"},"digest":{"$exactify:entry":"Digest3"},"error_class":{"type":"string","minLength":1,"maxLength":128}},"additionalProperties":false}"#,
+            ActionResult = r#"{"type":"object","required":["status"],"properties":{"status":{"$exactify:entry":"ResultStatus"},"digest":{"$exactify:entry":"Digest"},"error_class":{"type":"string","minLength":1,"maxLength":128}},"additionalProperties":false}"#,
             ResultStatus = r#"{"enum":["not_executed","accepted","succeeded","failed","partially_succeeded","unknown"]}"#,
             Observation = r#"{"type":"object","required":["class","capture_point","captured_at","time_assurance"],"properties":{"class":{"$exactify:entry":"ObservationClass"},"capture_point":{"$exactify:entry":"CapturePoint"},"captured_at":{"type":"string","pattern":"Z$","format":"date-time"},"time_assurance":{"$exactify:entry":"TimeAssurance"}},"additionalProperties":false}"#,
             ObservationClass = r#"{"enum":["receiver_attested","gateway_observed","producer_declared","not_observed"]}"#,
             CapturePoint = r#"{"type":"object","required":["id","role"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"role":{"$exactify:entry":"CapturePointRole"}},"additionalProperties":false}"#,
             CapturePointRole = r#"{"enum":["producer","gateway","receiver","execution_service","witness","unknown"]}"#,
             TimeAssurance = r#"{"enum":["self_asserted","trusted_timestamp","checkpoint_anchored","unknown"]}"#,
-            CausalLink = r#"{"type":"object","required":["relation","evidence_id","evidence_digest","producer_id"],"properties":{"relation":{"$exactify:entry":"Relation"},"evidence_id":{"type":"string","format":"uuid"},"evidence_digest":{"$exactify:entry":"EvidenceDigest"},"producer_id":{"type":"string","minLength":1,"maxLength":512}},"additionalProperties":false}"#,
+            CausalLink = r#"{"type":"object","required":["relation","evidence_id","evidence_digest","producer_id"],"properties":{"relation":{"$exactify:entry":"Relation"},"evidence_id":{"type":"string","format":"uuid"},"evidence_digest":{"$exactify:entry":"Digest"},"producer_id":{"type":"string","minLength":1,"maxLength":512}},"additionalProperties":false}"#,
             Relation = r#"{"enum":["authorizes","delegates","accepts","requests_execution","executes","produces","delivers","witnesses","supersedes","revokes"]}"#,
-            Privacy = r#"{"type":"object","required":["mode","disclosure_policy","commitments"],"properties":{"mode":{"$exactify:entry":"PrivacyMode"},"disclosure_policy":{"type":"string","minLength":1,"maxLength":256},"commitments":{"$exactify:entry":"Commitments"},"withheld_fields":{"$exactify:entry":"WithheldFields"}},"additionalProperties":false}"#,
+            Privacy = r#"{"type":"object","required":["mode","disclosure_policy","commitments"],"properties":{"mode":{"$exactify:entry":"PrivacyMode"},"disclosure_policy":{"type":"string","minLength":1,"maxLength":256},"commitments":{"type":"array","maxItems":64,"items":{"$exactify:entry":"FieldCommitment"}},"withheld_fields":{"type":"array","maxItems":128,"uniqueItems":true,"items":{"type":"string","minLength":1,"maxLength":128}}},"additionalProperties":false}"#,
             PrivacyMode = r#"{"enum":["minimal","balanced","forensic"]}"#,
             FieldCommitment = r#"{"type":"object","required":["field","sensitivity","method"],"properties":{"field":{"type":"string","minLength":1,"maxLength":128},"sensitivity":{"$exactify:entry":"Sensitivity"},"method":{"$exactify:entry":"FieldCommitmentMethod"}},"additionalProperties":false}"#,
             Sensitivity = r#"{"enum":["public","confidential","personal_low_entropy","secret"]}"#,
             FieldCommitmentMethod = r#"{"enum":["public_digest","keyed_digest","salted_commitment","encrypted_attachment","omitted"]}"#,
-            Authorization = r#"{"type":"object","required":["grant_id","issuer_id","subject_id","audience","action_scope","resource_scope_digest","valid_from","valid_until","policy_digest","use_semantics","max_delegation_depth"],"properties":{"grant_id":{"type":"string","minLength":1,"maxLength":256},"issuer_id":{"type":"string","minLength":1,"maxLength":512},"subject_id":{"type":"string","minLength":1,"maxLength":512},"audience":{"$exactify:entry":"Audience"},"action_scope":{"$exactify:entry":"ActionScope"},"resource_scope_digest":{"$exactify:entry":"ResourceScopeDigest"},"valid_from":{"type":"string","pattern":"Z$","format":"date-time"},"valid_until":{"type":"string","pattern":"Z$","format":"date-time"},"policy_digest":{"$exactify:entry":"PolicyDigest"},"use_semantics":{"$exactify:entry":"UseSemantics"},"use_limit":{"type":"integer","minimum":1},"nonce_commitment":{"$exactify:entry":"NonceCommitment"},"max_delegation_depth":{"type":"integer","minimum":0,"maximum":64}},"additionalProperties":false}"#,
+            Authorization = r#"{"type":"object","required":["grant_id","issuer_id","subject_id","audience","action_scope","resource_scope_digest","valid_from","valid_until","policy_digest","use_semantics","max_delegation_depth"],"properties":{"grant_id":{"type":"string","minLength":1,"maxLength":256},"issuer_id":{"type":"string","minLength":1,"maxLength":512},"subject_id":{"type":"string","minLength":1,"maxLength":512},"audience":{"type":"array","minItems":1,"maxItems":32,"uniqueItems":true,"items":{"type":"string","minLength":1,"maxLength":512}},"action_scope":{"type":"array","minItems":1,"maxItems":8,"uniqueItems":true,"items":{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]}},"resource_scope_digest":{"$exactify:entry":"Digest"},"valid_from":{"type":"string","pattern":"Z$","format":"date-time"},"valid_until":{"type":"string","pattern":"Z$","format":"date-time"},"policy_digest":{"$exactify:entry":"Digest"},"use_semantics":{"$exactify:entry":"UseSemantics"},"use_limit":{"type":"integer","minimum":1},"nonce_commitment":{"$exactify:entry":"Digest"},"max_delegation_depth":{"type":"integer","minimum":0,"maximum":64}},"additionalProperties":false}"#,
             UseSemantics = r#"{"enum":["one_time","bounded","unbounded"]}"#,
-            Approval = r#"{"type":"object","required":["approver_id","decision","purpose","action_digest","valid_until","nonce_commitment"],"properties":{"approver_id":{"type":"string","minLength":1,"maxLength":512},"decision":{"$exactify:entry":"ApprovalDecision"},"purpose":{"type":"string","minLength":1,"maxLength":512},"action_digest":{"$exactify:entry":"ActionDigest"},"valid_until":{"type":"string","pattern":"Z$","format":"date-time"},"nonce_commitment":{"$exactify:entry":"NonceCommitment2"}},"additionalProperties":false}"#,
+            Approval = r#"{"type":"object","required":["approver_id","decision","purpose","action_digest","valid_until","nonce_commitment"],"properties":{"approver_id":{"type":"string","minLength":1,"maxLength":512},"decision":{"$exactify:entry":"ApprovalDecision"},"purpose":{"type":"string","minLength":1,"maxLength":512},"action_digest":{"$exactify:entry":"Digest"},"valid_until":{"type":"string","pattern":"Z$","format":"date-time"},"nonce_commitment":{"$exactify:entry":"Digest"}},"additionalProperties":false}"#,
             ApprovalDecision = r#"{"enum":["responded","granted","denied"]}"#,
-            Artifact = r#"{"type":"object","required":["id","digest"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"media_type":{"type":"string","minLength":1,"maxLength":256},"size":{"type":"integer","minimum":0},"digest":{"$exactify:entry":"Digest4"}},"additionalProperties":false}"#,
+            Artifact = r#"{"type":"object","required":["id","digest"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"media_type":{"type":"string","minLength":1,"maxLength":256},"size":{"type":"integer","minimum":0},"digest":{"$exactify:entry":"Digest"}},"additionalProperties":false}"#,
         }
         parts {
             "Revision" = r#"{"type":"string","minLength":1,"maxLength":64,"not":{"enum":["latest","current","*"]}}"#,
             "DigestValue" = r#"{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"}"#,
             "Timestamp" = r#"{"type":"string","pattern":"Z$","format":"date-time"}"#,
-            "Revision2" = r#"{"type":"string","minLength":1,"maxLength":64,"not":{"enum":["latest","current","*"]}}"#,
-            "InputCommitment" = r#"{"$exactify:entry":"Commitment"}"#,
-            "TargetCommitment" = r#"{"$exactify:entry":"Commitment"}"#,
-            "Digest2" = r#"{"$exactify:entry":"Digest"}"#,
-            "Digest3" = r#"{"$exactify:entry":"Digest"}"#,
-            "EvidenceDigest" = r#"{"$exactify:entry":"Digest"}"#,
-            "Commitments" = r#"{"type":"array","maxItems":64,"items":{"$exactify:entry":"FieldCommitment"}}"#,
-            "WithheldFields" = r#"{"type":"array","maxItems":128,"uniqueItems":true,"items":{"type":"string","minLength":1,"maxLength":128}}"#,
-            "Audience" = r#"{"type":"array","minItems":1,"maxItems":32,"uniqueItems":true,"items":{"type":"string","minLength":1,"maxLength":512}}"#,
-            "ActionScope" = r#"{"type":"array","minItems":1,"maxItems":8,"uniqueItems":true,"items":{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]}}"#,
-            "ResourceScopeDigest" = r#"{"$exactify:entry":"Digest"}"#,
-            "PolicyDigest" = r#"{"$exactify:entry":"Digest"}"#,
-            "NonceCommitment" = r#"{"$exactify:entry":"Digest"}"#,
-            "ActionDigest" = r#"{"$exactify:entry":"Digest"}"#,
-            "NonceCommitment2" = r#"{"$exactify:entry":"Digest"}"#,
-            "Digest4" = r#"{"$exactify:entry":"Digest"}"#,
         }
     }
 

@@ -232,7 +232,7 @@ mod exactify_receipt {
     pub mod builder {
         use super::*;
 
-        /// Builds a [`Receipt`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Receipt`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ReceiptBuilder {
@@ -403,7 +403,7 @@ mod exactify_receipt {
 
         v1::builder!(Receipt, ReceiptBuilder);
 
-        /// Builds a [`WorkOrder`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`WorkOrder`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct WorkOrderBuilder {
@@ -460,7 +460,7 @@ mod exactify_receipt {
 
         v1::builder!(WorkOrder, WorkOrderBuilder);
 
-        /// Builds a [`Actor`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Actor`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ActorBuilder {
@@ -535,7 +535,7 @@ mod exactify_receipt {
 
         v1::builder!(Actor, ActorBuilder);
 
-        /// Builds a [`ContextItem`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`ContextItem`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ContextItemBuilder {
@@ -610,7 +610,7 @@ mod exactify_receipt {
 
         v1::builder!(ContextItem, ContextItemBuilder);
 
-        /// Builds a [`Agent`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Agent`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct AgentBuilder {
@@ -702,7 +702,7 @@ mod exactify_receipt {
 
         v1::builder!(Agent, AgentBuilder);
 
-        /// Builds a [`Code`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Code`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct CodeBuilder {
@@ -756,7 +756,7 @@ mod exactify_receipt {
 
         v1::builder!(Code, CodeBuilder);
 
-        /// Builds a [`Check`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Check`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct CheckBuilder {
@@ -828,7 +828,7 @@ mod exactify_receipt {
 
         v1::builder!(Check, CheckBuilder);
 
-        /// Builds a [`Approval`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Approval`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ApprovalBuilder {
@@ -909,7 +909,7 @@ mod exactify_receipt {
 
         v1::builder!(Approval, ApprovalBuilder);
 
-        /// Builds a [`Effect`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Effect`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct EffectBuilder {
@@ -978,7 +978,7 @@ mod exactify_receipt {
 
         v1::builder!(Effect, EffectBuilder);
 
-        /// Builds a [`Seal`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Seal`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct SealBuilder {
@@ -1501,24 +1501,18 @@ mod exactify_receipt {
         SCHEMAS;
         types {
             Receipt = r#"{"title":"Haltere operation receipt","description":"One governed operation, as the machine holds it. Fields marked x-proposed are part of the v1 shape and are not emitted today; every other field is on the record now. The published page is https://haltere.ai/receipt-spec.","type":"object","required":["id","ts","actor","operation","context","agent","code","checks","effect"],"properties":{"id":{"description":"the receipt's identity: unique, ordered, never reused","type":"string"},"ts":{"description":"the moment the operation ran","type":"string","format":"date-time"},"change":{"description":"the human-facing change number; today the join is the correlation id","type":"string"},"work_order":{"$exactify:entry":"WorkOrder"},"actor":{"$exactify:entry":"Actor"},"operation":{"description":"the registered capability that ran, declared on the map before first use","type":"string"},"context":{"description":"every reference the agent worked from, pinned before drafting","type":"array","items":{"$exactify:entry":"ContextItem"}},"agent":{"$exactify:entry":"Agent"},"code":{"$exactify:entry":"Code"},"checks":{"description":"each policy gate, with the policy revision it ran against. Enforced before effect: a failed check means no effect and no approval requested.","type":"array","minItems":1,"items":{"$exactify:entry":"Check"}},"approval":{"description":"name, role, timestamp and the why, verbatim. Durable. Null when a check failed: a failed check never requests one.","oneOf":[{"type":"null"},{"$exactify:entry":"Approval"}]},"effect":{"$exactify:entry":"Effect"},"seal":{"$exactify:entry":"Seal"},"pack":{"description":"the exhibits this receipt feeds. Every exhibit is drawn from receipts the system already emits; a person assembles them into exhibits.","type":"array","items":{"type":"string"}}}}"#,
-            WorkOrder = r#"{"description":"the governed unit of intent; today intent and scope ride on the command and its authorization decision","type":"object","properties":{"id":{"type":"string"},"scope":{"$exactify:entry":"Scope"}}}"#,
+            WorkOrder = r#"{"description":"the governed unit of intent; today intent and scope ride on the command and its authorization decision","type":"object","properties":{"id":{"type":"string"},"scope":{"type":"array","items":{"type":"string"}}}}"#,
             Actor = r#"{"description":"the human or service behind the request, with the role authority was exercised under","type":"object","required":["id","role"],"properties":{"id":{"type":"string"},"role":{"type":"string"},"on_behalf_of":{"description":"set when the actor is an agent principal","type":"string"},"grant":{"description":"the authorization grant the action ran under","type":"string"}}}"#,
-            ContextItem = r#"{"type":"object","required":["ref"],"properties":{"ref":{"type":"string"},"hash":{"type":"string"},"version":{"type":"string"},"band":{"$exactify:entry":"Band"}}}"#,
-            Agent = r#"{"description":"the model that ran and the exact rendered prompt at its own SHA","type":"object","properties":{"model":{"type":"string"},"prompt":{"type":"string"},"rendered_prompt_ref":{"type":"string"},"confidence":{"type":"number"},"alternatives":{"$exactify:entry":"Alternatives"}}}"#,
+            ContextItem = r#"{"type":"object","required":["ref"],"properties":{"ref":{"type":"string"},"hash":{"type":"string"},"version":{"type":"string"},"band":{"type":"array","items":{"type":"number"}}}}"#,
+            Agent = r#"{"description":"the model that ran and the exact rendered prompt at its own SHA","type":"object","properties":{"model":{"type":"string"},"prompt":{"type":"string"},"rendered_prompt_ref":{"type":"string"},"confidence":{"type":"number"},"alternatives":{"type":"array","items":{"type":"object"}}}}"#,
             Code = r#"{"description":"a frozen permalink to what executed; resolves after every refactor since","type":"object","properties":{"commit":{"type":"string"},"path":{"type":"string"}}}"#,
             Check = r#"{"type":"object","required":["name","policy","result"],"properties":{"name":{"type":"string"},"policy":{"type":"string"},"result":{"$exactify:entry":"CheckResult"},"detail":{"type":"string"}}}"#,
             CheckResult = r#"{"enum":["pass","fail"]}"#,
             Approval = r#"{"type":"object","required":["name","role","ts"],"properties":{"name":{"type":"string"},"role":{"type":"string"},"ts":{"type":"string","format":"date-time"},"why":{"type":"string"},"requested":{"type":"boolean"}}}"#,
-            Effect = r#"{"description":"what changed. Empty on a refusal: the change did not merge.","type":"object","properties":{"writes":{"$exactify:entry":"Writes"},"events":{"$exactify:entry":"Events"},"merged":{"type":"boolean"}}}"#,
+            Effect = r#"{"description":"what changed. Empty on a refusal: the change did not merge.","type":"object","properties":{"writes":{"type":"array","items":{"type":"string"}},"events":{"type":"array","items":{"type":"string"}},"merged":{"type":"boolean"}}}"#,
             Seal = r#"{"description":"content hash chained to the previous receipt. Today the record is append-only, enforced below the application by database trigger and by role; the hash chain is proposed for v1 and is not built. We do not call this tamper-evident.","type":"object","properties":{"hash":{"type":"string"},"prev":{"type":"string"}}}"#,
         }
-        parts {
-            "Scope" = r#"{"type":"array","items":{"type":"string"}}"#,
-            "Band" = r#"{"type":"array","items":{"type":"number"}}"#,
-            "Alternatives" = r#"{"type":"array","items":{"type":"object"}}"#,
-            "Writes" = r#"{"type":"array","items":{"type":"string"}}"#,
-            "Events" = r#"{"type":"array","items":{"type":"string"}}"#,
-        }
+        parts {}
     }
 
     const _: () = v1::needs_revision(1);

@@ -237,7 +237,7 @@ mod exactify_receipt {
     pub mod builder {
         use super::*;
 
-        /// Builds a [`Receipt`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Receipt`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ReceiptBuilder {
@@ -380,7 +380,7 @@ mod exactify_receipt {
 
         v1::builder!(Receipt, ReceiptBuilder);
 
-        /// Builds a [`Subject`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Subject`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct SubjectBuilder {
@@ -445,7 +445,7 @@ mod exactify_receipt {
 
         v1::builder!(Subject, SubjectBuilder);
 
-        /// Builds a [`Reader`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Reader`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ReaderBuilder {
@@ -501,7 +501,7 @@ mod exactify_receipt {
 
         v1::builder!(Reader, ReaderBuilder);
 
-        /// Builds a [`ReadItem`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`ReadItem`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ReadItemBuilder {
@@ -554,7 +554,7 @@ mod exactify_receipt {
 
         v1::builder!(ReadItem, ReadItemBuilder);
 
-        /// Builds a [`Check`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Check`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct CheckBuilder {
@@ -607,7 +607,7 @@ mod exactify_receipt {
 
         v1::builder!(Check, CheckBuilder);
 
-        /// Builds a [`Authority`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Authority`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct AuthorityBuilder {
@@ -654,7 +654,7 @@ mod exactify_receipt {
 
         v1::builder!(Authority, AuthorityBuilder);
 
-        /// Builds a [`Constitution`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Constitution`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ConstitutionBuilder {
@@ -698,7 +698,7 @@ mod exactify_receipt {
 
         v1::builder!(Constitution, ConstitutionBuilder);
 
-        /// Builds a [`Signature`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Signature`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct SignatureBuilder {

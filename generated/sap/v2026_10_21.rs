@@ -340,7 +340,7 @@ mod exactify_envelope {
     pub mod builder {
         use super::*;
 
-        /// Builds a [`Envelope`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Envelope`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct EnvelopeBuilder {
@@ -434,7 +434,7 @@ mod exactify_envelope {
 
         v1::builder!(Envelope, EnvelopeBuilder);
 
-        /// Builds a [`Operation`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Operation`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct OperationBuilder {
@@ -478,7 +478,7 @@ mod exactify_envelope {
 
         v1::builder!(Operation, OperationBuilder);
 
-        /// Builds a [`Offer`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Offer`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct OfferBuilder {
@@ -542,7 +542,7 @@ mod exactify_envelope {
 
         v1::builder!(Offer, OfferBuilder);
 
-        /// Builds a [`Metrics`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Metrics`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct MetricsBuilder {
@@ -610,7 +610,7 @@ mod exactify_envelope {
 
         v1::builder!(Metrics, MetricsBuilder);
 
-        /// Builds a [`Metric`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Metric`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct MetricBuilder {
@@ -681,7 +681,7 @@ mod exactify_envelope {
 
         v1::builder!(Metric, MetricBuilder, "unit" => unit);
 
-        /// Builds a [`Known`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Known`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct KnownBuilder {
@@ -722,7 +722,7 @@ mod exactify_envelope {
 
         v1::builder!(Known, KnownBuilder);
 
-        /// Builds a [`Decision`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Decision`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct DecisionBuilder {
@@ -784,7 +784,7 @@ mod exactify_envelope {
 
         v1::builder!(Decision, DecisionBuilder);
 
-        /// Builds a [`Policy`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Policy`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct PolicyBuilder {
@@ -851,7 +851,7 @@ mod exactify_envelope {
 
         v1::builder!(Policy, PolicyBuilder);
 
-        /// Builds a [`Receipt`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Receipt`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct ReceiptBuilder {
@@ -913,7 +913,7 @@ mod exactify_envelope {
 
         v1::builder!(Receipt, ReceiptBuilder);
 
-        /// Builds a [`Verification`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`Verification`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct VerificationBuilder {
@@ -1706,54 +1706,42 @@ mod exactify_envelope {
             Operation = r#"{"type":"object","required":["task_class","sensitivity"],"properties":{"task_class":{"type":"string","minLength":1,"maxLength":80},"sensitivity":{"$exactify:entry":"Sensitivity"}},"additionalProperties":false}"#,
             Sensitivity = r#"{"enum":["public","internal","confidential","unknown"]}"#,
             Payload = r#"{"type":"object","oneOf":[{"type":"object","properties":{"kind":{"const":"sap.offer"},"payload":{"$exactify:entry":"Offer"}},"additionalProperties":false,"required":["kind","payload"]},{"type":"object","properties":{"kind":{"const":"sap.decision"},"payload":{"$exactify:entry":"Decision"}},"additionalProperties":false,"required":["kind","payload"]},{"type":"object","properties":{"kind":{"const":"sap.receipt"},"payload":{"$exactify:entry":"Receipt"}},"additionalProperties":false,"required":["kind","payload"]}]}"#,
-            Offer = r#"{"type":"object","required":["option_id","locality","human_review_available","metrics"],"properties":{"option_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"locality":{"$exactify:entry":"Locality"},"human_review_available":{"type":"boolean"},"metrics":{"$exactify:entry":"Metrics2"}},"additionalProperties":false}"#,
+            Offer = r#"{"type":"object","required":["option_id","locality","human_review_available","metrics"],"properties":{"option_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"locality":{"$exactify:entry":"Locality"},"human_review_available":{"type":"boolean"},"metrics":{"$exactify:entry":"Metrics"}},"additionalProperties":false}"#,
             Locality = r#"{"enum":["on_device","on_prem","remote","hybrid","unknown"]}"#,
-            Metrics = r#"{"type":"object","required":["energy_kwh","carbon_gco2e","cost_usd","latency_ms","quality_proxy"],"properties":{"energy_kwh":{"$exactify:entry":"EnergyKwh"},"carbon_gco2e":{"$exactify:entry":"CarbonGco2e"},"cost_usd":{"$exactify:entry":"CostUsd"},"latency_ms":{"$exactify:entry":"LatencyMs"},"quality_proxy":{"$exactify:entry":"QualityProxy"}},"additionalProperties":false}"#,
-            Metric = r#"{"type":"object","required":["value","unit","basis","source","scope"],"properties":{"value":{"type":["number","null"],"minimum":0},"unit":{"$exactify:entry":"Unit"},"basis":{"type":"string","enum":["measured","estimated","provider_reported","unknown"]},"source":{"$exactify:entry":"Source"},"scope":{"type":"string","minLength":3,"maxLength":180}},"additionalProperties":false,"allOf":[{"$exactify:entry":"V0_2"}]}"#,
+            Metrics = r#"{"type":"object","required":["energy_kwh","carbon_gco2e","cost_usd","latency_ms","quality_proxy"],"properties":{"energy_kwh":{"allOf":[{"$exactify:entry":"V0"},{"$exactify:entry":"V1"}]},"carbon_gco2e":{"allOf":[{"$exactify:entry":"V0_2"},{"$exactify:entry":"V1_2"}]},"cost_usd":{"allOf":[{"$exactify:entry":"V0_3"},{"$exactify:entry":"V1_3"}]},"latency_ms":{"allOf":[{"$exactify:entry":"V0_4"},{"$exactify:entry":"V1_4"}]},"quality_proxy":{"allOf":[{"$exactify:entry":"V0_5"},{"$exactify:entry":"V1_5"}]}},"additionalProperties":false}"#,
+            Metric = r#"{"type":"object","required":["value","unit","basis","source","scope"],"properties":{"value":{"type":["number","null"],"minimum":0},"unit":{"$exactify:entry":"Unit"},"basis":{"type":"string","enum":["measured","estimated","provider_reported","unknown"]},"source":{"$exactify:entry":"Source"},"scope":{"type":"string","minLength":3,"maxLength":180}},"additionalProperties":false,"allOf":[{"if":{"required":["basis"],"properties":{"basis":{"const":"unknown"}}},"then":{"properties":{"value":{"type":"null"},"source":{"type":"null"}}},"else":{"properties":{"value":{"type":"number"},"source":{"type":"string"}}}}]}"#,
             Unit = r#"{"type":"string","enum":["kWh","gCO2e","USD","ms","ratio"]}"#,
             Basis = r#"{"type":"object","oneOf":[{"type":"object","properties":{"basis":{"const":"measured"},"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"const":"estimated"},"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"const":"provider_reported"},"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"$exactify:entry":"Part3"},"value":{"type":"null"},"source":{"type":"null"}},"additionalProperties":false,"required":["basis","value","source"]}]}"#,
             Known = r#"{"type":"object","properties":{"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["value","source"]}"#,
-            Decision = r#"{"type":"object","required":["selected_offer_id","policy","reason_code","provisional"],"properties":{"selected_offer_id":{"$exactify:entry":"SelectedOfferId"},"policy":{"$exactify:entry":"Policy2"},"reason_code":{"$exactify:entry":"ReasonCode"},"provisional":{"type":"boolean"}},"additionalProperties":false}"#,
+            Decision = r#"{"type":"object","required":["selected_offer_id","policy","reason_code","provisional"],"properties":{"selected_offer_id":{"oneOf":[{"type":"null"},{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"}]},"policy":{"$exactify:entry":"Policy"},"reason_code":{"$exactify:entry":"ReasonCode"},"provisional":{"type":"boolean"}},"additionalProperties":false}"#,
             Policy = r#"{"type":"object","required":["mode","min_quality","local_only","human_review_required"],"properties":{"mode":{"$exactify:entry":"PolicyMode"},"min_quality":{"type":"number","minimum":0,"maximum":1},"local_only":{"type":"boolean"},"human_review_required":{"type":"boolean"}},"additionalProperties":false}"#,
             PolicyMode = r#"{"enum":["balanced","eco","performance"]}"#,
             ReasonCode = r#"{"enum":["selected","no_eligible_offer","insufficient_evidence","user_choice"]}"#,
-            Receipt = r#"{"type":"object","required":["offer_id","status","metrics","verification"],"properties":{"offer_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"status":{"enum":["planned","attempted","reported","verified","failed","unknown"]},"metrics":{"$exactify:entry":"Metrics3"},"verification":{"$exactify:entry":"Verification2"}},"additionalProperties":false,"allOf":[{"$exactify:entry":"V0_7"}]}"#,
+            Receipt = r#"{"type":"object","required":["offer_id","status","metrics","verification"],"properties":{"offer_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"status":{"enum":["planned","attempted","reported","verified","failed","unknown"]},"metrics":{"$exactify:entry":"Metrics"},"verification":{"oneOf":[{"type":"null"},{"$exactify:entry":"Verification"}]}},"additionalProperties":false,"allOf":[{"if":{"required":["status"],"properties":{"status":{"const":"verified"}}},"then":{"properties":{"verification":{"$exactify:entry":"Verification"}}},"else":{"properties":{"verification":{"type":"null"}}}}]}"#,
             Status = r#"{"type":"object","oneOf":[{"type":"object","properties":{"status":{"const":"planned"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"attempted"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"reported"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"verified"},"verification":{"$exactify:entry":"Verification"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"failed"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"$exactify:entry":"Part3"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]}]}"#,
             Verification = r#"{"type":"object","required":["method","reference"],"properties":{"method":{"type":"string","minLength":2,"maxLength":80},"reference":{"type":"string","minLength":3,"maxLength":180}},"additionalProperties":false}"#,
         }
         parts {
             "Id" = r#"{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"}"#,
             "Energy" = r#"{"allOf":[{"$exactify:entry":"V0"},{"$exactify:entry":"V1"}]}"#,
-            "Carbon" = r#"{"allOf":[{"$exactify:entry":"V0_3"},{"$exactify:entry":"V1_2"}]}"#,
-            "Cost" = r#"{"allOf":[{"$exactify:entry":"V0_4"},{"$exactify:entry":"V1_3"}]}"#,
-            "Latency" = r#"{"allOf":[{"$exactify:entry":"V0_5"},{"$exactify:entry":"V1_4"}]}"#,
-            "Quality" = r#"{"allOf":[{"$exactify:entry":"V0_6"},{"$exactify:entry":"V1_5"}]}"#,
-            "Metrics2" = r#"{"$exactify:entry":"Metrics"}"#,
-            "EnergyKwh" = r#"{"allOf":[{"$exactify:entry":"V0"},{"$exactify:entry":"V1"}]}"#,
-            "CarbonGco2e" = r#"{"allOf":[{"$exactify:entry":"V0_3"},{"$exactify:entry":"V1_2"}]}"#,
-            "CostUsd" = r#"{"allOf":[{"$exactify:entry":"V0_4"},{"$exactify:entry":"V1_3"}]}"#,
-            "LatencyMs" = r#"{"allOf":[{"$exactify:entry":"V0_5"},{"$exactify:entry":"V1_4"}]}"#,
-            "QualityProxy" = r#"{"allOf":[{"$exactify:entry":"V0_6"},{"$exactify:entry":"V1_5"}]}"#,
+            "Carbon" = r#"{"allOf":[{"$exactify:entry":"V0_2"},{"$exactify:entry":"V1_2"}]}"#,
+            "Cost" = r#"{"allOf":[{"$exactify:entry":"V0_3"},{"$exactify:entry":"V1_3"}]}"#,
+            "Latency" = r#"{"allOf":[{"$exactify:entry":"V0_4"},{"$exactify:entry":"V1_4"}]}"#,
+            "Quality" = r#"{"allOf":[{"$exactify:entry":"V0_5"},{"$exactify:entry":"V1_5"}]}"#,
             "V0" = r#"{"$exactify:entry":"Metric"}"#,
             "V1" = r#"{"properties":{"unit":{"const":"kWh"}}}"#,
+            "V0_2" = r#"{"$exactify:entry":"Metric"}"#,
+            "V1_2" = r#"{"properties":{"unit":{"const":"gCO2e"}}}"#,
+            "V0_3" = r#"{"$exactify:entry":"Metric"}"#,
+            "V1_3" = r#"{"properties":{"unit":{"const":"USD"}}}"#,
+            "V0_4" = r#"{"$exactify:entry":"Metric"}"#,
+            "V1_4" = r#"{"properties":{"unit":{"const":"ms"}}}"#,
+            "V0_5" = r#"{"$exactify:entry":"Metric"}"#,
+            "V1_5" = r#"{"properties":{"unit":{"const":"ratio"},"value":{"type":["number","null"],"maximum":1}}}"#,
             "Source" = r#"{"oneOf":[{"type":"null"},{"type":"string","minLength":3,"maxLength":180}]}"#,
-            "V0_2" = r#"{"if":{"required":["basis"],"properties":{"basis":{"const":"unknown"}}},"then":{"properties":{"value":{"type":"null"},"source":{"type":"null"}}},"else":{"properties":{"value":{"type":"number"},"source":{"type":"string"}}}}"#,
             "Part" = r#"{"allOf":[{"type":["number","null"],"minimum":0},{"type":"number"}]}"#,
             "Part2" = r#"{"allOf":[{"$exactify:entry":"Source"},{"type":"string"}]}"#,
             "Part3" = r#"{"const":"unknown"}"#,
-            "V0_3" = r#"{"$exactify:entry":"Metric"}"#,
-            "V1_2" = r#"{"properties":{"unit":{"const":"gCO2e"}}}"#,
-            "V0_4" = r#"{"$exactify:entry":"Metric"}"#,
-            "V1_3" = r#"{"properties":{"unit":{"const":"USD"}}}"#,
-            "V0_5" = r#"{"$exactify:entry":"Metric"}"#,
-            "V1_4" = r#"{"properties":{"unit":{"const":"ms"}}}"#,
-            "V0_6" = r#"{"$exactify:entry":"Metric"}"#,
-            "V1_5" = r#"{"properties":{"unit":{"const":"ratio"},"value":{"type":["number","null"],"maximum":1}}}"#,
-            "SelectedOfferId" = r#"{"oneOf":[{"type":"null"},{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"}]}"#,
-            "Policy2" = r#"{"$exactify:entry":"Policy"}"#,
-            "Metrics3" = r#"{"$exactify:entry":"Metrics"}"#,
-            "Verification2" = r#"{"oneOf":[{"type":"null"},{"$exactify:entry":"Verification"}]}"#,
-            "V0_7" = r#"{"if":{"required":["status"],"properties":{"status":{"const":"verified"}}},"then":{"properties":{"verification":{"$exactify:entry":"Verification"}}},"else":{"properties":{"verification":{"type":"null"}}}}"#,
             "Part4" = r#"{"type":"null"}"#,
         }
     }

@@ -99,7 +99,7 @@ mod exactify_evidence_row {
     pub mod builder {
         use super::*;
 
-        /// Builds a [`EvidenceRow`] from plain values. Errors wait until [`build`](Self::build).
+        /// Builds [`EvidenceRow`] from plain values. Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct EvidenceRowBuilder {

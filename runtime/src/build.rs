@@ -20,10 +20,10 @@ use crate::{Map, Nullable};
 /// | --- | --- |
 /// | any type | itself |
 /// | a string, or an enum of strings | `&str`, `String`, any [`Text`](crate::Text) |
-/// | a number | any primitive integer, `f64`, any of this crate's numbers |
+/// | a number | any primitive integer or float, any of this crate's numbers |
 /// | a list | an iterator of what its items accept |
 /// | a map | an iterator of names and what its values accept, or a JSON object as a [`Value`] |
-/// | a struct | its builder, unbuilt |
+/// | a struct | its builder, unbuilt, or JSON as a [`Value`] |
 /// | [`Nullable<T>`] | what `T` accepts, or [`Null`](crate::Null) |
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot become a field of type `{T}`",
@@ -170,6 +170,13 @@ impl PlainNumber for f64 {
     }
 }
 
+impl PlainNumber for f32 {
+    /// By its digits, so that `0.85f32` is written as 0.85.
+    fn plain_number(&self) -> Result<Num, Error> {
+        Num::from_f64(self.to_string().parse().unwrap_or(f64::NAN))
+    }
+}
+
 impl<T: PlainNumber> PlainNumber for &T {
     fn plain_number(&self) -> Result<Num, Error> {
         T::plain_number(self)
@@ -231,6 +238,12 @@ impl<T: Buildable> FromPlain<T::Builder, Built> for T {
     fn with_presets(mut builder: T::Builder, presets: &[(&str, Literal)]) -> Result<Self, Error> {
         presets.iter().for_each(|(name, value)| builder.preset(name, value));
         builder.finish()
+    }
+}
+
+impl<T: Buildable + Exact> FromPlain<Value, (Built, FromJson)> for T {
+    fn from_plain(value: Value) -> Result<Self, Error> {
+        convert(&value)
     }
 }
 

@@ -161,6 +161,7 @@ impl<'a> It<'a> {
         self.complain(Kinds::of(self.value).within(kinds), Rule::Type, format_args!("is not of type {kinds}"))
     }
 
+    #[inline]
     pub fn among(self, allowed: &[Literal]) -> Verdict {
         self.ensure(allowed.iter().any(|value| equal(value, self.value)), || {
             not_among(self.value, &allowed.iter().map(|value| value as _).collect::<Vec<_>>())
@@ -358,6 +359,7 @@ impl<'a> It<'a> {
         self.on_object(|object| self.complain(object.count() <= max, Rule::MaxProperties, complaint))
     }
 
+    #[inline]
     pub fn member(self, name: &str, rules: Check) -> Verdict {
         self.on_object(|object| object.get(name).map_or(Ok(()), |value| self.in_member(name, value, rules)))
     }

@@ -15,6 +15,15 @@ macro_rules! __serde {
             pub fn from_json(json: impl ::core::convert::AsRef<[u8]>) -> ::core::result::Result<Self, $crate::Error> {
                 $crate::__private::v1::from_json(json.as_ref())
             }
+
+            /// Writes compact JSON on one line.
+            ///
+            /// # Errors
+            ///
+            /// If an edit to a public field has left a value that the schema does not accept.
+            pub fn to_json(&self) -> ::core::result::Result<::std::string::String, $crate::Error> {
+                $crate::__private::v1::to_json(self)
+            }
         }
 
         impl<'de, $($generics)*> $crate::__private::v1::serde::Deserialize<'de> for $type {

@@ -6,6 +6,9 @@ use std::hash::{Hash, Hasher};
 
 use crate::error::{Error, Rule};
 
+/// Whether some crate in the build has switched that feature of `serde_json` on: a number then owns its digits.
+pub(crate) const ARBITRARY_PRECISION: bool = std::mem::needs_drop::<serde_json::Number>();
+
 /// From here on, not every integer is an `f64`.
 const EXACT_LIMIT: f64 = 9_007_199_254_740_992.0;
 
@@ -37,6 +40,7 @@ impl Num {
     }
 
     /// Fails for a number beyond `f64`, which only `arbitrary_precision` can hold.
+    #[inline]
     pub fn from_json(number: &serde_json::Number) -> Result<Self, Error> {
         let integer = number.as_u64().map(Self::Unsigned).or_else(|| number.as_i64().map(Self::Signed));
         integer.or_else(|| number.as_f64().map(Self::Float)).ok_or_else(|| not_finite(number))
@@ -51,6 +55,7 @@ impl Num {
     }
 
     /// The number as a JSON value.
+    #[inline]
     pub fn to_json(self) -> serde_json::Value {
         match self {
             Self::Unsigned(value) => value.into(),

@@ -20,7 +20,9 @@ pub mod v1 {
     pub use crate::read::{Input, Items, Members, Record, Tuple, required};
     pub use crate::schemas::{SchemaKey, Schemas};
     pub use crate::view::{Array, Data, Flow, Kind, Kinds, Literal, Object, Sink, View};
-    pub use crate::write::{checked, no_gaps, of_kind, routed, serialize, undeclared, validate, validated, within};
+    pub use crate::write::{
+        checked, no_gaps, of_kind, routed, serialize, to_json, undeclared, validate, validated, within,
+    };
     pub use crate::{
         __v1_builder as builder, __v1_cases as cases, __v1_choices as choices, __v1_document as document,
         __v1_newtype as newtype, __v1_record as record, __v1_schemas as schemas, __v1_tuple as tuple,

@@ -56,17 +56,31 @@ pub type Flow = ControlFlow<()>;
 /// Receives the members of an [`Object`].
 pub trait Sink<'a> {
     /// Takes one member.
-    fn member(&mut self, name: &'a str, value: &'a dyn Data) -> Flow;
+    fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow;
+
+    /// Takes one that is known to be the valid string `text`, which spares a writer a dynamic call.
+    fn put_text(&mut self, name: &'a str, _text: &'a str, value: &'a dyn Data) -> Flow {
+        self.put(name, value)
+    }
 }
 
 impl<'a, F: FnMut(&'a str, &'a dyn Data) -> Flow> Sink<'a> for F {
     #[inline]
-    fn member(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
+    fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
         self(name, value)
     }
 }
 
 impl<'a> dyn Sink<'a> + '_ {
+    /// Takes one member.
+    #[inline]
+    pub fn member<T: Data>(&mut self, name: &'a str, value: &'a T) -> Flow {
+        match value.view() {
+            View::Str(text) if value.check().is_ok() => self.put_text(name, text, value),
+            _ => self.put(name, value),
+        }
+    }
+
     /// Takes a member if it is present.
     #[inline]
     pub fn optional<T: Data>(&mut self, name: &'a str, value: &'a Option<T>) -> Flow {
@@ -79,6 +93,9 @@ impl<'a> dyn Sink<'a> + '_ {
     /// Takes every member of `map`.
     #[inline]
     pub fn extra<T: Data>(&mut self, map: &'a Map<T>) -> Flow {
+        if map.is_empty() {
+            return Flow::Continue(());
+        }
         map.iter().try_for_each(|(name, value)| self.member(name, value))
     }
 }
@@ -273,6 +290,7 @@ impl Object for &[(&str, Literal)] {
 }
 
 /// Equality as JSON Schema defines it: numbers by value, members in any order.
+#[inline]
 pub fn equal(a: &dyn Data, b: &dyn Data) -> bool {
     equal_at(a, b, 0)
 }

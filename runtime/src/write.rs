@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::error::{Error, Rule};
 use crate::num::Num;
 use crate::pattern::Matcher;
-use crate::view::{Data, Kinds, View};
+use crate::view::{Data, Flow, Kinds, Sink, View};
 use crate::{MAX_DEPTH, Map};
 
 /// Writes `value`, or fails at the first part that its schema refuses.
@@ -21,6 +21,12 @@ pub fn serialize<S: Serializer>(value: &dyn Data, serializer: S) -> Result<S::Ok
             _ => error,
         }
     })
+}
+
+/// The body of every `to_json`.
+pub fn to_json(value: &dyn Data) -> Result<String, Error> {
+    let written = serde_json::to_string(&Writer { value, depth: 0, refused: &Cell::new(false) });
+    written.map_err(|cause| validate(value).err().unwrap_or_else(|| Error::new(Rule::Custom, cause)))
 }
 
 struct Writer<'a> {
@@ -43,6 +49,7 @@ impl<'a> Writer<'a> {
 }
 
 impl Serialize for Writer<'_> {
+    #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Binary formats put the length first; text formats are spared the count.
         let counted = !serializer.is_human_readable();
@@ -60,11 +67,41 @@ impl Serialize for Writer<'_> {
                 out.end()
             }
             View::Object(object) => {
-                let mut out = serializer.serialize_map(counted.then(|| object.count()))?;
-                object.try_each(|name, member| out.serialize_entry(name, &self.child(member)))?;
-                out.end()
+                let out = serializer.serialize_map(counted.then(|| object.count()))?;
+                let mut entries = Entries { writer: self, out, failure: None };
+                let _ = object.members(&mut entries);
+                entries.failure.map_or_else(|| entries.out.end(), Err)
             }
         }
+    }
+}
+
+struct Entries<'w, M: SerializeMap> {
+    writer: &'w Writer<'w>,
+    out: M,
+    failure: Option<M::Error>,
+}
+
+impl<M: SerializeMap> Entries<'_, M> {
+    #[inline]
+    fn write(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Flow {
+        match self.out.serialize_entry(name, value) {
+            Ok(()) => Flow::Continue(()),
+            Err(error) => {
+                self.failure = Some(error);
+                Flow::Break(())
+            }
+        }
+    }
+}
+
+impl<'a, M: SerializeMap> Sink<'a> for Entries<'_, M> {
+    fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
+        self.write(name, &self.writer.child(value))
+    }
+
+    fn put_text(&mut self, name: &'a str, text: &'a str, _: &'a dyn Data) -> Flow {
+        self.write(name, text)
     }
 }
 
@@ -133,6 +170,9 @@ pub fn within<T>(name: &str, result: Result<T, Error>) -> Result<T, Error> {
 /// Refuses a map of undeclared members that holds a declared one, which would be written twice or unchecked.
 #[inline]
 pub fn undeclared<T>(map: &Map<T>, declared: &[&str]) -> Result<(), Error> {
+    if map.is_empty() {
+        return Ok(());
+    }
     match map.keys().find(|name| declared.contains(&name.as_str())) {
         Some(name) => {
             let message = "this member is declared by the schema, so it cannot be among the undeclared ones";

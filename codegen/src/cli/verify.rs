@@ -205,6 +205,9 @@ impl Report {
             );
         }
         text + &match self.disagreements.len() {
+            0 if refused > 0 => {
+                format!("exact: the types agree with the validator, which rejects {refused} of your documents too\n")
+            }
             0 => "exact: the types agree with the validator on every document\n".to_owned(),
             count => format!("not exact: {} with the validator\n", counted(count, "disagreement")),
         }

@@ -10,18 +10,7 @@ use serde_json::Value;
 
 use crate::document::segments;
 use crate::error::clipped;
-use crate::schema::{Graph, Keyword, Kinds, Members, NodeId, Origin, RuleId, equal};
-
-/// Keywords whose effect shows as rules, or that only hold or name other subschemas.
-#[rustfmt::skip]
-const NOT_ANNOTATIONS: &[&str] = &[
-    "$ref", "$dynamicRef", "$recursiveRef", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$defs", "definitions",
-    "type", "enum", "const", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength",
-    "maxLength", "pattern", "items", "prefixItems", "additionalItems", "minItems", "maxItems", "uniqueItems",
-    "contains", "minContains", "maxContains", "unevaluatedItems", "properties", "patternProperties",
-    "additionalProperties", "required", "minProperties", "maxProperties", "propertyNames", "dependencies",
-    "dependentRequired", "dependentSchemas", "unevaluatedProperties", "allOf", "anyOf", "oneOf", "not", "if", "then", "else",
-];
+use crate::schema::{Graph, Keyword, Kinds, Members, NOT_ANNOTATIONS, NodeId, Origin, RuleId, equal};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -79,7 +79,7 @@ fn load(graph: Graph, (version, index): Root<'_>) -> Result<(Graph, Side), Error
 }
 
 fn bundle(graph: &Graph, root: NodeId) -> Value {
-    let uses = graph.count_uses(graph[root].rules.iter().copied());
+    let uses = graph.count_uses(graph[root].rules.iter().copied(), |_| false);
     let (mut shared, mut definitions) = (IndexSet::from([root]), Map::new());
     while let Some(&node) = shared.get_index(definitions.len()) {
         let is_shared = |node: NodeId| graph[node].is_definition || uses.get(&node).is_some_and(|&uses| uses > 1);

@@ -64,7 +64,7 @@ impl Emitter<'_> {
             (parts.iter().map(|part| &part.slot), if parts.is_empty() { quote!(_) } else { quote!(value) });
         let (finishes, setters) = (parts.iter().map(|part| &part.finish), parts.iter().map(|part| &part.setters));
         let docs =
-            markdown(&format!("Builds a [`{owner}`] from plain values. Errors wait until [`build`](Self::build)."));
+            markdown(&format!("Builds [`{owner}`] from plain values. Errors wait until [`build`](Self::build)."));
         let presets = self.presets(fields);
         self.out.builders.push(quote! {
             #docs

@@ -90,7 +90,7 @@ pub(crate) fn emit(
         helper_names: HashSet::new(),
         presets: check::presets(graph, plan),
         patterns: HashMap::new(),
-        uses: graph.count_uses(module.types.iter().flat_map(|&id| plan[id].checks.iter().copied())),
+        uses: graph.count_uses(module.types.iter().flat_map(|&id| plan[id].checks.iter().copied()), |_| false),
         functions: IndexMap::new(),
     };
     for &id in &module.types {

@@ -24,7 +24,9 @@ pub(crate) fn schemas(graph: &Graph, plan: &Plan) -> String {
     let is_nominal = |id: TypeId| matches!(plan[id].form, Form::Declared | Form::Newtype);
     let own_node = |id: TypeId| plan[id].node.filter(|node| plan.by_node.get(node) == Some(&id));
     let rules = named.iter().flat_map(|&id| own_node(id).map_or(&plan[id].rules, |node| &graph[node].rules));
-    let uses: HashMap<NodeId, usize> = graph.count_uses(rules.copied().collect::<HashSet<_>>().into_iter());
+    let uses: HashMap<NodeId, usize> = graph.count_uses(rules.copied().collect::<HashSet<_>>().into_iter(), |node| {
+        plan.by_node.get(&node).is_some_and(|&id| is_nominal(id) && own_node(id) == Some(node))
+    });
 
     let mut taken: HashSet<String> = named.iter().map(|&id| schema_key(plan, id)).collect();
     let mut shared: IndexMap<NodeId, String> = IndexMap::new();

@@ -58,6 +58,18 @@ impl Planner<'_> {
             return None;
         }
 
+        // A member that has its type already, and stays optional in some case, reads better as a plain field.
+        let typed = self.typed_members(rules);
+        let stays_optional = |planner: &mut Self, key: &String| {
+            let members = splits.iter().filter_map(|split| split.layout.members.get(key));
+            members
+                .filter(|member| !member.required)
+                .any(|member| planner.kinds(&planner.graph.flatten(&member.nodes)) != Kinds::NONE)
+        };
+        if varying.iter().all(|&key| typed.contains(key)) && varying.iter().any(|key| stays_optional(self, key)) {
+            return None;
+        }
+
         // Where every case holds one and the same member, the enum is that member and the tag only selects.
         let holds_only = |key: &&String| {
             splits.iter().all(|split| split.layout.members.get(*key).is_some_and(|member| member.required))

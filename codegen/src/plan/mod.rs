@@ -12,14 +12,15 @@ mod place;
 mod scalar;
 mod simplify;
 mod union;
+mod warnings;
 pub(crate) mod words;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 pub(crate) use self::model::*;
 use self::overrides::Overrides;
 use crate::config::Config;
-use crate::error::{Error, Problem};
+use crate::error::Error;
 use crate::load::Loaded;
 use crate::schema::{FileId, Graph, Keyword, Kinds, NodeId, Origin, RuleId};
 use crate::solve::{Solver, Term};
@@ -103,7 +104,7 @@ pub(crate) fn plan(loaded: &mut Loaded, config: &Config) -> Result<Plan, Error> 
         next += 1;
     }
 
-    let warnings = planner.bad_defaults();
+    let warnings = warnings::find(planner.graph);
     let Planner { graph, mut overrides, root_names, types, by_node, derived_from, .. } = planner;
     let mut plan = Plan { types, roots, modules: Vec::new(), by_node, derived_from, warnings };
     let mut problems = naming::name_types(&mut plan, graph, &root_names);
@@ -285,18 +286,6 @@ impl Planner<'_> {
             Kinds::BOOLEAN => (Shape::Bool, rules),
             _ => self.number(&rules, kinds),
         }
-    }
-
-    fn bad_defaults(&self) -> Vec<Problem> {
-        let mut reported = HashSet::new();
-        let bad = self.graph.node_ids().filter_map(|node| {
-            let (default, origin) = (self.graph[node].notes.default.as_ref()?, self.graph[node].origin.as_ref()?);
-            let is_users =
-                self.graph[origin.file].path.is_some() || !self.graph[origin.file].uri.contains("://json-schema.org/");
-            (is_users && !self.graph.accepts(node, default) && reported.insert(origin)).then_some(origin)
-        });
-        let message = "this `default` is not valid for its own schema, so it gets no accessor";
-        bad.take(200).map(|origin| self.graph.problem(&origin.child("default"), message)).collect()
     }
 }
 

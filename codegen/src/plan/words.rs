@@ -107,6 +107,7 @@ pub(crate) fn singular(name: &str) -> String {
         ["ss", "us", "is", "as", "os", "ses", "xes", "zes", "oes", "hes"].iter().any(|ending| name.ends_with(ending));
     match (name.strip_suffix("ies"), name.strip_suffix('s')) {
         (Some(stem), _) if stem.len() > 2 && !name.ends_with("eries") && !name.ends_with("kies") => format!("{stem}y"),
+        _ if name.ends_with("sses") || name.ends_with("xes") => name[..name.len() - 2].to_owned(),
         (None, Some(stem)) if stem.len() > 2 && !is_unclear => stem.to_owned(),
         _ => format!("{name}Item"),
     }
@@ -229,6 +230,7 @@ pub(crate) fn claim(taken: &mut HashSet<String>, wishes: impl IntoIterator<Item 
     let wishes: Vec<String> = wishes.into_iter().collect();
     let stem = wishes.first().map_or("", |first| first.trim_end_matches('_'));
     let separator = if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { separator };
-    let numbered = (2..).map(|number| format!("{stem}{separator}{number}"));
+    // Past a hundred of one name, counting up from the start each time would be quadratic.
+    let numbered = (2..100).chain(taken.len().max(100)..).map(|number| format!("{stem}{separator}{number}"));
     wishes.iter().cloned().chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
 }

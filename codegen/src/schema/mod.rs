@@ -16,7 +16,7 @@ pub(crate) use exactify_runtime::__private::v1::Kinds;
 use serde_json::Value;
 
 pub(crate) use self::format::{FORMATS, Feature, Format};
-pub(crate) use self::keyword::{Bound, Cover, Keyword, Members};
+pub(crate) use self::keyword::{Bound, Cover, Keyword, Members, NOT_ANNOTATIONS};
 pub(crate) use self::write::Writer;
 use crate::Draft;
 use crate::document::Document;
@@ -166,15 +166,19 @@ impl Graph {
         self.flatten(&[node]).is_empty()
     }
 
-    /// How often each subschema is named by `rules`, or by the subschemas that they lead to.
-    pub fn count_uses(&self, rules: impl Iterator<Item = RuleId>) -> HashMap<NodeId, usize> {
+    /// How often each subschema is named by `rules`, or by the subschemas that they lead to and that are not `closed`.
+    pub fn count_uses(
+        &self,
+        rules: impl Iterator<Item = RuleId>,
+        closed: impl Fn(NodeId) -> bool,
+    ) -> HashMap<NodeId, usize> {
         let mut uses = HashMap::new();
         let mut left: Vec<RuleId> = rules.collect();
         while let Some(rule) = left.pop() {
             for node in self[rule].subschemas() {
                 let count = uses.entry(node).or_insert(0);
                 *count += 1;
-                left.extend(self[node].rules.iter().filter(|_| *count == 1));
+                left.extend(self[node].rules.iter().filter(|_| *count == 1 && !closed(node)));
             }
         }
         uses

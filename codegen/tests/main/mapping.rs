@@ -128,6 +128,24 @@ fn a_bad_default_is_a_warning_and_gets_no_accessor() {
 }
 
 #[test]
+fn a_misspelled_keyword_or_a_document_in_place_of_a_schema_is_a_warning() {
+    for (schema, expected) in
+        [(json!({ "type": "string", "maxlength": 3 }), "`maxLength`"), (json!({ "sku": "TEA" }), "is it a document")]
+    {
+        assert!(matches!(config(&schema).generate().unwrap().warnings(), [only] if only.message().contains(expected)));
+    }
+}
+
+#[test]
+fn a_condition_that_only_narrows_an_optional_member_leaves_it_a_field() {
+    let mut schema = object(json!({ "country": { "enum": ["US", "DE"] }, "zip": { "type": "string" } }));
+    schema["required"] = json!(["country"]);
+    schema["if"] = json!({ "properties": { "country": { "const": "US" } } });
+    schema["then"] = json!({ "required": ["zip"] });
+    assert_eq!(members(&code(&schema), "Root"), ["country", "zip", "extra"]);
+}
+
+#[test]
 fn the_five_need_no_feature_and_have_free_form_values_only_where_anything_goes() {
     let free_form = [
         ("govp/0.1", 0),

@@ -88,7 +88,7 @@ pub fn spill(early: Option<Value>, name: &str, map: &mut dyn Members, others: &m
     let Some(value) = early else { return Ok(()) };
     let member = [(name.to_owned(), value)];
     let mut replay = Replay::new(&member, map);
-    replay.key()?;
+    replay.advance(&mut false);
     others(&mut replay)
 }
 

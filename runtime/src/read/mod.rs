@@ -51,9 +51,9 @@ pub trait Items {
 
 /// The members of an object on its way in.
 pub trait Members {
-    /// Moves to the next member.
-    fn key(&mut self) -> Result<Option<&str>, Error>;
-    /// The name that [`key`](Self::key) gave last.
+    /// Moves to the next member. Failure is a flag, so that the name comes back in registers.
+    fn advance(&mut self, failed: &mut bool) -> Option<&str>;
+    /// The name that [`advance`](Self::advance) gave last.
     fn current(&self) -> &str;
     /// Hands the current member's value to `reader`, and adds its name to an error.
     fn value(&mut self, reader: &mut Reader<'_>) -> Result<(), Error>;
@@ -150,14 +150,25 @@ impl<'a> Input<'a> {
 }
 
 impl dyn Members + '_ {
+    /// Moves to the next member, and gives its name.
+    #[inline]
+    pub fn key(&mut self) -> Result<Option<&str>, Error> {
+        let mut failed = false;
+        match self.advance(&mut failed) {
+            None if failed => Err(stream::unreadable()),
+            name => Ok(name),
+        }
+    }
+
     /// Reads the current member into its place.
     #[inline]
     pub fn fill<T: Exact>(&mut self, slot: &mut Option<T>) -> Result<(), Error> {
+        if slot.is_some() {
+            return Err(self.repeated());
+        }
         self.value(&mut |input| {
-            if slot.is_some() {
-                return Err(Error::duplicate_key());
-            }
-            *slot = Some(T::read(input)?);
+            // The slot is known to be empty, so there is nothing to drop.
+            std::mem::forget(slot.replace(T::read(input)?));
             Ok(())
         })
     }
@@ -180,6 +191,11 @@ impl dyn Members + '_ {
                 Ok(())
             }
         }
+    }
+
+    #[cold]
+    fn repeated(&self) -> Error {
+        Error::duplicate_key().within(self.current())
     }
 
     /// Refuses the current member, which a closed object does not declare.
@@ -232,6 +248,8 @@ impl dyn Items + '_ {
     pub(crate) fn at_most<T: Exact>(&mut self, max_items: usize) -> Result<Vec<T>, Error> {
         let mut items = Vec::new();
         while self.next(&mut |input| {
+            // With room made first, the item can be built in its place.
+            items.reserve(1);
             items.push(T::read(input)?);
             Ok(())
         })? {

@@ -10,17 +10,26 @@ use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, 
 use super::tree::Tree;
 use super::{Exact, Input, Items, Members, Reader};
 use crate::error::{Error, Rule};
-use crate::num::Num;
+use crate::num::{ARBITRARY_PRECISION, Num};
 use crate::{MAX_DEPTH, locate};
 
-/// With `arbitrary_precision` a number owns its digits, and reaches a visitor as a map with the key below.
-const ARBITRARY_PRECISION: bool = std::mem::needs_drop::<serde_json::Number>();
+/// With `arbitrary_precision` a number reaches a visitor as a map with this key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
 /// The body of every `Deserialize` implementation.
 #[inline]
 pub fn deserialize<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    read(deserializer).map_err(|(cause, ours)| match ours {
+    let mut slot = None;
+    drive(deserializer, &mut |input| {
+        slot = Some(T::read(input)?);
+        Ok(())
+    })?;
+    slot.ok_or_else(|| de::Error::custom(unreadable()))
+}
+
+fn drive<'de, D: Deserializer<'de>>(deserializer: D, reader: &mut Reader<'_>) -> Result<(), D::Error> {
+    let mut ours = None;
+    Seed { reader, depth: 0, ours: &mut ours }.deserialize(deserializer).map_err(|cause| match ours {
         // `serde_json` reads its line and column back from the end of the message.
         Some(ours) if ours.rule() != Rule::Syntax && !ours.pointer().is_empty() => {
             de::Error::custom(format_args!("{}{cause}", ours.place()))
@@ -56,22 +65,9 @@ fn parse(json: &[u8], reader: &mut Reader<'_>) -> Result<(), Error> {
     })
 }
 
-#[inline]
-fn read<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, (D::Error, Option<Error>)> {
-    let (mut slot, mut ours) = (None, None);
-    let reader = &mut |input: Input<'_>| {
-        slot = Some(T::read(input)?);
-        Ok(())
-    };
-    match (Seed { reader, depth: 0, ours: &mut ours }).deserialize(deserializer) {
-        Ok(()) => slot.ok_or_else(|| (de::Error::custom(unreadable()), None)),
-        Err(cause) => Err((cause, ours)),
-    }
-}
-
 /// Stands in for an error of the deserializer's own.
 #[cold]
-fn unreadable() -> Error {
+pub(super) fn unreadable() -> Error {
     Error::new(Rule::Syntax, "the input cannot be read")
 }
 
@@ -105,7 +101,7 @@ impl Seed<'_, '_> {
 impl<'de> DeserializeSeed<'de> for Seed<'_, '_> {
     type Value = ();
 
-    #[inline]
+    #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         deserializer.deserialize_any(self)
     }
@@ -168,18 +164,17 @@ impl<'de> Visitor<'de> for Seed<'_, '_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
-        let mut ahead = None;
+        let (mut name, mut ahead) = (Cow::Borrowed(""), None);
         if ARBITRARY_PRECISION {
-            match access.next_key_seed(FirstKey)? {
+            match access.next_key_seed(FirstKey(Key(&mut name)))? {
                 Some(First::Number) => return self.give_number(Num::parse(&access.next_value::<String>()?)),
-                Some(First::Name(name)) => ahead = Some(Some(name)),
-                None => ahead = Some(None),
+                first => ahead = Some(first.map(drop)),
             }
         }
         if self.depth >= MAX_DEPTH {
             return Err(self.fail(Error::too_deep(), None));
         }
-        let mut members = StreamMembers { access, depth: self.depth + 1, name: Cow::Borrowed(""), ahead, cause: None };
+        let mut members = StreamMembers { access, depth: self.depth + 1, name, ahead, cause: None };
         (self.reader)(Input::Object(&mut members)).map_err(|error| self.fail(error, members.cause))
     }
 }
@@ -217,23 +212,19 @@ struct StreamMembers<'de, A: MapAccess<'de>> {
     access: A,
     depth: usize,
     name: Cow<'de, str>,
-    /// The first key, where it had to be read to tell an object from a number.
-    ahead: Option<Option<Cow<'de, str>>>,
+    /// Whether there was a first key, where it had to be read to tell an object from a number.
+    ahead: Option<Option<()>>,
     cause: Option<A::Error>,
 }
 
 impl<'de, A: MapAccess<'de>> Members for StreamMembers<'de, A> {
-    fn key(&mut self) -> Result<Option<&str>, Error> {
+    fn advance(&mut self, failed: &mut bool) -> Option<&str> {
         let ahead = if ARBITRARY_PRECISION { self.ahead.take() } else { None };
-        match ahead.map_or_else(|| self.access.next_key_seed(Key), Ok) {
-            Ok(Some(name)) => {
-                self.name = name;
-                Ok(Some(&self.name))
-            }
-            Ok(None) => Ok(None),
+        match ahead.map_or_else(|| self.access.next_key_seed(Key(&mut self.name)), Ok) {
+            Ok(found) => found.map(|()| &*self.name),
             Err(cause) => {
-                self.cause = Some(cause);
-                Err(unreadable())
+                (self.cause, *failed) = (Some(cause), true);
+                None
             }
         }
     }
@@ -255,52 +246,54 @@ impl<'de, A: MapAccess<'de>> Members for StreamMembers<'de, A> {
     }
 }
 
-struct Key;
+/// Stores a key in place. Returned by value, it would be copied through three layers for every member.
+struct Key<'k, 'de>(&'k mut Cow<'de, str>);
 
-impl<'de> DeserializeSeed<'de> for Key {
-    type Value = Cow<'de, str>;
+impl<'de> DeserializeSeed<'de> for Key<'_, 'de> {
+    type Value = ();
 
     #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         deserializer.deserialize_string(self)
     }
 }
 
-impl<'de> Visitor<'de> for Key {
-    type Value = Cow<'de, str>;
+impl<'de> Visitor<'de> for Key<'_, 'de> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a string key")
     }
 
     #[inline]
-    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<Self::Value, E> {
-        Ok(Cow::Borrowed(name))
+    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<(), E> {
+        *self.0 = Cow::Borrowed(name);
+        Ok(())
     }
 
-    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
-        Ok(Cow::Owned(name.to_owned()))
-    }
-
-    fn visit_string<E>(self, name: String) -> Result<Self::Value, E> {
-        Ok(Cow::Owned(name))
+    fn visit_str<E>(self, name: &str) -> Result<(), E> {
+        match self.0 {
+            Cow::Owned(buffer) => name.clone_into(buffer),
+            borrowed => *borrowed = Cow::Owned(name.to_owned()),
+        }
+        Ok(())
     }
 }
 
 /// Tells the key that marks a number from a real member of the same name.
 ///
 /// Asked for an option, a real key answers `Some`, while the marker answers with its text.
-struct FirstKey;
+struct FirstKey<'k, 'de>(Key<'k, 'de>);
 
-enum First<'de> {
+enum First {
     Number,
-    Name(Cow<'de, str>),
+    Name,
 }
 
-impl<'de> DeserializeSeed<'de> for FirstKey {
-    type Value = First<'de>;
+impl<'de> DeserializeSeed<'de> for FirstKey<'_, 'de> {
+    type Value = First;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<First, D::Error> {
         // Behind a caller's `flatten` or `untagged`, serde's buffer has made the two alike; numbers are the likelier.
         if std::any::type_name::<D>().contains("::content::") {
             deserializer.deserialize_str(self)
@@ -310,18 +303,18 @@ impl<'de> DeserializeSeed<'de> for FirstKey {
     }
 }
 
-impl<'de> Visitor<'de> for FirstKey {
-    type Value = First<'de>;
+impl<'de> Visitor<'de> for FirstKey<'_, 'de> {
+    type Value = First;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Key.expecting(f)
+        self.0.expecting(f)
     }
 
-    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        Key.deserialize(deserializer).map(First::Name)
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<First, D::Error> {
+        self.0.deserialize(deserializer).map(|()| First::Name)
     }
 
-    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
-        Ok(if name == NUMBER_KEY { First::Number } else { First::Name(Cow::Owned(name.to_owned())) })
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<First, E> {
+        if name == NUMBER_KEY { Ok(First::Number) } else { self.0.visit_str(name).map(|()| First::Name) }
     }
 }

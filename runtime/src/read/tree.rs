@@ -82,10 +82,10 @@ struct TreeMembers<'a> {
 }
 
 impl Members for TreeMembers<'_> {
-    fn key(&mut self) -> Result<Option<&str>, Error> {
-        let Some((name, value)) = self.left.next() else { return Ok(None) };
+    fn advance(&mut self, _: &mut bool) -> Option<&str> {
+        let (name, value) = self.left.next()?;
         self.current = (name, value);
-        Ok(Some(name))
+        Some(name)
     }
 
     fn current(&self) -> &str {
@@ -116,11 +116,11 @@ impl<'a> Replay<'a> {
 }
 
 impl Members for Replay<'_> {
-    fn key(&mut self) -> Result<Option<&str>, Error> {
+    fn advance(&mut self, failed: &mut bool) -> Option<&str> {
         self.current = self.buffered.next();
         match self.current {
-            Some((name, _)) => Ok(Some(name)),
-            None => self.rest.key(),
+            Some((name, _)) => Some(name),
+            None => self.rest.advance(failed),
         }
     }
 

@@ -90,7 +90,7 @@ impl<T: Data> Data for Nullable<T> {
 }
 
 impl<T: Exact> Exact for Nullable<T> {
-    #[inline]
+    #[inline(always)]
     fn read(input: Input<'_>) -> Result<Self, Error> {
         match input {
             Input::Null => Ok(Self::Null),

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::build::{Boolean, Numeric, Textual, Whole};
 use crate::error::Error;
-use crate::num::Num;
+use crate::num::{ARBITRARY_PRECISION, Num};
 use crate::read::{Exact, Input};
 use crate::view::{Array, Data, Flow, Kinds, Object, Sink, View};
 use crate::{Map, UInt};
@@ -127,6 +127,7 @@ impl Object for serde_json::Map<String, Value> {
 }
 
 impl Data for Value {
+    #[inline]
     fn view(&self) -> View<'_> {
         match self {
             Self::Null => View::Null,
@@ -139,12 +140,14 @@ impl Data for Value {
         }
     }
 
+    #[inline]
     fn check(&self) -> Result<(), Error> {
-        self.as_number().map_or(Ok(()), |number| Num::from_json(number).map(drop))
+        self.as_number().filter(|_| ARBITRARY_PRECISION).map_or(Ok(()), |number| Num::from_json(number).map(drop))
     }
 }
 
 impl Exact for Value {
+    #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
         Ok(match input {
             Input::Null => Self::Null,

@@ -50,7 +50,11 @@ pub type Uuid<C = ()> = Formatted<format::Uuid, C>;
 #[inline]
 pub(crate) fn check_length(text: &str, min: usize, max: usize) -> Result<(), Error> {
     // A code point takes one to four bytes, which mostly settles it.
-    if text.len() <= max && text.len().div_ceil(4) >= min { Ok(()) } else { count_and_check(text, min, max) }
+    if text.len() <= max && (text.len().div_ceil(4) >= min || text.len() >= min && text.is_ascii()) {
+        Ok(())
+    } else {
+        count_and_check(text, min, max)
+    }
 }
 
 fn count_and_check(text: &str, min: usize, max: usize) -> Result<(), Error> {
@@ -67,7 +71,7 @@ fn count_and_check(text: &str, min: usize, max: usize) -> Result<(), Error> {
 
 impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Text<MIN, MAX, C, F> {
     /// Checks and copies `text`.
-    #[inline]
+    #[inline(always)]
     pub fn new(text: impl AsRef<str>) -> Result<Self, Error> {
         let text = text.as_ref();
         check_length(text, MIN, MAX)?;
@@ -86,7 +90,8 @@ impl<const MIN: usize, const MAX: usize, C, F> Text<MIN, MAX, C, F> {
 }
 
 impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Exact for Text<MIN, MAX, C, F> {
-    #[inline]
+    // Inlined, the string is built in its field. Returned, it would be copied twice just after it was written.
+    #[inline(always)]
     fn read(input: Input<'_>) -> Result<Self, Error> {
         match input {
             Input::Str(text) => Self::new(text),
