@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
 use schemars::schema::{InstanceType, Schema, SchemaObject};
 use syn::parse_quote;
@@ -74,13 +75,31 @@ pub(crate) fn declare(plan: &Plan, spelling: &Spelling<'_>, traits: &Traits) -> 
     };
     let mut space = TypeSpace::new(&settings);
     space.add_ref_types(definitions).map_err(|error| failed(&error))?;
-    let file: syn::File = syn::parse2(space.to_stream()).map_err(|error| failed(&error))?;
     let mut declarations = Declarations::default();
-    for (id, item, boxed) in file.items.into_iter().filter_map(|item| adopt(plan, spelling, traits, item)) {
-        declarations.items.insert(id, item);
-        declarations.boxes.insert(id, boxed);
+    for tokens in structs_and_enums(space.to_stream()) {
+        let item = syn::parse2(tokens).map_err(|error| failed(&error))?;
+        if let Some((id, item, boxed)) = adopt(plan, spelling, traits, item) {
+            declarations.items.insert(id, item);
+            declarations.boxes.insert(id, boxed);
+        }
     }
     Ok(declarations)
+}
+
+/// The declarations among typify's items. Most of its output is implementations, which are not worth parsing.
+fn structs_and_enums(items: TokenStream) -> impl Iterator<Item = TokenStream> {
+    let mut current = Vec::new();
+    items.into_iter().filter_map(move |token| {
+        let is_end = match &token {
+            TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
+            other => matches!(other, TokenTree::Punct(mark) if mark.as_char() == ';'),
+        };
+        current.push(token);
+        let item = is_end.then(|| std::mem::take(&mut current))?;
+        let declares =
+            |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "struct" || word == "enum");
+        item.iter().any(declares).then(|| item.into_iter().collect())
+    })
 }
 
 fn key(id: TypeId) -> String {
@@ -131,7 +150,7 @@ fn held_by_value(plan: &Plan, holds: Holds, owner: TypeId) -> Option<TypeId> {
     }
 }
 
-fn spell(spelling: &Spelling<'_>, holds: Holds, owner: TypeId) -> Option<proc_macro2::TokenStream> {
+fn spell(spelling: &Spelling<'_>, holds: Holds, owner: TypeId) -> Option<TokenStream> {
     let spelling = spelling.beside(owner);
     Some(match holds {
         Holds::Nothing => return None,

@@ -91,18 +91,19 @@ pub(crate) fn file(
 /// One module: first what a user reads, then how it works.
 pub(crate) fn module(graph: &Graph, module: &Module, sections: Sections) -> Result<String, Problem> {
     let Sections { types, builders, markers, implementations, checks, patterns, .. } = sections;
-    let submodule = |head: &str, imports: &str, chunks: Vec<TokenStream>| match chunks.is_empty() {
-        true => Ok(String::new()),
-        false => Ok::<_, Problem>(format!("\n{}", block(head, format!("{imports}{}", items(chunks)?).trim_start()))),
+    let submodule = |head: &str, imports: &str, section: Section| {
+        let body = section.finish()?;
+        let printed = || format!("\n{}", block(head, format!("{imports}{body}").trim_start()));
+        Ok::<_, Problem>(if body.is_empty() { String::new() } else { printed() })
     };
-    let mut text = format!("{IMPORTS}use v1::{{Cases as _, Data as _, Object as _}};\n{}", items(types)?);
+    let mut text = format!("{IMPORTS}use v1::{{Cases as _, Data as _, Object as _}};\n{}", types.finish()?);
     text += &submodule(
         "/// The builders that `builder()` and `into_builder()` give.\npub mod builder",
         "use super::*;\n",
         builders,
     )?;
     text += &submodule("/// Markers that carry the rules of this module's aliases.\npub mod rule", "", markers)?;
-    text += &items(implementations)?;
+    text += &implementations.finish()?;
     text += &submodule("mod check", "use super::*;\n", checks)?;
     text += &submodule("mod pattern", "use super::v1;\n", patterns)?;
 
@@ -128,24 +129,37 @@ pub(crate) fn block(head: &str, body: &str) -> String {
     text + "}\n"
 }
 
-/// Each chunk after a blank line, with one between its items and their functions too.
-fn items(chunks: Vec<TokenStream>) -> Result<String, Problem> {
-    let mut text = String::new();
-    for chunk in chunks.into_iter().filter(|chunk| !chunk.is_empty()) {
-        let file = syn::parse2(chunk).map_err(|error| {
-            Problem::new(format_args!("generated code does not parse: {error}")).help("this is a bug in exactify")
-        })?;
+/// Items, printed as they come: a large schema's tokens would take many times the memory of their text.
+#[derive(Default)]
+pub(crate) struct Section {
+    text: String,
+    fault: Option<syn::Error>,
+}
+
+impl Section {
+    /// Adds `items` after a blank line, with one between them and between their functions too.
+    pub fn push(&mut self, items: TokenStream) {
+        let file = match syn::parse2(items) {
+            Ok(file) => file,
+            Err(fault) => return self.fault = Some(fault),
+        };
         let mut after_item = true;
         for line in prettyplease::unparse(&file).lines() {
             let code = line.trim_start();
             let is_outermost = code.len() == line.len() && !code.starts_with(['}', '{']);
             if after_item && (is_outermost || ["///", "fn ", "pub fn "].iter().any(|start| code.starts_with(start))) {
-                text.push('\n');
+                self.text.push('\n');
             }
-            text += line;
-            text.push('\n');
+            self.text += line;
+            self.text.push('\n');
             after_item = !code.starts_with("///") && (code == "}" || code.ends_with(';') || code.ends_with("{}"));
         }
     }
-    Ok(text)
+
+    fn finish(self) -> Result<String, Problem> {
+        let bug = |fault| {
+            Problem::new(format_args!("generated code does not parse: {fault}")).help("this is a bug in exactify")
+        };
+        self.fault.map(bug).map_or(Ok(self.text), Err)
+    }
 }

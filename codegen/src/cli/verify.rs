@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     /// Files of JSON, JSON Lines or YAML, and folders of them
     #[arg(value_name = "DOCUMENT")]
     documents: Vec<PathBuf>,
-    /// Valid documents to sample for the root; a definition gets a tenth, and each brings its neighbours
+    /// Valid documents to sample for the root; a definition gets a tenth at most, and each brings its neighbours
     #[arg(long, value_name = "COUNT", default_value_t = 30, value_parser = clap::value_parser!(u16))]
     samples: u16,
     /// The seed of the sampler
@@ -74,7 +74,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     });
     let mut groups = vec![(&targets[0], yours.collect::<Vec<_>>())];
     for (index, target) in targets.iter().enumerate() {
-        let count = usize::from(if index == 0 { arguments.samples } else { arguments.samples.div_ceil(10) });
+        let samples = usize::from(arguments.samples);
+        let count = if index == 0 { samples } else { samples.div_ceil((targets.len() / 10).max(10)) };
+        if index % 100 == 99 {
+            say(format_args!("sampled {} of {}", index + 1, targets.len()));
+        }
         groups.push((target, subject.sample(target, arguments.seed.wrapping_add(index as u64), count)?));
     }
 

@@ -50,9 +50,12 @@ struct Public {
     /// Fields or variants, with what each holds. An alias has one, with no name.
     members: IndexMap<String, Option<syn::Type>>,
     derives: BTreeSet<String>,
-    /// Associated constants and functions. Builders follow from the fields, so they are not listed.
+    /// Associated constants and functions. Setters follow from the fields, so they are not listed.
     associated: BTreeSet<String>,
     non_exhaustive: bool,
+    builder: Option<String>,
+    /// The fields for undeclared members, which start empty as an option does.
+    maps: BTreeSet<String>,
 }
 
 /// The types of one file, by their public paths.
@@ -61,6 +64,8 @@ struct Surface {
     types: IndexMap<String, Public>,
     /// The module whose items are also at the top of the file.
     root_module: Option<String>,
+    /// The runtime features that it needs.
+    features: BTreeSet<String>,
 }
 
 impl Api {
@@ -92,6 +97,9 @@ impl Api {
             .keys()
             .filter(|name| !old.types.contains_key(*name))
             .for_each(|name| api.note(Bump::Minor, name, "is a new type"));
+        new.features
+            .difference(&old.features)
+            .for_each(|name| api.note(Bump::Major, name, "is now a needed feature of exactify-runtime"));
         api.changes.sort_by_key(|change| std::cmp::Reverse(change.bump));
         Ok(api)
     }
@@ -125,10 +133,7 @@ impl Api {
             }
         }
         for (member, held) in after.members.iter().filter(|(member, _)| !before.members.contains_key(*member)) {
-            // A map of undeclared members starts empty, as an option does.
-            let is_map = member == "extra" || member == "matching" || member.ends_with("_members");
-            let is_optional =
-                held.to_token_stream().to_string().starts_with(if is_map { "rt :: Map" } else { "Option <" });
+            let is_optional = after.maps.contains(member) || held.to_token_stream().to_string().starts_with("Option <");
             let (bump, what) = match after.kind {
                 _ if before.non_exhaustive && (after.kind == Kind::Enum || is_optional) => (Bump::Minor, "is new"),
                 Kind::Enum => (Bump::Major, "is a new variant, which breaks an exhaustive `match`"),
@@ -138,6 +143,9 @@ impl Api {
                 _ => (Bump::Major, "is a new required field, which whoever builds the struct has to set"),
             };
             self.note(bump, &path(member), what);
+        }
+        if let Some((was, is)) = before.builder.as_ref().zip(after.builder.as_ref()).filter(|(was, is)| was != is) {
+            self.note(Bump::Major, name, &format!("had the builder `{was}`, and now has `{is}`"));
         }
         if after.non_exhaustive != before.non_exhaustive {
             let (bump, what) = if after.non_exhaustive {
@@ -186,10 +194,20 @@ impl Surface {
     fn add(&mut self, items: &[Item], module: &str) {
         for item in items {
             let (name, kind, attributes, members) = match item {
+                Item::Mod(syn::ItemMod { ident, content: Some((_, items)), .. }) if ident == "builder" => {
+                    self.add_builders(items, module);
+                    continue;
+                }
+                Item::Macro(call) => {
+                    let name =
+                        call.mac.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
+                    self.features.extend(name.strip_prefix("needs_").map(str::to_owned));
+                    continue;
+                }
                 Item::Mod(inner) => {
                     let name = inner.ident.to_string();
                     if let Some((_, items)) =
-                        inner.content.as_ref().filter(|_| !["builder", "rule", "check", "pattern"].contains(&&*name))
+                        inner.content.as_ref().filter(|_| !["rule", "check", "pattern"].contains(&&*name))
                     {
                         self.add(items, if matches!(inner.vis, syn::Visibility::Public(_)) { &name } else { module });
                     }
@@ -251,9 +269,33 @@ impl Surface {
                 members,
                 derives: derives.collect(),
                 associated: BTreeSet::new(),
+                builder: None,
+                maps: BTreeSet::new(),
                 non_exhaustive,
             };
             self.types.insert(self.path(module, &name.to_string()), public);
+        }
+    }
+
+    /// Each builder is a struct, and after it comes `v1::builder!(Owner, Builder)`.
+    fn add_builders(&mut self, items: &[Item], module: &str) {
+        let mut latest = None;
+        for item in items {
+            match (item, latest) {
+                (Item::Struct(builder), _) => latest = Some(builder),
+                (Item::Macro(call), Some(builder)) => {
+                    let owner =
+                        call.mac.tokens.clone().into_iter().next().map(|name| self.path(module, &name.to_string()));
+                    let Some(owner) = owner.and_then(|owner| self.types.get_mut(&owner)) else { continue };
+                    let maps = builder
+                        .fields
+                        .iter()
+                        .filter(|field| field.ty.to_token_stream().to_string().starts_with("v1 :: Extra"));
+                    owner.maps = maps.filter_map(|field| Some(field.ident.as_ref()?.to_string())).collect();
+                    owner.builder = Some(builder.ident.to_string());
+                }
+                _ => {}
+            }
         }
     }
 

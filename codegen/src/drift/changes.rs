@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 use std::mem::discriminant;
+use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
@@ -38,6 +39,8 @@ struct Pair {
     old: Vec<NodeId>,
     new: Vec<NodeId>,
     subject: String,
+    /// Every rule of the old version that may apply to this value, under any branch or condition.
+    around: Rc<Vec<RuleId>>,
     /// Where a change is shown if the new version has nothing closer.
     fallback: Origin,
 }
@@ -50,11 +53,17 @@ struct Walk<'g> {
 
 pub(super) fn between(graph: &Graph, old: NodeId, new: NodeId) -> Vec<Change> {
     let Some(fallback) = graph[new].origin.clone() else { return Vec::new() };
-    let root = Pair { old: vec![old], new: vec![new], subject: "the document".to_owned(), fallback };
+    let root = Pair {
+        old: vec![old],
+        new: vec![new],
+        subject: "the document".to_owned(),
+        around: Rc::new(graph.in_place_closure(&graph.flatten(&[old]))),
+        fallback,
+    };
     let mut walk = Walk { graph, left: vec![root], changes: IndexMap::new() };
     let mut seen = HashSet::new();
     while let Some(mut pair) = walk.left.pop().filter(|_| seen.len() < 200_000) {
-        if seen.insert((pair.old.clone(), pair.new.clone())) {
+        if seen.insert((pair.old.clone(), pair.new.clone(), pair.around.clone())) {
             pair.fallback = pair.new.iter().find_map(|&node| graph[node].origin.clone()).unwrap_or(pair.fallback);
             walk.annotations(&pair);
             walk.rules(&pair);
@@ -82,7 +91,11 @@ fn shown(value: &Value) -> String {
 
 impl<'g> Walk<'g> {
     fn note(&mut self, class: Class, origin: Origin, message: String) {
-        self.changes.entry((origin, message)).or_insert(class);
+        // A definition may be reached twice, and be harmless only one of the times.
+        let noted = self.changes.entry((origin, message)).or_insert(class);
+        if class == Class::Rule {
+            *noted = class;
+        }
     }
 
     fn place(&self, rule: RuleId, pair: &Pair) -> Origin {
@@ -111,8 +124,17 @@ impl<'g> Walk<'g> {
         name.map_or_else(|| pair.subject.clone(), |name| format!("the definition `{name}`"))
     }
 
-    fn descend(&mut self, old: Vec<NodeId>, new: Vec<NodeId>, subject: String, pair: &Pair) {
-        self.left.push(Pair { old, new, subject, fallback: pair.fallback.clone() });
+    /// Goes on to a member or an item, whose old subschemas `pick` finds in each rule that may apply here.
+    fn descend(
+        &mut self,
+        (old, new): (Vec<NodeId>, Vec<NodeId>),
+        subject: String,
+        pair: &Pair,
+        pick: impl Fn(&Keyword) -> Vec<NodeId>,
+    ) {
+        let nodes: Vec<NodeId> = pair.around.iter().flat_map(|&rule| pick(&self.graph[rule])).collect();
+        let around = Rc::new(self.graph.in_place_closure(&self.graph.flatten(&nodes)));
+        self.left.push(Pair { old, new, subject, around, fallback: pair.fallback.clone() });
     }
 
     fn annotations(&mut self, pair: &Pair) {
@@ -189,7 +211,7 @@ impl<'g> Walk<'g> {
     /// One keyword that both versions have.
     fn rule(&mut self, old: RuleId, new: RuleId, pair: &Pair) {
         let graph = self.graph;
-        let (place, subject) = (self.place(new, pair), self.subject(new, pair));
+        let (place, subject, new_rule) = (self.place(new, pair), self.subject(new, pair), new);
         let mut messages = Vec::new();
         let mut parts: Vec<(NodeId, NodeId, String)> = Vec::new();
         match (&graph[old], &graph[new]) {
@@ -289,7 +311,20 @@ impl<'g> Walk<'g> {
             )),
         }
         messages.into_iter().for_each(|message| self.note(Class::Rule, place.clone(), message));
-        parts.into_iter().for_each(|(old, new, subject)| self.descend(vec![old], vec![new], subject, pair));
+        for (before, after, subject) in parts {
+            let (old, new) = (vec![before], vec![after]);
+            if graph[new_rule].is_logic() {
+                self.left.push(Pair {
+                    old,
+                    new,
+                    subject,
+                    around: pair.around.clone(),
+                    fallback: pair.fallback.clone(),
+                });
+            } else {
+                self.descend((old, new), subject, pair, all_parts);
+            }
+        }
     }
 
     fn required_names(&self, rules: &[RuleId]) -> IndexMap<&'g String, RuleId> {
@@ -340,7 +375,12 @@ impl<'g> Walk<'g> {
             let [old, new] = [&before, &after].map(|rules| schemas(rules, &|members| members.named.get(name).copied()));
             match (old.first(), new.first()) {
                 (None, Some(&node)) => {
-                    let was_free = before.iter().all(|(_, members)| graph.flatten(&members.schemas(name)).is_empty());
+                    let was_free = pair.around.iter().all(|&rule| match &graph[rule] {
+                        Keyword::Members(members) if members.named.contains_key(name) => false,
+                        Keyword::Members(members) => graph.flatten(&members.schemas(name)).is_empty(),
+                        Keyword::Required(names) | Keyword::DependentRequired(_, names) => !names.contains(name),
+                        _ => true,
+                    });
                     let (class, need) = match (was_free, required.contains_key(name)) {
                         (true, false) if graph.is_anything(node) => (Class::Annotation, "optional"),
                         (true, false) => (Class::OptionalMember, "optional"),
@@ -369,7 +409,10 @@ impl<'g> Walk<'g> {
                         format!("`{name}` is no longer declared in {subject}, {fate}"),
                     );
                 }
-                _ => self.descend(old, new, format!("`{name}`"), pair),
+                _ => self.descend((old, new), format!("`{name}`"), pair, |keyword| match keyword {
+                    Keyword::Members(members) => members.schemas(name),
+                    _ => Vec::new(),
+                }),
             }
         }
 
@@ -394,7 +437,7 @@ impl<'g> Walk<'g> {
                 (Some(_), None) => {
                     self.note(Class::Rule, place, format!("{subject} no longer declares members named like `{source}`"))
                 }
-                _ => self.descend(old, new, format!("each member named like `{source}`"), pair),
+                _ => self.descend((old, new), format!("each member named like `{source}`"), pair, all_parts),
             }
         }
 
@@ -410,9 +453,14 @@ impl<'g> Walk<'g> {
                 format!("{subject} {verb} undeclared members by `additionalProperties`"),
             );
         } else if !old.is_empty() || !new.is_empty() {
-            self.descend(old, new, format!("each undeclared member of {subject}"), pair);
+            self.descend((old, new), format!("each undeclared member of {subject}"), pair, all_parts);
         }
     }
+}
+
+/// The subschemas of a keyword for any member or item.
+fn all_parts(keyword: &Keyword) -> Vec<NodeId> {
+    if keyword.is_logic() { Vec::new() } else { keyword.subschemas() }
 }
 
 /// Pairs old with new by each of `matchers` in turn. Then come the old and the new that are left.

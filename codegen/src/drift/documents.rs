@@ -20,9 +20,8 @@ use crate::error::{Error, Problem, clipped};
 use crate::harness::neighbours::Walker;
 use crate::harness::{Oracles, is_valid};
 use crate::load::{Loaded, load_into};
-use crate::schema::{Graph, Keyword, Kinds, NodeId, Origin, Writer};
+use crate::schema::{Graph, Keyword, NodeId, Origin, Writer};
 use crate::solve::{Answer, Solver, Term};
-use crate::{Config, Formats};
 
 /// Whether one version accepts a document that the other refuses.
 pub(crate) enum Direction {
@@ -66,15 +65,12 @@ struct Side {
 type Root<'a> = (Version<'a>, usize);
 
 fn load(graph: Graph, (version, index): Root<'_>) -> Result<(Graph, Side), Error> {
-    let config = Config { formats: Formats::Assert, ..version.config.clone() };
-    let first_rule = graph.rules.len();
-    let loaded: Loaded = load_into(graph, &config, version.files)?;
+    let config = version.config;
+    let loaded: Loaded = load_into(graph, config, version.files)?;
     let root = *loaded.roots.get(index).ok_or_else(|| Problem::new("a schema is listed twice"))?;
     let origin = loaded.graph[root].origin.as_ref().ok_or_else(|| Problem::new("the schema has no root"))?;
-    let validator = Oracles::new(&loaded, &config)?.at(origin)?;
-    let is_draft4_integer = |keyword: &Keyword| matches!(*keyword, Keyword::Types(kinds) if kinds.and(Kinds::INTEGER) == Kinds::PLAIN_INTEGER);
-    let is_writable = !loaded.graph.rules[first_rule..].iter().any(|rule| is_draft4_integer(&rule.keyword));
-    let written = is_writable.then(|| bundle(&loaded.graph, root));
+    let validator = Oracles::new(&loaded, config)?.at(origin)?;
+    let written = (!loaded.graph.tells_spellings_apart).then(|| bundle(&loaded.graph, root));
     Ok((loaded.graph, Side { root, validator, written }))
 }
 

@@ -153,11 +153,13 @@ impl Emitter<'_> {
     }
 
     pub(super) fn check_functions(&mut self) {
-        while let Some((&node, name)) = self.functions.get_index(self.out.checks.len()) {
+        // Each function may call for more.
+        for index in 0.. {
+            let Some((&node, name)) = self.functions.get_index(index) else { break };
             let name = name.clone();
             let steps = self.steps(&self.graph[node].rules);
             // Outcomes are kept for the length of one check, which never leaves its module.
-            let (id, shared) = (literal::count(self.out.checks.len()), closure(&steps));
+            let (id, shared) = (literal::count(index), closure(&steps));
             let body = if self.is_shared(node) || steps.is_empty() {
                 quote!(it.shared(#id, #shared))
             } else {

@@ -133,14 +133,10 @@ impl Emitter<'_> {
             }
             &Content::Optional(id, Some(ref default)) if !self.context.traits.holds_custom(id) => {
                 let (name, default_value) = (ident(&field.name), literal::json(default));
-                let method = format_ident!(
-                    "{}_or_default",
-                    field
-                        .name
-                        .strip_suffix('_')
-                        .filter(|stem| own.fields.iter().all(|other| other.name != *stem))
-                        .unwrap_or(&field.name)
-                );
+                // Two underscores in a row would not be snake case.
+                let stem = field.name.trim_end_matches('_');
+                let is_shared = stem != field.name && own.fields.iter().any(|other| other.name == stem);
+                let method = format_ident!("{stem}_or_default{}", if is_shared { "_" } else { "" });
                 let (docs, spelled) =
                     (markdown(&format!("[`Self::{name}`], or the schema's default if it is absent.")), self.part(id));
                 let copy = (!self.context.traits.is_copy(id)).then(|| quote!(.clone()));

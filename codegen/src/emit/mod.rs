@@ -26,17 +26,18 @@ pub(crate) use self::spelling::Spelling;
 pub(crate) use self::traits::Traits;
 use crate::pattern::Pattern;
 use crate::plan::{Form, Module, Plan, Shape, TypeId};
+use crate::print::Section;
 use crate::schema::{Feature, Graph, NodeId};
 
 /// The items of one module, in the sections that it is printed in.
 #[derive(Default)]
 pub(crate) struct Sections {
-    pub types: Vec<TokenStream>,
-    pub builders: Vec<TokenStream>,
-    pub markers: Vec<TokenStream>,
-    pub implementations: Vec<TokenStream>,
-    pub checks: Vec<TokenStream>,
-    pub patterns: Vec<TokenStream>,
+    pub types: Section,
+    pub builders: Section,
+    pub markers: Section,
+    pub implementations: Section,
+    pub checks: Section,
+    pub patterns: Section,
     pub features: BTreeSet<Feature>,
 }
 

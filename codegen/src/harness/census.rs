@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::plan::{Content, Field, Plan, Shape};
-use crate::schema::{Graph, Keyword, Origin, RuleId};
+use crate::schema::{Graph, Keyword, Origin};
 
 /// How much of a schema is typed.
 #[derive(Debug, Clone, Default)]
@@ -35,9 +35,7 @@ pub(super) fn take(graph: &Graph, plan: &Plan) -> Census {
                 );
             }
         }
-        let (mut left, mut seen): (Vec<RuleId>, HashSet<RuleId>) = (own.rules.clone(), HashSet::new());
-        while let Some(rule) = left.pop() {
-            left.extend(graph.flatten(&graph[rule].in_place()).into_iter().filter(|&rule| seen.insert(rule)));
+        for rule in graph.in_place_closure(&own.rules) {
             let Keyword::Members(members) = &graph[rule] else { continue };
             let has_field = |(name, node): &(&String, &_)| {
                 fields.iter().any(|&(key, is_free)| key == *name && (!is_free || graph.is_anything(**node)))

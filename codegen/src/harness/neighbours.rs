@@ -1,6 +1,6 @@
 //! One-edit neighbours of a valid document, on both sides of each rule that applies anywhere in it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -38,7 +38,7 @@ impl<'a> Walker<'a> {
         let mut places = std::collections::VecDeque::from([(String::new(), document, vec![node])]);
         while let Some((pointer, value, nodes)) = places.pop_front() {
             let own = self.graph.flatten(&nodes);
-            let all = self.in_place(&own);
+            let all = self.graph.in_place_closure(&own);
             for &rule in &all {
                 let visits = self.visits.entry(rule).or_insert(0);
                 if *visits >= VISITS || self.budget == 0 {
@@ -86,16 +86,6 @@ impl<'a> Walker<'a> {
             }
         }
         neighbours
-    }
-
-    /// `rules`, and those of all their branches and conditions.
-    fn in_place(&self, rules: &[RuleId]) -> Vec<RuleId> {
-        let (mut all, mut seen): (Vec<RuleId>, HashSet<RuleId>) = (rules.to_vec(), rules.iter().copied().collect());
-        for index in 0.. {
-            let Some(&rule) = all.get(index) else { break };
-            all.extend(self.graph.flatten(&self.graph[rule].in_place()).into_iter().filter(|&rule| seen.insert(rule)));
-        }
-        all
     }
 
     fn meeting(&mut self, others: &[Term], more: impl IntoIterator<Item = Term>) -> Option<Value> {

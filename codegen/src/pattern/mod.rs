@@ -63,6 +63,11 @@ impl Pattern {
         self.syntax().or(self.0.outline.as_ref())
     }
 
+    /// Whether it needs backtracking and repeats a group, which can take exponential time.
+    pub fn may_backtrack_without_end(&self) -> bool {
+        self.syntax().is_none() && [")+", ")*", "){"].iter().any(|repeat| self.source().contains(repeat))
+    }
+
     pub fn is_match(&self, text: &str) -> bool {
         match self.linear() {
             Some(regex) => regex.is_match(text),

@@ -88,6 +88,8 @@ pub(crate) struct Graph {
     pub files: Vec<File>,
     pub nodes: Vec<Node>,
     pub rules: Vec<Rule>,
+    /// Whether some rule is draft 4's `integer`, which accepts `1` and refuses `1.0`.
+    pub tells_spellings_apart: bool,
     derived_rules: HashMap<Rc<Keyword>, RuleId>,
     derived_nodes: HashMap<Vec<RuleId>, NodeId>,
 }
@@ -105,6 +107,7 @@ impl Graph {
             files: Vec::new(),
             nodes: Vec::new(),
             rules: Vec::new(),
+            tells_spellings_apart: false,
             derived_rules: HashMap::new(),
             derived_nodes: HashMap::new(),
         };
@@ -152,6 +155,16 @@ impl Graph {
             }
         }
         flat
+    }
+
+    /// `rules`, and those of all their branches and conditions.
+    pub fn in_place_closure(&self, rules: &[RuleId]) -> Vec<RuleId> {
+        let mut all: indexmap::IndexSet<RuleId> = rules.iter().copied().collect();
+        for index in 0.. {
+            let Some(&rule) = all.get_index(index) else { break };
+            all.extend(self.flatten(&self[rule].in_place()));
+        }
+        all.into_iter().collect()
     }
 
     /// What `node` refers to, if that is all it does.

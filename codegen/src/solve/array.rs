@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Answer, MAX_SIZE, Search, Term, count_range, failing, holding};
+use super::{Answer, MAX_SIZE, Search, Term, count_range, failing, holding, weight};
 use crate::schema::{Keyword, NodeId, equal};
 
 /// Some item has to meet the term for its position.
@@ -99,13 +99,14 @@ impl Search<'_> {
             goals.extend((needed..max.min(needed + more)).map(goal_at));
         }
 
-        let mut items: Vec<Value> = Vec::new();
+        let (mut items, mut total): (Vec<Value>, usize) = (Vec::new(), 0);
         for (index, goal) in goals.iter().enumerate() {
             let item = match self.part(goal, random).found() {
                 Some(item) if unique && items.iter().any(|other| equal(other, &item)) => self.distinct(goal, &items),
                 item => item,
             };
-            match item {
+            total += item.as_ref().map_or(0, weight);
+            match item.filter(|_| total <= MAX_SIZE) {
                 Some(item) => items.push(item),
                 None if index < needed => return Answer::Unknown,
                 None => break,

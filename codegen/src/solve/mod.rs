@@ -23,7 +23,7 @@ use crate::schema::{Graph, Keyword, Kinds, NodeId, Num, RuleId};
 
 /// How deep a value is looked for.
 const MAX_DEPTH: usize = 40;
-/// The most characters, items or members in a value that is built.
+/// The most characters in a string that is built, and the greatest [`weight`] of any value.
 const MAX_SIZE: usize = 100_000;
 /// Below this depth a random value is the smallest one.
 const RANDOM_DEPTH: usize = 7;
@@ -168,8 +168,11 @@ impl Search<'_> {
         let mut key = goal.to_vec();
         key.sort();
         key.dedup();
-        if let Some(answer) = self.solver.answers.get(&key) {
-            return answer.clone();
+        if let Some(answer) = self.solver.answers.get(&key).cloned() {
+            if let Answer::Found(value) = &answer {
+                self.burn(weight(value) / 256);
+            }
+            return answer;
         }
         // If the goal has a value, its smallest one has no part that meets the goal too.
         if let Some((_, assumed)) = self.open.iter_mut().find(|(open, _)| *open == key) {
@@ -253,7 +256,12 @@ impl Search<'_> {
             self.burn(values.len() / 16);
             let start = if random { self.dice.rng.usize(..=values.len()) } else { 0 };
             let candidates = values[start..].iter().chain(&values[..start]).flat_map(spellings);
-            return self.first_meeting(facts, candidates).map_or(Answer::Empty, Answer::Found);
+            // Only a number at the top is tried in both its spellings.
+            let is_complete =
+                !graph.tells_spellings_apart || !values.iter().any(|value| weight(value) > 1 && !value.is_string());
+            return self
+                .first_meeting(facts, candidates)
+                .map_or(if is_complete { Answer::Empty } else { Answer::Unknown }, Answer::Found);
         }
         let mut order = [Kinds::STRING, Kinds::NUMBER, Kinds::BOOLEAN, Kinds::NULL, Kinds::OBJECT, Kinds::ARRAY];
         if random {
@@ -315,6 +323,16 @@ impl Search<'_> {
     }
 }
 
+/// About how many nodes a value has. Nested minimums multiply, so each container keeps count as it is filled.
+fn weight(value: &Value) -> usize {
+    1 + match value {
+        Value::String(text) => text.len() / 32,
+        Value::Array(items) => items.iter().map(weight).sum(),
+        Value::Object(members) => members.values().map(weight).sum(),
+        _ => 0,
+    }
+}
+
 /// The keywords that must hold.
 fn holding<'g>(graph: &'g Graph, facts: &[Term]) -> impl Iterator<Item = &'g Keyword> {
     facts.iter().filter_map(|fact| if let Term::Holds(rule) = fact { Some(&graph[*rule]) } else { None })
@@ -344,7 +362,8 @@ pub(crate) fn spellings(value: &Value) -> impl Iterator<Item = Value> + use<> {
     let number = value.as_number().and_then(|number| Num::from_json(number).ok());
     let other = number.and_then(|number| match number.written_integer() {
         Some(_) => Some(Num::Float(number.to_f64())).filter(|float| *float == number),
-        None => number.exact_integer().map(Num::from_i128),
+        None => Some(Num::from_i128(number.to_f64() as i128))
+            .filter(|whole| *whole == number && whole.written_integer().is_some()),
     });
     std::iter::once(value.clone()).chain(other.map(Num::to_json))
 }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::expand::Branch;
 use super::string::Language;
-use super::{Answer, MAX_SIZE, Search, Term, count_range, failing, holding};
+use super::{Answer, MAX_SIZE, Search, Term, count_range, failing, holding, weight};
 use crate::pattern::Pattern;
 use crate::schema::{Keyword, Kinds, Members, NodeId};
 
@@ -123,8 +123,12 @@ impl Search<'_> {
         }
         let mut names: IndexSet<&str> = shape.declared().filter(|name| shape.present.contains_key(*name)).collect();
         names.extend(shape.present.keys().map(String::as_str));
-        let members =
-            names.into_iter().map(|name| Some((name.to_owned(), self.part(&shape.goal(name), random).found()?)));
+        let mut total = 0;
+        let members = names.into_iter().map(|name| {
+            let member = self.part(&shape.goal(name), random).found()?;
+            total += weight(&member);
+            (total <= MAX_SIZE).then(|| (name.to_owned(), member))
+        });
         members.collect::<Option<Map<_, _>>>().map_or(Answer::Unknown, |members| Answer::Found(members.into()))
     }
 

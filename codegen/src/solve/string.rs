@@ -63,7 +63,7 @@ impl Search<'_> {
         }
         guesses.extend(formats.iter().filter(|(_, holds)| *holds).map(|(format, _)| format.example.to_owned()));
         guesses.extend(["a", "b", "0", "A"].map(|letter| letter.repeat(min.max(1).min(max))));
-        if let Some(found) = self.first_in(facts, &language, guesses) {
+        if let Some(found) = self.first_affordable(facts, &language, guesses) {
             return Answer::Found(found);
         }
 
@@ -80,7 +80,7 @@ impl Search<'_> {
             match self.shortest(&patterns, min, max) {
                 Some(None) if wider => return Answer::Empty,
                 Some(text) => {
-                    if let Some(found) = self.first_in(facts, &language, text) {
+                    if let Some(found) = self.first_affordable(facts, &language, text) {
                         return Answer::Found(found);
                     }
                 }
@@ -91,7 +91,18 @@ impl Search<'_> {
         let shapes: Vec<Pattern> = language.patterns.iter().map(|(pattern, _)| pattern.clone()).collect();
         let mut rng = Rng::with_seed(min as u64);
         let guesses: Vec<String> = (0..30).map(|_| random_text(&shapes, min, max, &mut rng)).collect();
-        self.first_in(facts, &language, guesses).map_or(Answer::Unknown, Answer::Found)
+        self.first_affordable(facts, &language, guesses).map_or(Answer::Unknown, Answer::Found)
+    }
+
+    /// The same for strings of the solver's own making, less those that backtracking might never finish with.
+    fn first_affordable(
+        &self,
+        facts: &[Term],
+        language: &Language,
+        texts: impl IntoIterator<Item = String>,
+    ) -> Option<Value> {
+        let is_risky = language.patterns.iter().any(|(pattern, _)| pattern.may_backtrack_without_end());
+        self.first_in(facts, language, texts.into_iter().filter(|text| !is_risky || text.len() <= 20))
     }
 
     pub(super) fn first_in(

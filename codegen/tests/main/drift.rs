@@ -101,6 +101,49 @@ fn a_new_optional_member_is_a_class_of_its_own() {
 }
 
 #[test]
+fn a_condition_on_a_member_that_exists_is_no_new_optional_member() {
+    let conditional = |then: Value| json!({ "type": "object", "properties": { "n": { "type": "integer" } }, "if": { "required": ["m"] }, "then": { "properties": then } });
+    let folder = Folder::new("not-optional");
+    folder.file("old.json", conditional(json!({ "m": true })).to_string());
+    folder.file("new.json", conditional(json!({ "m": true, "n": { "maximum": 0 } })).to_string());
+    folder.run("drift old.json new.json --fail-on narrower", 1);
+}
+
+#[test]
+fn a_number_in_another_spelling_is_not_overlooked_in_draft_4() {
+    let draft4 = |schema: Value| config(&schema).draft(exactify::Draft::Draft4);
+    let cases = [
+        (json!({ "type": "integer", "enum": [1e18, 1] }), json!({ "type": "integer", "enum": [1] })),
+        (json!({ "enum": [[1.0], "x"], "items": { "type": "integer" } }), json!({ "enum": ["x"] })),
+    ];
+    for (old, new) in cases {
+        let report = report(&draft4(old), &draft4(new));
+        assert!(report["verdict"] == "narrower" || report["verdict"] == "unknown", "{report}");
+    }
+}
+
+#[test]
+fn breaks_beyond_fields_and_variants_are_major() {
+    let object = |more: Value| {
+        let mut schema = json!({ "type": "object", "properties": { "a": text("^a+$") } });
+        more.as_object().unwrap().iter().for_each(|(keyword, value)| schema[keyword] = value.clone());
+        config(&schema).non_exhaustive(true)
+    };
+    let cases = [
+        (
+            json!({ "required": ["team_members"], "properties": { "a": text("^a+$"), "team_members": { "type": "object" } } }),
+            "required field",
+        ),
+        (json!({ "$defs": { "RootBuilder": { "type": "object", "properties": { "b": true } } } }), "had the builder"),
+        (json!({ "properties": { "a": text(r"^\p{L}+$") } }), "needed feature"),
+    ];
+    for (more, expected) in cases {
+        let api = report(&object(json!({})), &object(more))["rust_api"].take();
+        assert!(api["bump"] == "major" && api.to_string().contains(expected), "{api}");
+    }
+}
+
+#[test]
 fn no_time_gives_unknown_and_never_safe() {
     let folder = edited("no-time", "\"string\"", "\"string\", \"not\": {\"const\": \"one particular string\"}");
     assert_has(

@@ -44,10 +44,24 @@ fn what_could_multiply_stays_small() {
         let branch = |side: &str| json!({ "properties": { format!("{side}{index}"): { "type": "integer" } }, "required": [format!("{side}{index}")] });
         json!({ "oneOf": [branch("left"), branch("right")] })
     };
+    let beside_another_object = |member: Value| {
+        let holder = json!({ "type": "object", "required": ["a"], "properties": { "a": member } });
+        json!({ "oneOf": [holder, { "type": "object", "properties": { "b": { "type": "null" } } }] })
+    };
+    let cube = (0..4).fold(json!(true), |items, _| json!({ "type": "array", "minItems": 1024, "items": items }));
+    let mut doubling = beside_another_object(json!({ "$ref": "#/$defs/d0" }));
+    doubling["$defs"] = definitions(
+        40,
+        |next| json!({ "type": "object", "required": ["a", "b"], "properties": { "a": next, "b": next } }),
+    )["$defs"]
+        .take();
     let schemas = [
         json!({ "type": "object", "allOf": (0..40).map(condition).collect::<Value>() }),
         json!({ "type": "object", "allOf": (0..40).map(choice).collect::<Value>() }),
         json!({ "type": "object", "allOf": (0..40).map(condition).collect::<Value>(), "unevaluatedProperties": false }),
+        beside_another_object(cube),
+        doubling,
+        json!({ "oneOf": [{ "type": "string", "minLength": 40, "pattern": "^(?=a)(a+)+b$" }, { "type": "string", "maxLength": 50 }], "minLength": 1 }),
         definitions(40, |next| json!({ "allOf": [next, next] })),
         definitions(
             40,

@@ -8,13 +8,22 @@ mod time;
 use crate::error::{Error, Rule};
 
 /// A value of the `format` keyword. `()` accepts any string.
-pub trait Format: 'static {
+pub trait Format: Sealed + 'static {
     /// The name in a schema.
     const NAME: &'static str;
 
     /// Whether `text` is in this format.
     fn accepts(text: &str) -> bool;
 }
+
+pub(crate) use sealed::Sealed;
+
+mod sealed {
+    /// Keeps [`Format`](super::Format) free to grow.
+    pub trait Sealed {}
+}
+
+impl Sealed for () {}
 
 impl Format for () {
     const NAME: &'static str = "";
@@ -39,6 +48,9 @@ macro_rules! formats {
         $(#[cfg($condition)])?
         #[derive(Debug)]
         pub enum $type {}
+
+        $(#[cfg($condition)])?
+        impl $crate::format::Sealed for $type {}
 
         $(#[cfg($condition)])?
         impl $crate::format::Format for $type {

@@ -60,13 +60,12 @@ macro_rules! list {
 
             /// Appends all of `items`, or none.
             pub fn try_extend<M>(&mut self, items: impl IntoIterator<Item: IntoField<T, M>>) -> Result<(), Error> {
+                // The caller's iterator runs before the list is touched, so not even a panic in it leaves the list invalid.
                 let before = self.len();
-                let mut items = items.into_iter();
-                let added = items.try_for_each(|item| {
-                    self.0.push(item.into_field().map_err(|error| error.at_index(self.0.len()))?);
-                    check_count(self.len(), MIN, MAX)
-                });
-                added.and_then(|()| Self::check_items(&self.0)).inspect_err(|_| self.0.truncate(before))
+                let items = items.into_iter().take((MAX - before).saturating_add(1)).zip(before..);
+                let items = items.map(|(item, index)| item.into_field().map_err(|error| error.at_index(index)));
+                self.0.extend(items.collect::<Result<Vec<T>, Error>>()?);
+                Self::check_items(&self.0).inspect_err(|_| self.0.truncate(before))
             }
 
             /// Removes the item at `index`, if there is one.
