@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::outside::{Outside, checkout, text};
+use crate::outside::{Outside, checkout, text, write};
 use crate::{Folder, code};
 
 /// Each fenced block of `page`: the words after its fence, and its text.
@@ -36,7 +36,7 @@ fn the_command_line_examples_print_what_they_show() {
                         .replace('\r', "")
                         .trim()
                 ),
-                [_, name] => drop(folder.file(name, body)),
+                [_, name] => write(&folder.0.join(name), body),
                 ["console"] if has_history || !body.contains("-8ec59ad") => {
                     for example in format!("\n{body}").split("\n$ exactify ").skip(1) {
                         let (arguments, shown) = example.split_once('\n').unwrap_or((example, ""));

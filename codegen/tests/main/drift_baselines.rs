@@ -34,13 +34,10 @@ fn a_change_in_a_referenced_file_is_found_and_can_be_accepted_exactly() {
     assert_has(&folder.run("drift --against HEAD", 0).stdout, &["order::v1: same", "No drift."]);
     folder.run("drift --against no-such-branch", 2);
 
-    let shorten =
-        |to: &str| {
-            drop(folder.file(
-                "schemas/common.json",
-                format!(r#"{{"$defs": {{"sku": {{"type": "string", "maxLength": {to}}}}}}}"#),
-            ))
-        };
+    let shorten = |to: &str| {
+        folder
+            .file("schemas/common.json", format!(r#"{{"$defs": {{"sku": {{"type": "string", "maxLength": {to}}}}}}}"#));
+    };
     shorten("7");
     let report: Value = serde_json::from_str(&folder.run("drift --against HEAD --format json", 1).stdout).unwrap();
     let own = &report["schemas"][0];
