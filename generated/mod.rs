@@ -3,8 +3,8 @@
 /// The versions of `govp`.
 #[cfg(feature = "govp")]
 pub mod govp {
-    #[doc = include_str!("../src/formats/govp.md")]
     pub mod v0_1 {
+        #![doc = include_str!("../src/formats/govp.md")]
         include!("govp/v0_1.rs");
     }
 }
@@ -12,8 +12,8 @@ pub mod govp {
 /// The versions of `openreceipt`.
 #[cfg(feature = "openreceipt")]
 pub mod openreceipt {
-    #[doc = include_str!("../src/formats/openreceipt.md")]
     pub mod v1 {
+        #![doc = include_str!("../src/formats/openreceipt.md")]
         include!("openreceipt/v1.rs");
     }
 }
@@ -21,8 +21,8 @@ pub mod openreceipt {
 /// The versions of `haltere`.
 #[cfg(feature = "haltere")]
 pub mod haltere {
-    #[doc = include_str!("../src/formats/haltere.md")]
     pub mod v0_1 {
+        #![doc = include_str!("../src/formats/haltere.md")]
         include!("haltere/v0_1.rs");
     }
 }
@@ -30,8 +30,8 @@ pub mod haltere {
 /// The versions of `trust_graduation`.
 #[cfg(feature = "trust-graduation")]
 pub mod trust_graduation {
-    #[doc = include_str!("../src/formats/trust-graduation.md")]
     pub mod v0_1 {
+        #![doc = include_str!("../src/formats/trust-graduation.md")]
         include!("trust_graduation/v0_1.rs");
     }
 }
@@ -39,8 +39,8 @@ pub mod trust_graduation {
 /// The versions of `sap`.
 #[cfg(feature = "sap")]
 pub mod sap {
-    #[doc = include_str!("../src/formats/sap.md")]
     pub mod v2026_10_21 {
+        #![doc = include_str!("../src/formats/sap.md")]
         include!("sap/v2026_10_21.rs");
     }
 }

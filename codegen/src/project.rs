@@ -178,19 +178,20 @@ impl Project {
             let is_gated_above = depth > 0 && entries.iter().all(|entry| entry.config.feature == first.config.feature);
             let (docs, body) = match &first.config.doc {
                 _ if first.module.len() > depth + 1 => {
-                    (format!("/// The versions of `{name}`."), self.module_tree(&group, depth + 1))
+                    (format!("/// The versions of `{name}`.\n"), self.module_tree(&group, depth + 1))
                 }
-                Some(doc) => (
-                    format!("#[doc = include_str!({:?})]", relative(&first.config.base.join(doc), &self.out_dir)),
-                    format!("include!({:?});", first.file()),
-                ),
-                None => (format!("/// The types of `{}`.", first.name()), format!("include!({:?});", first.file())),
+                // As an inner attribute, so that its links start from inside the module.
+                Some(doc) => {
+                    let page = relative(&first.config.base.join(doc), &self.out_dir);
+                    (String::new(), format!("#![doc = include_str!({page:?})]\ninclude!({:?});", first.file()))
+                }
+                None => (format!("/// The types of `{}`.\n", first.name()), format!("include!({:?});", first.file())),
             };
             let gate = feature
                 .filter(|_| !is_gated_above)
                 .map(|feature| format!("#[cfg(feature = {feature:?})]\n"))
                 .unwrap_or_default();
-            text += &format!("\n{docs}\n{gate}{}", crate::print::block(&format!("pub mod {name}"), body.trim_start()));
+            text += &format!("\n{docs}{gate}{}", crate::print::block(&format!("pub mod {name}"), body.trim_start()));
         }
         text
     }
