@@ -8,6 +8,9 @@ use exactify::harness::Subject;
 use serde::Deserialize;
 use serde_json::Value;
 
+/// An unoptimised build is several times slower, and must not turn a verdict into `unknown`.
+const BUDGET: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 10 });
+
 /// Run drift on labelled edits, and check each verdict and witness
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,7 +40,7 @@ impl Comparison {
         let [old, new] =
             [old, new].map(|schema| Config::new().schema_text("schema.json", schema.to_string()).root_type("Root"));
         let start = Instant::now();
-        let report = exactify::cli::drift_report(&old, &new, Duration::from_secs(10))?;
+        let report = exactify::cli::drift_report(&old, &new, BUDGET)?;
         Ok(Self { time: start.elapsed(), report, subjects: [Subject::new(&old)?, Subject::new(&new)?] })
     }
 
