@@ -67,7 +67,9 @@ pub(crate) fn analyse(config: &Config, files: &dyn Files) -> Result<(Loaded, Pla
 pub(crate) fn render(config: &Config, Loaded { graph, .. }: &Loaded, plan: &Plan) -> Result<Generated, Error> {
     let (spelling, traits) = (Spelling::new(plan), Traits::new(plan));
     let Declarations { mut items, boxes } = declare(plan, &spelling, &traits)?;
-    let context = Context { graph, plan, traits: &traits, boxes: &boxes, non_exhaustive: config.non_exhaustive };
+    let presets = &emit::presets(graph, plan);
+    let context =
+        Context { graph, plan, traits: &traits, boxes: &boxes, presets, non_exhaustive: config.non_exhaustive };
     let (mut modules, mut features) = (Vec::new(), BTreeSet::new());
     for module in &plan.modules {
         let mut sections = emit::emit(context, &spelling, module, &mut items);

@@ -64,10 +64,13 @@ pub(crate) fn file(
     } else {
         body += "use ::exactify_runtime::__private::v1;\n";
         for (module, text) in plan.modules.iter().zip(modules) {
+            let named: BTreeSet<&str> = (text.match_indices("::"))
+                .filter_map(|(end, _)| text[..end].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next())
+                .collect();
             let others: String = plan
                 .modules
                 .iter()
-                .filter(|other| other.file != module.file && text.contains(&format!("{}::", other.name)))
+                .filter(|other| other.file != module.file && named.contains(other.name.as_str()))
                 .map(|other| format!(", {}", other.name))
                 .collect();
             let docs = format!("/// The types of the schema `{}`.\n", module.name);

@@ -1974,7 +1974,7 @@ mod exactify_agent_claims {
             let mut authorization = None;
             let mut approval = None;
             let mut artifacts = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "profile_version" => {
                         map.constant(
@@ -2094,7 +2094,7 @@ mod exactify_agent_claims {
             let mut id = None;
             let mut kind = None;
             let mut role = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "id" => map.fill(&mut id)?,
                     "kind" => map.fill(&mut kind)?,
@@ -2161,7 +2161,7 @@ mod exactify_agent_claims {
             let mut task_id = None;
             let mut context_id = None;
             let mut correlation_id = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "family" => map.fill(&mut family)?,
                     "revision" => map.fill(&mut revision)?,
@@ -2257,7 +2257,7 @@ mod exactify_agent_claims {
             let mut impact = None;
             let mut side_effect = None;
             let mut digest = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "class" => map.fill(&mut class)?,
                     "name" => map.fill(&mut name)?,
@@ -2341,7 +2341,7 @@ mod exactify_agent_claims {
             let mut representation = None;
             let mut value = None;
             let mut context_id = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "method" => map.fill(&mut method)?,
                     "representation" => map.fill(&mut representation)?,
@@ -2425,7 +2425,7 @@ mod exactify_agent_claims {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut algorithm = None;
             let mut value = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "algorithm" => {
                         map.constant(&mut algorithm, &v1::Literal::Str(Self::ALGORITHM))?
@@ -2455,7 +2455,7 @@ mod exactify_agent_claims {
             let mut status = None;
             let mut digest = None;
             let mut error_class = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "status" => map.fill(&mut status)?,
                     "digest" => map.fill(&mut digest)?,
@@ -2500,7 +2500,7 @@ mod exactify_agent_claims {
             let mut capture_point = None;
             let mut captured_at = None;
             let mut time_assurance = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "class" => map.fill(&mut class)?,
                     "capture_point" => map.fill(&mut capture_point)?,
@@ -2544,7 +2544,7 @@ mod exactify_agent_claims {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut id = None;
             let mut role = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "id" => map.fill(&mut id)?,
                     "role" => map.fill(&mut role)?,
@@ -2605,7 +2605,7 @@ mod exactify_agent_claims {
             let mut evidence_id = None;
             let mut evidence_digest = None;
             let mut producer_id = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "relation" => map.fill(&mut relation)?,
                     "evidence_id" => map.fill(&mut evidence_id)?,
@@ -2657,7 +2657,7 @@ mod exactify_agent_claims {
             let mut disclosure_policy = None;
             let mut commitments = None;
             let mut withheld_fields = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "mode" => map.fill(&mut mode)?,
                     "disclosure_policy" => map.fill(&mut disclosure_policy)?,
@@ -2701,7 +2701,7 @@ mod exactify_agent_claims {
             let mut field = None;
             let mut sensitivity = None;
             let mut method = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "field" => map.fill(&mut field)?,
                     "sensitivity" => map.fill(&mut sensitivity)?,
@@ -2765,7 +2765,7 @@ mod exactify_agent_claims {
             let mut use_limit = None;
             let mut nonce_commitment = None;
             let mut max_delegation_depth = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "grant_id" => map.fill(&mut grant_id)?,
                     "issuer_id" => map.fill(&mut issuer_id)?,
@@ -2845,7 +2845,7 @@ mod exactify_agent_claims {
             let mut action_digest = None;
             let mut valid_until = None;
             let mut nonce_commitment = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "approver_id" => map.fill(&mut approver_id)?,
                     "decision" => map.fill(&mut decision)?,
@@ -2896,7 +2896,7 @@ mod exactify_agent_claims {
             let mut media_type = None;
             let mut size = None;
             let mut digest = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "id" => map.fill(&mut id)?,
                     "media_type" => map.fill(&mut media_type)?,
@@ -2933,7 +2933,7 @@ mod exactify_agent_claims {
             v1::all_bytes(
                 text,
                 43..=43,
-                |byte| matches!(byte, b'-' | b'0'..= b'9' | b'A'..= b'Z' | b'_' | b'a'..= b'z'),
+                [b'-'..=b'-', b'0'..=b'9', b'A'..=b'Z', b'_'..=b'_', b'a'..=b'z'],
             )
         }
 

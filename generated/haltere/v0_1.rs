@@ -1049,8 +1049,8 @@ mod exactify_receipt {
             let mut effect = None;
             let mut seal = None;
             let mut pack = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "id" => map.fill(&mut id)?,
                     "ts" => map.fill(&mut ts)?,
@@ -1069,6 +1069,7 @@ mod exactify_receipt {
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self {
                 id: v1::required(id, "id")?,
                 ts: v1::required(ts, "ts")?,
@@ -1137,14 +1138,15 @@ mod exactify_receipt {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut id = None;
             let mut scope = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "id" => map.fill(&mut id)?,
                     "scope" => map.fill(&mut scope)?,
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self { id, scope, extra })
         }
 
@@ -1169,8 +1171,8 @@ mod exactify_receipt {
             let mut role = None;
             let mut on_behalf_of = None;
             let mut grant = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "id" => map.fill(&mut id)?,
                     "role" => map.fill(&mut role)?,
@@ -1179,6 +1181,7 @@ mod exactify_receipt {
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self {
                 id: v1::required(id, "id")?,
                 role: v1::required(role, "role")?,
@@ -1211,8 +1214,8 @@ mod exactify_receipt {
             let mut hash = None;
             let mut version = None;
             let mut band = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "ref" => map.fill(&mut ref_)?,
                     "hash" => map.fill(&mut hash)?,
@@ -1221,6 +1224,7 @@ mod exactify_receipt {
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self {
                 ref_: v1::required(ref_, "ref")?,
                 hash,
@@ -1254,8 +1258,8 @@ mod exactify_receipt {
             let mut rendered_prompt_ref = None;
             let mut confidence = None;
             let mut alternatives = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "model" => map.fill(&mut model)?,
                     "prompt" => map.fill(&mut prompt)?,
@@ -1265,6 +1269,7 @@ mod exactify_receipt {
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self {
                 model,
                 prompt,
@@ -1300,14 +1305,15 @@ mod exactify_receipt {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut commit = None;
             let mut path = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "commit" => map.fill(&mut commit)?,
                     "path" => map.fill(&mut path)?,
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self { commit, path, extra })
         }
 
@@ -1332,8 +1338,8 @@ mod exactify_receipt {
             let mut policy = None;
             let mut result = None;
             let mut detail = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "name" => map.fill(&mut name)?,
                     "policy" => map.fill(&mut policy)?,
@@ -1342,6 +1348,7 @@ mod exactify_receipt {
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self {
                 name: v1::required(name, "name")?,
                 policy: v1::required(policy, "policy")?,
@@ -1384,8 +1391,8 @@ mod exactify_receipt {
             let mut ts = None;
             let mut why = None;
             let mut requested = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "name" => map.fill(&mut name)?,
                     "role" => map.fill(&mut role)?,
@@ -1395,6 +1402,7 @@ mod exactify_receipt {
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self {
                 name: v1::required(name, "name")?,
                 role: v1::required(role, "role")?,
@@ -1428,8 +1436,8 @@ mod exactify_receipt {
             let mut writes = None;
             let mut events = None;
             let mut merged = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "writes" => map.fill(&mut writes)?,
                     "events" => map.fill(&mut events)?,
@@ -1437,6 +1445,7 @@ mod exactify_receipt {
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self {
                 writes,
                 events,
@@ -1465,14 +1474,15 @@ mod exactify_receipt {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut hash = None;
             let mut prev = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "hash" => map.fill(&mut hash)?,
                     "prev" => map.fill(&mut prev)?,
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self { hash, prev, extra })
         }
 

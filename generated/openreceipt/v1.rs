@@ -768,7 +768,7 @@ mod exactify_receipt {
             let mut nonce = None;
             let mut signature = None;
             let mut disclaimer = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "schema" => map.constant(&mut schema, &v1::Literal::Str(Self::SCHEMA))?,
                     "subject" => map.fill(&mut subject)?,
@@ -832,7 +832,7 @@ mod exactify_receipt {
             let mut content_sha256 = None;
             let mut content_bytes = None;
             let mut label = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "type" => map.fill(&mut type_)?,
                     "content_sha256" => map.fill(&mut content_sha256)?,
@@ -887,7 +887,7 @@ mod exactify_receipt {
             let mut agent = None;
             let mut model = None;
             let mut operator = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "agent" => map.fill(&mut agent)?,
                     "model" => map.fill(&mut model)?,
@@ -918,7 +918,7 @@ mod exactify_receipt {
             let mut source = None;
             let mut sha256 = None;
             let mut retrieved_at = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "source" => map.fill(&mut source)?,
                     "sha256" => map.fill(&mut sha256)?,
@@ -949,7 +949,7 @@ mod exactify_receipt {
             let mut name = None;
             let mut result = None;
             let mut detail = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "name" => map.fill(&mut name)?,
                     "result" => map.fill(&mut result)?,
@@ -999,7 +999,7 @@ mod exactify_receipt {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut granted_by = None;
             let mut scope = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "granted_by" => map.fill(&mut granted_by)?,
                     "scope" => map.fill(&mut scope)?,
@@ -1023,7 +1023,7 @@ mod exactify_receipt {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut version = None;
             let mut sha256 = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "version" => map.fill(&mut version)?,
                     "sha256" => map.fill(&mut sha256)?,
@@ -1048,7 +1048,7 @@ mod exactify_receipt {
             let mut alg = None;
             let mut public_key = None;
             let mut signature = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "alg" => map.constant(&mut alg, &v1::Literal::Str(Self::ALG))?,
                     "public_key" => map.fill(&mut public_key)?,
@@ -1079,7 +1079,7 @@ mod exactify_receipt {
 
         /// `^[a-f0-9]{64}$`
         pub(super) fn sha256(text: &str) -> bool {
-            v1::all_bytes(text, 64..=64, |byte| matches!(byte, b'0'..= b'9' | b'a'..= b'f'))
+            v1::all_bytes(text, 64..=64, [b'0'..=b'9', b'a'..=b'f'])
         }
     }
 

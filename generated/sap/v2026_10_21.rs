@@ -1041,7 +1041,7 @@ mod exactify_envelope {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut task_class = None;
             let mut sensitivity = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "task_class" => map.fill(&mut task_class)?,
                     "sensitivity" => map.fill(&mut sensitivity)?,
@@ -1082,7 +1082,7 @@ mod exactify_envelope {
         ) -> Result<Self, rt::Error> {
             let mut tag = map.tag("kind", &["sap.offer", "sap.decision", "sap.receipt"]);
             let mut payload = (None, None, None, None);
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match (key, tag.value) {
                     ("kind", _) => tag.read(map)?,
                     ("payload", Some("sap.offer")) => map.fill(&mut payload.1)?,
@@ -1134,7 +1134,7 @@ mod exactify_envelope {
             let mut locality = None;
             let mut human_review_available = None;
             let mut metrics = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "option_id" => map.fill(&mut option_id)?,
                     "locality" => map.fill(&mut locality)?,
@@ -1185,7 +1185,7 @@ mod exactify_envelope {
             let mut cost_usd = None;
             let mut latency_ms = None;
             let mut quality_proxy = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "energy_kwh" => map.fill(&mut energy_kwh)?,
                     "carbon_gco2e" => map.fill(&mut carbon_gco2e)?,
@@ -1282,7 +1282,7 @@ mod exactify_envelope {
                 .tag("basis", &["measured", "estimated", "provider_reported", "unknown"]);
             let mut value = None;
             let mut source = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match (key, tag.value) {
                     ("basis", _) => tag.read(map)?,
                     ("value", _) => map.fill(&mut value)?,
@@ -1353,7 +1353,7 @@ mod exactify_envelope {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut value = None;
             let mut source = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "value" => map.fill(&mut value)?,
                     "source" => map.fill(&mut source)?,
@@ -1447,7 +1447,7 @@ mod exactify_envelope {
             let mut policy = None;
             let mut reason_code = None;
             let mut provisional = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "selected_offer_id" => map.fill(&mut selected_offer_id)?,
                     "policy" => map.fill(&mut policy)?,
@@ -1482,7 +1482,7 @@ mod exactify_envelope {
             let mut min_quality = None;
             let mut local_only = None;
             let mut human_review_required = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "mode" => map.fill(&mut mode)?,
                     "min_quality" => map.fill(&mut min_quality)?,
@@ -1576,7 +1576,7 @@ mod exactify_envelope {
                     &["planned", "attempted", "reported", "verified", "failed", "unknown"],
                 );
             let mut verification = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match (key, tag.value) {
                     ("status", _) => tag.read(map)?,
                     ("verification", _) => map.fill(&mut verification)?,
@@ -1653,7 +1653,7 @@ mod exactify_envelope {
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut method = None;
             let mut reference = None;
-            while let Some(key) = map.key()? {
+            while let Some(key) = map.key() {
                 match key {
                     "method" => map.fill(&mut method)?,
                     "reference" => map.fill(&mut reference)?,
@@ -1684,11 +1684,7 @@ mod exactify_envelope {
             v1::all_bytes(
                 text,
                 1..=128,
-                |byte| {
-                    matches!(
-                        byte, b'-'..= b'.' | b'0'..= b':' | b'A'..= b'Z' | b'_' | b'a'..= b'z'
-                    )
-                },
+                [b'-'..=b'.', b'0'..=b':', b'A'..=b'Z', b'_'..=b'_', b'a'..=b'z'],
             )
         }
     }

@@ -296,8 +296,8 @@ mod exactify_evidence_row {
             let mut receipt_id = None;
             let mut recorded_at = None;
             let mut metadata = None;
-            let mut extra = rt::Map::new();
-            while let Some(key) = map.key()? {
+            let mut extra = v1::Gathered::default();
+            while let Some(key) = map.key() {
                 match key {
                     "action_class" => map.fill(&mut action_class)?,
                     "label" => map.fill(&mut label)?,
@@ -315,6 +315,7 @@ mod exactify_evidence_row {
                     _ => map.keep(&mut extra)?,
                 }
             }
+            let extra = extra.finish()?;
             Ok(Self {
                 action_class: v1::required(action_class, "action_class")?,
                 label: v1::required(label, "label")?,

@@ -292,7 +292,7 @@ impl<T> Field<T> {
     }
 
     pub fn optional(self, name: &str) -> Result<Option<T>, Error> {
-        crate::write::within(name, self.0)
+        crate::validate::within(name, self.0)
     }
 
     pub fn required(self, name: &str) -> Result<T, Error> {
@@ -342,6 +342,6 @@ impl<T> Extra<T> {
 
     pub fn finish(self) -> Result<Map<T>, Error> {
         let members = self.0.into_iter();
-        members.map(|(name, value)| crate::write::within(&name, value).map(|value| (name, value))).collect()
+        members.map(|(name, value)| crate::validate::within(&name, value).map(|value| (name, value))).collect()
     }
 }

@@ -18,7 +18,7 @@ use sha2::{Digest as _, Sha256};
 use crate::error::{Error, Rule};
 use crate::num::Num;
 use crate::view::{Data, View};
-use crate::{Exact, write};
+use crate::{Exact, validate, write};
 
 /// The canonical bytes of `value`.
 ///
@@ -27,7 +27,7 @@ use crate::{Exact, write};
 /// If `value` is not valid, or has an integer that the scheme would change. The scheme writes each number as the
 /// shortest digits of a 64-bit float, so beyond 2^53 different integers would share their bytes.
 pub fn to_vec(value: &impl Exact) -> Result<Vec<u8>, Error> {
-    write::walk(value, &check_integer)?;
+    validate::walk(value, &check_integer)?;
     // As a `Value` under `arbitrary_precision`, a number would reach the canonicalizer as text.
     serde_json_canonicalizer::to_vec(&Serialized(value)).map_err(|error| Error::new(Rule::Custom, error))
 }
@@ -45,7 +45,7 @@ struct Serialized<'a>(&'a dyn Data);
 
 impl serde_core::Serialize for Serialized<'_> {
     fn serialize<S: serde_core::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        write::serialize(self.0, serializer)
+        write::serde::serialize(self.0, serializer)
     }
 }
 

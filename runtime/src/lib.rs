@@ -40,6 +40,7 @@ mod schemas;
 #[cfg(feature = "__source")]
 mod source;
 mod types;
+mod validate;
 #[allow(missing_docs)]
 mod view;
 mod write;

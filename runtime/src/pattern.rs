@@ -1,6 +1,6 @@
 //! Support for `pattern`. Most patterns become plain code; these are its helpers and the two engines for the rest.
 
-use std::ops::RangeBounds;
+use std::ops::{RangeBounds, RangeInclusive};
 
 use crate::error::{Error, Rule};
 
@@ -16,10 +16,31 @@ pub fn expect_match(text: &str, source: &str, matcher: impl FnOnce(&str) -> bool
     Err(Error::about(&text, Rule::Pattern, format_args!("does not match the pattern {source}")))
 }
 
-/// Whether `text` is a run of ASCII bytes from one class. With no early exit, the loop vectorises.
-#[inline]
-pub fn all_bytes(text: &str, length: impl RangeBounds<usize>, class: impl Fn(u8) -> bool) -> bool {
-    length.contains(&text.len()) && text.bytes().fold(true, |all, byte| all & class(byte))
+/// Whether `is` holds for any of `bytes`. Blocks of a fixed size, the last overlapping, become vector instructions.
+#[inline(always)]
+pub(crate) fn any_byte(bytes: &[u8], is: impl Fn(u8) -> bool) -> bool {
+    let in_block = |block: &[u8]| block.iter().fold(false, |any, &byte| any | is(byte));
+    if let Some(last) = bytes.last_chunk::<16>() {
+        bytes.as_chunks::<16>().0.iter().any(|block| in_block(block)) || in_block(last)
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk::<8>(), bytes.last_chunk::<8>()) {
+        in_block([*first, *last].as_flattened())
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
+        in_block([*first, *last].as_flattened())
+    } else {
+        bytes.iter().any(|&byte| is(byte))
+    }
+}
+
+/// Whether `text` is a run of ASCII bytes from one class.
+#[inline(always)]
+pub fn all_bytes<const N: usize>(text: &str, length: impl RangeBounds<usize>, class: [RangeInclusive<u8>; N]) -> bool {
+    // With no branch in the test of a byte, sixteen are tested at once.
+    let is_outside = |byte: u8| {
+        class
+            .iter()
+            .fold(true, |outside, range| outside & (byte.wrapping_sub(*range.start()) > range.end() - range.start()))
+    };
+    length.contains(&text.len()) && !any_byte(text.as_bytes(), is_outside)
 }
 
 /// Runs an automaton from state 0. A step gives the next state, or `Err` with the outcome if that is settled.

@@ -15,14 +15,15 @@ pub mod v1 {
     pub use crate::pattern::{Matcher, all_bytes, expect_match, walk};
     pub use crate::read::cases::{Cases, Others, either, not_null, null, settle, settle_constant, spill};
     pub use crate::read::choice::{Choices, Words, read_choice, read_word};
+    pub use crate::read::gathered::Gathered;
     pub use crate::read::stream::{deserialize, from_json};
     pub use crate::read::tree::{default_value, reads_back};
     pub use crate::read::{Input, Items, Members, Record, Tuple, required};
     pub use crate::schemas::{SchemaKey, Schemas};
+    pub use crate::validate::{checked, no_gaps, of_kind, routed, undeclared, validate, validated, within};
     pub use crate::view::{Array, Data, Flow, Kind, Kinds, Literal, Object, Sink, View};
-    pub use crate::write::{
-        checked, no_gaps, of_kind, routed, serialize, to_json, undeclared, validate, validated, within,
-    };
+    pub use crate::write::serde::serialize;
+    pub use crate::write::text::to_json;
     pub use crate::{
         __v1_builder as builder, __v1_cases as cases, __v1_choices as choices, __v1_document as document,
         __v1_newtype as newtype, __v1_record as record, __v1_schemas as schemas, __v1_tuple as tuple,
@@ -70,5 +71,5 @@ pub mod generator {
     pub use crate::schemas::REFERENCE;
     #[cfg(feature = "__source")]
     pub use crate::source::FILES;
-    pub use crate::view::{equal, first_repeat};
+    pub use crate::view::{ByValue, equal, first_repeat};
 }

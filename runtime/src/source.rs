@@ -30,6 +30,7 @@ pub const FILES: &[(&str, &str)] = files![
     "src/private.rs",
     "src/read/cases.rs",
     "src/read/choice.rs",
+    "src/read/gathered.rs",
     "src/read/mod.rs",
     "src/read/stream.rs",
     "src/read/tree.rs",
@@ -45,6 +46,9 @@ pub const FILES: &[(&str, &str)] = files![
     "src/types/number.rs",
     "src/types/plain.rs",
     "src/types/text.rs",
+    "src/validate.rs",
     "src/view.rs",
-    "src/write.rs",
+    "src/write/mod.rs",
+    "src/write/serde.rs",
+    "src/write/text.rs",
 ];

@@ -29,6 +29,8 @@ pub trait Data {
 
 /// One level of JSON.
 #[derive(Clone, Copy)]
+// With a tag of one byte it would be copied in misaligned pieces, which stalls the processor.
+#[repr(usize)]
 pub enum View<'a> {
     Null,
     Bool(bool),
@@ -292,7 +294,11 @@ impl Object for &[(&str, Literal)] {
 /// Equality as JSON Schema defines it: numbers by value, members in any order.
 #[inline]
 pub fn equal(a: &dyn Data, b: &dyn Data) -> bool {
-    equal_at(a, b, 0)
+    // Inlined, a comparison with a constant string is a few instructions.
+    match a.view() {
+        View::Str(text) => matches!(b.view(), View::Str(other) if text == other),
+        _ => equal_at(a, b, 0),
+    }
 }
 
 fn equal_at(a: &dyn Data, b: &dyn Data, depth: usize) -> bool {
@@ -338,6 +344,23 @@ fn hash_at(value: &dyn Data, depth: usize, state: &mut impl Hasher) {
     }
 }
 
+/// A key that compares and hashes by [`equal`].
+pub struct ByValue<'a>(pub &'a dyn Data);
+
+impl PartialEq for ByValue<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        equal(self.0, other.0)
+    }
+}
+
+impl Eq for ByValue<'_> {}
+
+impl Hash for ByValue<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        hash_at(self.0, 0, state);
+    }
+}
+
 /// The index of the first item that equals an earlier one.
 pub fn first_repeat(array: &dyn Array) -> Option<usize> {
     /// Up to here comparing all pairs is cheaper than hashing.
@@ -350,8 +373,6 @@ pub fn first_repeat(array: &dyn Array) -> Option<usize> {
     let keys = RandomState::new();
     let mut seen = HashSet::with_capacity(array.iter().count());
     array.iter().enumerate().position(|(index, item)| {
-        let mut state = keys.build_hasher();
-        hash_at(item, 0, &mut state);
-        !seen.insert(state.finish()) && array.iter().take(index).any(|earlier| equal(earlier, item))
+        !seen.insert(keys.hash_one(ByValue(item))) && array.iter().take(index).any(|earlier| equal(earlier, item))
     })
 }

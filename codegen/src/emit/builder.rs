@@ -177,7 +177,7 @@ impl Emitter<'_> {
 
     /// The fields that a narrower form of this struct fixes, and so fills in.
     fn presets(&self, fields: &[Field]) -> Vec<TokenStream> {
-        let Some(keys) = self.presets.get(&self.current) else { return Vec::new() };
+        let Some(keys) = self.context.presets.get(&self.current) else { return Vec::new() };
         let fixed =
             fields.iter().filter(|field| matches!(field.content, Content::Required(_)) && keys.contains(&field.key));
         fixed.map(|Field { key, name, .. }| (key, ident(name))).map(|(key, name)| quote!(#key => #name)).collect()

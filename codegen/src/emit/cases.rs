@@ -47,7 +47,7 @@ impl Emitter<'_> {
                 fn read(map: &mut dyn v1::Members, others: &mut v1::Others<'_>) -> Result<Self, rt::Error> {
                     let mut tag = map.tag(#tag, &[#(#tags),*]);
                     #(#declarations)*
-                    while let Some(key) = map.key()? {
+                    while let Some(key) = map.key() {
                         match (key, tag.value) {
                             (#tag, _) => tag.read(map)?,
                             #(#arms)*

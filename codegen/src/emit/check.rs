@@ -27,7 +27,7 @@ fn fixed_members<'g>(graph: &'g Graph, checks: &[RuleId]) -> Vec<(&'g String, &'
     fixed.collect()
 }
 
-pub(super) fn presets(graph: &Graph, plan: &Plan) -> HashMap<TypeId, HashSet<String>> {
+pub(crate) fn presets(graph: &Graph, plan: &Plan) -> HashMap<TypeId, HashSet<String>> {
     let mut presets: HashMap<TypeId, HashSet<String>> = HashMap::new();
     for own in plan.types.iter().filter(|own| !own.checks.is_empty()) {
         if let Shape::Same(base) = own.shape {

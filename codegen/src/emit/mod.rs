@@ -20,6 +20,7 @@ use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+pub(crate) use self::check::presets;
 pub(crate) use self::literal::raw_string;
 pub(crate) use self::schemas::schemas;
 pub(crate) use self::spelling::Spelling;
@@ -49,6 +50,8 @@ pub(crate) struct Context<'a> {
     pub traits: &'a Traits,
     /// The parts that each struct and enum holds in a `Box`.
     pub boxes: &'a HashMap<TypeId, Vec<TypeId>>,
+    /// For a struct, the members that its narrower forms fix.
+    pub presets: &'a HashMap<TypeId, HashSet<String>>,
     pub non_exhaustive: bool,
 }
 
@@ -64,8 +67,6 @@ struct Emitter<'a> {
     type_names: HashSet<&'a str>,
     /// The names of builders, checks and patterns.
     helper_names: HashSet<String>,
-    /// For a struct, the members that its narrower forms fix.
-    presets: HashMap<TypeId, HashSet<String>>,
     patterns: HashMap<Pattern, Ident>,
     /// How often checks reach each subschema.
     uses: HashMap<NodeId, usize>,
@@ -89,7 +90,6 @@ pub(crate) fn emit(
         boxed: &[],
         type_names: module.types.iter().map(|&id| plan[id].name.as_str()).collect(),
         helper_names: HashSet::new(),
-        presets: check::presets(graph, plan),
         patterns: HashMap::new(),
         uses: graph.count_uses(module.types.iter().flat_map(|&id| plan[id].checks.iter().copied()), |_| false),
         functions: IndexMap::new(),

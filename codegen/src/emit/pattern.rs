@@ -31,11 +31,12 @@ fn body(pattern: &Pattern) -> TokenStream {
         Strategy::Literal { text, .. } => quote!(text.contains(#text)),
         Strategy::Run { class, min, max } => {
             let (min, max) = (Literal::u32_unsuffixed(*min), max.map(Literal::u32_unsuffixed));
-            let (length, class) = (
-                max.map_or(quote!(#min..), |max| quote!(#min..=#max)),
-                ranges(class, |c| Literal::byte_character(c as u8)),
-            );
-            quote!(v1::all_bytes(text, #length, |byte| matches!(byte, #class)))
+            let length = max.map_or(quote!(#min..), |max| quote!(#min..=#max));
+            let class = class.iter().map(|range| {
+                let [first, last] = [range.start(), range.end()].map(|c| Literal::byte_character(c as u8));
+                quote!(#first..=#last)
+            });
+            quote!(v1::all_bytes(text, #length, [#(#class),*]))
         }
         Strategy::Machine(machine) => automaton(machine),
         Strategy::Linear(translated) => quote! {

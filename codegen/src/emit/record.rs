@@ -84,7 +84,7 @@ impl Emitter<'_> {
         let maps = shape.rest.iter().filter(|rest| rest.value.is_some());
         let variables =
             variables(shape.fields.iter().map(|field| field.name.as_str()).chain(maps.map(|rest| rest.name.as_str())));
-        let (mut slots, mut arms, mut constants, mut fields, mut cases) =
+        let (mut slots, mut arms, mut endings, mut fields, mut cases) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new(), None);
         for (field, slot) in shape.fields.iter().zip(&variables) {
             let key = &field.key;
@@ -98,7 +98,7 @@ impl Emitter<'_> {
                     quote!(map.fill(&mut #slot))
                 }
                 Content::Constant(value) => {
-                    constants.push(quote!(v1::required(#slot, #key)?;));
+                    endings.push(quote!(v1::required(#slot, #key)?;));
                     let constant = constant_name(field);
                     let value = if let Value::String(_) = value {
                         quote!(v1::Literal::Str(Self::#constant))
@@ -123,7 +123,8 @@ impl Emitter<'_> {
         let mut map_slots = variables[shape.fields.len()..].iter();
         for rest in &shape.rest {
             let slot = rest.value.and_then(|_| map_slots.next());
-            slots.extend(slot.map(|slot| quote!(let mut #slot = rt::Map::new();)));
+            slots.extend(slot.map(|slot| quote!(let mut #slot = v1::Gathered::default();)));
+            endings.extend(slot.map(|slot| quote!(let #slot = #slot.finish()?;)));
             fields.extend(slot.map(|slot| initializer(&rest.name, quote!(#slot))));
             let step = match (slot, &rest.pattern) {
                 (Some(slot), _) => quote!(map.keep(&mut #slot)),
@@ -140,11 +141,11 @@ impl Emitter<'_> {
             (Some((slot, cases)), _) => {
                 quote!(let #slot = #cases::read(map, &mut |map| match map.current() { #(#patterns => #steps,)* })?;)
             }
-            (None, [only]) => quote!(while map.key()?.is_some() { #only?; }),
-            (None, _) => quote!(while let Some(key) = map.key()? { match key { #(#patterns => #steps?,)* } }),
+            (None, [only]) => quote!(while map.key().is_some() { #only?; }),
+            (None, _) => quote!(while let Some(key) = map.key() { match key { #(#patterns => #steps?,)* } }),
         };
         let finish = self.finish(quote!(Self { #(#fields),* }));
-        quote!(#(#slots)* #read #(#constants)* #finish)
+        quote!(#(#slots)* #read #(#endings)* #finish)
     }
 
     fn finish(&self, value: TokenStream) -> TokenStream {

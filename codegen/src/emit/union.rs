@@ -1,5 +1,7 @@
 //! Reading and writing enums of values and enums of alternatives.
 
+use std::collections::HashMap;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -70,8 +72,7 @@ impl Emitter<'_> {
         let check = self.check_union(shape);
         let plain = [(Kinds::STRING, "Textual"), (Kinds::NUMBER, "Numeric"), (Kinds::BOOLEAN, "Boolean")];
         let plain = plain.into_iter().filter(|(kind, _)| kind.meets(accepted)).map(|(_, marker)| ident(marker));
-        let conversions =
-            shape.variants.iter().enumerate().map(|(index, variant)| self.conversions(shape, index, variant));
+        let conversions = self.conversions(shape);
         quote! {
             impl rt::Exact for #name {
                 fn read(input: v1::Input<'_>) -> Result<Self, rt::Error> {
@@ -131,14 +132,24 @@ impl Emitter<'_> {
     }
 
     /// `From` a variant's struct or enum, and for builders whatever makes that variant beyond doubt.
-    fn conversions(&self, shape: &Union, index: usize, variant: &Variant) -> Option<TokenStream> {
-        let id = variant.payload.stored()?;
-        let own = self.plan.underlying(id);
-        let payloads =
-            || shape.variants.iter().filter_map(|variant| variant.payload.stored()).map(|id| self.plan.underlying(id));
-        if own == self.current || payloads().filter(|&other| other == own).count() > 1 {
-            return None;
+    fn conversions(&self, shape: &Union) -> Vec<TokenStream> {
+        let (mut uses, mut lists) = (HashMap::new(), 0);
+        for own in
+            shape.variants.iter().filter_map(|variant| variant.payload.stored()).map(|id| self.plan.underlying(id))
+        {
+            *uses.entry(own).or_insert(0) += 1;
+            lists += usize::from(matches!(self.plan[own].shape, Shape::List { .. }));
         }
+        let each = shape.variants.iter().enumerate().filter_map(|(index, variant)| {
+            let id = variant.payload.stored()?;
+            let own = self.plan.underlying(id);
+            (own != self.current && uses[&own] == 1).then(|| self.conversions_from(id, index, variant, lists == 1))
+        });
+        each.collect()
+    }
+
+    fn conversions_from(&self, id: TypeId, index: usize, variant: &Variant, has_one_list: bool) -> TokenStream {
+        let own = self.plan.underlying(id);
         let (name, wrap, spelled) = (ident(&self.plan[self.current].name), ident(&variant.name), self.spelling.of(id));
         let value = self.held(id, quote!(value));
         let from = matches!(self.plan[own].form, Form::Declared | Form::Newtype).then(|| {
@@ -150,18 +161,17 @@ impl Emitter<'_> {
                 }
             }
         });
-        let is_list = |id: &TypeId| matches!(self.plan[*id].shape, Shape::List { .. });
         let is_clear = match self.plan[own].shape {
             Shape::Struct(_) | Shape::Tuple(_) => true,
             Shape::List { item, .. } => {
-                payloads().filter(is_list).count() == 1
+                has_one_list
                     && !matches!(self.plan[self.plan.underlying(item)].shape, Shape::Union(_))
                     && self.context.traits.is_finite(own)
             }
             _ => false,
         };
         let plain = is_clear.then(|| self.accepts_plain(index, &self.part(id), quote!(Self::#wrap)));
-        Some(quote!(#from #plain))
+        quote!(#from #plain)
     }
 }
 

@@ -95,7 +95,7 @@ impl Loader<'_> {
         Some(self.add_file(document, path, uri))
     }
 
-    fn add_file(&mut self, document: Document, path: Option<PathBuf>, uri: String) -> FileId {
+    pub(super) fn add_file(&mut self, document: Document, path: Option<PathBuf>, uri: String) -> FileId {
         let file = FileId(self.graph.files.len());
         self.graph.files.push(File { document, path, uri, draft: self.inherited_draft });
         self.index_file(file);

@@ -10,7 +10,9 @@ use serde_json::{Map, Value};
 use super::meta::Dialect;
 use super::{Loader, Scope};
 use crate::pattern::Pattern;
-use crate::schema::{Bound, FORMATS, Keyword, Kinds, Members, NodeId, Notes, Num, Origin, Rule, RuleId, RustType};
+use crate::schema::{
+    Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId, RustType,
+};
 use crate::{Draft, Formats};
 
 /// The longest pattern, in bytes.
@@ -228,8 +230,13 @@ impl<'r> Reader<'r, '_> {
 
     fn format(&mut self) {
         let asserted = self.loader.config.formats == Formats::Assert || self.dialect.format_assertion;
-        if let Some(format) = FORMATS.iter().find(|format| asserted && Some(format.name) == self.text("format")) {
+        let Some(name) = self.text("format").filter(|_| asserted) else { return };
+        if let Some(format) = FORMATS.iter().find(|format| format.name == name) {
             self.add("format", Keyword::Format(format));
+        } else if LEFT_OUT.contains(&name) {
+            let message = format!("the format {name} needs the `fallback` feature, of exactify and of its runtime");
+            let help = "run `cargo add --build exactify --features fallback` and `cargo add exactify-runtime --features fallback`";
+            self.loader.report(&self.origin.child("format"), message, help);
         }
     }
 

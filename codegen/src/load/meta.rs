@@ -1,16 +1,15 @@
 //! Meta-schemas: which draft and vocabularies a schema is written in, and whether it is written well.
 
-use std::sync::OnceLock;
+use std::collections::HashSet;
+use std::rc::Rc;
 
-use jsonschema::error::ValidationErrorKind;
-use jsonschema::{ValidationError, Validator};
 use serde_json::Value;
 
-use super::Loader;
 use super::files::resolve;
-use crate::Draft;
-use crate::error::clipped;
-use crate::schema::Origin;
+use super::{Disk, Loader};
+use crate::document::Document;
+use crate::schema::{Graph, NodeId, Origin};
+use crate::{Config, Draft, Formats};
 
 /// A draft, and the parts of it that a meta-schema switches on.
 #[derive(Clone, Copy)]
@@ -38,11 +37,23 @@ pub(super) fn built_in(uri: &str) -> Option<Value> {
     Some(resolver.lookup("#").ok()?.contents().clone())
 }
 
-fn validator(draft: Draft) -> Option<&'static Validator> {
-    static VALIDATORS: [OnceLock<Option<Validator>>; 5] = [const { OnceLock::new() }; 5];
-    // Patterns and references are checked where they are read, more leniently than their formats would.
-    let build = || jsonschema::options().should_validate_formats(false).build(&built_in(draft.uri())?).ok();
-    VALIDATORS[draft as usize].get_or_init(build).as_ref()
+/// A draft's published meta-schema, loaded like any other schema.
+pub(super) struct MetaSchema {
+    graph: Graph,
+    root: NodeId,
+}
+
+impl MetaSchema {
+    fn load(draft: Draft) -> Option<Self> {
+        // Patterns and references are checked where they are read, more leniently than their formats would.
+        let config = Config::new().formats(Formats::Annotate);
+        let mut loader = Loader { meta_schemas: None, ..Loader::new(Graph::new(), &config, &Disk) };
+        let file =
+            loader.add_file(Document::built_in(draft.uri(), built_in(draft.uri())?), None, draft.uri().to_owned());
+        let root = loader.entry(Origin { file, pointer: String::new() });
+        loader.read_queue().ok()?;
+        Some(Self { graph: loader.graph, root })
+    }
 }
 
 impl Loader<'_> {
@@ -88,14 +99,16 @@ impl Loader<'_> {
     pub(super) fn check_against_meta_schema(&mut self, schema: &Value, origin: &Origin) {
         let draft = self.resource_of(origin).dialect.draft;
         // Draft 4 has no boolean schemas, but what one means is plain.
-        let Some(validator) = validator(draft).filter(|_| !schema.is_boolean()) else { return };
-        let mut reported = std::collections::HashSet::new();
-        for error in validator.iter_errors(schema) {
-            let error = most_specific(&error);
-            let at = Origin { file: origin.file, pointer: format!("{}{}", origin.pointer, error.instance_path()) };
+        let Some(known) = self.meta_schemas.as_mut().filter(|_| !schema.is_boolean()) else { return };
+        let Some(meta) = known.entry(draft).or_insert_with(|| MetaSchema::load(draft).map(Rc::new)).clone() else {
+            return;
+        };
+        let mut reported = HashSet::new();
+        for fault in meta.graph.faults(meta.root, schema) {
+            let at = Origin { file: origin.file, pointer: format!("{}{}", origin.pointer, fault.pointer) };
             // An embedded resource of another draft has a check of its own.
             if self.resource_of(&at).dialect.draft == draft && reported.insert(at.pointer.clone()) {
-                let reason = error.masked_with(clipped(&error.instance().to_string(), 60));
+                let reason = meta.graph.describe_fault(&fault, schema);
                 let help = format!(
                     "correct `#{}`, or name the draft that you mean in `$schema` or with `--draft`",
                     at.pointer
@@ -104,13 +117,4 @@ impl Loader<'_> {
             }
         }
     }
-}
-
-/// In place of "none of the branches matched", the complaint of the branch that got furthest.
-fn most_specific<'e, 'i>(error: &'e ValidationError<'i>) -> &'e ValidationError<'i> {
-    let ValidationErrorKind::AnyOf { context } = error.kind() else { return error };
-    let progress = |error: &&ValidationError<'_>| {
-        (error.instance_path().as_str().len(), !matches!(error.kind(), ValidationErrorKind::Type { .. }))
-    };
-    context.iter().flatten().map(most_specific).rev().max_by_key(progress).unwrap_or(error)
 }

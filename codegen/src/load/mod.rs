@@ -16,6 +16,7 @@ use serde_json::Value;
 pub(crate) use self::files::{Disk, Files, absolute};
 pub(crate) use self::index::subschemas;
 use self::index::{Resource, ResourceId};
+use self::meta::MetaSchema;
 use crate::config::{Config, Draft};
 use crate::error::{Error, Problem};
 use crate::pattern::Pattern;
@@ -60,6 +61,8 @@ struct Loader<'a> {
     nodes: HashMap<(Origin, Scope), NodeId>,
     queue: VecDeque<(NodeId, Origin, Scope)>,
     patterns: HashMap<String, Pattern>,
+    /// Those needed so far. `None` while a meta-schema itself is loaded, which needs no check.
+    meta_schemas: Option<HashMap<Draft, Option<Rc<MetaSchema>>>>,
 }
 
 pub(crate) fn load(config: &Config, files: &dyn Files) -> Result<Loaded, Error> {
@@ -69,22 +72,7 @@ pub(crate) fn load(config: &Config, files: &dyn Files) -> Result<Loaded, Error> 
 /// Adds the schemas of `config` to `graph`, sharing nothing with those that it has.
 pub(crate) fn load_into(graph: Graph, config: &Config, files: &dyn Files) -> Result<Loaded, Error> {
     let first_node = graph.nodes.len();
-    let mut loader = Loader {
-        config,
-        files,
-        graph,
-        problems: Vec::new(),
-        inherited_draft: config.draft,
-        resources: Vec::new(),
-        by_uri: HashMap::new(),
-        by_root: HashMap::new(),
-        by_path: HashMap::new(),
-        indexed: indexmap::IndexMap::new(),
-        retrieved: BTreeMap::new(),
-        nodes: HashMap::new(),
-        queue: VecDeque::new(),
-        patterns: HashMap::new(),
-    };
+    let mut loader = Loader::new(graph, config, files);
     if config.sources.is_empty() {
         return Err(Problem::new("no schema was given").into());
     }
@@ -97,14 +85,7 @@ pub(crate) fn load_into(graph: Graph, config: &Config, files: &dyn Files) -> Res
         defined.map(|(origin, _)| origin.clone()).filter(|origin| !origin.pointer.is_empty()).collect();
     let definitions = defined.into_iter().map(|origin| loader.entry(origin)).collect();
 
-    while let Some((node, origin, scope)) = loader.queue.pop_front() {
-        if loader.graph.nodes.len() > MAX_NODES {
-            return Err(
-                Problem::new(format_args!("the schemas have more than the limit of {MAX_NODES} subschemas")).into()
-            );
-        }
-        loader.read_node(node, &origin, &scope);
-    }
+    loader.read_queue()?;
     let Loader { mut graph, mut problems, retrieved, .. } = loader;
     problems.extend(loops::find(&graph));
     Error::check(problems)?;
@@ -112,7 +93,39 @@ pub(crate) fn load_into(graph: Graph, config: &Config, files: &dyn Files) -> Res
     Ok(Loaded { graph, roots, definitions, retrieved })
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    fn new(graph: Graph, config: &'a Config, files: &'a dyn Files) -> Self {
+        Self {
+            config,
+            files,
+            graph,
+            problems: Vec::new(),
+            inherited_draft: config.draft,
+            resources: Vec::new(),
+            by_uri: HashMap::new(),
+            by_root: HashMap::new(),
+            by_path: HashMap::new(),
+            indexed: indexmap::IndexMap::new(),
+            retrieved: BTreeMap::new(),
+            nodes: HashMap::new(),
+            queue: VecDeque::new(),
+            patterns: HashMap::new(),
+            meta_schemas: Some(HashMap::new()),
+        }
+    }
+
+    fn read_queue(&mut self) -> Result<(), Problem> {
+        while let Some((node, origin, scope)) = self.queue.pop_front() {
+            if self.graph.nodes.len() > MAX_NODES {
+                return Err(Problem::new(format_args!(
+                    "the schemas have more than the limit of {MAX_NODES} subschemas"
+                )));
+            }
+            self.read_node(node, &origin, &scope);
+        }
+        Ok(())
+    }
+
     /// The node for `origin` as it is reached from its file's root.
     fn entry(&mut self, origin: Origin) -> NodeId {
         let root = Origin { file: origin.file, pointer: String::new() };

@@ -132,5 +132,5 @@ fn is_beside_null(branches: &Value) -> bool {
     let is_null = |branch: &Value| {
         branch.get("type").is_some_and(|name| name == "null") || branch.get("const").is_some_and(Value::is_null)
     };
-    branches.as_array().is_some_and(|branches| branches.iter().filter(|branch| !is_null(branch)).count() <= 1)
+    branches.as_array().is_some_and(|branches| branches.iter().filter(|branch| !is_null(branch)).nth(1).is_none())
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{Planner, holding, with};
-use crate::schema::{Cover, Keyword, Kinds, NodeId, RuleId, equal};
+use crate::schema::{ByValue, Cover, Keyword, Kinds, NodeId, RuleId};
 use crate::solve::Term;
 
 /// A value that rules allow, and the subschema that lists it.
@@ -181,21 +181,17 @@ impl Planner<'_> {
     /// All the values that `rules` allow, if they are listed and it does not matter how a number is spelled.
     pub(super) fn listed_values(&mut self, rules: &[RuleId]) -> Option<Vec<Listed>> {
         let mut values: Vec<Listed> = Vec::new();
-        let mut texts = HashSet::new();
         let (source, candidates) = self.candidates(rules, &mut 2_000)?;
-        for (value, node) in candidates {
+        let mut seen = HashSet::new();
+        for (value, node) in &candidates {
             let accepts =
                 |value: &Value| rules.iter().all(|&rule| Some(rule) == source || self.graph.holds(rule, value));
-            let verdict = accepts(&value);
-            if accepts(&respelled(&value)) != verdict {
+            let verdict = accepts(value);
+            if accepts(&respelled(value)) != verdict {
                 return None;
             }
-            let is_new = match &value {
-                Value::String(text) => texts.insert(text.clone()),
-                _ => !values.iter().any(|(earlier, _)| equal(earlier, &value)),
-            };
-            if verdict && is_new {
-                values.push((value, node));
+            if seen.insert(ByValue(value)) && verdict {
+                values.push((value.clone(), *node));
             }
         }
         Some(values)

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::{Dispatch, Payload, Planned, Planner, Shape, Site, TypeId, Union, Variant, holding, with, words};
-use crate::schema::{Keyword, Kinds, NodeId, RuleId, equal};
+use crate::schema::{ByValue, Keyword, Kinds, NodeId, RuleId};
 use crate::solve::Term;
 
 /// How many variants may repeat the same shared rules. Past that, a union stays a check.
@@ -316,12 +316,12 @@ impl Planner<'_> {
         let listed: Vec<IndexMap<String, Vec<Value>>> =
             candidates.iter().map(|&index| self.listed_members(&rules[index])).collect();
         listed.first()?.keys().find_map(|name| {
-            let mut arms: Vec<(Value, usize)> = Vec::new();
+            let (mut arms, mut taken) = (Vec::new(), HashSet::new());
             for (&index, members) in candidates.iter().zip(&listed) {
                 let requires =
                     |&rule: &RuleId| matches!(&self.graph[rule], Keyword::Required(names) if names.contains(name));
                 let values = members.get(name).filter(|_| rules[index].iter().any(requires))?;
-                if values.iter().any(|value| arms.iter().any(|(taken, _)| equal(taken, value))) {
+                if !values.iter().all(|value| taken.insert(ByValue(value))) {
                     return None;
                 }
                 arms.extend(values.iter().map(|value| (value.clone(), index)));

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+#[cfg(feature = "fallback")]
 use exactify_runtime::fallback;
 use exactify_runtime::format::{self as known, Format as _};
 
@@ -68,8 +69,8 @@ macro_rules! time {
 }
 
 macro_rules! formats {
-    ($($module:ident::$marker:ident, $feature:expr, $example:literal, $inner:expr, $outer:expr;)*) => {
-        pub(crate) static FORMATS: &[Format] = &[$(Format {
+    ($($(#[$gate:meta])? $module:ident::$marker:ident, $feature:expr, $example:literal, $inner:expr, $outer:expr;)*) => {
+        pub(crate) static FORMATS: &[Format] = &[$($(#[$gate])? Format {
             name: $module::$marker::NAME,
             marker: stringify!($marker),
             feature: $feature,
@@ -80,6 +81,10 @@ macro_rules! formats {
         }),*];
     };
 }
+
+/// The formats that this build of the generator cannot judge values by.
+pub(crate) const LEFT_OUT: &[&str] =
+    if cfg!(feature = "fallback") { &[] } else { &["hostname", "idn-hostname", "idn-email"] };
 
 const DATE: &str = concat!("^", date!(), "$");
 const UUID: &str = r"^[\da-fA-F]{8}(-[\da-fA-F]{4}){3}-[\da-fA-F]{12}$";
@@ -113,7 +118,10 @@ formats! {
     known::Iri, Some(Feature::Uri), "https://example.com/é", SIMPLE_URI, r"^[a-zA-Z][a-zA-Z\d+.-]*:[^ ]*$";
     known::IriReference, Some(Feature::Uri), "a/é", SIMPLE_REFERENCE, "^[^ ]*$";
     known::Regex, Some(Feature::Backtracking), "^a+$", r"^([\w .][*+]?)*$", "";
+    #[cfg(feature = "fallback")]
     fallback::Hostname, Some(Feature::Fallback), "example.com", SIMPLE_HOST, r"^[a-zA-Z\d.-]+$";
+    #[cfg(feature = "fallback")]
     fallback::IdnHostname, Some(Feature::Fallback), "bücher.example", SIMPLE_HOST, "[^]";
+    #[cfg(feature = "fallback")]
     fallback::IdnEmail, Some(Feature::Fallback), "é@example.com", SIMPLE_EMAIL, "@";
 }

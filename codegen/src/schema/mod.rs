@@ -2,6 +2,7 @@
 
 mod describe;
 mod eval;
+mod faults;
 mod format;
 mod keyword;
 mod write;
@@ -11,11 +12,11 @@ use std::ops::Index;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-pub(crate) use exactify_runtime::__private::generator::{Num, equal};
+pub(crate) use exactify_runtime::__private::generator::{ByValue, Num, equal};
 pub(crate) use exactify_runtime::__private::v1::Kinds;
 use serde_json::Value;
 
-pub(crate) use self::format::{FORMATS, Feature, Format};
+pub(crate) use self::format::{FORMATS, Feature, Format, LEFT_OUT};
 pub(crate) use self::keyword::{Bound, Cover, Keyword, Members, NOT_ANNOTATIONS};
 pub(crate) use self::write::Writer;
 use crate::Draft;

@@ -45,8 +45,12 @@ impl Branch {
             let choice = match term {
                 Term::Is(node) => Some(vec![graph[node].rules.iter().copied().map(Term::Holds).collect()]),
                 Term::IsNot(node) => Some(graph[node].rules.iter().map(|&rule| vec![Term::Fails(rule)]).collect()),
-                Term::Holds(rule) => ways_to_hold(&graph[rule]),
+                Term::Holds(rule) => ways_to_hold(&graph[rule], rule),
                 Term::Fails(rule) => ways_to_fail(&graph[rule], rule),
+                Term::NoOtherBranch(rule, index) => Some(vec![others(graph, rule, index).map(Term::IsNot).collect()]),
+                Term::EarlierBranch(rule, index) => {
+                    Some(others(graph, rule, index).take(index).map(|node| vec![Term::Is(node)]).collect())
+                }
                 _ => None,
             };
             match choice {
@@ -60,6 +64,11 @@ impl Branch {
     }
 }
 
+/// The branches of `rule` but the one at `index`.
+fn others(graph: &Graph, rule: RuleId, index: usize) -> impl Iterator<Item = NodeId> {
+    graph[rule].in_place().into_iter().enumerate().filter(move |&(at, _)| at != index).map(|(_, node)| node)
+}
+
 fn has(name: &str) -> Term {
     Term::Has(name.into())
 }
@@ -68,17 +77,15 @@ fn lacks(name: &str) -> Term {
     Term::Lacks(name.into())
 }
 
-fn ways_to_hold(keyword: &Keyword) -> Option<Choice> {
+fn ways_to_hold(keyword: &Keyword, rule: RuleId) -> Option<Choice> {
     Some(match keyword {
         Keyword::All(nodes) => vec![nodes.iter().copied().map(Term::Is).collect()],
         Keyword::Any(nodes) => nodes.iter().map(|&node| vec![Term::Is(node)]).collect(),
-        Keyword::One(nodes) => {
-            let only = |chosen: usize| {
-                let others = nodes.iter().enumerate().filter(move |&(index, _)| index != chosen);
-                std::iter::once(Term::Is(nodes[chosen])).chain(others.map(|(_, &node)| Term::IsNot(node))).collect()
-            };
-            (0..nodes.len()).map(only).collect()
-        }
+        Keyword::One(nodes) => nodes
+            .iter()
+            .enumerate()
+            .map(|(index, &node)| vec![Term::Is(node), Term::NoOtherBranch(rule, index)])
+            .collect(),
         Keyword::Not(node) => vec![vec![Term::IsNot(*node)]],
         &Keyword::If { condition, then, otherwise } => {
             vec![vec![Term::IsNot(condition), Term::Is(otherwise)], vec![Term::Is(condition), Term::Is(then)]]
@@ -96,10 +103,8 @@ fn ways_to_fail(keyword: &Keyword, rule: RuleId) -> Option<Choice> {
         Keyword::All(nodes) => nodes.iter().map(|&node| vec![Term::IsNot(node)]).collect(),
         Keyword::Any(nodes) => vec![nodes.iter().copied().map(Term::IsNot).collect()],
         Keyword::One(nodes) => {
-            let pairs = nodes
-                .iter()
-                .enumerate()
-                .flat_map(|(index, &a)| nodes[..index].iter().map(move |&b| vec![Term::Is(a), Term::Is(b)]));
+            let pairs = nodes.iter().enumerate().skip(1);
+            let pairs = pairs.map(|(index, &node)| vec![Term::Is(node), Term::EarlierBranch(rule, index)]);
             std::iter::once(nodes.iter().copied().map(Term::IsNot).collect()).chain(pairs).collect()
         }
         Keyword::Not(node) => vec![vec![Term::Is(*node)]],
@@ -144,7 +149,9 @@ impl Term {
             Self::Fails(rule) => graph[*rule].applies_to(),
             Self::Kinds(kinds) => *kinds,
             Self::Has(_) | Self::BadMember(..) | Self::BadOther(..) => Kinds::OBJECT,
-            Self::Is(_) | Self::IsNot(_) | Self::Lacks(_) => Kinds::ALL,
+            Self::Is(_) | Self::IsNot(_) | Self::NoOtherBranch(..) | Self::EarlierBranch(..) | Self::Lacks(_) => {
+                Kinds::ALL
+            }
         }
     }
 
@@ -154,6 +161,10 @@ impl Term {
             Self::IsNot(node) => !graph.accepts(*node, value),
             Self::Holds(rule) => graph.holds(*rule, value),
             Self::Fails(rule) => !graph.holds(*rule, value),
+            Self::NoOtherBranch(rule, index) => !others(graph, *rule, *index).any(|node| graph.accepts(node, value)),
+            Self::EarlierBranch(rule, index) => {
+                others(graph, *rule, *index).take(*index).any(|node| graph.accepts(node, value))
+            }
             Self::Kinds(kinds) => Kinds::of(value).within(*kinds),
             Self::Has(name) => value.get(&**name).is_some(),
             Self::Lacks(name) => value.get(&**name).is_none(),

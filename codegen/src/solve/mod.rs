@@ -35,6 +35,10 @@ pub(crate) enum Term {
     IsNot(NodeId),
     Holds(RuleId),
     Fails(RuleId),
+    /// Of the branches of this `oneOf`, none but the one at the index. Spelled out for each, these would be quadratic.
+    NoOtherBranch(RuleId, usize),
+    /// Of the branches of this `oneOf`, one before the index.
+    EarlierBranch(RuleId, usize),
     Kinds(Kinds),
     /// An object with this member.
     Has(Rc<str>),

@@ -1,8 +1,15 @@
 //! RFC 3339, checked without being converted.
 
+/// Whether `text` has a digit wherever `form` has a `0`, and equals it elsewhere. It compiles to a few vector instructions.
+#[inline(always)]
+fn has_form<const N: usize>(text: &[u8; N], form: &[u8; N]) -> bool {
+    let fits = |(&byte, &wanted): (&u8, &u8)| byte ^ wanted <= if wanted == b'0' { 9 } else { 0 };
+    text.iter().zip(form).fold(true, |all, pair| all & fits(pair))
+}
+
 #[inline]
-fn two_digits(tens: u8, ones: u8) -> Option<i32> {
-    (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| i32::from(tens - b'0') * 10 + i32::from(ones - b'0'))
+fn two_digits(tens: u8, ones: u8) -> i32 {
+    i32::from(tens & 0xf) * 10 + i32::from(ones & 0xf)
 }
 
 pub(super) fn is_date_time(text: &str) -> bool {
@@ -14,50 +21,46 @@ pub(super) fn is_date_time(text: &str) -> bool {
 
 #[inline]
 pub(super) fn is_date(text: &[u8]) -> bool {
-    let &[c1, c2, y1, y2, b'-', m1, m2, b'-', d1, d2] = text else { return false };
-    let (Some(century), Some(year), Some(month), Some(day)) =
-        (two_digits(c1, c2), two_digits(y1, y2), two_digits(m1, m2), two_digits(d1, d2))
-    else {
-        return false;
-    };
-    let days = match month {
+    let Ok(date @ &[c1, c2, y1, y2, _, m1, m2, _, d1, d2]) = <&[u8; 10]>::try_from(text) else { return false };
+    let days = match two_digits(m1, m2) {
         1 | 3 | 5 | 7 | 8 | 10 | 12 => 31,
         4 | 6 | 9 | 11 => 30,
-        2 => 28 + i32::from(if year == 0 { century % 4 == 0 } else { year % 4 == 0 }),
+        2 => 28 + i32::from(if [y1, y2] == *b"00" { two_digits(c1, c2) } else { two_digits(y1, y2) } % 4 == 0),
         _ => 0,
     };
-    (1..=days).contains(&day)
+    has_form(date, b"0000-00-00") && (1..=days).contains(&two_digits(d1, d2))
 }
 
 #[inline]
-fn minute_of_day(text: &[u8]) -> Option<i32> {
-    let &[h1, h2, b':', m1, m2] = text else { return None };
-    let (hour, minute) = (two_digits(h1, h2)?, two_digits(m1, m2)?);
+fn minute_of_day([h1, h2, m1, m2]: [u8; 4]) -> Option<i32> {
+    let (hour, minute) = (two_digits(h1, h2), two_digits(m1, m2));
     (hour < 24 && minute < 60).then_some(hour * 60 + minute)
 }
 
 #[inline]
 pub(super) fn is_time(text: &[u8]) -> bool {
     const DAY: i32 = 24 * 60;
-    let Some((clock, &[b':', s1, s2, ref rest @ ..])) = text.split_at_checked(5) else { return false };
+    let Some((clock @ &[h1, h2, _, m1, m2, _, s1, s2], rest)) = text.split_first_chunk() else { return false };
     let zone = match rest {
         [b'.', first, ..] if first.is_ascii_digit() => {
             &rest[1 + rest[1..].iter().take_while(|byte| byte.is_ascii_digit()).count()..]
         }
         _ => rest,
     };
-    let offset = match zone {
+    let offset = match *zone {
         [b'Z' | b'z'] => Some(0),
-        [b'+', offset @ ..] => minute_of_day(offset),
-        [b'-', offset @ ..] => minute_of_day(offset).map(|minutes| -minutes),
+        [sign @ (b'+' | b'-'), h1, h2, b':', m1, m2] if has_form(&[h1, h2, m1, m2], b"0000") => {
+            minute_of_day([h1, h2, m1, m2]).map(|minutes| if sign == b'-' { -minutes } else { minutes })
+        }
         _ => None,
     };
-    match (minute_of_day(clock), two_digits(s1, s2), offset) {
-        (Some(_), Some(0..60), Some(_)) => true,
+    let is_in_range = match (minute_of_day([h1, h2, m1, m2]), two_digits(s1, s2), offset) {
+        (Some(_), 0..60, Some(_)) => true,
         // A leap second ends a day in UTC.
-        (Some(minute), Some(60), Some(offset)) => (minute - offset).rem_euclid(DAY) == DAY - 1,
+        (Some(minute), 60, Some(offset)) => (minute - offset).rem_euclid(DAY) == DAY - 1,
         _ => false,
-    }
+    };
+    has_form(clock, b"00:00:00") && is_in_range
 }
 
 pub(super) fn is_duration(text: &str) -> bool {

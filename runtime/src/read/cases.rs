@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::choice::not_a_word;
 use super::tree::{self, Replay};
-use super::{Exact, Input, Members};
+use super::{Exact, Input, Members, Reader};
 use crate::Nullable;
 use crate::error::{Error, Rule};
 use crate::view::{Data, Literal, Object};
@@ -39,20 +39,26 @@ impl dyn Members + '_ {
     }
 }
 
+impl Reader for Tag {
+    fn accept(&mut self, input: Input<'_>) -> Result<(), Error> {
+        if std::mem::replace(&mut self.seen, true) {
+            return Err(Error::duplicate_key());
+        }
+        if let Input::Str(text) = input
+            && let Some(word) = self.allowed.iter().find(|word| **word == text)
+        {
+            self.value = Some(word);
+            return Ok(());
+        }
+        Err(not_a_word(input, &mut self.allowed.iter()))
+    }
+}
+
 impl Tag {
     /// Reads the current member as the tag.
     #[inline]
     pub fn read(&mut self, map: &mut dyn Members) -> Result<(), Error> {
-        map.value(&mut |input| {
-            if std::mem::replace(&mut self.seen, true) {
-                return Err(Error::duplicate_key());
-            }
-            self.value = match input {
-                Input::Str(text) => self.allowed.iter().copied().find(|word| *word == text),
-                _ => None,
-            };
-            self.value.map(drop).ok_or_else(|| not_a_word(input, &mut self.allowed.iter()))
-        })
+        map.value(self)
     }
 
     /// The tag, at the end of the object.
@@ -88,7 +94,7 @@ pub fn spill(early: Option<Value>, name: &str, map: &mut dyn Members, others: &m
     let Some(value) = early else { return Ok(()) };
     let member = [(name.to_owned(), value)];
     let mut replay = Replay::new(&member, map);
-    replay.advance(&mut false);
+    replay.key();
     others(&mut replay)
 }
 

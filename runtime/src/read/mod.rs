@@ -4,17 +4,16 @@
 
 pub(crate) mod cases;
 pub(crate) mod choice;
+pub(crate) mod gathered;
 pub(crate) mod stream;
 pub(crate) mod tree;
 mod union;
 
-use std::collections::btree_map::Entry;
 use std::fmt::Display;
 
 use serde_json::Value;
 
 use self::tree::Tree;
-use crate::Map;
 use crate::error::{Error, Rule};
 use crate::num::Num;
 use crate::view::{Data, Kind, Kinds, Literal, Object, equal};
@@ -29,6 +28,8 @@ pub trait Exact: Data + Sized + 'static {
 }
 
 /// One JSON value on its way in.
+// A whole word for the tag, as in `View`.
+#[repr(usize)]
 pub enum Input<'a> {
     Null,
     Bool(bool),
@@ -38,25 +39,67 @@ pub enum Input<'a> {
     Object(&'a mut dyn Members),
 }
 
-/// Takes one value, once.
-pub type Reader<'r> = dyn FnMut(Input<'_>) -> Result<(), Error> + 'r;
+/// The place that a value is read into.
+pub trait Reader {
+    fn accept(&mut self, input: Input<'_>) -> Result<(), Error>;
+}
+
+/// A member's place, which takes one value.
+impl<T: Exact> Reader for Option<T> {
+    fn accept(&mut self, input: Input<'_>) -> Result<(), Error> {
+        if self.is_some() {
+            return Err(Error::duplicate_key());
+        }
+        // The place is known to be empty, so there is nothing to drop.
+        std::mem::forget(self.replace(T::read(input)?));
+        Ok(())
+    }
+}
+
+impl<T: Exact> Reader for Vec<T> {
+    fn accept(&mut self, input: Input<'_>) -> Result<(), Error> {
+        if self.capacity() == 0 {
+            // Growing from nothing is slower than allocating.
+            *self = Vec::with_capacity(if size_of::<T>() <= 256 { 4 } else { 1 });
+        }
+        self.push(T::read(input)?);
+        Ok(())
+    }
+}
+
+/// The place of a member that has only one value.
+struct Constant<'c> {
+    seen: &'c mut Option<()>,
+    expected: &'c Literal,
+}
+
+impl Reader for Constant<'_> {
+    fn accept(&mut self, input: Input<'_>) -> Result<(), Error> {
+        match self.seen.replace(()) {
+            Some(()) => Err(Error::duplicate_key()),
+            None => input.constant(self.expected),
+        }
+    }
+}
 
 /// The items of an array on its way in.
 pub trait Items {
     /// Hands the next item to `reader`, and adds its index to an error. False at the end.
-    fn next(&mut self, reader: &mut Reader<'_>) -> Result<bool, Error>;
+    fn next(&mut self, reader: &mut dyn Reader) -> Result<bool, Error>;
     /// The whole array, if it is in memory already.
     fn tree(&self) -> Option<Tree<'_>>;
 }
 
 /// The members of an object on its way in.
 pub trait Members {
-    /// Moves to the next member. Failure is a flag, so that the name comes back in registers.
-    fn advance(&mut self, failed: &mut bool) -> Option<&str>;
-    /// The name that [`advance`](Self::advance) gave last.
+    /// Moves to the next member, and gives its name. It must not be called again after `None`.
+    ///
+    /// A name that cannot be read ends the object too. Its source then fails, whatever the reader makes of the object.
+    fn key(&mut self) -> Option<&str>;
+    /// The name that [`key`](Self::key) gave last.
     fn current(&self) -> &str;
     /// Hands the current member's value to `reader`, and adds its name to an error.
-    fn value(&mut self, reader: &mut Reader<'_>) -> Result<(), Error>;
+    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error>;
     /// The whole object, if it is in memory already.
     fn tree(&self) -> Option<Tree<'_>>;
 }
@@ -150,52 +193,16 @@ impl<'a> Input<'a> {
 }
 
 impl dyn Members + '_ {
-    /// Moves to the next member, and gives its name.
-    #[inline]
-    pub fn key(&mut self) -> Result<Option<&str>, Error> {
-        let mut failed = false;
-        match self.advance(&mut failed) {
-            None if failed => Err(stream::unreadable()),
-            name => Ok(name),
-        }
-    }
-
     /// Reads the current member into its place.
     #[inline]
     pub fn fill<T: Exact>(&mut self, slot: &mut Option<T>) -> Result<(), Error> {
-        if slot.is_some() {
-            return Err(self.repeated());
-        }
-        self.value(&mut |input| {
-            // The slot is known to be empty, so there is nothing to drop.
-            std::mem::forget(slot.replace(T::read(input)?));
-            Ok(())
-        })
+        self.value(slot)
     }
 
     /// Reads the current member, which must equal `expected`.
     #[inline]
     pub fn constant(&mut self, seen: &mut Option<()>, expected: &Literal) -> Result<(), Error> {
-        self.value(&mut |input| match seen.replace(()) {
-            Some(()) => Err(Error::duplicate_key()),
-            None => input.constant(expected),
-        })
-    }
-
-    /// Reads the current member into a map of undeclared ones.
-    pub fn keep<T: Exact>(&mut self, map: &mut Map<T>) -> Result<(), Error> {
-        match map.entry(self.current().to_owned()) {
-            Entry::Occupied(entry) => Err(Error::duplicate_key().within(entry.key())),
-            Entry::Vacant(entry) => {
-                entry.insert(self.take()?);
-                Ok(())
-            }
-        }
-    }
-
-    #[cold]
-    fn repeated(&self) -> Error {
-        Error::duplicate_key().within(self.current())
+        self.value(&mut Constant { seen, expected })
     }
 
     /// Refuses the current member, which a closed object does not declare.
@@ -221,10 +228,7 @@ impl dyn Items + '_ {
     /// Reads the next item, if there is one.
     pub fn optional<T: Exact>(&mut self) -> Result<Option<T>, Error> {
         let mut slot = None;
-        self.next(&mut |input| {
-            slot = Some(T::read(input)?);
-            Ok(())
-        })?;
+        self.next(&mut slot)?;
         Ok(slot)
     }
 
@@ -247,12 +251,7 @@ impl dyn Items + '_ {
     #[inline]
     pub(crate) fn at_most<T: Exact>(&mut self, max_items: usize) -> Result<Vec<T>, Error> {
         let mut items = Vec::new();
-        while self.next(&mut |input| {
-            // With room made first, the item can be built in its place.
-            items.reserve(1);
-            items.push(T::read(input)?);
-            Ok(())
-        })? {
+        while self.next(&mut items)? {
             if items.len() > max_items {
                 return Err(too_many(max_items));
             }

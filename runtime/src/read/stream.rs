@@ -2,7 +2,6 @@
 //!
 //! Two errors travel up together: ours, which gathers the pointer, and the deserializer's, which it expects back.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -20,16 +19,13 @@ const NUMBER_KEY: &str = "$serde_json::private::Number";
 #[inline]
 pub fn deserialize<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let mut slot = None;
-    drive(deserializer, &mut |input| {
-        slot = Some(T::read(input)?);
-        Ok(())
-    })?;
+    drive(deserializer, &mut slot)?;
     slot.ok_or_else(|| de::Error::custom(unreadable()))
 }
 
-fn drive<'de, D: Deserializer<'de>>(deserializer: D, reader: &mut Reader<'_>) -> Result<(), D::Error> {
-    let mut ours = None;
-    Seed { reader, depth: 0, ours: &mut ours }.deserialize(deserializer).map_err(|cause| match ours {
+fn drive<'de, D: Deserializer<'de>>(deserializer: D, reader: &mut dyn Reader) -> Result<(), D::Error> {
+    let mut level = Level::at(0);
+    Seed { reader, level: &mut level }.deserialize(deserializer).map_err(|cause| match level.ours {
         // `serde_json` reads its line and column back from the end of the message.
         Some(ours) if ours.rule() != Rule::Syntax && !ours.pointer().is_empty() => {
             de::Error::custom(format_args!("{}{cause}", ours.place()))
@@ -42,14 +38,11 @@ fn drive<'de, D: Deserializer<'de>>(deserializer: D, reader: &mut Reader<'_>) ->
 #[inline]
 pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
     let mut slot = None;
-    parse(json, &mut |input| {
-        slot = Some(T::read(input)?);
-        Ok(())
-    })?;
+    parse(json, &mut slot)?;
     slot.ok_or_else(unreadable)
 }
 
-fn parse(json: &[u8], reader: &mut Reader<'_>) -> Result<(), Error> {
+fn parse(json: &[u8], reader: &mut dyn Reader) -> Result<(), Error> {
     let json = json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json);
     // One pass over the whole text is much faster than one for each string.
     let text = std::str::from_utf8(json).map_err(|error| {
@@ -57,9 +50,9 @@ fn parse(json: &[u8], reader: &mut Reader<'_>) -> Result<(), Error> {
         locate::syntax_error(&cause, json, "").at_position(locate::line_and_column(json, error.valid_up_to()))
     })?;
     let mut deserializer = serde_json::Deserializer::from_str(text);
-    let mut ours = None;
-    let result = Seed { reader, depth: 0, ours: &mut ours }.deserialize(&mut deserializer);
-    result.and_then(|()| deserializer.end()).map_err(|cause| match ours {
+    let mut level = Level::at(0);
+    let result = Seed { reader, level: &mut level }.deserialize(&mut deserializer);
+    result.and_then(|()| deserializer.end()).map_err(|cause| match level.ours {
         Some(ours) if ours.rule() != Rule::Syntax => locate::in_text(ours, json),
         ours => locate::syntax_error(&cause, json, ours.as_ref().map_or("", Error::pointer)),
     })
@@ -67,23 +60,41 @@ fn parse(json: &[u8], reader: &mut Reader<'_>) -> Result<(), Error> {
 
 /// Stands in for an error of the deserializer's own.
 #[cold]
-pub(super) fn unreadable() -> Error {
+fn unreadable() -> Error {
     Error::new(Rule::Syntax, "the input cannot be read")
 }
 
-struct Seed<'s, 'r> {
-    reader: &'s mut Reader<'r>,
+/// What the values in one array or object share.
+struct Level {
     depth: usize,
-    ours: &'s mut Option<Error>,
+    ours: Option<Error>,
 }
 
-impl Seed<'_, '_> {
+impl Level {
     #[inline]
-    fn give<E: de::Error>(self, input: Input<'_>) -> Result<(), E> {
-        (self.reader)(input).map_err(|error| self.fail(error, None))
+    fn at(depth: usize) -> Self {
+        Self { depth, ours: None }
     }
 
-    fn give_number<E: de::Error>(self, number: Result<Num, Error>) -> Result<(), E> {
+    /// Why the last value failed.
+    fn failure(&mut self) -> Error {
+        self.ours.take().unwrap_or_else(unreadable)
+    }
+}
+
+/// Passed by reference, since a deserializer would copy it twice for every value.
+struct Seed<'s> {
+    reader: &'s mut dyn Reader,
+    level: &'s mut Level,
+}
+
+impl Seed<'_> {
+    #[inline]
+    fn give<E: de::Error>(&mut self, input: Input<'_>) -> Result<(), E> {
+        self.reader.accept(input).map_err(|error| self.fail(error, None))
+    }
+
+    fn give_number<E: de::Error>(&mut self, number: Result<Num, Error>) -> Result<(), E> {
         match number {
             Ok(number) => self.give(Input::Number(number)),
             Err(error) => Err(self.fail(error, None)),
@@ -91,14 +102,15 @@ impl Seed<'_, '_> {
     }
 
     #[cold]
-    fn fail<E: de::Error>(self, error: Error, cause: Option<E>) -> E {
+    #[inline(never)]
+    fn fail<E: de::Error>(&mut self, error: Error, cause: Option<E>) -> E {
         let cause = cause.unwrap_or_else(|| E::custom(error.message()));
-        *self.ours = Some(error);
+        self.level.ours = Some(error);
         cause
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Seed<'_, '_> {
+impl<'de> DeserializeSeed<'de> for &mut Seed<'_> {
     type Value = ();
 
     #[inline(always)]
@@ -107,7 +119,7 @@ impl<'de> DeserializeSeed<'de> for Seed<'_, '_> {
     }
 }
 
-impl<'de> Visitor<'de> for Seed<'_, '_> {
+impl<'de> Visitor<'de> for &mut Seed<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -156,89 +168,121 @@ impl<'de> Visitor<'de> for Seed<'_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<(), A::Error> {
-        if self.depth >= MAX_DEPTH {
+        if self.level.depth >= MAX_DEPTH {
             return Err(self.fail(Error::too_deep(), None));
         }
-        let mut items = StreamItems { access, depth: self.depth + 1, index: Some(0), cause: None };
-        (self.reader)(Input::Array(&mut items)).map_err(|error| self.fail(error, items.cause))
+        let mut items = StreamItems { access, level: Level::at(self.level.depth + 1), index: Some(0), cause: None };
+        self.reader.accept(Input::Array(&mut items)).map_err(|error| self.fail(error, items.cause))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
-        let (mut name, mut ahead) = (Cow::Borrowed(""), None);
+        let (mut name, mut ahead) = (Name::default(), None);
         if ARBITRARY_PRECISION {
-            match access.next_key_seed(FirstKey(Key(&mut name)))? {
+            match access.next_key_seed(FirstKey(&mut name))? {
                 Some(First::Number) => return self.give_number(Num::parse(&access.next_value::<String>()?)),
                 first => ahead = Some(first.map(drop)),
             }
         }
-        if self.depth >= MAX_DEPTH {
+        if self.level.depth >= MAX_DEPTH {
             return Err(self.fail(Error::too_deep(), None));
         }
-        let mut members = StreamMembers { access, depth: self.depth + 1, name, ahead, cause: None };
-        (self.reader)(Input::Object(&mut members)).map_err(|error| self.fail(error, members.cause))
+        let mut members = StreamMembers { access, level: Level::at(self.level.depth + 1), name, ahead, cause: None };
+        match (self.reader.accept(Input::Object(&mut members)), members.cause) {
+            // To its reader the object only seemed to end.
+            (_, Some(Cause::Name(cause))) => Err(self.fail(unreadable(), Some(cause))),
+            (Err(error), Some(Cause::Value(cause))) => Err(self.fail(error, Some(cause))),
+            (result, _) => result.map_err(|error| self.fail(error, None)),
+        }
     }
 }
 
 struct StreamItems<A, E> {
     access: A,
-    depth: usize,
+    level: Level,
     /// `None` past the end, where some deserializers must not be asked again.
     index: Option<usize>,
     cause: Option<E>,
 }
 
+impl<A, E> StreamItems<A, E> {
+    #[cold]
+    #[inline(never)]
+    fn fail(&mut self, cause: E, index: usize) -> Error {
+        self.cause = Some(cause);
+        self.level.failure().at_index(index)
+    }
+}
+
 impl<'de, A: SeqAccess<'de>> Items for StreamItems<A, A::Error> {
-    fn next(&mut self, reader: &mut Reader<'_>) -> Result<bool, Error> {
+    fn next(&mut self, reader: &mut dyn Reader) -> Result<bool, Error> {
         let Some(index) = self.index else { return Ok(false) };
-        let mut ours = None;
-        match self.access.next_element_seed(Seed { reader, depth: self.depth, ours: &mut ours }) {
+        match self.access.next_element_seed(&mut Seed { reader, level: &mut self.level }) {
             Ok(item) => {
                 self.index = item.map(|()| index + 1);
                 Ok(item.is_some())
             }
-            Err(cause) => {
-                self.cause = Some(cause);
-                Err(ours.unwrap_or_else(unreadable).at_index(index))
-            }
+            Err(cause) => Err(self.fail(cause, index)),
         }
     }
 
     fn tree(&self) -> Option<Tree<'_>> {
         None
     }
+}
+
+/// The deserializer's error, by the part of a member that it was reading.
+enum Cause<E> {
+    Name(E),
+    Value(E),
 }
 
 struct StreamMembers<'de, A: MapAccess<'de>> {
     access: A,
-    depth: usize,
-    name: Cow<'de, str>,
+    level: Level,
+    name: Name<'de>,
     /// Whether there was a first key, where it had to be read to tell an object from a number.
     ahead: Option<Option<()>>,
-    cause: Option<A::Error>,
+    cause: Option<Cause<A::Error>>,
+}
+
+// Out of line, so that the two methods that every member passes through save few registers.
+impl<'de, A: MapAccess<'de>> StreamMembers<'de, A> {
+    #[cold]
+    #[inline(never)]
+    fn fail_in_name(&mut self, cause: A::Error) -> Option<&str> {
+        self.cause = Some(Cause::Name(cause));
+        None
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fail_in_value(&mut self, cause: A::Error) -> Error {
+        self.cause = Some(Cause::Value(cause));
+        self.level.failure().within(self.name.as_str())
+    }
 }
 
 impl<'de, A: MapAccess<'de>> Members for StreamMembers<'de, A> {
-    fn advance(&mut self, failed: &mut bool) -> Option<&str> {
-        let ahead = if ARBITRARY_PRECISION { self.ahead.take() } else { None };
-        match ahead.map_or_else(|| self.access.next_key_seed(Key(&mut self.name)), Ok) {
-            Ok(found) => found.map(|()| &*self.name),
-            Err(cause) => {
-                (self.cause, *failed) = (Some(cause), true);
-                None
-            }
+    fn key(&mut self) -> Option<&str> {
+        if ARBITRARY_PRECISION && let Some(first) = self.ahead.take() {
+            return first.map(|()| self.name.as_str());
+        }
+        match self.access.next_key_seed(&mut self.name) {
+            Ok(Some(Some(borrowed))) => Some(borrowed),
+            Ok(Some(None)) => Some(&self.name.copied),
+            Ok(None) => None,
+            Err(cause) => self.fail_in_name(cause),
         }
     }
 
     fn current(&self) -> &str {
-        &self.name
+        self.name.as_str()
     }
 
-    fn value(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
-        let mut ours = None;
-        self.access.next_value_seed(Seed { reader, depth: self.depth, ours: &mut ours }).map_err(|cause| {
-            self.cause = Some(cause);
-            ours.unwrap_or_else(unreadable).within(&self.name)
-        })
+    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
+        self.access
+            .next_value_seed(&mut Seed { reader, level: &mut self.level })
+            .map_err(|cause| self.fail_in_value(cause))
     }
 
     fn tree(&self) -> Option<Tree<'_>> {
@@ -246,44 +290,59 @@ impl<'de, A: MapAccess<'de>> Members for StreamMembers<'de, A> {
     }
 }
 
-/// Stores a key in place. Returned by value, it would be copied through three layers for every member.
-struct Key<'k, 'de>(&'k mut Cow<'de, str>);
+/// The current key. As a seed it gives a borrowed one back too, which then stays in registers.
+#[derive(Default)]
+struct Name<'de> {
+    borrowed: Option<&'de str>,
+    copied: String,
+}
 
-impl<'de> DeserializeSeed<'de> for Key<'_, 'de> {
-    type Value = ();
+impl Name<'_> {
+    #[inline]
+    fn as_str(&self) -> &str {
+        self.borrowed.unwrap_or(&self.copied)
+    }
+
+    #[inline(never)]
+    fn copy(&mut self, name: &str) {
+        self.borrowed = None;
+        name.clone_into(&mut self.copied);
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Name<'de> {
+    type Value = Option<&'de str>;
 
     #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         deserializer.deserialize_string(self)
     }
 }
 
-impl<'de> Visitor<'de> for Key<'_, 'de> {
-    type Value = ();
+impl<'de> Visitor<'de> for &mut Name<'de> {
+    type Value = Option<&'de str>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a string key")
     }
 
     #[inline]
-    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<(), E> {
-        *self.0 = Cow::Borrowed(name);
-        Ok(())
+    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<Self::Value, E> {
+        self.borrowed = Some(name);
+        Ok(Some(name))
     }
 
-    fn visit_str<E>(self, name: &str) -> Result<(), E> {
-        match self.0 {
-            Cow::Owned(buffer) => name.clone_into(buffer),
-            borrowed => *borrowed = Cow::Owned(name.to_owned()),
-        }
-        Ok(())
+    #[inline]
+    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+        self.copy(name);
+        Ok(None)
     }
 }
 
 /// Tells the key that marks a number from a real member of the same name.
 ///
 /// Asked for an option, a real key answers `Some`, while the marker answers with its text.
-struct FirstKey<'k, 'de>(Key<'k, 'de>);
+struct FirstKey<'k, 'de>(&'k mut Name<'de>);
 
 enum First {
     Number,
@@ -307,14 +366,14 @@ impl<'de> Visitor<'de> for FirstKey<'_, 'de> {
     type Value = First;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.expecting(f)
+        Visitor::expecting(&self.0, f)
     }
 
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<First, D::Error> {
-        self.0.deserialize(deserializer).map(|()| First::Name)
+        self.0.deserialize(deserializer).map(|_| First::Name)
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<First, E> {
-        if name == NUMBER_KEY { Ok(First::Number) } else { self.0.visit_str(name).map(|()| First::Name) }
+        if name == NUMBER_KEY { Ok(First::Number) } else { self.0.visit_str(name).map(|_| First::Name) }
     }
 }

@@ -64,9 +64,9 @@ struct TreeItems<'a> {
 }
 
 impl Items for TreeItems<'_> {
-    fn next(&mut self, reader: &mut Reader<'_>) -> Result<bool, Error> {
+    fn next(&mut self, reader: &mut dyn Reader) -> Result<bool, Error> {
         let Some((index, value)) = self.left.next() else { return Ok(false) };
-        Tree { value, ..self.tree }.give(reader).map_err(|error| error.at_index(index))?;
+        Tree { value, ..self.tree }.give(|input| reader.accept(input)).map_err(|error| error.at_index(index))?;
         Ok(true)
     }
 
@@ -82,7 +82,7 @@ struct TreeMembers<'a> {
 }
 
 impl Members for TreeMembers<'_> {
-    fn advance(&mut self, _: &mut bool) -> Option<&str> {
+    fn key(&mut self) -> Option<&str> {
         let (name, value) = self.left.next()?;
         self.current = (name, value);
         Some(name)
@@ -92,9 +92,9 @@ impl Members for TreeMembers<'_> {
         self.current.0
     }
 
-    fn value(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
+    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
         let (name, value) = self.current;
-        Tree { value, ..self.tree }.give(reader).map_err(|error| error.within(name))
+        Tree { value, ..self.tree }.give(|input| reader.accept(input)).map_err(|error| error.within(name))
     }
 
     fn tree(&self) -> Option<Tree<'_>> {
@@ -116,11 +116,11 @@ impl<'a> Replay<'a> {
 }
 
 impl Members for Replay<'_> {
-    fn advance(&mut self, failed: &mut bool) -> Option<&str> {
+    fn key(&mut self) -> Option<&str> {
         self.current = self.buffered.next();
         match self.current {
             Some((name, _)) => Some(name),
-            None => self.rest.advance(failed),
+            None => self.rest.key(),
         }
     }
 
@@ -128,9 +128,9 @@ impl Members for Replay<'_> {
         self.current.map_or_else(|| self.rest.current(), |(name, _)| name)
     }
 
-    fn value(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
+    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
         match self.current {
-            Some((name, value)) => give(value, reader).map_err(|error| error.within(name)),
+            Some((name, value)) => give(value, |input| reader.accept(input)).map_err(|error| error.within(name)),
             None => self.rest.value(reader),
         }
     }

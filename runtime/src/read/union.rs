@@ -70,7 +70,7 @@ impl Input<'_> {
 fn read_through(members: &mut dyn Members, name: &str) -> Result<Vec<(String, Value)>, Error> {
     let mut buffered: Vec<(String, Value)> = Vec::new();
     while buffered.last().is_none_or(|(key, _)| key != name) {
-        let key = super::required(members.key()?, name)?.to_owned();
+        let key = super::required(members.key(), name)?.to_owned();
         buffered.push((key, members.take()?));
     }
     Ok(buffered)

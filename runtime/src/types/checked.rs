@@ -29,7 +29,7 @@ impl<T: Exact, C: Constraint> Checked<T, C> {
     {
         let mut value = self.0.clone();
         edit(&mut value);
-        *self = Self::constrained(crate::write::validated(value)?)?;
+        *self = Self::constrained(crate::validate::validated(value)?)?;
         Ok(())
     }
 

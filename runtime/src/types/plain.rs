@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::build::{Boolean, Numeric, Textual, Whole};
 use crate::error::Error;
 use crate::num::{ARBITRARY_PRECISION, Num};
+use crate::read::gathered::Gathered;
 use crate::read::{Exact, Input};
 use crate::view::{Array, Data, Flow, Kinds, Object, Sink, View};
 use crate::{Map, UInt};
@@ -112,11 +113,11 @@ impl<T: Data> Data for Map<T> {
 impl<T: Exact> Exact for Map<T> {
     fn read(input: Input<'_>) -> Result<Self, Error> {
         let members = input.object()?;
-        let mut map = Map::new();
-        while members.key()?.is_some() {
-            members.keep(&mut map)?;
+        let mut gathered = Gathered::default();
+        while members.key().is_some() {
+            members.keep(&mut gathered)?;
         }
-        Ok(map)
+        gathered.finish()
     }
 }
 
@@ -157,7 +158,7 @@ impl Exact for Value {
             Input::Array(items) => Self::Array(items.rest()?),
             Input::Object(members) => {
                 let mut map = serde_json::Map::new();
-                while let Some(name) = members.key()? {
+                while let Some(name) = members.key() {
                     let serde_json::map::Entry::Vacant(entry) = map.entry(name) else {
                         return Err(Error::duplicate_key().within(name));
                     };

@@ -3,6 +3,8 @@
 //! No other module names typify. It is handed flat definitions whose types and members are numbered, and the plan's
 //! names go on afterwards: typify would sort fields by name, and it panics where two names sanitize alike.
 
+mod cycles;
+
 use std::collections::HashMap;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
@@ -17,6 +19,9 @@ use crate::plan::{Content, Field, Form, Payload, Plan, Shape, TypeId};
 
 /// The order in which derives are conventionally listed.
 const DERIVES: [&str; 9] = ["Debug", "Clone", "Copy", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
+
+/// typify is given about this many types at a time. Its output for one takes some 50 kB, until it has been read.
+const BATCH: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Declarations {
@@ -43,17 +48,38 @@ enum Holds {
 }
 
 pub(crate) fn declare(plan: &Plan, spelling: &Spelling<'_>, traits: &Traits) -> Result<Declarations, Problem> {
+    let ids = plan.modules.iter().flat_map(|module| &module.types).copied();
+    let ids = ids.filter(|&id| matches!(plan[id].form, Form::Declared | Form::Newtype));
+    let contains = |id| members(plan, id).iter().filter_map(|member| held_by_value(plan, member.holds, id)).collect();
+    let mut declarations = Declarations::default();
+    for batch in cycles::groups(ids, &contains).chunks(BATCH) {
+        for item in by_typify(plan, spelling, traits, batch)? {
+            if let Some((id, item, boxed)) = adopt(plan, spelling, traits, item) {
+                declarations.items.insert(id, item);
+                declarations.boxes.insert(id, boxed);
+            }
+        }
+    }
+    Ok(declarations)
+}
+
+/// Only a member of the same group can need a box, so typify sees every other type as a leaf.
+fn by_typify(
+    plan: &Plan,
+    spelling: &Spelling<'_>,
+    traits: &Traits,
+    groups: &[Vec<TypeId>],
+) -> Result<Vec<syn::Item>, Problem> {
     let mut settings = TypeSpaceSettings::default();
     let mut leaves: HashMap<String, String> = HashMap::new();
     let mut definitions = Vec::new();
-    let ids = plan.modules.iter().flat_map(|module| &module.types).copied();
-    for id in ids.filter(|&id| matches!(plan[id].form, Form::Declared | Form::Newtype)) {
+    for (id, group) in groups.iter().flat_map(|group| group.iter().map(move |&id| (id, group))) {
         let schemas = members(plan, id).into_iter().map(|Member { holds, .. }| {
-            let key = match (held_by_value(plan, holds, id), spell(spelling, holds, id)) {
-                (Some(inner), _) => key(inner),
-                (None, leaf) => {
+            let key = match held_by_value(plan, holds, id).filter(|inner| group.binary_search(inner).is_ok()) {
+                Some(inner) => key(inner),
+                None => {
                     let next = format!("Leaf{}", leaves.len());
-                    leaves.entry(leaf?.to_string()).or_insert(next).clone()
+                    leaves.entry(spell(spelling, holds, id)?.to_string()).or_insert(next).clone()
                 }
             };
             Some((Schema::new_ref(format!("#/definitions/{key}")), !matches!(holds, Holds::Optional(_))))
@@ -75,15 +101,7 @@ pub(crate) fn declare(plan: &Plan, spelling: &Spelling<'_>, traits: &Traits) -> 
     };
     let mut space = TypeSpace::new(&settings);
     space.add_ref_types(definitions).map_err(|error| failed(&error))?;
-    let mut declarations = Declarations::default();
-    for tokens in structs_and_enums(space.to_stream()) {
-        let item = syn::parse2(tokens).map_err(|error| failed(&error))?;
-        if let Some((id, item, boxed)) = adopt(plan, spelling, traits, item) {
-            declarations.items.insert(id, item);
-            declarations.boxes.insert(id, boxed);
-        }
-    }
-    Ok(declarations)
+    structs_and_enums(space.to_stream()).map(|tokens| syn::parse2(tokens).map_err(|error| failed(&error))).collect()
 }
 
 /// The declarations among typify's items. Most of its output is implementations, which are not worth parsing.
@@ -102,8 +120,24 @@ fn structs_and_enums(items: TokenStream) -> impl Iterator<Item = TokenStream> {
     })
 }
 
+/// Whether typify has put `::std::boxed::Box` in the type.
+fn is_boxed(declared: &syn::Type) -> bool {
+    let tokens: Vec<TokenTree> = declared.to_token_stream().into_iter().collect();
+    let is = |token: &TokenTree, word: &str| matches!(token, TokenTree::Ident(own) if own == word);
+    tokens.windows(4).any(|path| is(&path[0], "boxed") && is(&path[3], "Box"))
+}
+
 fn key(id: TypeId) -> String {
     format!("Type{}", id.0)
+}
+
+fn is_standard(derive: &syn::Path) -> bool {
+    let names: Vec<String> = derive.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    match &names[..] {
+        [name] => DERIVES.contains(&&**name),
+        [library, .., name] => ["std", "core"].contains(&&**library) && DERIVES.contains(&&**name),
+        [] => false,
+    }
 }
 
 fn members(plan: &Plan, id: TypeId) -> Vec<Member<'_>> {
@@ -226,18 +260,12 @@ fn adopt(
     };
     let standard: Vec<&str> = DERIVES.into_iter().filter(is_wanted).collect();
     // A standard trait is there already wherever it can be.
-    let extra = plan[id]
-        .derives
-        .iter()
-        .filter(|path| !DERIVES.contains(&path.as_str()))
-        .filter_map(|path| syn::parse_str::<syn::Path>(path).ok());
+    let extra = plan[id].derives.iter().filter_map(|path| syn::parse_str(path).ok()).filter(|path| !is_standard(path));
     let standard = standard.iter().map(|name| format_ident!("{name}"));
     *attributes = vec![parse_quote!(#[derive(#(#standard),* #(, #extra)*)])];
 
     // typify may box an `Option` or what is in it, and two members of one type differently. The emitters need one way.
     let members = members(plan, id);
-    let is_boxed =
-        |declared: &syn::Type| declared.to_token_stream().into_iter().any(|token| token.to_string() == "boxed");
     let boxed = parts.iter().zip(&members).filter_map(|((.., declared), member)| match member.holds {
         Holds::Value(part) | Holds::Optional(part)
             if held_by_value(plan, member.holds, id).is_some() && is_boxed(declared.as_ref()?) =>

@@ -1,0 +1,93 @@
+//! Validating: one walk that checks each level before it goes down, and the checks that public fields need.
+
+use serde_json::Value;
+
+use crate::error::{Error, Rule};
+use crate::pattern::Matcher;
+use crate::view::{Data, Kinds, View};
+use crate::{MAX_DEPTH, Map};
+
+/// Checks `value` and everything in it.
+pub fn validate(value: &dyn Data) -> Result<(), Error> {
+    walk(value, &|_| Ok(()))
+}
+
+type Visit<'v> = dyn Fn(View<'_>) -> Result<(), Error> + 'v;
+
+/// Validates `value`, and shows each scalar in it to `visit`.
+pub(crate) fn walk(value: &dyn Data, visit: &Visit<'_>) -> Result<(), Error> {
+    walk_at(value, 0, visit)
+}
+
+fn walk_at(value: &dyn Data, depth: usize, visit: &Visit<'_>) -> Result<(), Error> {
+    match value.checked_view()? {
+        View::Array(_) | View::Object(_) if depth >= MAX_DEPTH => Err(Error::too_deep()),
+        View::Array(array) => (array.iter().enumerate())
+            .try_for_each(|(index, item)| walk_at(item, depth + 1, visit).map_err(|e| e.at_index(index))),
+        View::Object(object) => {
+            object.try_each(|name, member| walk_at(member, depth + 1, visit).map_err(|e| e.within(name)))
+        }
+        scalar => visit(scalar),
+    }
+}
+
+/// `value`, if it is valid.
+pub fn validated<T: Data>(value: T) -> Result<T, Error> {
+    validate(&value)?;
+    Ok(value)
+}
+
+/// `value`, if its own rules hold. Its parts have been checked as they were read.
+#[inline]
+pub fn checked<T: Data>(value: T) -> Result<T, Error> {
+    value.check()?;
+    Ok(value)
+}
+
+/// Places the error of a member's value at that member.
+pub fn within<T>(name: &str, result: Result<T, Error>) -> Result<T, Error> {
+    result.map_err(|error| error.within(name))
+}
+
+/// Refuses a map of undeclared members that holds a declared one, which would be written twice or unchecked.
+#[inline]
+pub fn undeclared<T>(map: &Map<T>, declared: &[&str]) -> Result<(), Error> {
+    if map.is_empty() {
+        return Ok(());
+    }
+    match map.keys().find(|name| declared.contains(&name.as_str())) {
+        Some(name) => {
+            let message = "this member is declared by the schema, so it cannot be among the undeclared ones";
+            Err(Error::new(Rule::Misplaced, message).within(name))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Refuses a name in `map` unless `own` is the first of `patterns` that it matches.
+pub fn routed<T>(map: &Map<T>, patterns: &[Matcher], own: Option<usize>) -> Result<(), Error> {
+    match map.keys().find(|name| patterns.iter().position(|matches| matches(name)) != own) {
+        Some(name) => {
+            let message = "by the schema's patternProperties, this name does not belong in this map";
+            Err(Error::new(Rule::Misplaced, message).within(name))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Refuses a tuple in which an absent item comes before a present one.
+pub fn no_gaps(present: &[bool]) -> Result<(), Error> {
+    match present.windows(2).position(|pair| pair == [false, true]) {
+        Some(index) => Err(Error::new(Rule::Misplaced, "this item is absent, but a later one is not").at_index(index)),
+        None => Ok(()),
+    }
+}
+
+/// Refuses a value in the catch-all variant of a union unless its type is one of `allowed`.
+pub fn of_kind(value: &Value, allowed: Kinds) -> Result<(), Error> {
+    value.check()?;
+    if Kinds::of(value).within(allowed) {
+        return Ok(());
+    }
+    Err(Error::about(value, Rule::Misplaced, format_args!("is in the variant for the type {allowed}")))
+}

@@ -1,0 +1,115 @@
+//! Writing to any serde format.
+
+use std::cell::Cell;
+
+use serde_core::ser::{Error as _, Serialize, SerializeMap, SerializeSeq, Serializer};
+
+use crate::MAX_DEPTH;
+use crate::error::Error;
+use crate::num::Num;
+use crate::validate::validate;
+use crate::view::{Array, Data, Flow, Object, Sink, View};
+
+/// The body of every `Serialize` implementation.
+pub fn serialize<S: Serializer>(value: &dyn Data, serializer: S) -> Result<S::Ok, S::Error> {
+    let refused = Cell::new(false);
+    Writer { value, level: Level { depth: 0, refused: &refused } }.serialize(serializer).map_err(|error| match refused
+        .get()
+        .then(|| validate(value))
+    {
+        Some(Err(located)) => S::Error::custom(located),
+        _ => error,
+    })
+}
+
+struct Writer<'a> {
+    value: &'a dyn Data,
+    level: Level<'a>,
+}
+
+/// What the values in one array or object share.
+#[derive(Clone, Copy)]
+struct Level<'a> {
+    depth: usize,
+    refused: &'a Cell<bool>,
+}
+
+impl Serialize for Writer<'_> {
+    #[inline(always)]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let inner = Level { depth: self.level.depth + 1, ..self.level };
+        match self.value.checked_view().map_err(|error| inner.refuse(error))? {
+            View::Null => serializer.serialize_unit(),
+            View::Bool(value) => serializer.serialize_bool(value),
+            View::Number(Num::Unsigned(value)) => serializer.serialize_u64(value),
+            View::Number(Num::Signed(value)) => serializer.serialize_i64(value),
+            View::Number(Num::Float(value)) => serializer.serialize_f64(value),
+            View::Str(text) => serializer.serialize_str(text),
+            _ if inner.depth > MAX_DEPTH => Err(inner.refuse(Error::too_deep())),
+            View::Array(array) => inner.array(array, serializer),
+            View::Object(object) => inner.object(object, serializer),
+        }
+    }
+}
+
+// Binary formats put the length first; text formats are spared the count.
+impl Level<'_> {
+    #[inline]
+    fn array<S: Serializer>(self, array: &dyn Array, serializer: S) -> Result<S::Ok, S::Error> {
+        let length = (!serializer.is_human_readable()).then(|| array.iter().count());
+        let mut out = serializer.serialize_seq(length)?;
+        for value in array.iter() {
+            out.serialize_element(&Writer { value, level: self })?;
+        }
+        out.end()
+    }
+
+    #[inline(always)]
+    fn object<S: Serializer>(self, object: &dyn Object, serializer: S) -> Result<S::Ok, S::Error> {
+        let length = (!serializer.is_human_readable()).then(|| object.count());
+        let mut entries = Entries { level: self, out: serializer.serialize_map(length)?, failure: None };
+        let _ = object.members(&mut entries);
+        entries.failure.map_or_else(|| entries.out.end(), Err)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse<E: serde_core::ser::Error>(self, error: Error) -> E {
+        self.refused.set(true);
+        E::custom(error)
+    }
+}
+
+struct Entries<'a, M: SerializeMap> {
+    level: Level<'a>,
+    out: M,
+    failure: Option<M::Error>,
+}
+
+impl<M: SerializeMap> Entries<'_, M> {
+    #[inline(always)]
+    fn write(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Flow {
+        // `serialize_entry` would be one more call.
+        match self.out.serialize_key(name).and_then(|()| self.out.serialize_value(value)) {
+            Ok(()) => Flow::Continue(()),
+            Err(error) => self.fail(error),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fail(&mut self, error: M::Error) -> Flow {
+        self.failure = Some(error);
+        Flow::Break(())
+    }
+}
+
+impl<'a, M: SerializeMap> Sink<'a> for Entries<'_, M> {
+    fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
+        self.write(name, &Writer { value, level: self.level })
+    }
+
+    fn put_text(&mut self, name: &'a str, text: &'a str, _: &'a dyn Data) -> Flow {
+        self.write(name, text)
+    }
+}

@@ -1,0 +1,99 @@
+//! Compact JSON text: the bytes that `serde_json::to_string` gives.
+//!
+//! serde_json spends half its time looking for escapes a byte at a time. Here a string with none is copied whole;
+//! it still writes the others, and the numbers.
+
+use serde_core::Serialize;
+
+use crate::MAX_DEPTH;
+use crate::error::{Error, Rule};
+use crate::num::Num;
+use crate::validate::validate;
+use crate::view::{Data, Flow, Sink, View};
+
+/// The body of every `to_json`.
+pub fn to_json(value: &dyn Data) -> Result<String, Error> {
+    let mut text = Text { bytes: Vec::with_capacity(512), depth: 0 };
+    let written = text.value(value).continue_value().and_then(|()| String::from_utf8(text.bytes).ok());
+    written.ok_or_else(|| {
+        validate(value).err().unwrap_or_else(|| Error::new(Rule::Custom, "the value changed while it was written"))
+    })
+}
+
+struct Text {
+    bytes: Vec<u8>,
+    depth: usize,
+}
+
+impl Text {
+    fn value(&mut self, value: &dyn Data) -> Flow {
+        let Ok(view) = value.checked_view() else { return Flow::Break(()) };
+        match view {
+            View::Null => self.by_serde_json(&()),
+            View::Bool(value) => self.by_serde_json(&value),
+            View::Number(Num::Unsigned(value)) => self.by_serde_json(&value),
+            View::Number(Num::Signed(value)) => self.by_serde_json(&value),
+            View::Number(Num::Float(value)) => self.by_serde_json(&value),
+            View::Str(text) => self.string(text),
+            View::Array(array) => self.enclosed(b'[', b']', |text| {
+                array.iter().try_for_each(|item| text.value(item).map_continue(|()| text.bytes.push(b',')))
+            }),
+            View::Object(object) => self.enclosed(b'{', b'}', |text| object.members(text)),
+        }
+    }
+
+    /// `content` puts a comma after each item or member.
+    #[inline]
+    fn enclosed(&mut self, open: u8, close: u8, content: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        if self.depth >= MAX_DEPTH {
+            return Flow::Break(());
+        }
+        self.bytes.push(open);
+        self.depth += 1;
+        content(self)?;
+        self.depth -= 1;
+        self.bytes.pop_if(|last| *last == b',');
+        self.bytes.push(close);
+        Flow::Continue(())
+    }
+
+    #[inline(always)]
+    fn string(&mut self, text: &str) -> Flow {
+        if has_escapes(text.as_bytes()) {
+            return self.by_serde_json(text);
+        }
+        self.bytes.push(b'"');
+        self.bytes.extend_from_slice(text.as_bytes());
+        self.bytes.push(b'"');
+        Flow::Continue(())
+    }
+
+    #[inline(never)]
+    fn by_serde_json(&mut self, value: &(impl Serialize + ?Sized)) -> Flow {
+        serde_json::to_writer(&mut self.bytes, value).map_or(Flow::Break(()), Flow::Continue)
+    }
+
+    #[inline(always)]
+    fn member(&mut self, name: &str, value: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        self.string(name)?;
+        self.bytes.push(b':');
+        value(self)?;
+        self.bytes.push(b',');
+        Flow::Continue(())
+    }
+}
+
+impl<'a> Sink<'a> for Text {
+    fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
+        self.member(name, |out| out.value(value))
+    }
+
+    fn put_text(&mut self, name: &'a str, text: &'a str, _: &'a dyn Data) -> Flow {
+        self.member(name, |out| out.string(text))
+    }
+}
+
+#[inline(always)]
+fn has_escapes(bytes: &[u8]) -> bool {
+    crate::pattern::any_byte(bytes, |byte| (byte < b' ') | (byte == b'"') | (byte == b'\\'))
+}
