@@ -4,36 +4,21 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Deserializer};
-
 /// A version of JSON Schema.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Draft {
-    #[serde(rename = "4")]
-    #[cfg_attr(feature = "cli", value(name = "4"))]
     Draft4,
-    #[serde(rename = "6")]
-    #[cfg_attr(feature = "cli", value(name = "6"))]
     Draft6,
-    #[serde(rename = "7")]
-    #[cfg_attr(feature = "cli", value(name = "7"))]
     Draft7,
-    #[serde(rename = "2019-09")]
-    #[cfg_attr(feature = "cli", value(name = "2019-09"))]
     Draft2019_09,
     #[default]
-    #[serde(rename = "2020-12")]
-    #[cfg_attr(feature = "cli", value(name = "2020-12"))]
     Draft2020_12,
 }
 
 /// What the `format` keyword does.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Formats {
     /// Every known format is checked, in every draft.
@@ -94,11 +79,9 @@ pub(crate) enum Source {
 /// assert!(generated.code().contains("pub time_to_live: Option<rt::Integer>"));
 /// # Ok::<(), exactify::Error>(())
 /// ```
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Config {
-    #[serde(rename = "path", deserialize_with = "one_or_more_paths")]
     pub(crate) sources: Vec<Source>,
     pub(crate) root_type: Option<String>,
     pub(crate) draft: Draft,
@@ -114,35 +97,67 @@ pub struct Config {
     pub(crate) attribute_at: BTreeMap<String, Vec<String>>,
     pub(crate) replace: BTreeMap<String, String>,
     pub(crate) replace_format: BTreeMap<String, String>,
-    #[serde(rename = "crate")]
     pub(crate) crates: BTreeMap<String, String>,
 
-    // What only a `[[schema]]` of `exactify.toml` has. Serde cannot flatten a struct and still refuse unknown keys.
-    pub(crate) module: Option<String>,
-    pub(crate) feature: Option<String>,
-    pub(crate) doc: Option<PathBuf>,
-    pub(crate) upstream: Option<String>,
-    pub(crate) frozen: bool,
-    pub(crate) accept: Vec<String>,
-
     /// The folder that relative paths start from.
-    #[serde(skip)]
     pub(crate) base: PathBuf,
-    #[serde(skip)]
     pub(crate) out_file: Option<PathBuf>,
 }
 
-fn one_or_more_paths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Source>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a path or a list of paths")]
-    enum Paths {
-        One(PathBuf),
-        More(Vec<PathBuf>),
+/// An option whose keys may stop fitting when a schema is edited.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keyed {
+    RenameType,
+    RenameField,
+    RenameVariant,
+    DeriveAt,
+    AttributeAt,
+    Replace,
+    ReplaceFormat,
+}
+
+/// One entry of an option, such as `rename-type "/$defs/a"`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct SettingKey {
+    pub option: Keyed,
+    pub key: String,
+}
+
+impl Keyed {
+    /// The flag, and the key in `exactify.toml`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::RenameType => "rename-type",
+            Self::RenameField => "rename-field",
+            Self::RenameVariant => "rename-variant",
+            Self::DeriveAt => "derive-at",
+            Self::AttributeAt => "attribute-at",
+            Self::Replace => "replace",
+            Self::ReplaceFormat => "replace-format",
+        }
     }
-    Ok(match Paths::deserialize(deserializer)? {
-        Paths::One(path) => vec![Source::File(path)],
-        Paths::More(paths) => paths.into_iter().map(Source::File).collect(),
-    })
+}
+
+impl Config {
+    pub(crate) fn source_names(&self) -> Vec<String> {
+        let name = |source: &Source| match source {
+            Source::File(path) => self.base.join(path).to_string_lossy().into_owned(),
+            Source::Memory { name, .. } => name.clone(),
+        };
+        self.sources.iter().map(name).collect()
+    }
+
+    pub(crate) fn remove(&mut self, SettingKey { option, key }: &SettingKey) {
+        match option {
+            Keyed::RenameType => drop(self.rename_type.remove(key)),
+            Keyed::RenameField => drop(self.rename_field.remove(key)),
+            Keyed::RenameVariant => drop(self.rename_variant.remove(key)),
+            Keyed::DeriveAt => drop(self.derive_at.remove(key)),
+            Keyed::AttributeAt => drop(self.attribute_at.remove(key)),
+            Keyed::Replace => drop(self.replace.remove(key)),
+            Keyed::ReplaceFormat => drop(self.replace_format.remove(key)),
+        }
+    }
 }
 
 impl Config {
@@ -205,7 +220,7 @@ impl Config {
         self
     }
 
-    /// Names a variant: `…/oneOf/1` for a branch, `…/enum/2` or `…/enum/VALUE` for a value.
+    /// Names a variant: `…/oneOf/1` for a branch, `…/enum/2` for a value by its index, or else `…/enum/VALUE`.
     pub fn rename_variant(mut self, pointer: impl Into<String>, name: impl Into<String>) -> Self {
         self.rename_variant.insert(pointer.into(), name.into());
         self

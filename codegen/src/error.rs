@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::config::SettingKey;
+
 /// Why generation failed: every problem that was found, not only the first.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,7 +20,7 @@ pub struct Problem {
     file: Option<String>,
     spot: Option<Box<Spot>>,
     /// The option and key that do not fit the schema, if that is the problem.
-    pub(crate) setting: Option<Box<(&'static str, String)>>,
+    pub(crate) setting: Option<Box<SettingKey>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -89,8 +91,8 @@ impl Problem {
         self
     }
 
-    pub(crate) fn about_setting(mut self, option: &'static str, key: &str) -> Self {
-        self.setting = Some(Box::new((option, key.to_owned())));
+    pub(crate) fn about_setting(mut self, setting: Option<SettingKey>) -> Self {
+        self.setting = setting.map(Box::new);
         self
     }
 

@@ -226,7 +226,7 @@ impl From<std::convert::Infallible> for Error {
 
 /// A member's name as one segment of a JSON Pointer.
 pub fn escape_segment(name: &str) -> String {
-    name.replace('~', "~0").replace('/', "~1")
+    if name.contains(['~', '/']) { name.replace('~', "~0").replace('/', "~1") } else { name.to_owned() }
 }
 
 fn one_line(text: &str) -> String {

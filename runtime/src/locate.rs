@@ -5,42 +5,44 @@ use serde_core::de::{DeserializeOwned, IgnoredAny};
 use crate::error::{Error, Rule, escape_segment, preview};
 
 /// The offset of the value at `pointer`: `Ok` if it exists, else `Err` with that of its nearest ancestor.
-pub fn locate(json: &[u8], pointer: &str) -> Result<usize, usize> {
-    find(json, pointer, 0)
-}
-
+///
 /// `repeats` is how many members of the last segment's name to pass over.
 fn find(json: &[u8], pointer: &str, repeats: usize) -> Result<usize, usize> {
-    let mut at = skip_space(json, 0);
+    let mut at = start(json);
     let mut segments = pointer.split('/').skip(1).peekable();
     while let Some(segment) = segments.next() {
         let repeats = if segments.peek().is_none() { repeats } else { 0 };
-        at = child(json, at, segment, repeats).ok_or(at)?;
+        at = parts(json, at).filter(|(own, _)| own == segment).nth(repeats).ok_or(at)?.1;
     }
     Ok(at)
 }
 
-fn child(json: &[u8], parent: usize, segment: &str, mut repeats: usize) -> Option<usize> {
-    let past = |at: usize, mark: u8| {
+/// The offset of the outermost value.
+pub fn start(json: &[u8]) -> usize {
+    skip_space(json, 0)
+}
+
+/// The members or items of the value at `parent`: each one's segment of a pointer, and its offset.
+pub fn parts(json: &[u8], parent: usize) -> impl Iterator<Item = (String, usize)> {
+    let past = move |at: usize, mark: u8| {
         let at = skip_space(json, at);
         (json.get(at) == Some(&mark)).then(|| skip_space(json, at + 1))
     };
-    if let Some(mut at) = past(parent, b'[') {
-        for _ in 0..segment.parse::<usize>().ok()? {
-            at = past(parse::<IgnoredAny>(json, at)?.1, b',')?;
-        }
-        return (json.get(at) != Some(&b']')).then_some(at);
-    }
-    let mut at = past(parent, b'{')?;
-    loop {
-        let (name, end) = parse::<String>(json, at)?;
-        at = past(end, b':')?;
-        if escape_segment(&name) == segment {
-            let Some(fewer) = repeats.checked_sub(1) else { return Some(at) };
-            repeats = fewer;
-        }
-        at = past(parse::<IgnoredAny>(json, at)?.1, b',')?;
-    }
+    let (is_array, mut previous) = (json.get(parent) == Some(&b'['), None);
+    (0usize..).map_while(move |index| {
+        let at = match previous {
+            Some(value) => past(parse::<IgnoredAny>(json, value)?.1, b',')?,
+            None => past(parent, if is_array { b'[' } else { b'{' })?,
+        };
+        let (segment, value) = if is_array {
+            (json.get(at) != Some(&b']')).then(|| (index.to_string(), at))?
+        } else {
+            let (name, end) = parse::<String>(json, at)?;
+            (escape_segment(&name), past(end, b':')?)
+        };
+        previous = Some(value);
+        Some((segment, value))
+    })
 }
 
 /// The value that starts at `at`, and the offset of its end.

@@ -62,7 +62,7 @@ pub mod v1 {
 /// Shared with the generator of the same version, so that both judge values alike.
 pub mod generator {
     pub use crate::error::escape_segment;
-    pub use crate::locate::{line_and_column, locate};
+    pub use crate::locate::{line_and_column, parts, start};
     pub use crate::num::Num;
     #[cfg(feature = "backtracking")]
     pub use crate::pattern::ecma_regex;

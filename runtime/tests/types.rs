@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use exactify_runtime::{Error, Int, Integer, List, Number, Rule, Text, UniqueList, Value};
+use exactify_runtime::{Error, Int, Integer, List, Map, Number, Rule, Text, UniqueList, Value, serde_json};
 
 #[test]
 fn a_length_counts_code_points() {
@@ -70,4 +70,51 @@ fn the_carried_source_is_complete() {
         }
     }
     assert_eq!(files, exactify_runtime::__private::generator::FILES.iter().map(|(path, _)| path.into()).collect());
+}
+
+#[test]
+fn to_json_gives_the_bytes_of_serde_json_wherever_an_escape_is() -> Result<(), Error> {
+    for (length, odd) in
+        (0..50).flat_map(|length| ["\"", "\\", "\0", "\u{1f}", "\u{7f}", "é", ","].map(|odd| (length, odd)))
+    {
+        for at in 0..=length {
+            let text = format!("{}{odd}{}", "a".repeat(at), "a".repeat(length - at));
+            let value = serde_json::json!([{ &text: [text, {}, [], 1.5e300, -1, null] }, text]);
+            assert_eq!(List::<Value>::from_json(value.to_string())?.to_json()?, value.to_string());
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_large_map_keeps_every_member_and_refuses_a_repeated_one() {
+    let members: String = (0..200).rev().map(|index| format!("\"k{index}\":{index},")).collect();
+    let read = |last: &str| List::<Map<u64>>::from_json(format!("[{{{members}\"{last}\":200}}]"));
+    assert_eq!(read("k200").unwrap()[0], (0..=200).map(|index| (format!("k{index}"), index)).collect());
+    for repeated in ["k199", "k0"] {
+        let error = read(repeated).unwrap_err();
+        assert_eq!(
+            (error.rule(), error.pointer(), error.value()),
+            (Rule::DuplicateKey, &*format!("/0/{repeated}"), Some("200"))
+        );
+    }
+}
+
+#[test]
+fn an_unreadable_name_does_not_pass_for_the_end_of_its_object() {
+    for text in [r#"[{"a":1,"\ud800":2}]"#, r#"[{"a":1,}]"#, r#"[{"a":1 "b":2}]"#, "[{1:2}]"] {
+        assert_eq!(List::<Map>::from_json(text).unwrap_err().rule(), Rule::Syntax, "{text}");
+        assert!(serde_json::from_str::<List<Value>>(text).unwrap_err().is_syntax(), "{text}");
+    }
+}
+
+#[test]
+fn a_byte_outside_a_class_is_found_at_any_place() {
+    let is_word = |text: &str| exactify_runtime::__private::v1::all_bytes(text, .., [b'_'..=b'_', b'a'..=b'z']);
+    for length in 0..50 {
+        assert!(is_word(&"az_".repeat(17)[..length]));
+        for (at, odd) in (0..=length).flat_map(|at| ["`", "{", "é"].map(|odd| (at, odd))) {
+            assert!(!is_word(&format!("{}{odd}{}", "a".repeat(at), "z".repeat(length - at))));
+        }
+    }
 }

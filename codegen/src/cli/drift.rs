@@ -6,11 +6,11 @@ use std::time::Duration;
 use super::{Options, Status, print, say};
 use crate::drift::git::Commit;
 use crate::drift::render::{Format, Run};
-use crate::drift::upstream::{self, Update};
+use crate::drift::upstream::{self, Overlay, Update};
 use crate::drift::{Finding, Report, Verdict, Version, compare, fit};
 use crate::error::{Error, Problem};
 use crate::generate::analyse;
-use crate::load::{Disk, Files};
+use crate::load::{Disk, Files, absolute, load};
 use crate::project::{Entry, Project};
 use crate::{Config, output};
 
@@ -78,7 +78,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
             Some(reference) => against(&project, reference, arguments.time_budget)?,
             None => {
                 let (reports, edits) = upstream(&project, &arguments)?;
-                update = edits.map(|edits| (project.file.clone(), edits.finish()));
+                if let Some((files, notes)) = edits.map(Update::finish) {
+                    expect_no_side_effect(&project, &files, arguments.time_budget)?;
+                    update = Some((project.file.clone(), files, notes));
+                }
                 reports
             }
         }
@@ -86,9 +89,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     // What an update has taken in is no longer a failure.
     let fail_on = if arguments.update { &[] } else { &arguments.fail_on[..] };
     print(&Run { reports: &reports, fail_on, is_project: arguments.files.is_empty() }.render(arguments.format))?;
-    if let Some((file, (files, notes))) = update.filter(|(_, (files, _))| !files.replaced.is_empty()) {
+    if let Some((file, files, notes)) = update.filter(|(_, files, _)| !files.replaced.is_empty()) {
         let project = Project::open(&file, &files)?;
         let outputs = project.outputs(&files)?;
+        project.expect_no_foreign_file(&outputs)?;
         for (path, bytes) in &files.replaced {
             output::write(path, bytes)?;
         }
@@ -124,9 +128,45 @@ fn first_file(entry: &Entry) -> String {
     entry.config.source_names().into_iter().next().unwrap_or_default()
 }
 
+fn compare_entry(
+    entry: &Entry,
+    old: Version<'_>,
+    new: Version<'_>,
+    old_code: Option<String>,
+    budget: Duration,
+) -> Result<Vec<Report>, Error> {
+    let reports = compare(&entry.name(), old, new, old_code, budget)?;
+    Ok(reports.into_iter().map(|report| report.reviewed(&entry.accept)).collect())
+}
+
+/// Fails if storing `files` would break a module that only refers to one of them, or change what a frozen one accepts.
+fn expect_no_side_effect(project: &Project, files: &Overlay, budget: Duration) -> Result<(), Error> {
+    let is_replaced = |path: &Path| files.replaced.contains_key(&absolute(path));
+    for entry in &project.entries {
+        let config = &entry.config;
+        let graph = load(config, &Disk)?.graph;
+        let own = if entry.frozen { Vec::new() } else { config.source_names() };
+        let mut paths = graph.files.iter().filter_map(|file| file.path.as_deref());
+        let Some(path) = paths.find(|&path| is_replaced(path) && !own.iter().any(|own| Path::new(own) == path)) else {
+            continue;
+        };
+        let reports = compare_entry(entry, Version { config, files: &Disk }, Version { config, files }, None, budget)?;
+        if reports.iter().any(|report| report.fails(&BREAKING) || entry.frozen && report.fails(&[Finding::Wider])) {
+            let harm = if entry.frozen { "change the frozen module" } else { "break" };
+            let problem =
+                Problem::io("update", path, format_args!("that would {harm} {}, which reads it", entry.name()));
+            return Err(problem.help("give that module a copy of the file as it is now").into());
+        }
+    }
+    Ok(())
+}
+
 fn against(project: &Project, reference: &str, budget: Duration) -> Result<Vec<Report>, Error> {
     let commit = Commit::find(reference, &project.file)?;
     let before = commit.read(&project.file).is_ok().then(|| Project::open(&project.file, &commit)).transpose()?;
+    if before.is_none() {
+        say(format_args!("warning: {reference} has no {}, so every schema counts as added", project.file.display()));
+    }
     let old_entries = before.as_ref().map(|before| &before.entries[..]).unwrap_or_default();
     let mut reports = Vec::new();
     for entry in &project.entries {
@@ -140,12 +180,11 @@ fn against(project: &Project, reference: &str, budget: Duration) -> Result<Vec<R
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         let (old, new) =
             (Version { config: &old.config, files: &commit }, Version { config: &entry.config, files: &Disk });
-        reports.extend(compare(&entry.name(), old, new, old_code, budget)?);
+        reports.extend(compare_entry(entry, old, new, old_code, budget)?);
     }
     for old in old_entries.iter().filter(|old| !project.entries.iter().any(|entry| entry.module == old.module)) {
-        let mut report = Report::one_sided(old.name(), first_file(old), Verdict::Removed);
-        report.accepted = project.entries.iter().any(|entry| entry.config.accept.contains(&report.id));
-        reports.push(report);
+        let accepted: Vec<String> = project.entries.iter().flat_map(|entry| entry.accept.clone()).collect();
+        reports.push(Report::one_sided(old.name(), first_file(old), Verdict::Removed).reviewed(&accepted));
     }
     Ok(reports)
 }
@@ -153,7 +192,7 @@ fn against(project: &Project, reference: &str, budget: Duration) -> Result<Vec<R
 fn upstream<'p>(project: &'p Project, arguments: &Arguments) -> Result<(Vec<Report>, Option<Update<'p>>), Error> {
     let (mut fetched, mut problems) = (Vec::new(), Vec::<Problem>::new());
     for (index, entry) in project.entries.iter().enumerate() {
-        match (!entry.config.frozen).then(|| upstream::fetch(entry, arguments.timeout)) {
+        match (!entry.frozen).then(|| upstream::fetch(entry, arguments.timeout)) {
             None => say(format_args!("{} is frozen, and skipped", entry.name())),
             Some(Ok(files)) => fetched.push((index, entry, files)),
             Some(Err(error)) => problems.extend_from_slice(error.problems()),
@@ -166,7 +205,7 @@ fn upstream<'p>(project: &'p Project, arguments: &Arguments) -> Result<(Vec<Repo
     for (index, entry, files) in fetched {
         let (old, new) =
             (Version { config: &entry.config, files: &Disk }, Version { config: &entry.config, files: &files });
-        let own = compare(&entry.name(), old, new, None, arguments.time_budget)?;
+        let own = compare_entry(entry, old, new, None, arguments.time_budget)?;
         if let Some(update) = update.as_mut().filter(|_| !files.replaced.is_empty()) {
             let unfit = fit(new)?.dropped;
             match own.iter().any(|report| report.fails(&BREAKING)) {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Options, Status, counted, print, say, warn};
 use crate::error::{Error, Problem};
-use crate::load::{Disk, absolute};
+use crate::load::Disk;
 use crate::output::{self, without_carriage_returns};
-use crate::print::{HEADER, dependency_line};
-use crate::project::{Outputs, Project};
+use crate::print::dependency_line;
+use crate::project::{Outputs, Project, is_generated};
 use crate::schema::Feature;
 
 /// A diff is cut off after this many lines for each file.
@@ -50,6 +50,7 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
         return if arguments.check {
             check(&outputs.files, &project.orphans(&outputs), regenerate)
         } else {
+            project.expect_no_foreign_file(&outputs)?;
             write(&project, &outputs, &mut |line| print(&format!("{line}\n")))
         };
     }
@@ -62,7 +63,7 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
         (None, true) => {
             return Err(Problem::new("--check has no file to compare with").help("name it with `-o FILE`").into());
         }
-        (Some(file), false) if generated.files_read().iter().any(|input| absolute(input) == absolute(&file)) => {
+        (Some(file), false) if generated.files_read().iter().any(|input| is_same_file(input, &file)) => {
             return Err(Problem::io("write", &file, "it is one of the schemas").into());
         }
         (Some(file), false) => {
@@ -73,6 +74,10 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
     }
     name_the_dependency(&generated.features);
     Ok(Status::Fine)
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 
 fn name_the_dependency(features: &BTreeSet<Feature>) {
@@ -95,7 +100,7 @@ pub(super) fn write(
     }
     for orphan in project.orphans(outputs) {
         // Only what exactify wrote is exactify's to delete.
-        if fs::read(&orphan).is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes())) {
+        if is_generated(&orphan) {
             fs::remove_file(&orphan).map_err(|cause| Problem::io("remove", &orphan, cause))?;
             report(format!("removed {}", orphan.display()))?;
             changes += 1;

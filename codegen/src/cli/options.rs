@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::document::read_limited;
 use crate::error::Problem;
+use crate::project::{DraftName, FormatsName};
 use crate::{Config, Draft, Formats};
 
 type Pair = (String, String);
@@ -15,10 +16,10 @@ pub(super) struct Options {
     root_type: Option<String>,
     /// The draft of a schema without $schema [default: 2020-12]
     #[arg(long)]
-    draft: Option<Draft>,
+    draft: Option<DraftName>,
     /// Whether `format` is checked [default: assert]
     #[arg(long)]
-    formats: Option<Formats>,
+    formats: Option<FormatsName>,
     /// Read references under PREFIX from DIR; repeatable
     #[arg(long, value_name = "PREFIX=DIR", value_parser = last_equals)]
     map_url: Vec<Pair>,
@@ -72,8 +73,8 @@ impl Options {
         let map = |pairs: &[Pair]| pairs.iter().cloned().collect();
         let mut config = Config {
             root_type: self.root_type.clone(),
-            draft: self.draft.unwrap_or_default(),
-            formats: self.formats.unwrap_or_default(),
+            draft: self.draft.map(Draft::from).unwrap_or_default(),
+            formats: self.formats.map(Formats::from).unwrap_or_default(),
             map_url: self.map_url.iter().map(|(prefix, folder)| (prefix.clone(), PathBuf::from(folder))).collect(),
             non_exhaustive: self.non_exhaustive,
             rename_type: map(&self.rename_type),

@@ -148,7 +148,8 @@ struct Report {
     yours: usize,
     /// Sampled documents: the invalid and the valid.
     sampled: [usize; 2],
-    beyond_limits: usize,
+    /// Valid documents that were refused for a stated limit: the sampled, and the user's.
+    beyond_limits: [usize; 2],
     unsampled: Vec<String>,
 }
 
@@ -167,7 +168,7 @@ impl Report {
                 self.rejected.entry((rule.clone(), place)).or_insert((0, format!("{}: {message}", case.label))).0 += 1;
             }
         }
-        self.beyond_limits += usize::from(is_exception);
+        self.beyond_limits[usize::from(is_yours)] += usize::from(is_exception);
         if verdict != Verdict::Exact && !is_exception {
             let (Outcome::Written(detail) | Outcome::Broken(detail) | Outcome::Rejected { message: detail, .. }) =
                 outcome;
@@ -202,15 +203,17 @@ impl Report {
         if !self.unsampled.is_empty() {
             text += &format!("no valid document was found for: {}\n", clipped(&self.unsampled.join(", "), 400));
         }
-        if self.beyond_limits > 0 {
+        let beyond_limits = self.beyond_limits.iter().sum();
+        if beyond_limits > 0 {
             text += &format!(
                 "{} refused for an integer beyond 64 bits, a stated limit\n",
-                counted(self.beyond_limits, "valid document")
+                counted(beyond_limits, "valid document")
             );
         }
+        let invalid = refused - self.beyond_limits[1];
         text + &match self.disagreements.len() {
-            0 if refused > 0 => {
-                format!("exact: the types agree with the validator, which rejects {refused} of your documents too\n")
+            0 if invalid > 0 => {
+                format!("exact: the types agree with the validator, which rejects {invalid} of your documents too\n")
             }
             0 => "exact: the types agree with the validator on every document\n".to_owned(),
             count => format!("not exact: {} with the validator\n", counted(count, "disagreement")),

@@ -17,7 +17,7 @@ use sha2::{Digest, Sha256};
 pub(crate) use self::api::{Api, Bump};
 pub(crate) use self::changes::{Change, Class};
 pub(crate) use self::documents::{Direction, Undecided};
-use crate::config::Config;
+use crate::config::{Config, SettingKey};
 use crate::error::Error;
 use crate::generate::{analyse, render};
 use crate::load::Files;
@@ -115,6 +115,11 @@ impl Report {
         }
     }
 
+    /// Marks it as accepted if `ids` has its id.
+    pub fn reviewed(self, ids: &[String]) -> Self {
+        Self { accepted: ids.contains(&self.id), ..self }
+    }
+
     pub fn fails(&self, fail_on: &[Finding]) -> bool {
         !self.accepted && fail_on.iter().any(|&finding| self.has(finding))
     }
@@ -134,8 +139,13 @@ pub(crate) fn compare(
     old_code: Option<String>,
     budget: Duration,
 ) -> Result<Vec<Report>, Error> {
-    let old_code = old_code.map_or_else(|| Ok::<_, Error>(fit(old)?.code), Ok)?;
-    let mut api = Some(Api::between(&old_code, &fit(new)?.code)?);
+    let before = old_code.map_or_else(|| fit(old), |code| Ok(Fitted { code, dropped: Vec::new() }))?;
+    let after = fit(new)?;
+    if after.dropped.iter().any(|setting| before.dropped.contains(setting)) {
+        // A setting that fits neither version is a mistake, which this reports.
+        analyse(new.config, new.files)?;
+    }
+    let mut api = Some(Api::between(&before.code, &after.code)?);
     let (old_roots, new_roots) = (old.config.source_names(), new.config.source_names());
     let is_single = old_roots.len() == 1 && new_roots.len() == 1;
     let mut reports = Vec::new();
@@ -172,7 +182,7 @@ pub(crate) fn compare(
             only_by_optional_members: found.only_by_optional_members,
             changes: found.changes,
             api,
-            accepted: new.config.accept.contains(&id),
+            accepted: false,
             id,
         });
     }
@@ -184,7 +194,7 @@ pub(crate) fn compare(
 pub(crate) struct Fitted {
     pub code: String,
     /// Each option and key that had to be left out.
-    pub dropped: Vec<(&'static str, String)>,
+    pub dropped: Vec<SettingKey>,
 }
 
 /// Generates a version with those of its options that still fit, since a rename may point at what an edit removed.
@@ -198,33 +208,8 @@ pub(crate) fn fit(Version { config, files }: Version<'_>) -> Result<Fitted, Erro
         let unfit: Option<Vec<_>> =
             error.problems().iter().map(|problem| problem.setting.as_deref().cloned()).collect();
         match unfit.filter(|unfit| !unfit.iter().any(|setting| dropped.contains(setting))) {
-            Some(unfit) => {
-                dropped.extend(unfit.into_iter().inspect(|(option, key)| config.remove_setting(option, key)))
-            }
+            Some(unfit) => dropped.extend(unfit.into_iter().inspect(|setting| config.remove(setting))),
             None => return Err(error),
-        }
-    }
-}
-
-impl Config {
-    pub(crate) fn source_names(&self) -> Vec<String> {
-        let name = |source: &crate::config::Source| match source {
-            crate::config::Source::File(path) => self.base.join(path).to_string_lossy().into_owned(),
-            crate::config::Source::Memory { name, .. } => name.clone(),
-        };
-        self.sources.iter().map(name).collect()
-    }
-
-    fn remove_setting(&mut self, option: &str, key: &str) {
-        match option {
-            "rename-type" => drop(self.rename_type.remove(key)),
-            "rename-field" => drop(self.rename_field.remove(key)),
-            "rename-variant" => drop(self.rename_variant.remove(key)),
-            "derive-at" => drop(self.derive_at.remove(key)),
-            "attribute-at" => drop(self.attribute_at.remove(key)),
-            "replace" => drop(self.replace.remove(key)),
-            "replace-format" => drop(self.replace_format.remove(key)),
-            _ => {}
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Fetches schemas from their publishers, and takes a changed one in. Nothing else in exactify uses the network.
+//! Fetches schemas from their publishers, and takes a changed one in.
 
 use std::collections::HashMap;
 use std::io;
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use toml_edit::{DocumentMut, Item, Table, value};
 
-use crate::config::Source;
+use crate::config::{SettingKey, Source};
 use crate::document::{Document, read_limited};
 use crate::error::{Error, Problem};
 use crate::load::{Disk, Files, absolute, load};
@@ -43,7 +43,7 @@ pub(crate) fn fetch(entry: &Entry, timeout: Duration) -> Result<Overlay, Error> 
     for (index, file) in files.enumerate() {
         let Some(path) = &file.path else { continue };
         let id = ["$id", "id"].into_iter().find_map(|keyword| file.document.value.get(keyword)?.as_str());
-        let address = entry.config.upstream.as_deref().filter(|_| index == 0).or(id);
+        let address = entry.upstream.as_deref().filter(|_| index == 0).or(id);
         let Some(address) = address.filter(|address| address.starts_with("https://") || address.starts_with("http://"))
         else {
             let help = "set `upstream` for it in the configuration, or `frozen = true` if it has no publisher";
@@ -109,15 +109,18 @@ impl<'p> Update<'p> {
         })
     }
 
-    fn drop_settings(notes: &mut Vec<String>, table: &mut Table, settings: &[(&str, String)]) {
-        for (option, key) in settings {
-            table.get_mut(option).and_then(Item::as_table_like_mut).map(|entries| entries.remove(key));
+    fn drop_settings(notes: &mut Vec<String>, table: &mut Table, settings: &[SettingKey]) {
+        for SettingKey { option, key } in settings {
+            let option = option.name();
+            if let Some(entries) = table.get_mut(option).and_then(Item::as_table_like_mut) {
+                entries.remove(key);
+            }
             notes.push(format!("left out {option} `{key}`, which no longer fits"));
         }
     }
 
     /// Stores the fetched files of the entry at `index` over the old ones.
-    pub fn replace(&mut self, index: usize, fetched: Overlay, unfit: &[(&str, String)]) -> Result<(), Problem> {
+    pub fn replace(&mut self, index: usize, fetched: Overlay, unfit: &[SettingKey]) -> Result<(), Problem> {
         let mut notes = vec![format!("updated {} in place", self.project.entries[index].name())];
         Self::drop_settings(&mut notes, self.table(index)?, unfit);
         self.files.replaced.extend(fetched.replaced);
@@ -126,7 +129,7 @@ impl<'p> Update<'p> {
     }
 
     /// Freezes the entry at `index`, and adds the fetched file as its next revision.
-    pub fn add_revision(&mut self, index: usize, fetched: Overlay, unfit: &[(&str, String)]) -> Result<(), Problem> {
+    pub fn add_revision(&mut self, index: usize, fetched: Overlay, unfit: &[SettingKey]) -> Result<(), Problem> {
         let (project, entry) = (self.project, &self.project.entries[index]);
         let ([Source::File(path)], Some(bytes)) = (&entry.config.sources[..], fetched.replaced.into_values().next())
         else {
@@ -151,12 +154,9 @@ impl<'p> Update<'p> {
         new.retain(|key, _| !["doc", "accept"].contains(&key));
         (new["path"], new["module"]) = (value(path.to_string_lossy().replace('\\', "/")), value(module));
         Self::drop_settings(&mut notes, &mut new, unfit);
-        self.manifest
-            .get_mut("schema")
-            .and_then(Item::as_array_of_tables_mut)
-            .into_iter()
-            .zip([new])
-            .for_each(|(tables, new)| tables.push(new));
+        if let Some(tables) = self.manifest.get_mut("schema").and_then(Item::as_array_of_tables_mut) {
+            tables.push(new);
+        }
         self.files.replaced.insert(absolute(&entry.config.base.join(path)), bytes);
         self.notes.extend(notes);
         Ok(())

@@ -45,7 +45,7 @@ fn closure(steps: &[TokenStream]) -> TokenStream {
     match steps.len() {
         0 => quote!(|_| Ok(())),
         // A lone call of a function is that function.
-        1 if body.to_string().starts_with("check ::") => {
+        1 if matches!(body.clone().into_iter().next(), Some(TokenTree::Ident(module)) if module == "check") => {
             body.into_iter().filter(|token| !matches!(token, TokenTree::Group(_))).collect()
         }
         1 => quote!(|it| #body),

@@ -1,14 +1,14 @@
 //! The public face of a type: its declaration with docs and attributes, its constants and its defaults.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 use serde_json::Value;
 use syn::parse::Parser;
 use syn::{Attribute, parse_quote};
 
 use super::docs::{markdown, plain, shown};
 use super::{Emitter, ident, literal};
-use crate::plan::{Content, Field, Form, Payload, Shape, TypeId};
+use crate::plan::{Content, Field, Form, Payload, Shape, TypeId, words};
 
 impl Emitter<'_> {
     pub(super) fn declaration(&mut self, item: Option<syn::Item>) {
@@ -122,7 +122,12 @@ impl Emitter<'_> {
 
     fn accessors(&self) -> Vec<TokenStream> {
         let Shape::Struct(own) = &self.plan[self.current].shape else { return Vec::new() };
-        let accessor = |field: &Field| match &field.content {
+        // Two underscores in a row would not be snake case. A field with none at its end has the first claim.
+        let stem = |field: &Field| format!("{}_or_default", field.name.trim_end_matches('_'));
+        let wishes = own.fields.iter().map(|field| vec![stem(field), stem(field) + "_"]);
+        let chosen = own.fields.iter().map(|field| (!field.name.ends_with('_')).then(|| stem(field)));
+        let methods = words::unique_names(wishes.collect(), chosen.collect(), &[], "_");
+        let accessor = |(field, method): (&Field, String)| match &field.content {
             Content::Constant(Value::String(text)) => {
                 let docs =
                     plain(&self.notes(field.node, || {
@@ -132,11 +137,7 @@ impl Emitter<'_> {
                 Some(quote!(#(#docs)* pub const #name: &'static str = #text;))
             }
             &Content::Optional(id, Some(ref default)) if !self.context.traits.holds_custom(id) => {
-                let (name, default_value) = (ident(&field.name), literal::json(default));
-                // Two underscores in a row would not be snake case.
-                let stem = field.name.trim_end_matches('_');
-                let is_shared = stem != field.name && own.fields.iter().any(|other| other.name == stem);
-                let method = format_ident!("{stem}_or_default{}", if is_shared { "_" } else { "" });
+                let (name, method, default_value) = (ident(&field.name), ident(&method), literal::json(default));
                 let (docs, spelled) =
                     (markdown(&format!("[`Self::{name}`], or the schema's default if it is absent.")), self.part(id));
                 let copy = (!self.context.traits.is_copy(id)).then(|| quote!(.clone()));
@@ -149,11 +150,12 @@ impl Emitter<'_> {
             }
             _ => None,
         };
-        own.fields.iter().filter_map(accessor).collect()
+        own.fields.iter().zip(methods).filter_map(accessor).collect()
     }
 }
 
 /// The associated constant of a member that is always one string.
 pub(super) fn constant_name(field: &Field) -> proc_macro2::Ident {
-    ident(&field.name.to_uppercase())
+    let keyword = field.name.strip_suffix('_').filter(|stem| words::is_keyword(stem));
+    ident(&keyword.unwrap_or(&field.name).to_uppercase())
 }

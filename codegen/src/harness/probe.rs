@@ -24,7 +24,8 @@ pub enum Outcome {
     Broken(String),
 }
 
-/// Reads `text` as a `T` by `from_json`, `from_str`, `from_reader` and `from_value`, which must agree, and writes it.
+/// Reads `text` as a `T` by `from_json`, `from_str`, `from_reader` and `from_value`, which must agree, and writes it in
+/// two ways that must agree too.
 pub fn round_trip<T: Exact + PartialEq + serde::Serialize + serde::de::DeserializeOwned>(text: &str) -> Outcome {
     let read = v1::from_json::<T>(text.as_bytes());
     let mut others =
@@ -35,9 +36,10 @@ pub fn round_trip<T: Exact + PartialEq + serde::Serialize + serde::de::Deseriali
     if let Some((way, _)) = others.iter().find(|(_, other)| other.as_ref().ok() != read.as_ref().ok()) {
         return Outcome::Broken(format!("{way} and from_json disagree"));
     }
-    match read.map(|value| serde_json::to_string(&value)) {
-        Ok(Ok(written)) => Outcome::Written(written),
-        Ok(Err(error)) => Outcome::Broken(format!("it was read but cannot be written: {error}")),
+    match read.map(|value| (serde_json::to_string(&value), v1::to_json(&value))) {
+        Ok((Ok(written), Ok(own))) if written == own => Outcome::Written(written),
+        Ok((Ok(_), _)) => Outcome::Broken("to_string and to_json disagree".to_owned()),
+        Ok((Err(error), _)) => Outcome::Broken(format!("it was read but cannot be written: {error}")),
         Err(error) => Outcome::Rejected {
             pointer: error.pointer().into(),
             rule: error.rule().to_string(),

@@ -57,8 +57,15 @@ impl Scratch {
         let lock = lock.map_err(|cause| {
             Problem::io("use the folder", &folder, cause).help("choose another with EXACTIFY_CACHE_DIR")
         })?;
+        let runtime = folder.join("runtime");
+        // Another release may have left files that this one does not have.
+        if runtime.exists()
+            && !FILES.iter().all(|(path, text)| fs::read(runtime.join(path)).is_ok_and(|own| own == text.as_bytes()))
+        {
+            fs::remove_dir_all(&runtime).map_err(|cause| Problem::io("remove", &runtime, cause))?;
+        }
         for (path, text) in FILES {
-            output::write(&folder.join("runtime").join(path), text.as_bytes())?;
+            output::write(&runtime.join(path), text.as_bytes())?;
         }
         Ok(Self { folder, _lock: lock })
     }
@@ -66,12 +73,12 @@ impl Scratch {
     /// For each unit, type and document, what the type did. A unit that does not compile is broken throughout.
     pub fn run(&self, units: &[Unit], build: &Build) -> Result<Vec<Vec<Vec<Outcome>>>, Error> {
         let mut uncompiled: BTreeMap<usize, String> = BTreeMap::new();
-        let batches = loop {
+        let (batches, built) = loop {
             let batches = self.write_crate(units, &uncompiled, build, "2024")?;
             let built = self.cargo(&["build", "--bins", "--keep-going"], build.show_progress)?;
             let errors = diagnostics(&built, "error");
             if built.status.success() {
-                break batches;
+                break (batches, built);
             } else if errors.is_empty() {
                 return Err(cargo_failed(&built));
             }
@@ -84,7 +91,7 @@ impl Scratch {
             let lines = probes.flat_map(|(index, (_, texts))| {
                 texts.iter().map(move |text| format!("{}\n", serde_json::json!([index, text])))
             });
-            replies.extend(self.probe(number, lines.collect())?);
+            replies.extend(self.probe(&executable(&built, &format!("batch{number}"))?, lines.collect())?);
         }
         let mut replies = replies.into_iter();
         let mut next = |unit: usize| match uncompiled.get(&unit) {
@@ -130,7 +137,9 @@ impl Scratch {
             library += &format!("/// A module.\npub mod unit{index} {{\n    include!(\"unit{index}.rs\");\n}}\n");
             batches.extend((size > BATCH_SIZE).then(Vec::new));
             size = if size > BATCH_SIZE { 0 } else { size } + unit.generated.code().len();
-            batches.last_mut().into_iter().for_each(|batch| batch.push(index));
+            if let Some(batch) = batches.last_mut() {
+                batch.push(index);
+            }
         }
         write("src/lib.rs", &library)?;
         write("src/probe.rs", include_str!("probe.rs"))?;
@@ -179,12 +188,11 @@ impl Scratch {
         })?)
     }
 
-    fn probe(&self, batch: usize, input: String) -> Result<Vec<Outcome>, Error> {
-        let (binary, input_file) =
-            (self.folder.join(format!("target/debug/batch{batch}")), self.folder.join("input.jsonl"));
-        let ran = fs::write(&input_file, &input)
-            .and_then(|()| Command::new(&binary).stdin(File::open(&input_file)?).output());
-        let ran = ran.map_err(|cause| Problem::io("run", &binary, cause))?;
+    fn probe(&self, binary: &Path, input: String) -> Result<Vec<Outcome>, Error> {
+        let input_file = self.folder.join("input.jsonl");
+        let ran =
+            fs::write(&input_file, &input).and_then(|()| Command::new(binary).stdin(File::open(&input_file)?).output());
+        let ran = ran.map_err(|cause| Problem::io("run", binary, cause))?;
         let replies = String::from_utf8_lossy(&ran.stdout).into_owned();
         let replies = replies.lines().map(|line| {
             match serde_json::from_str::<Vec<String>>(line).unwrap_or_default().as_slice() {
@@ -217,12 +225,19 @@ fn cargo_failed(output: &Output) -> Error {
     .into()
 }
 
+fn cargo_messages(output: &Output) -> impl Iterator<Item = serde_json::Value> {
+    output.stdout.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
+}
+
 fn compiler_messages(output: &Output) -> impl Iterator<Item = serde_json::Value> {
-    let lines = output
-        .stdout
-        .split(|&byte| byte == b'\n')
-        .filter_map(|line| serde_json::from_slice::<serde_json::Value>(line).ok());
-    lines.filter_map(|mut line| line.get_mut("message").map(serde_json::Value::take))
+    cargo_messages(output).filter_map(|mut line| line.get_mut("message").map(serde_json::Value::take))
+}
+
+/// Where Cargo has put the binary `name`, which the user's Cargo configuration has a say in.
+fn executable(built: &Output, name: &str) -> Result<PathBuf, Problem> {
+    let mut own = cargo_messages(built).filter(|message| message["target"]["name"] == name);
+    own.find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .ok_or_else(|| Problem::new(format_args!("cargo did not say where it put {name}")))
 }
 
 /// The compiler's first message of `level` about each unit.

@@ -179,7 +179,9 @@ impl Planner<'_> {
     /// Gives each field and map a name of its own. A field with a name has had it chosen by the user.
     pub(super) fn named_struct(&self, mut fields: Vec<Field>, mut rest: Vec<Rest>) -> Struct {
         let mut taken: HashSet<String> = fields.iter().map(|field| field.name.clone()).collect();
-        for map in rest.iter_mut().rev().filter(|map| map.value.is_some()) {
+        // A pattern that is appended renames none before it.
+        let (others, patterned): (Vec<_>, Vec<_>) = rest.iter_mut().partition(|map| map.pattern.is_none());
+        for map in others.into_iter().chain(patterned).filter(|map| map.value.is_some()) {
             map.name = words::claim(&mut taken, [map.name.clone()], "_");
         }
         let reserved: Vec<&str> = rest.iter().filter(|map| map.value.is_some()).map(|map| map.name.as_str()).collect();

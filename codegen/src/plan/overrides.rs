@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 
 use super::{Form, Plan, Planner, words};
-use crate::config::Config;
+use crate::config::{Config, Keyed, SettingKey};
 use crate::document::{parent, segments};
 use crate::error::{Error, Problem};
 use crate::load::Loaded;
@@ -19,12 +19,35 @@ pub(super) struct Custom {
     setting: Option<usize>,
 }
 
-/// One entry of an option, such as `rename-type "/$defs/a"`.
+/// An option that applies to all of a schema, by name, or one that has keys.
+#[derive(Clone, Copy)]
+enum OptionName {
+    Whole(&'static str),
+    Keyed(Keyed),
+}
+
+impl OptionName {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Whole(name) => name,
+            Self::Keyed(option) => option.name(),
+        }
+    }
+}
+
+/// One value of an option.
 struct Setting {
-    option: &'static str,
+    option: OptionName,
     key: String,
     value: String,
     used: bool,
+}
+
+impl Setting {
+    fn keyed(&self) -> Option<SettingKey> {
+        let OptionName::Keyed(option) = self.option else { return None };
+        Some(SettingKey { option, key: self.key.clone() })
+    }
 }
 
 #[derive(Default)]
@@ -52,8 +75,8 @@ struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
-    fn setting(&mut self, option: &'static str, key: &str, value: &str, fault: Option<String>) -> usize {
-        self.problems.extend(fault.map(|fault| Problem::new(format_args!("{option}: `{value}` {fault}"))));
+    fn setting(&mut self, option: OptionName, key: &str, value: &str, fault: Option<String>) -> usize {
+        self.problems.extend(fault.map(|fault| Problem::new(format_args!("{}: `{value}` {fault}", option.name()))));
         self.overrides.settings.push(Setting { option, key: key.to_owned(), value: value.to_owned(), used: false });
         self.overrides.settings.len() - 1
     }
@@ -73,7 +96,7 @@ impl Matcher<'_> {
         self.nodes.get(&self.origin(pointer)?).copied()
     }
 
-    fn type_name(&mut self, option: &'static str, pointer: &str, name: &str) {
+    fn type_name(&mut self, option: OptionName, pointer: &str, name: &str) {
         let fault = match name {
             _ if words::RESERVED_TYPES.contains(&name) => {
                 Some("would hide a name that generated code needs".to_owned())
@@ -86,8 +109,12 @@ impl Matcher<'_> {
     }
 
     fn variant_name(&mut self, pointer: &str, name: &str) {
-        let setting =
-            self.setting("rename-variant", pointer, name, name_fault(name, char::is_uppercase, "UpperCamelCase"));
+        let setting = self.setting(
+            OptionName::Keyed(Keyed::RenameVariant),
+            pointer,
+            name,
+            name_fault(name, char::is_uppercase, "UpperCamelCase"),
+        );
         self.overrides.branch_names.extend(self.node(pointer).map(|node| (node, setting)));
         let listed = || {
             let origin = self.origin(pointer)?;
@@ -95,8 +122,10 @@ impl Matcher<'_> {
             let node =
                 *self.nodes.get(&Origin { pointer: list.pointer.strip_suffix("/enum")?.to_owned(), ..list.clone() })?;
             let (values, last) = (self.loaded.graph.source(&list).as_array()?, segments(&origin.pointer).last()?);
-            let value =
-                values.iter().find(|value| **value == last).or_else(|| values.get(last.parse::<usize>().ok()?))?;
+            // As in any pointer a number is an index, unless it is past the end.
+            let by_value =
+                || values.iter().find(|value| **value == last || last.parse::<Value>().is_ok_and(|own| own == **value));
+            let value = last.parse::<usize>().ok().and_then(|index| values.get(index)).or_else(by_value)?;
             Some((node, value.clone(), setting))
         };
         let listed = listed();
@@ -105,7 +134,7 @@ impl Matcher<'_> {
 
     fn decorations(
         &mut self,
-        [option, option_at]: [&'static str; 2],
+        [option, option_at]: [OptionName; 2],
         all: &[String],
         at: &BTreeMap<String, Vec<String>>,
         fault: fn(&str) -> Option<String>,
@@ -149,12 +178,12 @@ impl Matcher<'_> {
         let custom =
             |path: &String, setting| Custom { path: path.clone(), parameters: Vec::new(), setting: Some(setting) };
         for (format, path) in &config.replace_format {
-            let setting = self.setting("replace-format", format, path, type_fault(path));
+            let setting = self.setting(OptionName::Keyed(Keyed::ReplaceFormat), format, path, type_fault(path));
             let nodes = graph.node_ids().filter(|&node| graph[node].notes.format.as_ref() == Some(format));
             self.overrides.customs.extend(nodes.map(|node| (node, custom(path, setting))));
         }
         for (pointer, path) in &config.replace {
-            let setting = self.setting("replace", pointer, path, type_fault(path));
+            let setting = self.setting(OptionName::Keyed(Keyed::Replace), pointer, path, type_fault(path));
             self.overrides.customs.extend(self.node(pointer).map(|node| (node, custom(path, setting))));
         }
     }
@@ -185,18 +214,29 @@ fn attribute_fault(attribute: &str) -> Option<String> {
 impl Overrides {
     pub fn new(loaded: &Loaded, config: &Config, nodes: &HashMap<Origin, NodeId>) -> Result<Self, Error> {
         let mut matcher = Matcher { loaded, nodes, overrides: Self::default(), problems: Vec::new() };
-        config.root_type.iter().for_each(|name| matcher.type_name("root-type", "", name));
-        config.rename_type.iter().for_each(|(pointer, name)| matcher.type_name("rename-type", pointer, name));
+        config.root_type.iter().for_each(|name| matcher.type_name(OptionName::Whole("root-type"), "", name));
+        config
+            .rename_type
+            .iter()
+            .for_each(|(pointer, name)| matcher.type_name(OptionName::Keyed(Keyed::RenameType), pointer, name));
         config.rename_variant.iter().for_each(|(pointer, name)| matcher.variant_name(pointer, name));
         for (pointer, name) in &config.rename_field {
-            let setting =
-                matcher.setting("rename-field", pointer, name, name_fault(name, |c| !c.is_uppercase(), "snake_case"));
+            let setting = matcher.setting(
+                OptionName::Keyed(Keyed::RenameField),
+                pointer,
+                name,
+                name_fault(name, |c| !c.is_uppercase(), "snake_case"),
+            );
             matcher.overrides.field_names.extend(matcher.node(pointer).map(|node| (node, setting)));
         }
-        matcher.overrides.derives =
-            matcher.decorations(["derive", "derive-at"], &config.derive, &config.derive_at, derive_fault);
+        matcher.overrides.derives = matcher.decorations(
+            [OptionName::Whole("derive"), OptionName::Keyed(Keyed::DeriveAt)],
+            &config.derive,
+            &config.derive_at,
+            derive_fault,
+        );
         matcher.overrides.attributes = matcher.decorations(
-            ["attribute", "attribute-at"],
+            [OptionName::Whole("attribute"), OptionName::Keyed(Keyed::AttributeAt)],
             &config.attribute,
             &config.attribute_at,
             attribute_fault,
@@ -254,7 +294,9 @@ impl Overrides {
 
     pub fn use_custom(&mut self, node: NodeId) -> Option<Custom> {
         let custom = self.customs.get(&node)?.clone();
-        custom.setting.into_iter().for_each(|setting| drop(self.take(setting)));
+        if let Some(setting) = custom.setting {
+            self.take(setting);
+        }
         Some(custom)
     }
 
@@ -273,12 +315,13 @@ impl Overrides {
     }
 
     pub fn unused(&self) -> impl Iterator<Item = Problem> {
-        self.settings.iter().filter(|setting| !setting.used).map(|Setting { option, key, .. }| {
+        self.settings.iter().filter(|setting| !setting.used).map(|setting| {
+            let (option, key) = (setting.option.name(), &setting.key);
             let help =
                 "`exactify explain` lists each pointer with its Rust type; a pointer starts with `/`, or `FILE#/`";
             Problem::new(format_args!("{option}: `{key}` matches nothing that this option applies to"))
                 .help(help)
-                .about_setting(option, key)
+                .about_setting(setting.keyed())
         })
     }
 }
@@ -299,7 +342,9 @@ impl Planner<'_> {
             let message = format!(
                 "rename-type: `{first_key}` and `{key}` are both named {value}, but do not accept the same values"
             );
-            let problem = Problem::new(message).help("give them different names").about_setting("rename-type", key);
+            let problem = Problem::new(message)
+                .help("give them different names")
+                .about_setting(self.overrides.settings[setting].keyed());
             if first == node {
                 continue;
             }

@@ -28,6 +28,18 @@ pub(crate) const RESERVED_TYPES: &[&str] = &[
     "TryFrom", "TryInto", "Unpin", "Vec", "D", "M", "S", "V",
 ];
 
+/// Plurals that no rule in [`singular`] gets right, and words that only look like plurals.
+#[rustfmt::skip]
+const IRREGULAR: &[(&str, Option<&str>)] = &[
+    ("Aliases", Some("Alias")), ("Analyses", Some("Analysis")), ("Axes", Some("Axis")), ("Biases", Some("Bias")),
+    ("Buses", Some("Bus")), ("Caches", Some("Cache")), ("Canvases", Some("Canvas")), ("Children", Some("Child")),
+    ("Cookies", Some("Cookie")), ("Ids", Some("Id")), ("Indices", Some("Index")), ("Leaves", Some("Leaf")),
+    ("Matrices", Some("Matrix")), ("Movies", Some("Movie")), ("People", Some("Person")), ("Statuses", Some("Status")),
+    ("Uris", Some("Uri")), ("Vertices", Some("Vertex")),
+    ("Alias", None), ("Atlas", None), ("Bias", None), ("Canvas", None), ("Chaos", None), ("Cors", None),
+    ("Macos", None), ("News", None), ("Series", None), ("Species", None),
+];
+
 #[rustfmt::skip]
 const SYMBOLS: &[(char, &str)] = &[
     (' ', "space"), ('!', "bang"), ('"', "quote"), ('#', "hash"), ('$', "dollar"), ('%', "percent"), ('&', "and"),
@@ -38,13 +50,17 @@ const SYMBOLS: &[(char, &str)] = &[
     ('}', "close brace"), ('~', "tilde"), ('\t', "tab"), ('\n', "newline"), ('\r', "carriage return"),
 ];
 
+pub(crate) fn is_keyword(name: &str) -> bool {
+    KEYWORDS.contains(&name)
+}
+
 /// Whether `name` can be used as it is, without `r#`.
 pub(crate) fn is_identifier(name: &str) -> bool {
     let mut chars = name.chars();
     chars.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
         && chars.all(unicode_ident::is_xid_continue)
         && name != "_"
-        && !KEYWORDS.contains(&name)
+        && !is_keyword(name)
 }
 
 /// `text` as ASCII words. The compiler warns of other identifiers in ways that only a crate's root can allow.
@@ -98,19 +114,21 @@ pub(crate) fn snake(text: &str) -> String {
 
 fn snake_of(words: &str) -> String {
     let name = starts_with_letter(words.to_snake_case(), "_");
-    if KEYWORDS.contains(&&*name) { name + "_" } else { name }
+    if is_keyword(&name) { name + "_" } else { name }
 }
 
 /// The name of one item of the list `name`.
 pub(crate) fn singular(name: &str) -> String {
-    let is_unclear =
-        ["ss", "us", "is", "as", "os", "ses", "xes", "zes", "oes", "hes"].iter().any(|ending| name.ends_with(ending));
-    match (name.strip_suffix("ies"), name.strip_suffix('s')) {
-        (Some(stem), _) if stem.len() > 2 && !name.ends_with("eries") && !name.ends_with("kies") => format!("{stem}y"),
-        _ if name.ends_with("sses") || name.ends_with("xes") => name[..name.len() - 2].to_owned(),
-        (None, Some(stem)) if stem.len() > 2 && !is_unclear => stem.to_owned(),
-        _ => format!("{name}Item"),
-    }
+    let (start, word) = name.split_at(name.rfind(char::is_uppercase).unwrap_or(0));
+    let ends_with = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
+    let one = match IRREGULAR.iter().find(|&&(plural, _)| plural == word) {
+        Some((_, one)) => one.map(str::to_owned),
+        None if word.len() <= 3 || ends_with(&["ss", "us", "is", "oes"]) => None,
+        None if word.len() > 4 && ends_with(&["ies"]) => word.strip_suffix("ies").map(|stem| format!("{stem}y")),
+        None if ends_with(&["sses", "xes", "ches", "shes"]) => word.strip_suffix("es").map(str::to_owned),
+        None => word.strip_suffix('s').map(str::to_owned),
+    };
+    one.map_or_else(|| format!("{name}Item"), |one| format!("{start}{one}"))
 }
 
 pub(crate) fn ordinal(index: usize) -> String {

@@ -1,5 +1,7 @@
 //! Bad input: exit 2, the place, the cure, and nothing written.
 
+use serde_json::json;
+
 use crate::{Folder, assert_has};
 
 #[test]
@@ -83,4 +85,57 @@ fn a_bad_configuration_is_located_and_changes_nothing() {
         assert_has(&folder.file("exactify.toml", manifest).run("generate", 2).stderr, &[expected]);
         assert!(!folder.0.join("generated").exists());
     }
+}
+
+#[test]
+fn a_schema_is_refused_by_its_meta_schema_exactly_if_the_jsonschema_crate_refuses_it() {
+    let keywords = "type enum const minimum exclusiveMinimum multipleOf minLength maxItems uniqueItems required items \
+                    prefixItems properties additionalProperties dependencies dependentRequired allOf not $anchor title";
+    let values = json!([null, true, -1, 0, 1.5, "", "string", [], ["a", "a"], ["null"], [{}], [1], {}, { "a": ["b"] }, { "a": 1 }]);
+    let drafts = [
+        "http://json-schema.org/draft-04/schema#",
+        "http://json-schema.org/draft-07/schema#",
+        "https://json-schema.org/draft/2020-12/schema",
+    ];
+    for draft in drafts {
+        for value in values.as_array().unwrap() {
+            // One line for each keyword, so that a problem's line names it.
+            let lines = keywords
+                .split_whitespace()
+                .map(|keyword| format!("\n\"{}\": {}", keyword.replace('$', ""), json!({ keyword: value })));
+            let text =
+                format!("{{\"$schema\": {draft:?}, \"properties\": {{{}}}}}", lines.collect::<Vec<_>>().join(","));
+            let error = exactify::Config::new().schema_text("a.json", text).generate().err();
+            let problems = error.iter().flat_map(exactify::Error::problems);
+            let refused: Vec<usize> = problems
+                .filter(|problem| problem.message().starts_with("not a valid"))
+                .filter_map(|problem| problem.line())
+                .collect();
+            for (keyword, line) in keywords.split_whitespace().zip(2..) {
+                let schema = json!({ "$schema": draft, keyword: value });
+                assert_eq!(refused.contains(&line), !jsonschema::meta::is_valid(&schema), "{schema}");
+            }
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_schema_is_not_overwritten_through_a_link() {
+    let folder = Folder::new("linked-output");
+    std::os::unix::fs::symlink(".", folder.0.join("here")).unwrap();
+    assert_has(&folder.file("a.json", "{}").run("generate a.json -o here/a.json", 2).stderr, &["one of the schemas"]);
+}
+
+#[test]
+fn a_folder_of_the_users_own_code_is_not_taken_over() {
+    let folder = Folder::new("foreign-folder");
+    folder.file("a.json", "{}").file("exactify.toml", "out-dir = \"src\"\n[[schema]]\npath = \"a.json\"\n");
+    assert_has(&folder.file("src/mod.rs", "mod mine;").run("generate", 2).stderr, &["did not generate it"]);
+    assert!(folder.read("src/mod.rs") == "mod mine;" && !folder.0.join("src/a.rs").exists());
+
+    // In its own folder it repairs anything.
+    folder.file("src/mod.rs", "").run("generate", 0);
+    folder.file("src/a.rs", "broken").run("generate", 0);
+    folder.run("generate --check", 0);
 }

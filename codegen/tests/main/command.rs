@@ -45,7 +45,7 @@ fn flags_and_the_configuration_are_one_set_of_options() {
         derive = ["my::Trait"]
         rename-field = { "/properties/name" = "label" }
         replace = { "/properties/queue" = "my::Queue" }
-        attribute-at = { "" = ["#[must_use]"] }
+        attribute-at = { "" = "#[must_use]" }
     "##;
     folder.file("job.json", SCHEMA).file("exactify.toml", manifest).run("generate", 0);
     let flags = "--root-type Task --draft 7 --non-exhaustive --derive my::Trait --rename-field /properties/name=label \
@@ -106,4 +106,12 @@ fn verify_sums_up_the_users_rejected_documents_by_rule() {
     );
     assert_has(&ran.stderr, &["sampling", "compiling"]);
     folder.run("verify job.json missing.json", 2);
+}
+
+#[test]
+fn the_files_of_another_release_do_not_stay_in_the_cache() {
+    let folder = Folder::new("old-cache");
+    folder.file("runtime/src/read.rs", "").file("runtime/src/lib.rs", "mod read;");
+    exactify::harness::Scratch::new(&folder.0).unwrap();
+    assert!(folder.0.join("runtime/src/read/mod.rs").exists() && !folder.0.join("runtime/src/read.rs").exists());
 }

@@ -207,3 +207,36 @@ fn the_api_verdict_is_whether_a_program_still_compiles() {
         assert_eq!(compiled.is_ok(), bump != "major", "{pointer}: {compiled:?}");
     }
 }
+
+#[test]
+fn a_name_that_comes_to_mean_something_else_is_major() {
+    let object = |properties: Value| json!({ "type": "object", "properties": properties });
+    let with_cases = |properties: Value| {
+        let mut schema = object(properties);
+        let case = |tag: &str, name: &str| json!({ "properties": { "kind": { "const": tag }, name: { "type": "string" } }, "required": [name] });
+        (schema["required"], schema["oneOf"]) = (json!(["kind"]), json!([case("a", "x"), case("b", "y")]));
+        schema
+    };
+    let cases = [
+        (
+            object(json!({ "userId": true })),
+            object(json!({ "userId": true, "user_id": true })),
+            r#"`Root::user_id` stood for `"userId"`"#,
+        ),
+        (json!({ "enum": ["on", "off"] }), json!({ "enum": ["ON", "off"] }), r#"`Root::On` stood for `"on"`"#),
+        (with_cases(json!({ "id": true })), with_cases(json!({ "id": true, "kind_a": true })), "a variant's setter"),
+    ];
+    for (old, new, expected) in cases {
+        let [old, new] = [&old, &new].map(|schema| config(schema).non_exhaustive(true));
+        let first = report(&old, &new)["rust_api"]["changes"][0].take();
+        assert_eq!(first["bump"], "major");
+        assert_has(first["message"].as_str().unwrap(), &[expected]);
+    }
+}
+
+#[test]
+fn a_setting_may_fit_only_one_version_but_not_neither() {
+    let folder = edited("unfit", "nonce", "salt");
+    folder.run("drift old.json new.json --rename-field /properties/salt=pepper", 1);
+    assert_has(&folder.run("drift old.json new.json --rename-field /nope=a", 2).stderr, &["`/nope` matches nothing"]);
+}

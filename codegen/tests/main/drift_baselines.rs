@@ -149,3 +149,40 @@ fn an_update_is_stored_in_place_or_beside_the_old_module() {
     );
     folder.run("generate --check", 0);
 }
+
+#[test]
+fn a_file_that_leaves_a_list_can_be_accepted() {
+    let folder = repository("against-list");
+    let manifest = |paths: &str| format!("[[schema]]\npath = [{paths}]\nmodule = \"all\"\n");
+    folder.file("a.json", "{}").file("b.json", "{}").file("c.json", "{}");
+    folder.file("exactify.toml", manifest(r#""a.json", "b.json", "c.json""#)).run("generate", 0);
+    git(&folder, &["add", "."]);
+    git(&folder, &["commit", "-m", "Three"]);
+
+    let two = manifest(r#""a.json", "b.json""#);
+    let report: Value =
+        serde_json::from_str(&folder.file("exactify.toml", &two).run("drift --against HEAD --format json", 1).stdout)
+            .unwrap();
+    let ids: Value = report["schemas"].as_array().unwrap().iter().map(|own| own["id"].clone()).collect();
+    folder.file("exactify.toml", format!("{two}accept = {ids}\n")).run("drift --against HEAD", 0);
+
+    let moved = folder.file("moved.toml", &two).run("drift --against HEAD --config moved.toml", 0);
+    assert_has(&moved.stderr, &["HEAD has no moved.toml"]);
+}
+
+#[test]
+fn an_update_does_not_reach_another_module_through_a_shared_file() {
+    let address = serve(|_| ok(r#"{"enum": ["a", "b"], "$defs": {"any": true}}"#));
+    let stored = r#"{"enum": ["a", "b"], "not": {"const": "b"}, "$defs": {"any": true}}"#;
+    let folder = Folder::new("upstream-shared");
+    folder.file("common.json", stored).file("order.json", r#"{"not": {"$ref": "common.json"}}"#);
+    let manifest = format!(
+        "[[schema]]\npath = \"order.json\"\nfrozen = true\n[[schema]]\npath = \"common.json\"\nupstream = {address:?}\n"
+    );
+    let report = folder.file("exactify.toml", &manifest).run("drift --upstream --format json", 1).stdout;
+    let id = serde_json::from_str::<Value>(&report).unwrap()["schemas"][0]["id"].take();
+
+    let ran = folder.file("exactify.toml", format!("{manifest}accept = {id}\n")).run("drift --upstream --update", 2);
+    assert_has(&ran.stderr, &["would change the frozen module order"]);
+    assert_eq!(folder.read("common.json"), stored);
+}

@@ -211,3 +211,63 @@ fn a_definition_lives_once_in_its_own_files_module() {
         (1, 2)
     );
 }
+
+#[test]
+fn an_item_is_named_by_the_singular_of_its_list() {
+    let lists = [
+        ("responses", "Response"),
+        ("branches", "Branch"),
+        ("caches", "Cache"),
+        ("schemas", "Schema"),
+        ("policies", "Policy"),
+        ("userIds", "UserId"),
+        ("addresses", "Address"),
+        ("jobStatuses", "JobStatus"),
+        ("status", "StatusItem"),
+        ("series", "SeriesItem"),
+        ("os", "OsItem"),
+    ];
+    let list = json!({ "type": "array", "items": { "enum": ["a", "b"] } });
+    let code = code(&object(lists.iter().map(|&(key, _)| (key.to_owned(), list.clone())).collect()));
+    lists.iter().for_each(|(_, name)| assert_has(&code, &[&format!("pub enum {name} {{")]));
+}
+
+#[test]
+fn constants_accessors_and_maps_have_names_of_their_own() {
+    let flag = json!({ "type": "boolean", "default": true });
+    let mut schema = object(json!({ "ref": { "const": "a" }, "type": flag, "Type": flag, "TYPE": flag }));
+    (schema["required"], schema["patternProperties"]) =
+        (json!(["ref"]), json!({ "^1": flag, "^2": { "type": "string" } }));
+    let code = code(&schema);
+    assert_has(&code, &["pub const REF:", "pub matching: rt::Map<bool>", "pub matching_2: rt::Map<String>"]);
+    let accessors: std::collections::HashSet<&str> =
+        code.lines().filter(|line| line.contains("pub fn type_") && line.contains("_or_default")).collect();
+    assert_eq!(accessors.len(), 3, "{code}");
+}
+
+#[test]
+fn a_number_in_a_variants_pointer_is_an_index_unless_it_is_past_the_end() {
+    let renamed = |values: Value, last: &str| {
+        let config = config(&json!({ "enum": values })).rename_variant(format!("/enum/{last}"), "Chosen");
+        members(config.generate().unwrap().code(), "Root")
+    };
+    assert_eq!(renamed(json!(["1", "0"]), "1"), ["V1", "Chosen"]);
+    assert_eq!(renamed(json!([404, 200]), "404"), ["Chosen", "V200"]);
+}
+
+#[test]
+fn only_a_member_that_closes_a_cycle_is_boxed() {
+    let to = |name: &str| json!({ "$ref": format!("#/$defs/{name}") });
+    let mut definitions: serde_json::Map<_, _> = (0..100)
+        .map(|index| {
+            (
+                format!("n{index}"),
+                object(json!({ "next": to(&format!("n{}", (index + 1) % 100)), "end": to(&format!("e{index}")) })),
+            )
+        })
+        .collect();
+    definitions.extend((0..100).map(|index| (format!("e{index}"), object(json!({ "a": true })))));
+    let generated = config(&json!({ "$defs": definitions })).derive("std::fmt::Debug").generate().unwrap();
+    assert_eq!(generated.code().matches("Option<Box<").count(), 1);
+    assert!(!generated.code().contains("std::fmt::Debug"));
+}

@@ -1,12 +1,16 @@
 //! `exactify.toml`: a folder of generated modules, kept in step with their schemas.
 
+mod table;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use exactify_runtime::__private::generator::line_and_column;
 use serde::Deserialize;
 
-use crate::config::{Config, Source};
+use self::table::Table;
+pub(crate) use self::table::{DraftName, FormatsName};
+use crate::config::Config;
 use crate::document::decode;
 use crate::error::{Error, Problem};
 use crate::load::{Files, absolute};
@@ -23,7 +27,7 @@ const INPUTS: &str = "inputs.txt";
 struct Manifest {
     out_dir: Option<PathBuf>,
     #[serde(default)]
-    schema: Vec<toml::Spanned<Config>>,
+    schema: Vec<toml::Spanned<Table>>,
 }
 
 pub(crate) struct Project {
@@ -38,6 +42,15 @@ pub(crate) struct Entry {
     /// The module's path, such as `["govp", "v0_1"]`.
     pub module: Vec<String>,
     pub config: Config,
+    /// The cargo feature that the module is behind.
+    pub feature: Option<String>,
+    /// The Markdown file for its page.
+    pub doc: Option<PathBuf>,
+    /// The first schema's address, in place of its `$id`.
+    pub upstream: Option<String>,
+    pub frozen: bool,
+    /// The ids of the changes that have been reviewed.
+    pub accept: Vec<String>,
 }
 
 /// What the folder should hold.
@@ -49,6 +62,10 @@ pub(crate) struct Outputs {
 impl Entry {
     pub fn name(&self) -> String {
         self.module.join("::")
+    }
+
+    fn gate(&self) -> Option<String> {
+        Some(format!("#[cfg(feature = {:?})]", self.feature.as_ref()?))
     }
 
     /// The module's file, from the output folder.
@@ -71,13 +88,12 @@ impl Project {
         let base = file.parent().unwrap_or(Path::new(""));
         let (mut entries, mut problems): (Vec<Entry>, _) = (Vec::new(), Vec::new());
         for table in manifest.schema {
-            let (offset, config) = (table.span().start, Config { base: base.to_owned(), ..table.into_inner() });
-            let Some(Source::File(first)) = config.sources.first() else {
+            let (offset, table) = (table.span().start, table.into_inner());
+            let Some(first) = table.path.0.first() else {
                 problems.push(problem(offset, &"this `[[schema]]` has no `path`"));
                 continue;
             };
-            let path =
-                config.module.clone().unwrap_or_else(|| words::snake(words::file_stem(&first.to_string_lossy())));
+            let path = table.module.clone().unwrap_or_else(|| words::snake(words::file_stem(&first.to_string_lossy())));
             let module: Vec<String> = path.split("::").map(str::to_owned).collect();
             if !module.iter().all(|part| words::is_identifier(part) && part.is_ascii()) {
                 problems.push(
@@ -91,7 +107,7 @@ impl Project {
                         .help("give each its own `module`"),
                 );
             }
-            entries.push(Entry { module, config });
+            entries.push(table.into_entry(module, base));
         }
         problems
             .extend((entries.is_empty() && problems.is_empty()).then(|| problem(0, &"there is no `[[schema]]` table")));
@@ -147,12 +163,7 @@ impl Project {
     /// A macro that lists the root types, for code that has a case for each module.
     fn root_list(&self, modules: &[Generated]) -> String {
         let roots = self.entries.iter().zip(modules).map(|(entry, module)| {
-            let gate = entry
-                .config
-                .feature
-                .iter()
-                .map(|feature| format!("#[cfg(feature = {feature:?})] "))
-                .collect::<String>();
+            let gate = entry.gate().map(|gate| gate + " ").unwrap_or_default();
             let (label, format) = (words::type_name(&entry.module.join(" ")), &entry.module[0]);
             format!("            {gate}{label}({format:?}, {:?}) = {}::{},\n", entry.name(), entry.name(), module.root)
         });
@@ -170,13 +181,9 @@ impl Project {
         let mut text = String::new();
         for (name, group) in groups {
             let first = group[0];
-            let feature = first
-                .config
-                .feature
-                .as_ref()
-                .filter(|_| group.iter().all(|entry| entry.config.feature == first.config.feature));
-            let is_gated_above = depth > 0 && entries.iter().all(|entry| entry.config.feature == first.config.feature);
-            let (docs, body) = match &first.config.doc {
+            let share_a_feature = |entries: &[&Entry]| entries.iter().all(|entry| entry.feature == first.feature);
+            let is_gated_here = share_a_feature(&group) && !(depth > 0 && share_a_feature(entries));
+            let (docs, body) = match &first.doc {
                 _ if first.module.len() > depth + 1 => {
                     (format!("/// The versions of `{name}`.\n"), self.module_tree(&group, depth + 1))
                 }
@@ -187,13 +194,20 @@ impl Project {
                 }
                 None => (format!("/// The types of `{}`.\n", first.name()), format!("include!({:?});", first.file())),
             };
-            let gate = feature
-                .filter(|_| !is_gated_above)
-                .map(|feature| format!("#[cfg(feature = {feature:?})]\n"))
-                .unwrap_or_default();
+            let gate = first.gate().filter(|_| is_gated_here).map(|gate| gate + "\n").unwrap_or_default();
             text += &format!("\n{docs}{gate}{}", crate::print::block(&format!("pub mod {name}"), body.trim_start()));
         }
         text
+    }
+
+    /// Fails if the output folder is not exactify's yet, and has a file of the user's where one would be written.
+    pub fn expect_no_foreign_file(&self, outputs: &Outputs) -> Result<(), Problem> {
+        let is_foreign = |path: &&PathBuf| path.metadata().is_ok_and(|file| file.len() > 0) && !is_generated(path);
+        match outputs.files.keys().find(is_foreign).filter(|_| !is_generated(&self.out_dir.join(INPUTS))) {
+            Some(path) => Err(Problem::io("write", path, "it exists, and exactify did not generate it")
+                .help("give exactify a folder of its own with `out-dir`")),
+            None => Ok(()),
+        }
     }
 
     /// The Rust files in the output folder that no entry accounts for.
@@ -214,6 +228,10 @@ impl Project {
         orphans.sort();
         orphans
     }
+}
+
+pub(crate) fn is_generated(path: &Path) -> bool {
+    std::fs::read(path).is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()))
 }
 
 /// `path` as it is reached from `folder`, with forward slashes.

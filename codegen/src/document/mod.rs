@@ -1,17 +1,19 @@
 //! A JSON or YAML file: its value, and the way from a pointer back to its text.
 
+mod places;
+
+use std::cell::OnceCell;
 use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
-use exactify_runtime::__private::generator::{escape_segment, line_and_column, locate};
+use exactify_runtime::__private::generator::{escape_segment, line_and_column};
 use exactify_runtime::__private::v1;
 use exactify_runtime::{MAX_DEPTH, Rule};
-use serde::Deserialize;
-use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
+use self::places::Places;
 use crate::error::Problem;
 
 /// The largest schema file, in bytes.
@@ -29,6 +31,7 @@ pub(crate) struct Document {
     pub text: String,
     pub value: Rc<Value>,
     syntax: Syntax,
+    places: OnceCell<Option<Places>>,
 }
 
 /// All of `reader`, unless it is longer than a schema may be.
@@ -76,33 +79,28 @@ impl Document {
             value: Rc::new(value.map_err(|problem| problem.in_file(name))?),
             text,
             syntax,
+            places: OnceCell::new(),
         })
     }
 
     /// A document that was never a file.
     pub fn built_in(name: &str, value: Value) -> Self {
-        Self { name: name.to_owned(), text: format!("{value:#}"), value: Rc::new(value), syntax: Syntax::Json }
+        Self {
+            name: name.to_owned(),
+            text: format!("{value:#}"),
+            value: Rc::new(value),
+            syntax: Syntax::Json,
+            places: OnceCell::new(),
+        }
     }
 
     /// The line and column of the value at `pointer`, or else of its nearest ancestor.
     pub fn position(&self, pointer: &str) -> (usize, usize) {
-        match self.syntax {
-            Syntax::Json => {
-                let (Ok(offset) | Err(offset)) = locate(self.text.as_bytes(), pointer);
-                line_and_column(self.text.as_bytes(), offset)
-            }
-            Syntax::Yaml => {
-                let mut existing = pointer;
-                while self.value.pointer(existing).is_none() {
-                    existing = parent(existing);
-                }
-                let path: Vec<&str> = existing.split('/').skip(1).collect();
-                let found = serde_saphyr::with_deserializer_from_str_with_options(&self.text, yaml_options(), |yaml| {
-                    YamlSearch(&path).deserialize(yaml)
-                });
-                found.ok().flatten().unwrap_or((1, 1))
-            }
-        }
+        let places = self.places.get_or_init(|| match self.syntax {
+            Syntax::Json => Some(Places::of_json(self.text.as_bytes())),
+            Syntax::Yaml => serde_saphyr::from_str_with_options(&self.text, yaml_options()).ok(),
+        });
+        places.as_ref().map_or((1, 1), |places| places.position(pointer))
     }
 
     pub fn problem(&self, pointer: &str, message: impl Display) -> Problem {
@@ -155,48 +153,4 @@ fn parse_yaml(text: &str) -> Result<Value, Problem> {
             .help("correct the YAML here")
             .at(text, position)
     })
-}
-
-/// Walks a YAML document down the escaped segments of a pointer that exists in it.
-struct YamlSearch<'a>(&'a [&'a str]);
-
-impl<'de> DeserializeSeed<'de> for YamlSearch<'_> {
-    type Value = Option<(usize, usize)>;
-
-    fn deserialize<D: Deserializer<'de>>(self, yaml: D) -> Result<Self::Value, D::Error> {
-        if !self.0.is_empty() {
-            return yaml.deserialize_any(self);
-        }
-        let at = serde_saphyr::Spanned::<IgnoredAny>::deserialize(yaml)?.defined;
-        Ok(Some((at.line() as usize, at.column() as usize)))
-    }
-}
-
-impl<'de> Visitor<'de> for YamlSearch<'_> {
-    type Value = Option<(usize, usize)>;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("a mapping or a sequence")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut found = None;
-        while let Some(key) = map.next_key::<String>()? {
-            match self.0.split_first() {
-                Some((wanted, rest)) if escape_segment(&key) == *wanted => found = map.next_value_seed(Self(rest))?,
-                _ => drop(map.next_value::<IgnoredAny>()?),
-            }
-        }
-        Ok(found)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        let Some((index, rest)) = self.0.split_first() else { return Ok(None) };
-        for _ in 0..index.parse().unwrap_or(0) {
-            items.next_element::<IgnoredAny>()?;
-        }
-        let found = items.next_element_seed(Self(rest))?.flatten();
-        while items.next_element::<IgnoredAny>()?.is_some() {}
-        Ok(found)
-    }
 }
