@@ -57,6 +57,7 @@ fn measure<Ours, Plain, Typify>(
     format: &str,
     schema: &str,
     from_json: fn(&str) -> Result<Ours, agent_evidence::Error>,
+    to_json: fn(&Ours) -> Result<String, agent_evidence::Error>,
     has_typify: bool,
     table: &mut Table,
 ) where
@@ -109,8 +110,14 @@ fn measure<Ours, Plain, Typify>(
     else {
         unreachable!()
     };
+    let values: Vec<Ours> = valid.iter().map(|text| from_json(text).unwrap()).collect();
     let writes = race(
-        &mut [&mut write_all::<Plain>(&valid), &mut write_all::<Ours>(&valid), &mut write_all::<Typify>(&valid)],
+        &mut [
+            &mut write_all::<Plain>(&valid),
+            &mut write_all::<Ours>(&valid),
+            &mut write_all::<Typify>(&valid),
+            &mut || values.iter().for_each(|value| drop(black_box(to_json(black_box(value))))),
+        ],
         TIME,
     );
 
@@ -120,7 +127,8 @@ fn measure<Ours, Plain, Typify>(
         ("read: exactify, `from_json`", Some(pointers / plain)),
         ("read: typify 0.8", has_typify.then_some(typify / plain)),
         ("read: `jsonschema`, then plain structs", Some(by_text.min(by_value) / plain)),
-        ("write: exactify", Some(writes[1] / writes[0])),
+        ("write: exactify, `to_string`", Some(writes[1] / writes[0])),
+        ("write: exactify, `to_json`", Some(writes[3] / writes[0])),
         ("write: typify 0.8", has_typify.then_some(writes[2] / writes[0])),
         ("reject: exactify, `from_str`", Some(refuse / plain)),
         ("reject: exactify, `from_json`", Some(refuse_located / plain)),
@@ -138,7 +146,12 @@ fn main() {
     macro_rules! formats {
         ($($folder:literal $format:ident::$version:ident::$root:ident $typify:ty, $has_typify:literal;)*) => {$(
             measure::<_, plain::$format::Root, $typify>(
-                $folder, agent_evidence::$format::$version::SCHEMA, |text| agent_evidence::$format::$version::$root::from_json(text), $has_typify, &mut table,
+                $folder,
+                agent_evidence::$format::$version::SCHEMA,
+                |text| agent_evidence::$format::$version::$root::from_json(text),
+                agent_evidence::$format::$version::$root::to_json,
+                $has_typify,
+                &mut table,
             );
         )*};
     }

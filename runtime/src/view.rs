@@ -369,10 +369,13 @@ pub fn first_repeat(array: &dyn Array) -> Option<usize> {
         let mut items = array.iter().enumerate();
         return items.position(|(index, item)| array.iter().take(index).any(|earlier| equal(earlier, item)));
     }
-    // Hashes alone are small enough to stay in cache; the rare repeated one is settled by comparing.
+    // Sorting hashes goes through memory in order, where a large set would wait for it at every item.
     let keys = RandomState::new();
-    let mut seen = HashSet::with_capacity(array.iter().count());
-    array.iter().enumerate().position(|(index, item)| {
-        !seen.insert(keys.hash_one(ByValue(item))) && array.iter().take(index).any(|earlier| equal(earlier, item))
-    })
+    let mut hashes: Vec<u64> = array.iter().map(|item| keys.hash_one(ByValue(item))).collect();
+    hashes.sort_unstable();
+    if hashes.windows(2).all(|pair| pair[0] != pair[1]) {
+        return None;
+    }
+    let mut seen = HashSet::new();
+    array.iter().position(|item| !seen.insert(ByValue(item)))
 }

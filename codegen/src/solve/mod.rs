@@ -206,7 +206,9 @@ impl Search<'_> {
         if !self.burn(1 + branch.size() / 16) {
             return Answer::Unknown;
         }
-        if !branch.add(self.graph, terms) {
+        let (before, is_consistent) = (branch.size(), branch.add(self.graph, terms));
+        self.burn((branch.size() - before) / 64);
+        if !is_consistent {
             return Answer::Empty;
         }
         if branch.choices.is_empty() {
@@ -221,7 +223,11 @@ impl Search<'_> {
         if random {
             self.dice.rng.shuffle(&mut options);
         }
-        Answer::first_of(options.iter().map(|option| self.branch(branch.clone(), option, random)))
+        // Copying a large branch for each of many options is work too, so it stops with the fuel.
+        Answer::first_of(options.iter().map(|option| match self.fuel {
+            0 => Answer::Unknown,
+            _ => self.branch(branch.clone(), option, random),
+        }))
     }
 
     /// Takes out the choice with the fewest options that are still possible, and returns those.
@@ -231,9 +237,11 @@ impl Search<'_> {
             let base = branch.without_choices();
             for (index, options) in branch.choices.iter().enumerate() {
                 let mut is_possible = |option: &&Vec<Term>| {
+                    if !self.burn(1 + base.size() / 16) {
+                        return true;
+                    }
                     let mut trial = base.clone();
-                    !self.burn(1 + base.size() / 16)
-                        || (trial.add(self.graph, option) && !self.leaf(&trial.facts, false).is_empty())
+                    trial.add(self.graph, option) && !self.leaf(&trial.facts, false).is_empty()
                 };
                 let fewest = best.as_ref().map_or(usize::MAX, |(_, best)| best.len());
                 let possible: Vec<_> = options.iter().filter(&mut is_possible).take(fewest).cloned().collect();
