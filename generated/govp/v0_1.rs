@@ -860,6 +860,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<AgentClaims, rt::Error> {
                 v1::validated(AgentClaims {
                     event_type: self.event_type.required("event_type")?,
@@ -879,6 +880,7 @@ mod exactify_agent_claims {
         }
 
         impl From<AgentClaims> for AgentClaimsBuilder {
+            #[inline]
             fn from(value: AgentClaims) -> Self {
                 Self {
                     event_type: value.event_type.into(),
@@ -928,6 +930,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Actor, rt::Error> {
                 v1::validated(Actor {
                     id: self.id.required("id")?,
@@ -938,6 +941,7 @@ mod exactify_agent_claims {
         }
 
         impl From<Actor> for ActorBuilder {
+            #[inline]
             fn from(value: Actor) -> Self {
                 Self {
                     id: value.id.into(),
@@ -1038,6 +1042,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Protocol, rt::Error> {
                 v1::validated(Protocol {
                     family: self.family.required("family")?,
@@ -1054,6 +1059,7 @@ mod exactify_agent_claims {
         }
 
         impl From<Protocol> for ProtocolBuilder {
+            #[inline]
             fn from(value: Protocol) -> Self {
                 Self {
                     family: value.family.into(),
@@ -1154,6 +1160,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Action, rt::Error> {
                 v1::validated(Action {
                     class: self.class.required("class")?,
@@ -1170,6 +1177,7 @@ mod exactify_agent_claims {
         }
 
         impl From<Action> for ActionBuilder {
+            #[inline]
             fn from(value: Action) -> Self {
                 Self {
                     class: value.class.into(),
@@ -1229,6 +1237,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Commitment, rt::Error> {
                 v1::validated(Commitment {
                     method: self.method.required("method")?,
@@ -1240,6 +1249,7 @@ mod exactify_agent_claims {
         }
 
         impl From<Commitment> for CommitmentBuilder {
+            #[inline]
             fn from(value: Commitment) -> Self {
                 Self {
                     method: value.method.into(),
@@ -1267,6 +1277,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Digest, rt::Error> {
                 v1::validated(Digest {
                     value: self.value.required("value")?,
@@ -1275,6 +1286,7 @@ mod exactify_agent_claims {
         }
 
         impl From<Digest> for DigestBuilder {
+            #[inline]
             fn from(value: Digest) -> Self {
                 Self { value: value.value.into() }
             }
@@ -1314,6 +1326,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<ActionResult, rt::Error> {
                 v1::validated(ActionResult {
                     status: self.status.required("status")?,
@@ -1324,6 +1337,7 @@ mod exactify_agent_claims {
         }
 
         impl From<ActionResult> for ActionResultBuilder {
+            #[inline]
             fn from(value: ActionResult) -> Self {
                 Self {
                     status: value.status.into(),
@@ -1377,6 +1391,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Observation, rt::Error> {
                 v1::validated(Observation {
                     class: self.class.required("class")?,
@@ -1388,6 +1403,7 @@ mod exactify_agent_claims {
         }
 
         impl From<Observation> for ObservationBuilder {
+            #[inline]
             fn from(value: Observation) -> Self {
                 Self {
                     class: value.class.into(),
@@ -1422,6 +1438,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<CapturePoint, rt::Error> {
                 v1::validated(CapturePoint {
                     id: self.id.required("id")?,
@@ -1431,6 +1448,7 @@ mod exactify_agent_claims {
         }
 
         impl From<CapturePoint> for CapturePointBuilder {
+            #[inline]
             fn from(value: CapturePoint) -> Self {
                 Self {
                     id: value.id.into(),
@@ -1480,6 +1498,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<CausalLink, rt::Error> {
                 v1::validated(CausalLink {
                     relation: self.relation.required("relation")?,
@@ -1491,6 +1510,7 @@ mod exactify_agent_claims {
         }
 
         impl From<CausalLink> for CausalLinkBuilder {
+            #[inline]
             fn from(value: CausalLink) -> Self {
                 Self {
                     relation: value.relation.into(),
@@ -1548,6 +1568,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Privacy, rt::Error> {
                 v1::validated(Privacy {
                     mode: self.mode.required("mode")?,
@@ -1559,6 +1580,7 @@ mod exactify_agent_claims {
         }
 
         impl From<Privacy> for PrivacyBuilder {
+            #[inline]
             fn from(value: Privacy) -> Self {
                 Self {
                     mode: value.mode.into(),
@@ -1603,6 +1625,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<FieldCommitment, rt::Error> {
                 v1::validated(FieldCommitment {
                     field: self.field.required("field")?,
@@ -1613,6 +1636,7 @@ mod exactify_agent_claims {
         }
 
         impl From<FieldCommitment> for FieldCommitmentBuilder {
+            #[inline]
             fn from(value: FieldCommitment) -> Self {
                 Self {
                     field: value.field.into(),
@@ -1753,6 +1777,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Authorization, rt::Error> {
                 v1::validated(Authorization {
                     grant_id: self.grant_id.required("grant_id")?,
@@ -1777,6 +1802,7 @@ mod exactify_agent_claims {
         }
 
         impl From<Authorization> for AuthorizationBuilder {
+            #[inline]
             fn from(value: Authorization) -> Self {
                 Self {
                     grant_id: value.grant_id.into(),
@@ -1854,6 +1880,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Approval, rt::Error> {
                 v1::validated(Approval {
                     approver_id: self.approver_id.required("approver_id")?,
@@ -1867,6 +1894,7 @@ mod exactify_agent_claims {
         }
 
         impl From<Approval> for ApprovalBuilder {
+            #[inline]
             fn from(value: Approval) -> Self {
                 Self {
                     approver_id: value.approver_id.into(),
@@ -1920,6 +1948,7 @@ mod exactify_agent_claims {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Artifact, rt::Error> {
                 v1::validated(Artifact {
                     id: self.id.required("id")?,
@@ -1931,6 +1960,7 @@ mod exactify_agent_claims {
         }
 
         impl From<Artifact> for ArtifactBuilder {
+            #[inline]
             fn from(value: Artifact) -> Self {
                 Self {
                     id: value.id.into(),
@@ -1960,6 +1990,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Record for AgentClaims {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut profile_version = None;
             let mut event_type = None;
@@ -2016,6 +2047,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for AgentClaims {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("profile_version", &Self::PROFILE_VERSION)?;
             out.member("event_type", &self.event_type)?;
@@ -2090,6 +2122,7 @@ mod exactify_agent_claims {
     v1::words!(ReceiptRole);
 
     impl v1::Record for Actor {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut id = None;
             let mut kind = None;
@@ -2111,6 +2144,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for Actor {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("id", &self.id)?;
             out.member("kind", &self.kind)?;
@@ -2151,6 +2185,7 @@ mod exactify_agent_claims {
     v1::words!(ActorRole);
 
     impl v1::Record for Protocol {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut family = None;
             let mut revision = None;
@@ -2190,6 +2225,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for Protocol {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("family", &self.family)?;
             out.member("revision", &self.revision)?;
@@ -2246,6 +2282,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Record for Action {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut class = None;
             let mut name = None;
@@ -2304,6 +2341,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for Action {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("class", &self.class)?;
             out.member("name", &self.name)?;
@@ -2336,6 +2374,7 @@ mod exactify_agent_claims {
     v1::words!(ActionClass);
 
     impl v1::Record for Commitment {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut method = None;
             let mut representation = None;
@@ -2360,6 +2399,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for Commitment {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("method", &self.method)?;
             out.member("representation", &self.representation)?;
@@ -2422,6 +2462,7 @@ mod exactify_agent_claims {
     v1::words!(SideEffect);
 
     impl v1::Record for Digest {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut algorithm = None;
             let mut value = None;
@@ -2442,6 +2483,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for Digest {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("algorithm", &Self::ALGORITHM)?;
             out.member("value", &self.value)
@@ -2451,6 +2493,7 @@ mod exactify_agent_claims {
     v1::record!(Digest);
 
     impl v1::Record for ActionResult {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut status = None;
             let mut digest = None;
@@ -2472,6 +2515,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for ActionResult {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("status", &self.status)?;
             out.optional("digest", &self.digest)?;
@@ -2495,6 +2539,7 @@ mod exactify_agent_claims {
     v1::words!(ResultStatus);
 
     impl v1::Record for Observation {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut class = None;
             let mut capture_point = None;
@@ -2519,6 +2564,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for Observation {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("class", &self.class)?;
             out.member("capture_point", &self.capture_point)?;
@@ -2541,6 +2587,7 @@ mod exactify_agent_claims {
     v1::words!(ObservationClass);
 
     impl v1::Record for CapturePoint {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut id = None;
             let mut role = None;
@@ -2559,6 +2606,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for CapturePoint {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("id", &self.id)?;
             out.member("role", &self.role)
@@ -2600,6 +2648,7 @@ mod exactify_agent_claims {
     v1::words!(TimeAssurance);
 
     impl v1::Record for CausalLink {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut relation = None;
             let mut evidence_id = None;
@@ -2624,6 +2673,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for CausalLink {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("relation", &self.relation)?;
             out.member("evidence_id", &self.evidence_id)?;
@@ -2652,6 +2702,7 @@ mod exactify_agent_claims {
     v1::words!(Relation);
 
     impl v1::Record for Privacy {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut mode = None;
             let mut disclosure_policy = None;
@@ -2676,6 +2727,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for Privacy {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("mode", &self.mode)?;
             out.member("disclosure_policy", &self.disclosure_policy)?;
@@ -2697,6 +2749,7 @@ mod exactify_agent_claims {
     v1::words!(PrivacyMode);
 
     impl v1::Record for FieldCommitment {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut field = None;
             let mut sensitivity = None;
@@ -2718,6 +2771,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for FieldCommitment {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("field", &self.field)?;
             out.member("sensitivity", &self.sensitivity)?;
@@ -2751,6 +2805,7 @@ mod exactify_agent_claims {
     v1::words!(FieldCommitmentMethod);
 
     impl v1::Record for Authorization {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut grant_id = None;
             let mut issuer_id = None;
@@ -2808,6 +2863,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for Authorization {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("grant_id", &self.grant_id)?;
             out.member("issuer_id", &self.issuer_id)?;
@@ -2838,6 +2894,7 @@ mod exactify_agent_claims {
     v1::words!(UseSemantics);
 
     impl v1::Record for Approval {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut approver_id = None;
             let mut decision = None;
@@ -2868,6 +2925,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for Approval {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("approver_id", &self.approver_id)?;
             out.member("decision", &self.decision)?;
@@ -2891,6 +2949,7 @@ mod exactify_agent_claims {
     v1::words!(ApprovalDecision);
 
     impl v1::Record for Artifact {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut id = None;
             let mut media_type = None;
@@ -2915,6 +2974,7 @@ mod exactify_agent_claims {
     }
 
     impl v1::Object for Artifact {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("id", &self.id)?;
             out.optional("media_type", &self.media_type)?;

@@ -358,6 +358,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Receipt, rt::Error> {
                 v1::validated(Receipt {
                     id: self.id.required("id")?,
@@ -380,6 +381,7 @@ mod exactify_receipt {
         }
 
         impl From<Receipt> for ReceiptBuilder {
+            #[inline]
             fn from(value: Receipt) -> Self {
                 Self {
                     id: value.id.into(),
@@ -439,6 +441,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<WorkOrder, rt::Error> {
                 v1::validated(WorkOrder {
                     id: self.id.optional("id")?,
@@ -449,6 +452,7 @@ mod exactify_receipt {
         }
 
         impl From<WorkOrder> for WorkOrderBuilder {
+            #[inline]
             fn from(value: WorkOrder) -> Self {
                 Self {
                     id: value.id.into(),
@@ -510,6 +514,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Actor, rt::Error> {
                 v1::validated(Actor {
                     id: self.id.required("id")?,
@@ -522,6 +527,7 @@ mod exactify_receipt {
         }
 
         impl From<Actor> for ActorBuilder {
+            #[inline]
             fn from(value: Actor) -> Self {
                 Self {
                     id: value.id.into(),
@@ -585,6 +591,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<ContextItem, rt::Error> {
                 v1::validated(ContextItem {
                     ref_: self.ref_.required("ref")?,
@@ -597,6 +604,7 @@ mod exactify_receipt {
         }
 
         impl From<ContextItem> for ContextItemBuilder {
+            #[inline]
             fn from(value: ContextItem) -> Self {
                 Self {
                     ref_: value.ref_.into(),
@@ -673,6 +681,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Agent, rt::Error> {
                 v1::validated(Agent {
                     model: self.model.optional("model")?,
@@ -688,6 +697,7 @@ mod exactify_receipt {
         }
 
         impl From<Agent> for AgentBuilder {
+            #[inline]
             fn from(value: Agent) -> Self {
                 Self {
                     model: value.model.into(),
@@ -735,6 +745,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Code, rt::Error> {
                 v1::validated(Code {
                     commit: self.commit.optional("commit")?,
@@ -745,6 +756,7 @@ mod exactify_receipt {
         }
 
         impl From<Code> for CodeBuilder {
+            #[inline]
             fn from(value: Code) -> Self {
                 Self {
                     commit: value.commit.into(),
@@ -803,6 +815,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Check, rt::Error> {
                 v1::validated(Check {
                     name: self.name.required("name")?,
@@ -815,6 +828,7 @@ mod exactify_receipt {
         }
 
         impl From<Check> for CheckBuilder {
+            #[inline]
             fn from(value: Check) -> Self {
                 Self {
                     name: value.name.into(),
@@ -882,6 +896,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Approval, rt::Error> {
                 v1::validated(Approval {
                     name: self.name.required("name")?,
@@ -895,6 +910,7 @@ mod exactify_receipt {
         }
 
         impl From<Approval> for ApprovalBuilder {
+            #[inline]
             fn from(value: Approval) -> Self {
                 Self {
                     name: value.name.into(),
@@ -955,6 +971,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Effect, rt::Error> {
                 v1::validated(Effect {
                     writes: self.writes.optional("writes")?,
@@ -966,6 +983,7 @@ mod exactify_receipt {
         }
 
         impl From<Effect> for EffectBuilder {
+            #[inline]
             fn from(value: Effect) -> Self {
                 Self {
                     writes: value.writes.into(),
@@ -1011,6 +1029,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Seal, rt::Error> {
                 v1::validated(Seal {
                     hash: self.hash.optional("hash")?,
@@ -1021,6 +1040,7 @@ mod exactify_receipt {
         }
 
         impl From<Seal> for SealBuilder {
+            #[inline]
             fn from(value: Seal) -> Self {
                 Self {
                     hash: value.hash.into(),
@@ -1034,6 +1054,7 @@ mod exactify_receipt {
     }
 
     impl v1::Record for Receipt {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut id = None;
             let mut ts = None;
@@ -1113,6 +1134,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Receipt {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("id", &self.id)?;
             out.member("ts", &self.ts)?;
@@ -1135,6 +1157,7 @@ mod exactify_receipt {
     v1::record!(Receipt);
 
     impl v1::Record for WorkOrder {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut id = None;
             let mut scope = None;
@@ -1156,6 +1179,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for WorkOrder {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.optional("id", &self.id)?;
             out.optional("scope", &self.scope)?;
@@ -1166,6 +1190,7 @@ mod exactify_receipt {
     v1::record!(WorkOrder);
 
     impl v1::Record for Actor {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut id = None;
             let mut role = None;
@@ -1197,6 +1222,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Actor {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("id", &self.id)?;
             out.member("role", &self.role)?;
@@ -1209,6 +1235,7 @@ mod exactify_receipt {
     v1::record!(Actor);
 
     impl v1::Record for ContextItem {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut ref_ = None;
             let mut hash = None;
@@ -1240,6 +1267,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for ContextItem {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("ref", &self.ref_)?;
             out.optional("hash", &self.hash)?;
@@ -1252,6 +1280,7 @@ mod exactify_receipt {
     v1::record!(ContextItem);
 
     impl v1::Record for Agent {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut model = None;
             let mut prompt = None;
@@ -1289,6 +1318,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Agent {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.optional("model", &self.model)?;
             out.optional("prompt", &self.prompt)?;
@@ -1302,6 +1332,7 @@ mod exactify_receipt {
     v1::record!(Agent);
 
     impl v1::Record for Code {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut commit = None;
             let mut path = None;
@@ -1323,6 +1354,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Code {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.optional("commit", &self.commit)?;
             out.optional("path", &self.path)?;
@@ -1333,6 +1365,7 @@ mod exactify_receipt {
     v1::record!(Code);
 
     impl v1::Record for Check {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut name = None;
             let mut policy = None;
@@ -1364,6 +1397,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Check {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("name", &self.name)?;
             out.member("policy", &self.policy)?;
@@ -1385,6 +1419,7 @@ mod exactify_receipt {
     v1::words!(CheckResult);
 
     impl v1::Record for Approval {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut name = None;
             let mut role = None;
@@ -1419,6 +1454,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Approval {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("name", &self.name)?;
             out.member("role", &self.role)?;
@@ -1432,6 +1468,7 @@ mod exactify_receipt {
     v1::record!(Approval);
 
     impl v1::Record for Effect {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut writes = None;
             let mut events = None;
@@ -1460,6 +1497,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Effect {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.optional("writes", &self.writes)?;
             out.optional("events", &self.events)?;
@@ -1471,6 +1509,7 @@ mod exactify_receipt {
     v1::record!(Effect);
 
     impl v1::Record for Seal {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut hash = None;
             let mut prev = None;
@@ -1492,6 +1531,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Seal {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.optional("hash", &self.hash)?;
             out.optional("prev", &self.prev)?;

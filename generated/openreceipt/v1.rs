@@ -343,6 +343,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Receipt, rt::Error> {
                 v1::validated(Receipt {
                     subject: self.subject.required("subject")?,
@@ -361,6 +362,7 @@ mod exactify_receipt {
         }
 
         impl From<Receipt> for ReceiptBuilder {
+            #[inline]
             fn from(value: Receipt) -> Self {
                 Self {
                     subject: value.subject.into(),
@@ -422,6 +424,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Subject, rt::Error> {
                 v1::validated(Subject {
                     type_: self.type_.required("type")?,
@@ -433,6 +436,7 @@ mod exactify_receipt {
         }
 
         impl From<Subject> for SubjectBuilder {
+            #[inline]
             fn from(value: Subject) -> Self {
                 Self {
                     type_: value.type_.into(),
@@ -480,6 +484,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Reader, rt::Error> {
                 v1::validated(Reader {
                     agent: self.agent.required("agent")?,
@@ -490,6 +495,7 @@ mod exactify_receipt {
         }
 
         impl From<Reader> for ReaderBuilder {
+            #[inline]
             fn from(value: Reader) -> Self {
                 Self {
                     agent: value.agent.into(),
@@ -533,6 +539,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<ReadItem, rt::Error> {
                 v1::validated(ReadItem {
                     source: self.source.required("source")?,
@@ -543,6 +550,7 @@ mod exactify_receipt {
         }
 
         impl From<ReadItem> for ReadItemBuilder {
+            #[inline]
             fn from(value: ReadItem) -> Self {
                 Self {
                     source: value.source.into(),
@@ -586,6 +594,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Check, rt::Error> {
                 v1::validated(Check {
                     name: self.name.required("name")?,
@@ -596,6 +605,7 @@ mod exactify_receipt {
         }
 
         impl From<Check> for CheckBuilder {
+            #[inline]
             fn from(value: Check) -> Self {
                 Self {
                     name: value.name.into(),
@@ -635,6 +645,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Authority, rt::Error> {
                 v1::validated(Authority {
                     granted_by: self.granted_by.optional("granted_by")?,
@@ -644,6 +655,7 @@ mod exactify_receipt {
         }
 
         impl From<Authority> for AuthorityBuilder {
+            #[inline]
             fn from(value: Authority) -> Self {
                 Self {
                     granted_by: value.granted_by.into(),
@@ -679,6 +691,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Constitution, rt::Error> {
                 v1::validated(Constitution {
                     version: self.version.optional("version")?,
@@ -688,6 +701,7 @@ mod exactify_receipt {
         }
 
         impl From<Constitution> for ConstitutionBuilder {
+            #[inline]
             fn from(value: Constitution) -> Self {
                 Self {
                     version: value.version.into(),
@@ -726,6 +740,7 @@ mod exactify_receipt {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Signature, rt::Error> {
                 v1::validated(Signature {
                     public_key: self.public_key.required("public_key")?,
@@ -735,6 +750,7 @@ mod exactify_receipt {
         }
 
         impl From<Signature> for SignatureBuilder {
+            #[inline]
             fn from(value: Signature) -> Self {
                 Self {
                     public_key: value.public_key.into(),
@@ -754,6 +770,7 @@ mod exactify_receipt {
     }
 
     impl v1::Record for Receipt {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut schema = None;
             let mut subject = None;
@@ -807,6 +824,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Receipt {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("schema", &Self::SCHEMA)?;
             out.member("subject", &self.subject)?;
@@ -827,6 +845,7 @@ mod exactify_receipt {
     v1::record!(Receipt);
 
     impl v1::Record for Subject {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut type_ = None;
             let mut content_sha256 = None;
@@ -851,6 +870,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Subject {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("type", &self.type_)?;
             out.member("content_sha256", &self.content_sha256)?;
@@ -883,6 +903,7 @@ mod exactify_receipt {
     }
 
     impl v1::Record for Reader {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut agent = None;
             let mut model = None;
@@ -904,6 +925,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Reader {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("agent", &self.agent)?;
             out.optional("model", &self.model)?;
@@ -914,6 +936,7 @@ mod exactify_receipt {
     v1::record!(Reader);
 
     impl v1::Record for ReadItem {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut source = None;
             let mut sha256 = None;
@@ -935,6 +958,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for ReadItem {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("source", &self.source)?;
             out.optional("sha256", &self.sha256)?;
@@ -945,6 +969,7 @@ mod exactify_receipt {
     v1::record!(ReadItem);
 
     impl v1::Record for Check {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut name = None;
             let mut result = None;
@@ -966,6 +991,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Check {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("name", &self.name)?;
             out.member("result", &self.result)?;
@@ -996,6 +1022,7 @@ mod exactify_receipt {
     v1::words!(Decision);
 
     impl v1::Record for Authority {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut granted_by = None;
             let mut scope = None;
@@ -1011,6 +1038,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Authority {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.optional("granted_by", &self.granted_by)?;
             out.optional("scope", &self.scope)
@@ -1020,6 +1048,7 @@ mod exactify_receipt {
     v1::record!(Authority);
 
     impl v1::Record for Constitution {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut version = None;
             let mut sha256 = None;
@@ -1035,6 +1064,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Constitution {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.optional("version", &self.version)?;
             out.optional("sha256", &self.sha256)
@@ -1044,6 +1074,7 @@ mod exactify_receipt {
     v1::record!(Constitution);
 
     impl v1::Record for Signature {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut alg = None;
             let mut public_key = None;
@@ -1065,6 +1096,7 @@ mod exactify_receipt {
     }
 
     impl v1::Object for Signature {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("alg", &Self::ALG)?;
             out.member("public_key", &self.public_key)?;

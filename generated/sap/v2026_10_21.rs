@@ -409,6 +409,7 @@ mod exactify_envelope {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Envelope, rt::Error> {
                 v1::validated(Envelope {
                     id: self.id.required("id")?,
@@ -421,6 +422,7 @@ mod exactify_envelope {
         }
 
         impl From<Envelope> for EnvelopeBuilder {
+            #[inline]
             fn from(value: Envelope) -> Self {
                 Self {
                     id: value.id.into(),
@@ -459,6 +461,7 @@ mod exactify_envelope {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Operation, rt::Error> {
                 v1::validated(Operation {
                     task_class: self.task_class.required("task_class")?,
@@ -468,6 +471,7 @@ mod exactify_envelope {
         }
 
         impl From<Operation> for OperationBuilder {
+            #[inline]
             fn from(value: Operation) -> Self {
                 Self {
                     task_class: value.task_class.into(),
@@ -517,6 +521,7 @@ mod exactify_envelope {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Offer, rt::Error> {
                 v1::validated(Offer {
                     option_id: self.option_id.required("option_id")?,
@@ -530,6 +535,7 @@ mod exactify_envelope {
         }
 
         impl From<Offer> for OfferBuilder {
+            #[inline]
             fn from(value: Offer) -> Self {
                 Self {
                     option_id: value.option_id.into(),
@@ -585,6 +591,7 @@ mod exactify_envelope {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Metrics, rt::Error> {
                 v1::validated(Metrics {
                     energy_kwh: self.energy_kwh.required("energy_kwh")?,
@@ -597,6 +604,7 @@ mod exactify_envelope {
         }
 
         impl From<Metrics> for MetricsBuilder {
+            #[inline]
             fn from(value: Metrics) -> Self {
                 Self {
                     energy_kwh: value.energy_kwh.into(),
@@ -660,6 +668,7 @@ mod exactify_envelope {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Metric, rt::Error> {
                 v1::validated(Metric {
                     unit: self.unit.required("unit")?,
@@ -670,6 +679,7 @@ mod exactify_envelope {
         }
 
         impl From<Metric> for MetricBuilder {
+            #[inline]
             fn from(value: Metric) -> Self {
                 Self {
                     unit: value.unit.into(),
@@ -703,6 +713,7 @@ mod exactify_envelope {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Known, rt::Error> {
                 v1::validated(Known {
                     value: self.value.required("value")?,
@@ -712,6 +723,7 @@ mod exactify_envelope {
         }
 
         impl From<Known> for KnownBuilder {
+            #[inline]
             fn from(value: Known) -> Self {
                 Self {
                     value: value.value.into(),
@@ -761,6 +773,7 @@ mod exactify_envelope {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Decision, rt::Error> {
                 v1::validated(Decision {
                     selected_offer_id: self.selected_offer_id.required("selected_offer_id")?,
@@ -772,6 +785,7 @@ mod exactify_envelope {
         }
 
         impl From<Decision> for DecisionBuilder {
+            #[inline]
             fn from(value: Decision) -> Self {
                 Self {
                     selected_offer_id: value.selected_offer_id.into(),
@@ -826,6 +840,7 @@ mod exactify_envelope {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Policy, rt::Error> {
                 v1::validated(Policy {
                     mode: self.mode.required("mode")?,
@@ -839,6 +854,7 @@ mod exactify_envelope {
         }
 
         impl From<Policy> for PolicyBuilder {
+            #[inline]
             fn from(value: Policy) -> Self {
                 Self {
                     mode: value.mode.into(),
@@ -892,6 +908,7 @@ mod exactify_envelope {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Receipt, rt::Error> {
                 v1::validated(Receipt {
                     offer_id: self.offer_id.required("offer_id")?,
@@ -902,6 +919,7 @@ mod exactify_envelope {
         }
 
         impl From<Receipt> for ReceiptBuilder {
+            #[inline]
             fn from(value: Receipt) -> Self {
                 Self {
                     offer_id: value.offer_id.into(),
@@ -938,6 +956,7 @@ mod exactify_envelope {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<Verification, rt::Error> {
                 v1::validated(Verification {
                     method: self.method.required("method")?,
@@ -947,6 +966,7 @@ mod exactify_envelope {
         }
 
         impl From<Verification> for VerificationBuilder {
+            #[inline]
             fn from(value: Verification) -> Self {
                 Self {
                     method: value.method.into(),
@@ -986,6 +1006,7 @@ mod exactify_envelope {
     }
 
     impl v1::Record for Envelope {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut sap_version = None;
             let mut id = None;
@@ -1017,6 +1038,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Envelope {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("sap_version", &Self::SAP_VERSION)?;
             out.member("id", &self.id)?;
@@ -1038,6 +1060,7 @@ mod exactify_envelope {
     }
 
     impl v1::Record for Operation {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut task_class = None;
             let mut sensitivity = None;
@@ -1056,6 +1079,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Operation {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("task_class", &self.task_class)?;
             out.member("sensitivity", &self.sensitivity)
@@ -1076,6 +1100,7 @@ mod exactify_envelope {
     v1::words!(Sensitivity);
 
     impl v1::Cases for Payload {
+        #[inline]
         fn read(
             map: &mut dyn v1::Members,
             others: &mut v1::Others<'_>,
@@ -1108,6 +1133,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Payload {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             match self {
                 Self::Offer(value) => {
@@ -1129,6 +1155,7 @@ mod exactify_envelope {
     v1::cases!(Payload);
 
     impl v1::Record for Offer {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut option_id = None;
             let mut locality = None;
@@ -1156,6 +1183,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Offer {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("option_id", &self.option_id)?;
             out.member("locality", &self.locality)?;
@@ -1179,6 +1207,7 @@ mod exactify_envelope {
     v1::words!(Locality);
 
     impl v1::Record for Metrics {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut energy_kwh = None;
             let mut carbon_gco2e = None;
@@ -1206,6 +1235,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Metrics {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("energy_kwh", &self.energy_kwh)?;
             out.member("carbon_gco2e", &self.carbon_gco2e)?;
@@ -1232,6 +1262,7 @@ mod exactify_envelope {
     }
 
     impl v1::Record for Metric {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut unit = None;
             let mut scope = None;
@@ -1252,6 +1283,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Metric {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("unit", &self.unit)?;
             self.basis.members(out)?;
@@ -1274,6 +1306,7 @@ mod exactify_envelope {
     v1::words!(Unit);
 
     impl v1::Cases for Basis {
+        #[inline]
         fn read(
             map: &mut dyn v1::Members,
             others: &mut v1::Others<'_>,
@@ -1324,6 +1357,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Basis {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             match self {
                 Self::Measured(value) => {
@@ -1350,6 +1384,7 @@ mod exactify_envelope {
     v1::cases!(Basis);
 
     impl v1::Record for Known {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut value = None;
             let mut source = None;
@@ -1368,6 +1403,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Known {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("value", &self.value)?;
             out.member("source", &self.source)
@@ -1442,6 +1478,7 @@ mod exactify_envelope {
     }
 
     impl v1::Record for Decision {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut selected_offer_id = None;
             let mut policy = None;
@@ -1466,6 +1503,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Decision {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("selected_offer_id", &self.selected_offer_id)?;
             out.member("policy", &self.policy)?;
@@ -1477,6 +1515,7 @@ mod exactify_envelope {
     v1::record!(Decision);
 
     impl v1::Record for Policy {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut mode = None;
             let mut min_quality = None;
@@ -1504,6 +1543,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Policy {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("mode", &self.mode)?;
             out.member("min_quality", &self.min_quality)?;
@@ -1536,6 +1576,7 @@ mod exactify_envelope {
     v1::words!(ReasonCode);
 
     impl v1::Record for Receipt {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut offer_id = None;
             let mut metrics = None;
@@ -1556,6 +1597,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Receipt {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("offer_id", &self.offer_id)?;
             self.status.members(out)?;
@@ -1566,6 +1608,7 @@ mod exactify_envelope {
     v1::record!(Receipt);
 
     impl v1::Cases for Status {
+        #[inline]
         fn read(
             map: &mut dyn v1::Members,
             others: &mut v1::Others<'_>,
@@ -1617,6 +1660,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Status {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             match self {
                 Self::Planned => {
@@ -1650,6 +1694,7 @@ mod exactify_envelope {
     v1::cases!(Status);
 
     impl v1::Record for Verification {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut method = None;
             let mut reference = None;
@@ -1668,6 +1713,7 @@ mod exactify_envelope {
     }
 
     impl v1::Object for Verification {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("method", &self.method)?;
             out.member("reference", &self.reference)

@@ -230,6 +230,7 @@ mod exactify_evidence_row {
             }
 
             /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
             pub fn build(self) -> Result<EvidenceRow, rt::Error> {
                 v1::validated(EvidenceRow {
                     action_class: self.action_class.required("action_class")?,
@@ -251,6 +252,7 @@ mod exactify_evidence_row {
         }
 
         impl From<EvidenceRow> for EvidenceRowBuilder {
+            #[inline]
             fn from(value: EvidenceRow) -> Self {
                 Self {
                     action_class: value.action_class.into(),
@@ -282,6 +284,7 @@ mod exactify_evidence_row {
     }
 
     impl v1::Record for EvidenceRow {
+        #[inline]
         fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
             let mut action_class = None;
             let mut label = None;
@@ -357,6 +360,7 @@ mod exactify_evidence_row {
     }
 
     impl v1::Object for EvidenceRow {
+        #[inline]
         fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
             out.member("action_class", &self.action_class)?;
             out.member("label", &self.label)?;

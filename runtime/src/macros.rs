@@ -1,4 +1,6 @@
 //! The implementations that are the same for every generated type of a kind.
+//!
+//! They are `#[inline]` so that only those that a program uses are compiled.
 
 /// `Serialize`, `Deserialize` and `from_json`, for generated types and this crate's own.
 #[doc(hidden)]
@@ -21,6 +23,7 @@ macro_rules! __serde {
             /// # Errors
             ///
             /// If an edit to a public field has left a value that the schema does not accept.
+            #[inline]
             pub fn to_json(&self) -> ::core::result::Result<::std::string::String, $crate::Error> {
                 $crate::__private::v1::to_json(self)
             }
@@ -59,6 +62,7 @@ macro_rules! __v1_document {
             /// # Errors
             ///
             /// At the first value that the schema does not accept.
+            #[inline]
             pub fn validate(&self) -> ::core::result::Result<(), $crate::Error> {
                 $crate::__private::v1::validate(self)
             }
@@ -179,12 +183,14 @@ macro_rules! __v1_words {
             }
 
             /// Every variant, in the schema's order.
+            #[inline]
             pub fn all() -> impl ::core::iter::ExactSizeIterator<Item = Self> {
                 <Self as $crate::__private::v1::Words>::WORDS.iter().map(|word| word.0)
             }
         }
 
         impl ::core::fmt::Display for $type {
+            #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 f.pad(self.as_str())
             }
@@ -202,6 +208,7 @@ macro_rules! __parsed {
         impl<$($generics)*> ::core::str::FromStr for $type {
             type Err = $crate::Error;
 
+            #[inline]
             fn from_str(text: &str) -> ::core::result::Result<Self, $crate::Error> {
                 $crate::Exact::read($crate::__private::v1::Input::Str(text))
             }
@@ -210,6 +217,7 @@ macro_rules! __parsed {
         impl<$($generics)*> ::core::convert::TryFrom<&str> for $type {
             type Error = $crate::Error;
 
+            #[inline]
             fn try_from(text: &str) -> ::core::result::Result<Self, $crate::Error> {
                 text.parse()
             }
@@ -224,11 +232,13 @@ macro_rules! __v1_builder {
     ($type:ident, $builder:ident $(, $key:literal => $field:ident)*) => {
         impl $type {
             /// A builder with nothing set.
+            #[inline]
             pub fn builder() -> $builder {
                 ::core::default::Default::default()
             }
 
             /// A builder with everything set, for changing some of it.
+            #[inline]
             pub fn into_builder(self) -> $builder {
                 self.into()
             }
@@ -239,10 +249,12 @@ macro_rules! __v1_builder {
         }
 
         impl $crate::__private::v1::Builder<$type> for $builder {
+            #[inline]
             fn finish(self) -> ::core::result::Result<$type, $crate::Error> {
                 self.build()
             }
 
+            #[inline]
             fn preset(&mut self, _name: &str, _value: &$crate::__private::v1::Literal) {
                 $(if _name == $key {
                     self.$field.preset(_value);
@@ -267,18 +279,21 @@ macro_rules! __v1_newtype {
         impl ::core::ops::Deref for $type {
             type Target = $inner;
 
+            #[inline]
             fn deref(&self) -> &$inner {
                 &self.0
             }
         }
 
         impl ::core::ops::DerefMut for $type {
+            #[inline]
             fn deref_mut(&mut self) -> &mut $inner {
                 &mut self.0
             }
         }
 
         impl ::core::convert::From<$inner> for $type {
+            #[inline]
             fn from(value: $inner) -> Self {
                 Self(value)
             }

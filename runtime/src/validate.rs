@@ -46,7 +46,10 @@ pub fn checked<T: Data>(value: T) -> Result<T, Error> {
 
 /// Places the error of a member's value at that member.
 pub fn within<T>(name: &str, result: Result<T, Error>) -> Result<T, Error> {
-    result.map_err(|error| error.within(name))
+    match result {
+        Err(error) => Err(error.within(name)),
+        valid => valid,
+    }
 }
 
 /// Refuses a map of undeclared members that holds a declared one, which would be written twice or unchecked.

@@ -78,12 +78,14 @@ impl Emitter<'_> {
                 #(#setters)*
 
                 /// Checks everything, and names the first bad or missing value by its pointer.
+                #[inline]
                 pub fn build(self) -> Result<#owner, rt::Error> {
                     v1::validated(#owner { #(#names: #finishes,)* })
                 }
             }
 
             impl From<#owner> for #builder {
+                #[inline]
                 fn from(#source: #owner) -> Self {
                     Self { #(#names: value.#names.into(),)* }
                 }

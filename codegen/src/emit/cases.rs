@@ -44,6 +44,7 @@ impl Emitter<'_> {
         let (names, members) = (self.case_names(shape), shape.cases.iter().map(|case| case_members(tag, case)));
         quote! {
             impl v1::Cases for #name {
+                #[inline]
                 fn read(map: &mut dyn v1::Members, others: &mut v1::Others<'_>) -> Result<Self, rt::Error> {
                     let mut tag = map.tag(#tag, &[#(#tags),*]);
                     #(#declarations)*
@@ -64,6 +65,7 @@ impl Emitter<'_> {
             }
 
             impl v1::Object for #name {
+                #[inline]
                 fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
                     match self { #(#members,)* }
                 }

@@ -63,6 +63,7 @@ impl Emitter<'_> {
         self.builder(&shape.fields, &shape.rest, None);
         quote! {
             impl v1::Record for #name {
+                #[inline]
                 fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
                     #read
                 }
@@ -71,6 +72,7 @@ impl Emitter<'_> {
             }
 
             impl v1::Object for #name {
+                #[inline]
                 fn members<'a>(&'a self, #out: &mut dyn v1::Sink<'a>) -> v1::Flow {
                     #members
                 }
@@ -211,6 +213,7 @@ impl Emitter<'_> {
         self.builder(&shape.fields, &[], shape.rest);
         quote! {
             impl v1::Tuple for #name {
+                #[inline]
                 fn read(items: &mut dyn v1::Items) -> Result<Self, rt::Error> {
                     let tuple = Self { #(#reads,)* #rest };
                     #end

@@ -50,7 +50,7 @@ impl Reader for Tag {
             self.value = Some(word);
             return Ok(());
         }
-        Err(not_a_word(input, &mut self.allowed.iter()))
+        Err(not_a_word(input, self.allowed.len(), &|index| &self.allowed[index]))
     }
 }
 

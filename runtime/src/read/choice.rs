@@ -21,12 +21,15 @@ pub trait Choices: Copy + 'static {
 /// Reads an enum of strings.
 #[inline]
 pub fn read_word<T: Words>(input: Input<'_>) -> Result<T, Error> {
-    if let Input::Str(text) = input
-        && let Some(&(variant, _)) = T::WORDS.iter().find(|(_, word)| *word == text)
-    {
-        return Ok(variant);
+    // With no iterators, whose adapters would be compiled again for every enum.
+    let mut left = T::WORDS;
+    while let (&Input::Str(text), [(variant, word), rest @ ..]) = (&input, left) {
+        if *word == text {
+            return Ok(*variant);
+        }
+        left = rest;
     }
-    Err(not_a_word(input, &mut T::WORDS.iter().map(|(_, word)| word)))
+    Err(not_a_word(input, T::WORDS.len(), &|index| &T::WORDS[index].1))
 }
 
 /// Reads an enum of any JSON values.
@@ -39,8 +42,8 @@ pub fn read_choice<T: Choices>(input: Input<'_>) -> Result<T, Error> {
 }
 
 #[cold]
-pub(super) fn not_a_word(input: Input<'_>, words: &mut dyn Iterator<Item = &&str>) -> Error {
-    let (rule, complaint) = complaint(&words.map(|word| word as _).collect::<Vec<_>>());
+pub(super) fn not_a_word(input: Input<'_>, count: usize, word: &dyn Fn(usize) -> &'static dyn Data) -> Error {
+    let (rule, complaint) = complaint(&(0..count).map(word).collect::<Vec<_>>());
     input.refuse(rule, complaint)
 }
 
