@@ -183,10 +183,9 @@ fn direction(graph: &mut Graph, from: &Side, to: &Side, changes: &[Change], dead
         _ if is_disputed => {
             "exactify and the validator disagree about a document that would tell the versions apart".to_owned()
         }
-        Some(rule) if !ran_out => {
-            format!("there is neither a proof nor a witness for the rule \"{}\"", graph.describe_rule(rule))
-        }
-        _ => "the time budget ran out; --time-budget gives more".to_owned(),
+        _ if ran_out => "the time budget ran out; --time-budget gives more".to_owned(),
+        Some(rule) => format!("there is neither a proof nor a witness for the rule \"{}\"", graph.describe_rule(rule)),
+        None => "there is neither a proof nor a witness".to_owned(),
     };
     Direction::Unknown(Undecided { pointer: place.or_else(first_change).unwrap_or_default(), reason })
 }

@@ -269,11 +269,12 @@ impl Search<'_> {
             let start = if random { self.dice.rng.usize(..=values.len()) } else { 0 };
             let candidates = values[start..].iter().chain(&values[..start]).flat_map(spellings);
             // Only a number at the top is tried in both its spellings.
-            let is_complete =
-                !graph.tells_spellings_apart || !values.iter().any(|value| weight(value) > 1 && !value.is_string());
-            return self
-                .first_meeting(facts, candidates)
-                .map_or(if is_complete { Answer::Empty } else { Answer::Unknown }, Answer::Found);
+            let is_partly_tried = |value: &Value| Kinds::of(value).meets(kinds) && contains_number(value);
+            return match self.first_meeting(facts, candidates) {
+                Some(value) => Answer::Found(value),
+                None if graph.tells_spellings_apart && values.iter().any(is_partly_tried) => self.stuck(facts),
+                None => Answer::Empty,
+            };
         }
         let mut order = [Kinds::STRING, Kinds::NUMBER, Kinds::BOOLEAN, Kinds::NULL, Kinds::OBJECT, Kinds::ARRAY];
         if random {
@@ -305,13 +306,15 @@ impl Search<'_> {
             };
             match of_kind(self, random) {
                 Answer::Unknown if random => of_kind(self, false),
-                Answer::Unknown => {
-                    self.solver.stuck_on.get_or_insert_with(|| facts.to_vec());
-                    Answer::Unknown
-                }
+                Answer::Unknown => self.stuck(facts),
                 answer => answer,
             }
         }))
+    }
+
+    fn stuck(&mut self, facts: &[Term]) -> Answer {
+        self.solver.stuck_on.get_or_insert_with(|| facts.to_vec());
+        Answer::Unknown
     }
 
     fn first_meeting(&self, facts: &[Term], candidates: impl IntoIterator<Item = Value>) -> Option<Value> {
@@ -343,6 +346,12 @@ fn weight(value: &Value) -> usize {
         Value::Object(members) => members.values().map(weight).sum(),
         _ => 0,
     }
+}
+
+/// Whether a member or an item, at any depth, is a number.
+fn contains_number(value: &Value) -> bool {
+    let members = value.as_object().into_iter().flat_map(|members| members.values());
+    value.as_array().into_iter().flatten().chain(members).any(|part| part.is_number() || contains_number(part))
 }
 
 /// The keywords that must hold.

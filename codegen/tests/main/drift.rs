@@ -119,6 +119,18 @@ fn a_number_in_another_spelling_is_not_overlooked_in_draft_4() {
     for (old, new) in cases {
         let report = report(&draft4(old), &draft4(new));
         assert!(report["verdict"] == "narrower" || report["verdict"] == "unknown", "{report}");
+        assert!(!report.to_string().contains("time budget"), "{report}");
+    }
+}
+
+#[test]
+fn a_listed_container_with_no_spelling_at_stake_leaves_draft_4_decided() {
+    let draft4 = |schema: Value| config(&schema).draft(exactify::Draft::Draft4);
+    let cases =
+        [json!({ "type": "string", "enum": [[1], { "a": 1 }, "x"] }), json!({ "enum": [["a"], "x"], "maxItems": 0 })];
+    for old in cases {
+        let report = report(&draft4(old), &draft4(json!({ "enum": ["x"] })));
+        assert_eq!(report["verdict"], "same", "{report}");
     }
 }
 
