@@ -177,7 +177,7 @@ fn held_by_value(plan: &Plan, holds: Holds, owner: TypeId) -> Option<TypeId> {
     loop {
         match (plan[id].form, &plan[id].shape) {
             (Form::Declared | Form::Newtype, _) if !is_inside => return Some(id),
-            (_, &Shape::Nullable(inner) | &Shape::Same(inner)) => (id, is_inside) = (inner, false),
+            (_, &Shape::Nullable(inner) | &Shape::Refined(inner)) => (id, is_inside) = (inner, false),
             (_, Shape::Custom { parameters, .. }) => (id, is_inside) = (*parameters.first()?, false),
             _ => return None,
         }

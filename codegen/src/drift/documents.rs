@@ -70,7 +70,7 @@ fn load(graph: Graph, (version, index): Root<'_>) -> Result<(Graph, Side), Error
     let root = *loaded.roots.get(index).ok_or_else(|| Problem::new("a schema is listed twice"))?;
     let origin = loaded.graph[root].origin.as_ref().ok_or_else(|| Problem::new("the schema has no root"))?;
     let validator = Oracles::new(&loaded, config)?.at(origin)?;
-    let written = (!loaded.graph.tells_spellings_apart).then(|| bundle(&loaded.graph, root));
+    let written = (!loaded.graph.has_draft4_integer).then(|| bundle(&loaded.graph, root));
     Ok((loaded.graph, Side { root, validator, written }))
 }
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::schema::{Cover, Graph, Keyword, NodeId, RuleId};
+use crate::schema::{EvaluatedSet, Graph, Keyword, NodeId, RuleId};
 
 /// Replaces each `unevaluated` keyword that depends on no condition by its plain form.
 pub(super) fn lower_unevaluated(graph: &mut Graph) {
@@ -15,7 +15,7 @@ pub(super) fn lower_unevaluated(graph: &mut Graph) {
         if let Keyword::UnevaluatedItems { covers, rest } | Keyword::UnevaluatedProperties { covers, rest } =
             &*rule.keyword
             && covers.iter().all(|cover| cover.guard == NodeId::ANYTHING)
-            && let Some(plain) = Cover::plain_form(
+            && let Some(plain) = EvaluatedSet::plain_form(
                 &covers.iter().collect::<Vec<_>>(),
                 *rest,
                 matches!(*rule.keyword, Keyword::UnevaluatedItems { .. }),

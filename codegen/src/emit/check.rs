@@ -11,7 +11,7 @@ use super::schemas::schema_key;
 use super::spelling::format_marker;
 use super::{Emitter, ident, in_turn, literal};
 use crate::plan::{Content, Field, Plan, Shape, TypeId, words};
-use crate::schema::{Cover, Graph, Keyword, Kinds, Members, NodeId, RuleId};
+use crate::schema::{EvaluatedSet, Graph, Keyword, Kinds, Members, NodeId, RuleId};
 
 /// The members that `checks` allow only one value for.
 fn fixed_members<'g>(graph: &'g Graph, checks: &[RuleId]) -> Vec<(&'g String, &'g Value)> {
@@ -30,7 +30,7 @@ fn fixed_members<'g>(graph: &'g Graph, checks: &[RuleId]) -> Vec<(&'g String, &'
 pub(crate) fn presets(graph: &Graph, plan: &Plan) -> HashMap<TypeId, HashSet<String>> {
     let mut presets: HashMap<TypeId, HashSet<String>> = HashMap::new();
     for own in plan.types.iter().filter(|own| !own.checks.is_empty()) {
-        if let Shape::Same(base) = own.shape {
+        if let Shape::Refined(base) = own.shape {
             presets
                 .entry(plan.underlying(base))
                 .or_default()
@@ -64,7 +64,7 @@ impl Emitter<'_> {
         let docs = markdown(&format!("The rules of [`super::{name}`]."));
         self.out.markers.push(quote!(#docs #[derive(Debug)] pub enum #name {}));
 
-        let fixed = matches!(own.shape, Shape::Same(_))
+        let fixed = matches!(own.shape, Shape::Refined(_))
             .then(|| fixed_members(self.graph, &own.checks))
             .filter(|fixed| !fixed.is_empty());
         let presets = fixed.map(|fixed| {
@@ -303,7 +303,7 @@ impl Emitter<'_> {
         steps
     }
 
-    fn unevaluated(&mut self, method: TokenStream, covers: &[Cover], rest: NodeId) -> TokenStream {
+    fn unevaluated(&mut self, method: TokenStream, covers: &[EvaluatedSet], rest: NodeId) -> TokenStream {
         let covers = covers.iter().flat_map(|cover| {
             let mut parts = Vec::new();
             let (names, prefix) = (&cover.names, literal::count(cover.prefix));

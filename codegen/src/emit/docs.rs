@@ -101,7 +101,7 @@ impl Emitter<'_> {
         let limited = |max: usize| Some(max).filter(|&max| max != usize::MAX);
         let mut parts: Vec<Option<String>> = match own.shape {
             _ if own.form == Form::Declared => return None,
-            Shape::Same(inner) | Shape::Nullable(inner)
+            Shape::Refined(inner) | Shape::Nullable(inner)
                 if own.checks.is_empty() && self.context.traits.is_finite(id) =>
             {
                 return self.rules_of(inner);

@@ -111,7 +111,7 @@ impl<'a> Spelling<'a> {
             }
             Shape::Map(value) => self.map_of(value),
             Shape::Nullable(inner) => generic(quote!(rt::Nullable), [(self.of(inner), false)]),
-            Shape::Same(inner) => self.of(inner),
+            Shape::Refined(inner) => self.of(inner),
             Shape::Custom { ref path, ref parameters } => {
                 let path: TokenStream = path.parse().unwrap_or_default();
                 generic(quote!(rt::Custom), [(generic(path, parameters.iter().map(|&id| (self.of(id), false))), false)])

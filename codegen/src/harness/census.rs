@@ -17,7 +17,7 @@ pub struct Census {
 pub(super) fn take(graph: &Graph, plan: &Plan) -> Census {
     let mut typed: HashSet<&Origin> = HashSet::new();
     for own in &plan.types {
-        let base = if let Shape::Same(base) = own.shape { &plan[plan.underlying(base)] } else { own };
+        let base = if let Shape::Refined(base) = own.shape { &plan[plan.underlying(base)] } else { own };
         let Shape::Struct(shape) = &base.shape else { continue };
         // Each name that has a field, and whether that is free-form.
         let mut fields: Vec<(&str, bool)> = Vec::new();

@@ -162,7 +162,7 @@ impl<'r> Reader<'r, '_> {
         if let Some(types) = self.get("type") {
             let names = types.as_array().map_or(std::slice::from_ref(types), Vec::as_slice);
             let kinds = names.iter().fold(Kinds::NONE, |kinds, name| kinds | self.kinds_named(name));
-            self.loader.graph.tells_spellings_apart |= kinds.and(Kinds::INTEGER) == Kinds::PLAIN_INTEGER;
+            self.loader.graph.has_draft4_integer |= kinds.and(Kinds::INTEGER) == Kinds::PLAIN_INTEGER;
             self.add("type", Keyword::Types(kinds));
         }
         if let Some(Value::Array(values)) = self.get("enum") {

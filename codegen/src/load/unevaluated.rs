@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use crate::schema::{Cover, Graph, Keyword, NodeId};
+use crate::schema::{EvaluatedSet, Graph, Keyword, NodeId};
 
 /// For each subschema that applies in place, the condition on which it does.
 type Guards = Rc<IndexMap<NodeId, NodeId>>;
@@ -77,9 +77,15 @@ fn guards(graph: &mut Graph, node: NodeId, known: &mut HashMap<NodeId, Guards>) 
 }
 
 /// What the keywords of `part` itself evaluate.
-fn cover(graph: &Graph, part: NodeId, guard: NodeId, for_items: bool, is_nested: bool) -> Option<Cover> {
-    let empty =
-        Cover { guard, everything: false, names: Vec::new(), patterns: Vec::new(), prefix: 0, matching: Vec::new() };
+fn cover(graph: &Graph, part: NodeId, guard: NodeId, for_items: bool, is_nested: bool) -> Option<EvaluatedSet> {
+    let empty = EvaluatedSet {
+        guard,
+        everything: false,
+        names: Vec::new(),
+        patterns: Vec::new(),
+        prefix: 0,
+        matching: Vec::new(),
+    };
     let mut cover = empty.clone();
     for &rule in &graph[part].rules {
         match (&graph[rule], for_items) {

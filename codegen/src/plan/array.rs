@@ -1,10 +1,10 @@
 //! Lists and tuples.
 
-use super::{Content, Field, Planned, Planner, Shape, Site, Tuple, words};
+use super::{Content, Field, NameContext, Planned, Planner, Shape, Tuple, words};
 use crate::schema::{Keyword, Kinds, NodeId, RuleId};
 
 impl Planner<'_> {
-    pub(super) fn array(&mut self, rules: &[RuleId], site: &Site) -> Planned {
+    pub(super) fn array(&mut self, rules: &[RuleId], site: &NameContext) -> Planned {
         if let Some(union) = self.union_that_shapes(rules, Kinds::ARRAY, site) {
             return (union, Vec::new());
         }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::object::{Layout, Member};
 use super::{
-    Case, CasePayload, Cases, Content, Field, Planned, Planner, Rest, Shape, Site, TypeId, holding, with, words,
+    Case, CasePayload, Cases, Content, Field, NameContext, Planned, Planner, Rest, Shape, TypeId, holding, with, words,
 };
 use crate::schema::{Keyword, Kinds, Members, NodeId, RuleId};
 use crate::solve::Term;
@@ -22,7 +22,7 @@ struct Split {
 }
 
 impl Planner<'_> {
-    pub(super) fn struct_with_cases(&mut self, id: TypeId, rules: &[RuleId], site: &Site) -> Option<Planned> {
+    pub(super) fn struct_with_cases(&mut self, id: TypeId, rules: &[RuleId], site: &NameContext) -> Option<Planned> {
         let (tag, values) = self.tag(rules)?;
         let whole = self.layout(rules);
         let object = self.graph.rule(Keyword::Types(Kinds::OBJECT));
@@ -159,7 +159,7 @@ impl Planner<'_> {
         splits: &[Split],
         shared: &IndexMap<String, Member>,
         declared: Option<&Member>,
-        site: &Site,
+        site: &NameContext,
     ) -> Vec<Case> {
         let values: Vec<Value> = splits.iter().map(|split| split.value.as_str().into()).collect();
         let nodes: Vec<NodeId> =
@@ -184,7 +184,7 @@ impl Planner<'_> {
     }
 
     /// Gives a struct to each case that stores more than one required member. Cases that are alike share one.
-    fn add_payload_structs(&mut self, cases: &mut [Case], splits: &[Split], whole: &Layout, site: &Site) {
+    fn add_payload_structs(&mut self, cases: &mut [Case], splits: &[Split], whole: &Layout, site: &NameContext) {
         let stored = |case: &Case| -> Vec<(String, Content)> {
             let fields = case.fields.iter().filter(|field| field.content.stored().is_some());
             fields.map(|field| (field.key.clone(), field.content.clone())).collect()

@@ -48,7 +48,7 @@ struct Planner<'a> {
 
 /// Where a type is needed, for one that has no place of its own in a schema.
 #[derive(Clone)]
-struct Site {
+struct NameContext {
     name: String,
     file: FileId,
     /// What the name of a member's type starts with. Empty at a root.
@@ -57,7 +57,7 @@ struct Site {
     copies: usize,
 }
 
-impl Site {
+impl NameContext {
     fn named(&self, name: String) -> Self {
         Self { prefix: name.clone(), name, file: self.file, copies: 1 }
     }
@@ -154,7 +154,7 @@ impl Planner<'_> {
     }
 
     /// The type of the values that all of `nodes` accept.
-    fn type_of(&mut self, nodes: &[NodeId], site: &Site) -> TypeId {
+    fn type_of(&mut self, nodes: &[NodeId], site: &NameContext) -> TypeId {
         let nodes = self.essential(nodes);
         if let &[node] = nodes.as_slice()
             && self.graph[node].origin.is_some()
@@ -167,7 +167,7 @@ impl Planner<'_> {
         match custom.or(nodes.iter().copied().find(|&node| is_spent && self.graph[node].origin.is_some())) {
             Some(base) => {
                 let others: Vec<NodeId> = nodes.into_iter().filter(|&node| node != base).collect();
-                let shape = Shape::Same(self.type_at(base));
+                let shape = Shape::Refined(self.type_at(base));
                 let id = self.add_shaped(shape, site, None);
                 (self.types[id.0].rules, self.types[id.0].checks) = (rules, self.graph.flatten(&others));
                 id
@@ -192,7 +192,7 @@ impl Planner<'_> {
         id
     }
 
-    fn type_of_rules(&mut self, rules: Vec<RuleId>, site: &Site) -> TypeId {
+    fn type_of_rules(&mut self, rules: Vec<RuleId>, site: &NameContext) -> TypeId {
         let key = sorted(&rules);
         if let Some(&id) = self.by_rules.get(&key) {
             return id;
@@ -202,19 +202,19 @@ impl Planner<'_> {
         id
     }
 
-    fn add(&mut self, rules: Vec<RuleId>, site: &Site, node: Option<NodeId>) -> TypeId {
+    fn add(&mut self, rules: Vec<RuleId>, site: &NameContext, node: Option<NodeId>) -> TypeId {
         let renamed = node.and_then(|node| self.overrides.type_name(node));
-        let claim = match node {
-            _ if renamed.is_some() => Claim::Chosen,
+        let priority = match node {
+            _ if renamed.is_some() => NamePriority::Chosen,
             Some(node) if self.graph[node].origin.as_ref().is_some_and(|origin| origin.pointer.is_empty()) => {
-                Claim::Root
+                NamePriority::Root
             }
-            Some(node) if self.graph[node].is_definition => Claim::Definition,
-            _ => Claim::Derived,
+            Some(node) if self.graph[node].is_definition => NamePriority::Definition,
+            _ => NamePriority::Derived,
         };
         self.types.push(Type {
             name: renamed.unwrap_or_else(|| site.name.clone()),
-            claim,
+            priority,
             form: Form::Inline,
             file: site.file,
             node,
@@ -230,12 +230,12 @@ impl Planner<'_> {
     }
 
     /// A type whose shape the caller has settled. `node` is the subschema that documents it and that a rename names.
-    fn add_shaped(&mut self, shape: Shape, site: &Site, node: Option<NodeId>) -> TypeId {
+    fn add_shaped(&mut self, shape: Shape, site: &NameContext, node: Option<NodeId>) -> TypeId {
         let id = self.add(Vec::new(), site, node);
         let added = &mut self.types[id.0];
         (added.shape, added.unshaped) = (shape, None);
-        if added.claim != Claim::Chosen {
-            added.claim = Claim::Derived;
+        if added.priority != NamePriority::Chosen {
+            added.priority = NamePriority::Derived;
         }
         id
     }
@@ -245,7 +245,7 @@ impl Planner<'_> {
         let Some((prefix, copies)) = own.unshaped.take() else {
             return (std::mem::replace(&mut own.shape, Shape::Any), std::mem::take(&mut own.checks));
         };
-        let (site, rules) = (Site { name: own.name.clone(), file: own.file, prefix, copies }, own.rules.clone());
+        let (site, rules) = (NameContext { name: own.name.clone(), file: own.file, prefix, copies }, own.rules.clone());
         if let Some(node) = own.node {
             if let Some(custom) = self.overrides.use_custom(node) {
                 let parameters = custom
@@ -256,7 +256,7 @@ impl Planner<'_> {
                 return (Shape::Custom { path: custom.path, parameters }, Vec::new());
             }
             if let Some(target) = self.graph.forwards_to(node) {
-                return (Shape::Same(self.type_of(&[target], &site)), Vec::new());
+                return (Shape::Refined(self.type_of(&[target], &site)), Vec::new());
             }
             if let Some(refinement) = self.refinement(node, &site) {
                 return refinement;
@@ -273,7 +273,7 @@ impl Planner<'_> {
     }
 
     /// The shape of `rules`, which allow only one of the six JSON types.
-    fn of_one_kind(&mut self, id: TypeId, rules: Vec<RuleId>, kinds: Kinds, site: &Site) -> Planned {
+    fn of_one_kind(&mut self, id: TypeId, rules: Vec<RuleId>, kinds: Kinds, site: &NameContext) -> Planned {
         let mut rules = rules;
         rules.retain(|&rule| {
             !matches!(self.graph[rule], Keyword::Types(_)) && self.graph[rule].applies_to().meets(kinds)

@@ -33,7 +33,7 @@ pub(crate) struct Module {
 
 pub(crate) struct Type {
     pub name: String,
-    pub claim: Claim,
+    pub priority: NamePriority,
     pub form: Form,
     pub file: FileId,
     /// The subschema that it is the type of, if it is that of just one.
@@ -52,7 +52,7 @@ pub(crate) struct Type {
 
 /// How strong a type's claim to its name is, the strongest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Claim {
+pub(crate) enum NamePriority {
     Chosen,
     Root,
     Definition,
@@ -99,7 +99,7 @@ pub(crate) enum Shape {
     Map(TypeId),
     Nullable(TypeId),
     /// Another type, perhaps with more checks.
-    Same(TypeId),
+    Refined(TypeId),
     /// A type of the user's own.
     Custom {
         path: String,
@@ -244,7 +244,7 @@ impl Shape {
     pub fn parts(&self) -> Vec<TypeId> {
         let stored = |fields: &[Field]| fields.iter().filter_map(|field| field.content.stored()).collect::<Vec<_>>();
         match self {
-            Self::List { item: id, .. } | Self::Map(id) | Self::Nullable(id) | Self::Same(id) => vec![*id],
+            Self::List { item: id, .. } | Self::Map(id) | Self::Nullable(id) | Self::Refined(id) => vec![*id],
             Self::Custom { parameters, .. } => parameters.clone(),
             Self::Struct(Struct { fields, rest }) => {
                 stored(fields).into_iter().chain(rest.iter().filter_map(|rest| rest.value)).collect()
@@ -264,7 +264,7 @@ impl Shape {
 impl Plan {
     /// The type that `id` is another name for, or `id`.
     pub fn underlying(&self, mut id: TypeId) -> TypeId {
-        while let (&Shape::Same(inner), [], Form::Inline | Form::Alias) =
+        while let (&Shape::Refined(inner), [], Form::Inline | Form::Alias) =
             (&self[id].shape, &self[id].checks[..], self[id].form)
         {
             id = inner;

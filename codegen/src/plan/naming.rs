@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::{Claim, Form, Module, Plan, Shape, TypeId, words};
+use super::{Form, Module, NamePriority, Plan, Shape, TypeId, words};
 use crate::error::Problem;
 use crate::schema::{FileId, Graph};
 
@@ -43,7 +43,7 @@ pub(super) fn name_types(plan: &mut Plan, graph: &Graph, root_names: &HashMap<Fi
 
 /// Each type before its parts, from the roots; then the definitions that nothing refers to.
 fn reading_order(plan: &Plan) -> Vec<TypeId> {
-    let named = plan.ids().filter(|&id| plan[id].claim != Claim::Derived);
+    let named = plan.ids().filter(|&id| plan[id].priority != NamePriority::Derived);
     let mut left: Vec<TypeId> = plan.roots.iter().copied().chain(named).rev().collect();
     let (mut order, mut seen) = (Vec::new(), HashSet::new());
     while let Some(id) = left.pop() {
@@ -60,7 +60,7 @@ fn form_of(plan: &Plan, id: TypeId) -> Form {
     match own.shape {
         _ if own.shape.is_declared() => Form::Declared,
         _ if !own.checks.is_empty() => Form::Alias,
-        _ if own.claim == Claim::Derived => Form::Inline,
+        _ if own.priority == NamePriority::Derived => Form::Inline,
         _ if is_standard(plan, id) => Form::Newtype,
         _ => Form::Alias,
     }
@@ -72,7 +72,7 @@ fn is_standard(plan: &Plan, id: TypeId) -> bool {
     match own.shape {
         _ if !own.checks.is_empty() => false,
         Shape::Any | Shape::Bool | Shape::Map(_) => true,
-        Shape::Same(inner) => plan[inner].claim == Claim::Derived && !plan[inner].shape.is_declared(),
+        Shape::Refined(inner) => plan[inner].priority == NamePriority::Derived && !plan[inner].shape.is_declared(),
         _ => false,
     }
 }
@@ -99,22 +99,25 @@ fn settle_root(plan: &mut Plan, root: TypeId) {
     if !matches!(plan[target].form, Form::Declared | Form::Newtype) {
         plan.types[root.0].form = Form::Newtype;
     } else if target != root && (&plan[target].name, plan[target].file) == (&plan[root].name, plan[root].file) {
-        plan.types[target.0].claim = plan[root].claim;
+        plan.types[target.0].priority = plan[root].priority;
         plan.types[root.0].form = Form::Inline;
     }
 }
 
 fn make_unique(plan: &mut Plan, types: &[TypeId], root_name: &str) -> Vec<Problem> {
-    let mut by_claim = types.to_vec();
+    let mut by_priority = types.to_vec();
     // Definitions go by their place in the file, which does not depend on what refers to them.
-    by_claim
-        .sort_by_key(|&id| (plan[id].claim, plan[id].node.is_none(), (plan[id].claim != Claim::Derived).then_some(id)));
+    by_priority.sort_by_key(|&id| {
+        (plan[id].priority, plan[id].node.is_none(), (plan[id].priority != NamePriority::Derived).then_some(id))
+    });
     let mut chosen_names = HashSet::new();
-    let twice = by_claim.iter().filter(|&&id| plan[id].claim == Claim::Chosen && !chosen_names.insert(&plan[id].name));
+    let twice = by_priority
+        .iter()
+        .filter(|&&id| plan[id].priority == NamePriority::Chosen && !chosen_names.insert(&plan[id].name));
     let problems =
         twice.map(|&id| Problem::new(format_args!("two different types are renamed to {}", plan[id].name))).collect();
 
-    let wishes = by_claim.iter().map(|&id| {
+    let wishes = by_priority.iter().map(|&id| {
         let name = plan[id].name.clone();
         let [in_root, by_kind] = [format!("{root_name}{name}"), format!("{name}{}", noun(&plan[id].shape))];
         if words::RESERVED_TYPES.contains(&&*name) && name != root_name {
@@ -124,7 +127,7 @@ fn make_unique(plan: &mut Plan, types: &[TypeId], root_name: &str) -> Vec<Proble
         }
     });
     let names = words::unique_names(wishes.collect(), vec![None; types.len()], words::RESERVED_TYPES, "");
-    for (id, name) in by_claim.into_iter().zip(names) {
+    for (id, name) in by_priority.into_iter().zip(names) {
         plan.types[id.0].name = name;
     }
     problems

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::{Content, Field, Planned, Planner, Rest, Shape, Site, Struct, TypeId, words};
+use super::{Content, Field, NameContext, Planned, Planner, Rest, Shape, Struct, TypeId, words};
 use crate::pattern::Pattern;
 use crate::schema::{Keyword, Kinds, Members, NodeId, RuleId};
 use crate::solve::Term;
@@ -31,7 +31,7 @@ pub(super) struct Member {
 }
 
 impl Planner<'_> {
-    pub(super) fn object(&mut self, id: TypeId, rules: &[RuleId], site: &Site) -> Planned {
+    pub(super) fn object(&mut self, id: TypeId, rules: &[RuleId], site: &NameContext) -> Planned {
         if let Some(planned) = self.struct_with_cases(id, rules, site) {
             return planned;
         }
@@ -121,7 +121,7 @@ impl Planner<'_> {
         terms.len() > MAX_COMPARED_PATTERNS || pairs.any(|pair| !self.is_impossible(&pair))
     }
 
-    pub(super) fn rest(&mut self, groups: Vec<(Option<Pattern>, Vec<NodeId>)>, site: &Site) -> Vec<Rest> {
+    pub(super) fn rest(&mut self, groups: Vec<(Option<Pattern>, Vec<NodeId>)>, site: &NameContext) -> Vec<Rest> {
         let rest = groups.into_iter().map(|(pattern, nodes)| {
             let name =
                 pattern.as_ref().map_or_else(|| "extra".to_owned(), |pattern| words::pattern_field(pattern.source()));
@@ -142,7 +142,7 @@ impl Planner<'_> {
     }
 
     /// A field that has no name yet.
-    pub(super) fn field(&mut self, key: &str, member: &Member, site: &Site) -> Field {
+    pub(super) fn field(&mut self, key: &str, member: &Member, site: &NameContext) -> Field {
         let node = self.documenting(&member.written);
         let rules = self.graph.flatten(&member.nodes);
         let rules = self.simplify(&rules);
@@ -193,7 +193,7 @@ impl Planner<'_> {
     }
 
     /// A definition whose members `node` only narrows is that definition's type with a check, not a copy of it.
-    pub(super) fn refinement(&mut self, node: NodeId, site: &Site) -> Option<Planned> {
+    pub(super) fn refinement(&mut self, node: NodeId, site: &NameContext) -> Option<Planned> {
         let parts = self.graph[node]
             .rules
             .iter()
@@ -222,7 +222,7 @@ impl Planner<'_> {
                 return None;
             }
         }
-        Some((Shape::Same(self.type_of(&[base], site)), checks))
+        Some((Shape::Refined(self.type_of(&[base], site)), checks))
     }
 
     /// The members to which `rules` give a type, or which they forbid.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::overrides::Overrides;
-use super::{Planner, Site, words};
+use super::{NameContext, Planner, words};
 use crate::document::{child, segments};
 use crate::load::Loaded;
 use crate::schema::{FileId, Graph, Keyword, Kinds, NodeId, Origin};
@@ -30,11 +30,15 @@ pub(super) fn root_names(loaded: &Loaded, overrides: &Overrides) -> HashMap<File
 }
 
 impl Planner<'_> {
-    pub(super) fn site_of(&mut self, node: NodeId) -> Site {
+    pub(super) fn site_of(&mut self, node: NodeId) -> NameContext {
         let origin = self.graph[node].origin.clone().unwrap_or(Origin { file: FileId(0), pointer: String::new() });
         let document = self.graph[origin.file].document.value.clone();
-        let mut site =
-            Site { name: self.root_names[&origin.file].clone(), file: origin.file, prefix: String::new(), copies: 1 };
+        let mut site = NameContext {
+            name: self.root_names[&origin.file].clone(),
+            file: origin.file,
+            prefix: String::new(),
+            copies: 1,
+        };
         let mut at = Origin { file: origin.file, pointer: String::new() };
         let mut path = segments(&origin.pointer).peekable();
         while let Some(keyword) = path.next() {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::simplify::Listed;
-use super::{Choice, Planned, Planner, Shape, Site, TypeId, words};
+use super::{Choice, NameContext, Planned, Planner, Shape, TypeId, words};
 use crate::schema::{Bound, Keyword, Kinds, Num, RuleId};
 
 impl Planner<'_> {
@@ -66,7 +66,7 @@ impl Planner<'_> {
     }
 
     /// The shape of `rules`, if they allow only listed values.
-    pub(super) fn enumeration(&mut self, id: TypeId, rules: &[RuleId], site: &Site) -> Option<Shape> {
+    pub(super) fn enumeration(&mut self, id: TypeId, rules: &[RuleId], site: &NameContext) -> Option<Shape> {
         let values = self.listed_values(rules)?;
         let count = |is: fn(&Value) -> bool| values.iter().filter(|(value, _)| is(value)).count();
         let (nulls, booleans, strings) = (count(Value::is_null), count(Value::is_boolean), count(Value::is_string));
@@ -82,7 +82,7 @@ impl Planner<'_> {
     }
 
     /// `rules` as null or else a type of their own.
-    pub(super) fn nullable(&mut self, id: TypeId, rules: &[RuleId], site: &Site) -> Shape {
+    pub(super) fn nullable(&mut self, id: TypeId, rules: &[RuleId], site: &NameContext) -> Shape {
         let not_null = self.graph.rule(Keyword::Types(Kinds::ALL.without(Kinds::NULL)));
         let inner = self.type_of_rules([rules, &[not_null]].concat(), site);
         self.types[inner.0].documented_by = self.types[inner.0].documented_by.or(self.types[id.0].documented_by);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{Planner, holding, with};
-use crate::schema::{ByValue, Cover, Keyword, Kinds, NodeId, RuleId};
+use crate::schema::{ByValue, EvaluatedSet, Keyword, Kinds, NodeId, RuleId};
 use crate::solve::Term;
 
 /// A value that rules allow, and the subschema that lists it.
@@ -131,7 +131,7 @@ impl Planner<'_> {
                 let for_items = matches!(*keyword, Keyword::UnevaluatedItems { .. });
                 let verdicts: Vec<_> =
                     covers.iter().map(|cover| (cover, self.decide(cover.guard, facts, known))).collect();
-                let active: Vec<&Cover> =
+                let active: Vec<&EvaluatedSet> =
                     verdicts.iter().filter(|(_, verdict)| *verdict == Some(true)).map(|&(cover, _)| cover).collect();
                 if self.graph.is_anything(*rest) || active.iter().any(|cover| cover.everything) {
                     return Some(Vec::new());
@@ -139,7 +139,7 @@ impl Planner<'_> {
                 if verdicts.iter().any(|(_, verdict)| verdict.is_none()) {
                     return None;
                 }
-                return Some(vec![self.derive(rule, Cover::plain_form(&active, *rest, for_items)?)]);
+                return Some(vec![self.derive(rule, EvaluatedSet::plain_form(&active, *rest, for_items)?)]);
             }
             _ => return None,
         };

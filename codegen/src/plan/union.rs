@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{Dispatch, Payload, Planned, Planner, Shape, Site, TypeId, Union, Variant, holding, with, words};
+use super::{Dispatch, NameContext, Payload, Planned, Planner, Shape, TypeId, Union, Variant, holding, with, words};
 use crate::schema::{ByValue, Keyword, Kinds, NodeId, RuleId};
 use crate::solve::Term;
 
@@ -44,7 +44,7 @@ impl Planner<'_> {
     }
 
     /// A union of null and one other branch.
-    pub(super) fn nullable_pair(&mut self, rules: &[RuleId], site: &Site) -> Option<Shape> {
+    pub(super) fn nullable_pair(&mut self, rules: &[RuleId], site: &NameContext) -> Option<Shape> {
         let (union, branches) = self.first_union(rules)?;
         let null = branches.iter().position(|&branch| self.kinds(&self.graph.flatten(&[branch])) == Kinds::NULL)?;
         let other = *branches.get(1 - null.min(1)).filter(|_| branches.len() == 2)?;
@@ -54,13 +54,19 @@ impl Planner<'_> {
         match (accepts_null, other_accepts_null) {
             (true, false) => Some(Shape::Nullable(self.type_of_alternative(&alternative, site))),
             (true, true) if matches!(self.graph[union], Keyword::Any(_)) => {
-                Some(Shape::Same(self.type_of_alternative(&alternative, site)))
+                Some(Shape::Refined(self.type_of_alternative(&alternative, site)))
             }
             _ => None,
         }
     }
 
-    pub(super) fn by_union_or_kind(&mut self, id: TypeId, rules: Vec<RuleId>, kinds: Kinds, site: &Site) -> Planned {
+    pub(super) fn by_union_or_kind(
+        &mut self,
+        id: TypeId,
+        rules: Vec<RuleId>,
+        kinds: Kinds,
+        site: &NameContext,
+    ) -> Planned {
         let has_logic = rules.iter().any(|&rule| self.graph[rule].is_logic());
         let mut possible = json_types(kinds);
         if has_logic && possible.len() > 1 && self.first_union(&rules).is_none() {
@@ -112,12 +118,12 @@ impl Planner<'_> {
         (shape, Vec::new())
     }
 
-    fn union_of_kinds(&mut self, parts: Vec<(Kinds, Vec<RuleId>)>, other: Kinds, site: &Site) -> Shape {
+    fn union_of_kinds(&mut self, parts: Vec<(Kinds, Vec<RuleId>)>, other: Kinds, site: &NameContext) -> Shape {
         let mut union = Union { variants: Vec::new(), dispatch: Vec::new() };
         for (part, rules) in parts {
             let name = words::kind_label(part).to_owned();
             // The members of the object variant are named as if there were no other.
-            let site = Site { prefix: site.prefix.clone(), ..site.variant(&name, site.copies) };
+            let site = NameContext { prefix: site.prefix.clone(), ..site.variant(&name, site.copies) };
             let payload = if part == Kinds::NULL {
                 Payload::Constant(Value::Null)
             } else {
@@ -134,7 +140,7 @@ impl Planner<'_> {
     }
 
     /// An enum for a union whose branches give types to parts that the rules beside it leave open.
-    pub(super) fn union_that_shapes(&mut self, rules: &[RuleId], kind: Kinds, site: &Site) -> Option<Shape> {
+    pub(super) fn union_that_shapes(&mut self, rules: &[RuleId], kind: Kinds, site: &NameContext) -> Option<Shape> {
         let (union, branches) =
             self.unions(rules).into_iter().find(|(_, branches)| self.adds_shape(rules, branches))?;
         let rules = [rules, &[self.graph.rule(Keyword::Types(kind))]].concat();
@@ -205,7 +211,7 @@ impl Planner<'_> {
         }
     }
 
-    fn type_of_alternative(&mut self, alternative: &Alternative, site: &Site) -> TypeId {
+    fn type_of_alternative(&mut self, alternative: &Alternative, site: &NameContext) -> TypeId {
         match alternative.node.filter(|_| alternative.stands_alone) {
             Some(branch) => self.type_of(&[branch], site),
             None => {
@@ -216,7 +222,13 @@ impl Planner<'_> {
         }
     }
 
-    fn distribute(&mut self, rules: &[RuleId], union: RuleId, branches: &[NodeId], site: &Site) -> Option<Shape> {
+    fn distribute(
+        &mut self,
+        rules: &[RuleId],
+        union: RuleId,
+        branches: &[NodeId],
+        site: &NameContext,
+    ) -> Option<Shape> {
         let alternatives: Vec<_> = branches.iter().map(|&branch| self.alternative(rules, union, branch)).collect();
         let copied = alternatives.iter().filter(|alternative| !alternative.stands_alone).count();
         let copies = site.copies.saturating_mul(copied.max(1));
@@ -226,7 +238,7 @@ impl Planner<'_> {
     }
 
     /// An enum for conditions that bring members of their own: a variant for each, and one for none of them.
-    pub(super) fn union_of_conditions(&mut self, rules: &[RuleId], site: &Site) -> Option<Shape> {
+    pub(super) fn union_of_conditions(&mut self, rules: &[RuleId], site: &NameContext) -> Option<Shape> {
         let mut left = [rules, &[self.graph.rule(Keyword::Types(Kinds::OBJECT))]].concat();
         let mut alternatives = Vec::new();
         loop {
@@ -261,7 +273,13 @@ impl Planner<'_> {
         Some(self.union(alternatives, false, copies, site))
     }
 
-    fn union(&mut self, mut alternatives: Vec<Alternative>, exclusive: bool, copies: usize, site: &Site) -> Shape {
+    fn union(
+        &mut self,
+        mut alternatives: Vec<Alternative>,
+        exclusive: bool,
+        copies: usize,
+        site: &NameContext,
+    ) -> Shape {
         let mut simple: Vec<Vec<RuleId>> =
             alternatives.iter().map(|alternative| self.simplify(&alternative.rules)).collect();
         let mut possible = simple.iter().map(|rules| self.kinds(rules) != Kinds::NONE).collect::<Vec<_>>().into_iter();

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use exactify_runtime::__private::generator::first_repeat;
 use serde_json::{Map, Value};
 
-use super::{Bound, Cover, Graph, Keyword, Kinds, NodeId, Num, RuleId, equal};
+use super::{Bound, EvaluatedSet, Graph, Keyword, Kinds, NodeId, Num, RuleId, equal};
 
 impl Graph {
     pub fn accepts(&self, node: NodeId, value: &Value) -> bool {
@@ -122,7 +122,7 @@ impl Judge<'_> {
         }
     }
 
-    fn active<'c>(&mut self, covers: &'c [Cover], value: &Value) -> Vec<&'c Cover> {
+    fn active<'c>(&mut self, covers: &'c [EvaluatedSet], value: &Value) -> Vec<&'c EvaluatedSet> {
         covers.iter().filter(|cover| self.accepts(cover.guard, value)).collect()
     }
 }

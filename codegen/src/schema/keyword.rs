@@ -49,7 +49,7 @@ pub(crate) enum Keyword {
         evaluates: bool,
     },
     UnevaluatedItems {
-        covers: Vec<Cover>,
+        covers: Vec<EvaluatedSet>,
         rest: NodeId,
     },
 
@@ -61,7 +61,7 @@ pub(crate) enum Keyword {
     DependentRequired(String, Vec<String>),
     DependentSchema(String, NodeId),
     UnevaluatedProperties {
-        covers: Vec<Cover>,
+        covers: Vec<EvaluatedSet>,
         rest: NodeId,
     },
 
@@ -94,7 +94,7 @@ pub(crate) struct Members {
 
 /// The members or items that count as evaluated when the value passes `guard`.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Cover {
+pub(crate) struct EvaluatedSet {
     pub guard: NodeId,
     pub everything: bool,
     pub names: Vec<String>,
@@ -125,7 +125,7 @@ impl Members {
     }
 }
 
-impl Cover {
+impl EvaluatedSet {
     /// `additionalProperties` or `items` in place of an `unevaluated` keyword whose `covers` are all known to apply.
     pub fn plain_form(covers: &[&Self], rest: NodeId, for_items: bool) -> Option<Keyword> {
         if covers.iter().any(|cover| cover.everything) {

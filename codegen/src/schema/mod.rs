@@ -17,7 +17,7 @@ pub(crate) use exactify_runtime::__private::v1::Kinds;
 use serde_json::Value;
 
 pub(crate) use self::format::{FORMATS, Feature, Format, LEFT_OUT};
-pub(crate) use self::keyword::{Bound, Cover, Keyword, Members, NOT_ANNOTATIONS};
+pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members, NOT_ANNOTATIONS};
 pub(crate) use self::write::Writer;
 use crate::Draft;
 use crate::document::Document;
@@ -90,7 +90,7 @@ pub(crate) struct Graph {
     pub nodes: Vec<Node>,
     pub rules: Vec<Rule>,
     /// Whether some rule is draft 4's `integer`, which accepts `1` and refuses `1.0`.
-    pub tells_spellings_apart: bool,
+    pub has_draft4_integer: bool,
     derived_rules: HashMap<Rc<Keyword>, RuleId>,
     derived_nodes: HashMap<Vec<RuleId>, NodeId>,
 }
@@ -108,7 +108,7 @@ impl Graph {
             files: Vec::new(),
             nodes: Vec::new(),
             rules: Vec::new(),
-            tells_spellings_apart: false,
+            has_draft4_integer: false,
             derived_rules: HashMap::new(),
             derived_nodes: HashMap::new(),
         };

@@ -272,7 +272,7 @@ impl Search<'_> {
             let is_partly_tried = |value: &Value| Kinds::of(value).meets(kinds) && contains_number(value);
             return match self.first_meeting(facts, candidates) {
                 Some(value) => Answer::Found(value),
-                None if graph.tells_spellings_apart && values.iter().any(is_partly_tried) => self.stuck(facts),
+                None if graph.has_draft4_integer && values.iter().any(is_partly_tried) => self.stuck(facts),
                 None => Answer::Empty,
             };
         }
