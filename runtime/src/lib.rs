@@ -37,8 +37,6 @@ mod pattern;
 mod read;
 #[allow(missing_docs)]
 mod schemas;
-#[cfg(feature = "__source")]
-mod source;
 mod types;
 mod validate;
 #[allow(missing_docs)]

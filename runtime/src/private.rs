@@ -69,7 +69,8 @@ pub mod generator {
     #[cfg(feature = "regex")]
     pub use crate::pattern::linear_regex;
     pub use crate::schemas::REFERENCE;
-    #[cfg(feature = "__source")]
-    pub use crate::source::FILES;
     pub use crate::view::{ByValue, equal, first_repeat};
+
+    /// Where this crate was built from, for the generator's build script.
+    pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 }

@@ -59,19 +59,6 @@ fn a_failed_edit_leaves_a_list_as_it_was() -> Result<(), Error> {
     Ok(())
 }
 
-#[cfg(feature = "__source")]
-#[test]
-fn the_carried_source_is_complete() {
-    let (mut folders, mut files) =
-        (vec![std::path::PathBuf::from("src")], HashSet::from([std::path::PathBuf::from("Cargo.toml")]));
-    while let Some(folder) = folders.pop() {
-        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            if path.is_dir() { folders.push(path) } else { files.extend([path]) }
-        }
-    }
-    assert_eq!(files, exactify_runtime::__private::generator::FILES.iter().map(|(path, _)| path.into()).collect());
-}
-
 #[test]
 fn to_json_gives_the_bytes_of_serde_json_wherever_an_escape_is() -> Result<(), Error> {
     for (length, odd) in

@@ -5,11 +5,12 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use exactify_runtime::__private::generator::FILES;
-
 use super::Outcome;
 use crate::error::{Error, Problem, clipped};
 use crate::{Generated, output};
+
+/// Each file of `exactify-runtime`: its path in that crate, and its text. The build script lists them.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/runtime_files.rs"));
 
 /// Modules are grouped into binaries of about this many bytes of source, which compile side by side.
 const BATCH_SIZE: usize = 700_000;
