@@ -11,7 +11,8 @@ fn blocks(page: &str) -> Vec<(Vec<&str>, &str)> {
     fenced.map(|(info, body)| (info.split_whitespace().collect(), body)).collect()
 }
 
-/// A block whose fence names a file is written there. A `console` block is run, and has to print what it shows.
+/// A block whose fence names a file is written there, beside the inputs in `docs/`, which are too long to show. A
+/// `console` block is run, and has to print what it shows.
 #[test]
 fn the_command_line_examples_print_what_they_show() {
     let pages = fs::read_dir(checkout().join("docs"))
@@ -21,11 +22,8 @@ fn the_command_line_examples_print_what_they_show() {
     let mut commands = 0;
     for path in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
         let (page, folder) = (fs::read_to_string(&path).unwrap().replace('\r', ""), Folder::new("docs"));
-        // The publisher's earlier versions are not part of this repository.
-        let history = fs::read_dir(checkout().join("../shared/upstream/trust-graduation/history")).ok();
-        let has_history = history.is_some();
-        for file in history.into_iter().flatten().flatten() {
-            fs::copy(file.path(), folder.0.join(file.file_name())).unwrap();
+        for input in fs::read_dir(checkout().join("codegen/tests/main/docs")).unwrap().map(Result::unwrap) {
+            fs::copy(input.path(), folder.0.join(input.file_name())).unwrap();
         }
         for (info, body) in blocks(&page) {
             match info[..] {
@@ -37,7 +35,7 @@ fn the_command_line_examples_print_what_they_show() {
                         .trim()
                 ),
                 [_, name] => write(&folder.0.join(name), body),
-                ["console"] if has_history || !body.contains("-8ec59ad") => {
+                ["console"] => {
                     for example in format!("\n{body}").split("\n$ exactify ").skip(1) {
                         let (arguments, shown) = example.split_once('\n').unwrap_or((example, ""));
                         let printed = text(&folder.command(arguments).output().unwrap()).replace('\\', "/");
