@@ -1,6 +1,7 @@
 //! ECMA-262 patterns: what they mean, and the cheapest exact way to match each.
 
 mod automaton;
+mod misreadings;
 mod parse;
 mod strategy;
 
@@ -20,6 +21,8 @@ pub(crate) struct Pattern(Rc<Compiled>);
 
 struct Compiled {
     source: String,
+    /// Whether it is read with the `u` flag.
+    unicode: bool,
     backtracking: regress::Regex,
     /// Absent for look-around and back-references.
     syntax: Option<Hir>,
@@ -35,6 +38,7 @@ impl Pattern {
         let syntax = parse::translate(source, unicode, false);
         Ok(Self(Rc::new(Compiled {
             source: source.to_owned(),
+            unicode,
             backtracking,
             outline: syntax.is_none().then(|| parse::translate(source, unicode, true)).flatten(),
             syntax,
@@ -52,6 +56,11 @@ impl Pattern {
 
     pub fn source(&self) -> &str {
         &self.0.source
+    }
+
+    /// A warning for each piece of syntax that another regex dialect gives a meaning which it does not have here.
+    pub fn misreadings(&self) -> Vec<String> {
+        misreadings::find(self.source(), self.0.unicode)
     }
 
     pub fn syntax(&self) -> Option<&Hir> {
