@@ -5,6 +5,7 @@ mod eval;
 mod faults;
 mod format;
 mod keyword;
+mod spellings;
 mod write;
 
 use std::collections::{HashMap, HashSet};
@@ -18,6 +19,7 @@ use serde_json::Value;
 
 pub(crate) use self::format::{FORMATS, Feature, Format, LEFT_OUT};
 pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members, NOT_ANNOTATIONS};
+pub(crate) use self::spellings::spellings;
 pub(crate) use self::write::Writer;
 use crate::Draft;
 use crate::document::Document;

@@ -267,12 +267,16 @@ impl Search<'_> {
         if let Some(values) = listed {
             self.burn(values.len() / 16);
             let start = if random { self.dice.rng.usize(..=values.len()) } else { 0 };
-            let candidates = values[start..].iter().chain(&values[..start]).flat_map(spellings);
-            // Only a number at the top is tried in both its spellings.
-            let is_partly_tried = |value: &Value| Kinds::of(value).meets(kinds) && contains_number(value);
+            let mut are_all_tried = true;
+            let candidates = values[start..].iter().chain(&values[..start]).flat_map(|value| {
+                let matters = value.is_number() || (graph.has_draft4_integer && Kinds::of(value).meets(kinds));
+                let all = if matters { crate::schema::spellings(value) } else { Some(vec![value.clone()]) };
+                are_all_tried &= all.is_some();
+                all.unwrap_or_else(|| vec![value.clone()])
+            });
             return match self.first_meeting(facts, candidates) {
                 Some(value) => Answer::Found(value),
-                None if graph.has_draft4_integer && values.iter().any(is_partly_tried) => self.stuck(facts),
+                None if !are_all_tried => self.stuck(facts),
                 None => Answer::Empty,
             };
         }
@@ -346,12 +350,6 @@ fn weight(value: &Value) -> usize {
         Value::Object(members) => members.values().map(weight).sum(),
         _ => 0,
     }
-}
-
-/// Whether a member or an item, at any depth, is a number.
-fn contains_number(value: &Value) -> bool {
-    let members = value.as_object().into_iter().flat_map(|members| members.values());
-    value.as_array().into_iter().flatten().chain(members).any(|part| part.is_number() || contains_number(part))
 }
 
 /// The keywords that must hold.
