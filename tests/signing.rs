@@ -42,6 +42,29 @@ fn different_integers_never_share_canonical_bytes() {
 }
 
 #[test]
+fn an_integer_that_parsing_has_rounded_is_refused() {
+    for rounded in ["18446744073709551617", "18446744073709551618", "-9223372036854775809", "20000000000000000001"] {
+        assert_eq!(canonical_text(rounded), Err(Rule::NumberRange), "{rounded}");
+    }
+}
+
+#[test]
+fn the_large_floats_of_rfc_8785_keep_their_bytes() {
+    let samples = [
+        (0x4340_0000_0000_0000, "9007199254740992"),
+        (0x4430_0000_0000_0000, "295147905179352830000"),
+        (0x444b_1ae4_d6e2_ef4f, "999999999999999900000"),
+        (0x444b_1ae4_d6e2_ef50, "1e+21"),
+        (0x44b5_2d02_c7e1_4af5, "9.999999999999997e+22"),
+        (0xffef_ffff_ffff_ffff, "-1.7976931348623157e+308"),
+    ];
+    for (bits, text) in samples {
+        assert_eq!(canonical::to_vec(&json!(f64::from_bits(bits))).unwrap(), text.as_bytes());
+    }
+    assert_eq!(canonical_text("[1e19, 1e20]").unwrap(), "[10000000000000000000,100000000000000000000]");
+}
+
+#[test]
 fn a_digest_fits_the_fields_of_the_schemas() {
     let digest = canonical::digest(&json!({})).unwrap();
     assert_eq!(digest.to_hex(), "44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a");

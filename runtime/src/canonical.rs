@@ -24,10 +24,16 @@ use crate::{Exact, validate, write};
 ///
 /// # Errors
 ///
-/// If `value` is not valid, or has an integer that the scheme would change. The scheme writes each number as the
-/// shortest digits of a 64-bit float, so beyond 2^53 different integers would share their bytes.
+/// If `value` is not valid, or has a number whose bytes another integer could share. The scheme writes each number as
+/// the shortest digits of a 64-bit float, so these are refused:
+///
+/// - an integer of 64 bits that those digits would change, which takes more than 2^53;
+/// - any number beyond 64 bits and below 10^20 in size. Parsing has rounded it to a float, so its last digits are lost.
+///
+/// A number of 10^20 or more is taken for the float that it was parsed as, as all the samples of RFC 8785 require. Its
+/// digits past the 15th or so, like those of a long fraction, are not covered by the bytes.
 pub fn to_vec(value: &impl Exact) -> Result<Vec<u8>, Error> {
-    validate::walk(value, &check_integer)?;
+    validate::walk(value, &check_number)?;
     // As a `Value` under `arbitrary_precision`, a number would reach the canonicalizer as text.
     serde_json_canonicalizer::to_vec(&Serialized(value)).map_err(|error| Error::new(Rule::Custom, error))
 }
@@ -49,17 +55,22 @@ impl serde_core::Serialize for Serialized<'_> {
     }
 }
 
-fn check_integer(view: View<'_>) -> Result<(), Error> {
+fn check_number(view: View<'_>) -> Result<(), Error> {
     let View::Number(number) = view else { return Ok(()) };
+    let float = number.to_f64();
     // Both are needed: 2^60 is a float, but is written with other digits; those digits are not that float.
-    let is_kept =
-        |integer: i128| Num::Float(number.to_f64()) == number && number.to_f64().to_string() == integer.to_string();
-    match number.written_integer() {
+    let is_kept = |integer: i128| Num::Float(float) == number && float.to_string() == integer.to_string();
+    let is_beyond_64_bits = float <= i64::MIN as f64 || float >= u64::MAX as f64;
+    let complaint = match number.written_integer() {
         Some(integer) if integer.unsigned_abs() > 1 << 53 && !is_kept(integer) => {
-            Err(Error::about(&number, Rule::NumberRange, "is an integer that RFC 8785 cannot hold exactly"))
+            "is an integer that RFC 8785 cannot hold exactly"
         }
-        _ => Ok(()),
-    }
+        None if is_beyond_64_bits && float.abs() < 1e20 => {
+            "may be a rounded integer beyond 64 bits, which RFC 8785 cannot hold exactly"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::about(&number, Rule::NumberRange, complaint))
 }
 
 /// A SHA-256 digest. It displays as lower-case hex.
