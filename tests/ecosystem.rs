@@ -71,13 +71,65 @@ fn timestamps_convert_both_ways_and_keep_their_spelling() -> Result<(), agent_ev
     assert_eq!(govp::Timestamp::try_from(chrono).unwrap_err().rule(), Rule::Pattern);
     assert_eq!(<DateTime>::try_from(jiff::Timestamp::MIN).unwrap_err().rule(), Rule::Format);
 
-    let leap: DateTime = "1998-12-31T23:59:60Z".parse()?;
-    assert!(jiff::Timestamp::try_from(&leap).is_ok() && chrono::DateTime::<chrono::Utc>::try_from(&leap).is_ok());
-
     let date = <Date>::try_from(jiff::civil::date(2024, 2, 29))?;
     assert_eq!(<Date>::try_from(chrono::NaiveDate::try_from(&date)?)?, "2024-02-29");
     assert_eq!(jiff::civil::Date::try_from(&date)?.day(), 29);
     Ok(())
+}
+
+#[test]
+fn an_offset_with_seconds_keeps_its_instant() -> Result<(), agent_evidence::Error> {
+    let noon = chrono::DateTime::parse_from_rfc3339("1930-06-01T12:00:00Z").unwrap();
+    let at = |seconds| noon.with_timezone(&chrono::FixedOffset::east_opt(seconds).unwrap());
+    for seconds in [1172, -1172, 1, 86_399] {
+        assert_eq!(<DateTime>::try_from(at(seconds))?, "1930-06-01T12:00:00Z");
+    }
+    assert_eq!(<DateTime>::try_from(at(1200))?, "1930-06-01T12:20:00+00:20");
+
+    // The constraint comes from the place that the value goes to.
+    let in_utc: govp::Timestamp = DateTime::try_from(at(1172))?;
+    assert_eq!(in_utc, "1930-06-01T12:00:00Z");
+    Ok(())
+}
+
+#[test]
+fn a_leap_second_is_kept_by_chrono_and_is_the_second_before_in_jiff() -> Result<(), agent_evidence::Error> {
+    let leap: DateTime = "1998-12-31T15:59:60.5-08:00".parse()?;
+    assert_eq!(<DateTime>::try_from(jiff::Timestamp::try_from(&leap)?)?, "1998-12-31T23:59:59.5Z");
+    assert_eq!(<DateTime>::try_from(chrono::DateTime::<chrono::Utc>::try_from(&leap)?)?, "1998-12-31T23:59:60.500Z");
+    Ok(())
+}
+
+#[test]
+fn the_ends_of_time_convert_or_are_errors() -> Result<(), agent_evidence::Error> {
+    let last: DateTime = "9999-12-31T23:59:59Z".parse()?;
+    assert_eq!(<DateTime>::try_from(chrono::DateTime::<chrono::Utc>::try_from(&last)?)?, last);
+    assert_eq!(jiff::Timestamp::try_from(&last).unwrap_err().rule(), Rule::Custom);
+
+    let last_of_jiff = <DateTime>::try_from(jiff::Timestamp::MAX)?;
+    assert_eq!(last_of_jiff, "9999-12-30T22:00:00.999999999Z");
+    assert_eq!(jiff::Timestamp::try_from(&last_of_jiff)?, jiff::Timestamp::MAX);
+    assert!(jiff::Timestamp::try_from(&<DateTime>::new("9999-12-30T22:00:01Z")?).is_err());
+    assert_eq!(jiff::civil::Date::try_from(&<Date>::new("9999-12-31")?)?, jiff::civil::Date::MAX);
+
+    let east = chrono::FixedOffset::east_opt(3600).unwrap();
+    let last_of_chrono = chrono::DateTime::<chrono::Utc>::MAX_UTC.with_timezone(&east);
+    assert_eq!(<DateTime>::try_from(last_of_chrono).unwrap_err().rule(), Rule::Format);
+    Ok(())
+}
+
+#[test]
+fn timestamps_around_each_new_month_are_ordered_as_chrono_orders_them() {
+    for year in [1, 4, 100, 400, 1900, 2000, 2023, 2024, 9999] {
+        for month in 1..=12 {
+            let midnight = chrono::DateTime::parse_from_rfc3339(&format!("{year:04}-{month:02}-01T00:00:00Z")).unwrap();
+            let times = [(-61, 23), (-1, -23), (0, 5), (1, -1), (2, 1), (60, -12)].map(|(seconds, hours)| {
+                let offset = chrono::FixedOffset::east_opt(hours * 3600).unwrap();
+                <DateTime>::try_from((midnight + chrono::TimeDelta::seconds(seconds)).with_timezone(&offset)).unwrap()
+            });
+            assert!(times.is_sorted(), "{times:?}");
+        }
+    }
 }
 
 #[test]

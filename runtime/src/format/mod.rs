@@ -3,7 +3,7 @@
 //! The three that need IDNA tables are in the `fallback` module.
 
 mod syntax;
-mod time;
+pub(crate) mod time;
 
 use crate::error::{Error, Rule};
 

@@ -3,6 +3,22 @@
 /// The standard traits of a wrapper, from its first field alone: a derive would ask them of the markers too.
 macro_rules! like_inner {
     ([$($generics:tt)*] $type:ty, $inner:ty) => {
+        like_inner!(unordered [$($generics)*] $type, $inner);
+
+        #[allow(clippy::non_canonical_partial_ord_impl)]
+        impl<$($generics)*> PartialOrd for $type where $inner: PartialOrd {
+            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+                self.0.partial_cmp(&other.0)
+            }
+        }
+
+        impl<$($generics)*> Ord for $type where $inner: Ord {
+            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+                self.0.cmp(&other.0)
+            }
+        }
+    };
+    (unordered [$($generics:tt)*] $type:ty, $inner:ty) => {
         #[allow(clippy::non_canonical_clone_impl)]
         impl<$($generics)*> Clone for $type where $inner: Clone {
             fn clone(&self) -> Self {
@@ -23,19 +39,6 @@ macro_rules! like_inner {
         }
 
         impl<$($generics)*> Eq for $type where $inner: Eq {}
-
-        #[allow(clippy::non_canonical_partial_ord_impl)]
-        impl<$($generics)*> PartialOrd for $type where $inner: PartialOrd {
-            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-                self.0.partial_cmp(&other.0)
-            }
-        }
-
-        impl<$($generics)*> Ord for $type where $inner: Ord {
-            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-                self.0.cmp(&other.0)
-            }
-        }
 
         impl<$($generics)*> std::hash::Hash for $type where $inner: std::hash::Hash {
             fn hash<H: std::hash::Hasher>(&self, state: &mut H) {

@@ -1,6 +1,8 @@
 //! Strings with rules.
 
+use std::any::type_name;
 use std::borrow::{Borrow, Cow};
+use std::cmp::Ordering;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -10,6 +12,7 @@ use compact_str::CompactString;
 use super::Marker;
 use crate::build::{PlainText, Textual};
 use crate::error::{Error, Rule};
+use crate::format::time::Instant;
 use crate::format::{self, Format};
 use crate::read::{Exact, Input};
 use crate::view::{Data, Kinds, View};
@@ -17,7 +20,8 @@ use crate::{Constraint, UNBOUNDED};
 
 /// A string of `MIN` to `MAX` code points that meets the constraint `C` and has the format `F`.
 ///
-/// It keeps the spelling that it was given, and a short one needs no allocation.
+/// It keeps the spelling that it was given, and a short one needs no allocation. It compares as a `str` does, except
+/// that the formats of [`DateTime`] and [`Time`] are ordered by instant.
 ///
 /// ```
 /// use exactify_runtime::Text;
@@ -36,12 +40,31 @@ pub type Matching<C> = Text<0, UNBOUNDED, C>;
 pub type Formatted<F, C = ()> = Text<0, UNBOUNDED, C, F>;
 
 /// An RFC 3339 timestamp, as it was spelled.
+///
+/// Timestamps are ordered by instant, and two spellings of one instant by their text. They are equal only if they are
+/// spelled alike.
+///
+/// ```
+/// use exactify_runtime::DateTime;
+///
+/// let (karachi, london): (DateTime, DateTime) = ("2026-03-04T06:00:00+05:00".parse()?, "2026-03-04T02:00:00Z".parse()?);
+/// assert!(karachi < london);
+/// # Ok::<(), exactify_runtime::Error>(())
+/// ```
+///
+/// A `&str` has another order, so look a key up in a `BTreeMap` or `BTreeSet` of timestamps by a timestamp: a search
+/// by `&str` compiles, and may miss. In a `HashMap` or `HashSet` both work.
+///
+/// In an expression Rust does not apply the default of `C`. Where nothing else gives the type, write
+/// `<DateTime>::try_from(value)`.
 pub type DateTime<C = ()> = Formatted<format::DateTime, C>;
 
 /// An RFC 3339 calendar date.
 pub type Date<C = ()> = Formatted<format::Date, C>;
 
 /// An RFC 3339 time of day with its offset, as it was spelled.
+///
+/// Times are ordered as [`DateTime`]s that all have the same date.
 pub type Time<C = ()> = Formatted<format::Time, C>;
 
 /// A hyphenated UUID, in the case that it was spelled in.
@@ -110,9 +133,20 @@ impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> TryFrom<Strin
     }
 }
 
-like_inner!([const MIN: usize, const MAX: usize, C, F] Text<MIN, MAX, C, F>, CompactString);
+like_inner!(unordered [const MIN: usize, const MAX: usize, C, F] Text<MIN, MAX, C, F>, CompactString);
 crate::__serde!([const MIN: usize, const MAX: usize, C: Constraint, F: Format] Text<MIN, MAX, C, F>);
 crate::__parsed!([const MIN: usize, const MAX: usize, C: Constraint, F: Format] Text<MIN, MAX, C, F>);
+
+/// The instant that `text` stands for, if `F` is a format of instants.
+#[inline]
+fn instant<F>(text: &str) -> Option<Instant<'_>> {
+    // By name, because generic code may order texts without a bound on `F`. The formats are a closed set.
+    match type_name::<F>() {
+        name if name == type_name::<format::DateTime>() => Instant::of_date_time(text.as_bytes()),
+        name if name == type_name::<format::Time>() => Instant::of_time(text.as_bytes()),
+        _ => None,
+    }
+}
 
 macro_rules! for_any_text {
     ($($trait:ty { $($body:tt)* })*) => {$(
@@ -124,6 +158,12 @@ for_any_text! {
     Data {
         #[inline]
         fn view(&self) -> View<'_> { View::Str(self) }
+    }
+    PartialOrd { fn partial_cmp(&self, other: &Self) -> Option<Ordering> { Some(self.cmp(other)) } }
+    Ord {
+        fn cmp(&self, other: &Self) -> Ordering {
+            instant::<F>(self).cmp(&instant::<F>(other)).then_with(|| self.0.cmp(&other.0))
+        }
     }
     Deref {
         type Target = str;
