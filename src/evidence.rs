@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use exactify_runtime::{Custom, Error, Value, serde_json};
+use exactify_runtime::{Custom, Error, Value};
+use serde_core::de::{Error as _, IgnoredAny};
 use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 
 macro_rules! evidence {
@@ -129,9 +130,14 @@ impl Evidence {
     }
 }
 
+/// Any JSON, read as strictly as the formats read it, and whatever features serde_json has.
+fn parse(json: &[u8]) -> Result<Value, Error> {
+    Custom::from_json(json).map(Custom::into_inner)
+}
+
 /// The refusal of the format that `json` most resembles. `refusals` has newer versions first.
 fn closest(json: &[u8], refusals: Vec<(Format, Error)>) -> EvidenceError {
-    let document = match Custom::<Value>::from_json(json) {
+    let document = match parse(json) {
         Ok(document) => document,
         Err(error) => return EvidenceError::NotJson(error),
     };
@@ -148,7 +154,7 @@ fn closest(json: &[u8], refusals: Vec<(Format, Error)>) -> EvidenceError {
 fn resemblance(document: &Value, format: Format) -> usize {
     static SCHEMAS: OnceLock<Vec<Value>> = OnceLock::new();
     let schemas = SCHEMAS.get_or_init(|| {
-        Format::ALL.iter().map(|format| serde_json::from_str(format.schema()).unwrap_or_default()).collect()
+        Format::ALL.iter().map(|format| parse(format.schema().as_bytes()).unwrap_or_default()).collect()
     });
     let schema =
         Format::ALL.iter().zip(schemas).find(|&(&own, _)| own == format).map_or(&Value::Null, |(_, schema)| schema);
@@ -163,9 +169,9 @@ fn resemblance(document: &Value, format: Format) -> usize {
 
 impl<'de> Deserialize<'de> for Evidence {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let document = Custom::<Value>::deserialize(deserializer)?;
-        let json = serde_json::to_vec(&document).map_err(serde_core::de::Error::custom)?;
-        Self::from_json(json).map_err(|error| serde_core::de::Error::custom(error.describe(false)))
+        // A deserializer can be read only once, and each format needs a try. `Custom` keeps the JSON that it read.
+        let json = Custom::<IgnoredAny>::deserialize(deserializer)?.to_json().map_err(D::Error::custom)?;
+        Self::from_json(json).map_err(|error| D::Error::custom(error.describe(false)))
     }
 }
 

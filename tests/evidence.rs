@@ -61,6 +61,22 @@ fn a_document_of_two_formats_is_ambiguous() {
     assert!(matches!(Format::HaltereV0_1.read(&both), Ok(Evidence::HaltereV0_1(_))));
 }
 
+/// It bites where some crate has switched on serde_json's `raw_value` or `arbitrary_precision`.
+#[test]
+fn the_keys_that_serde_json_reserves_are_ordinary_members() {
+    for key in ["$serde_json::private::RawValue", "$serde_json::private::Number"] {
+        let row = |date: &str| {
+            format!(
+                r#"{{"{key}": "x", "action_class": "a.b", "label": "sent", "date": "{date}", "n": {{"{key}": 1}}}}"#
+            )
+        };
+        let evidence: Evidence = serde_json::from_str(&row("2026-03-04")).unwrap();
+        assert_eq!(evidence, Evidence::from_json(row("2026-03-04")).unwrap());
+        assert!(serde_json::to_string(&evidence).unwrap().contains(&format!(r#""n":{{"{key}":1}}"#)));
+        assert!(matches!(Evidence::from_json(row("soon")), Err(EvidenceError::Invalid { .. })));
+    }
+}
+
 fn outcomes(log: LogReader<impl io::BufRead>) -> Vec<String> {
     log.map(|record| {
         record.map_or_else(

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use exactify_runtime::{Error, Int, Integer, List, Map, Number, Rule, Text, UniqueList, Value, serde_json};
+use exactify_runtime::{
+    Custom, Error, Int, Integer, List, Map, Number, Rule, Text, UniqueList, Value, format, serde_json,
+};
 
 #[test]
 fn a_length_counts_code_points() {
@@ -104,4 +106,62 @@ fn a_byte_outside_a_class_is_found_at_any_place() {
             assert!(!is_word(&format!("{}{odd}{}", "a".repeat(at), "z".repeat(length - at))));
         }
     }
+}
+
+/// It has no bound on `C` or `F`, as a user's function need not.
+fn assert_ascending<const MIN: usize, const MAX: usize, C, F>(texts: &[Text<MIN, MAX, C, F>]) {
+    for (i, a) in texts.iter().enumerate() {
+        for (j, b) in texts.iter().enumerate() {
+            assert_eq!((a.cmp(b), a < b, a == b), (i.cmp(&j), i < j, i == j), "{a} and {b}");
+        }
+    }
+}
+
+#[test]
+fn timestamps_are_ordered_by_instant_and_then_by_spelling() {
+    let ascending = [
+        "0000-01-01T00:00:00+23:59",
+        "0000-01-01T00:00:00Z",
+        "1998-12-31T23:59:59.9Z",
+        "1998-12-31T15:59:60-08:00",
+        "1998-12-31T23:59:60Z",
+        "1999-01-01T00:59:60.5+01:00",
+        "1999-01-01T00:00:00Z",
+        "2026-03-04T06:00:00+05:00",
+        "2026-03-04t01:30:00z",
+        "2026-03-04T02:00:00Z",
+        "2026-03-04T02:00:07.000Z",
+        "2026-03-04T02:00:07Z",
+        "2026-03-04T02:00:07.0000000000000000000000000000000000000001Z",
+        "2026-03-04T02:00:07.49Z",
+        "2026-03-04T02:00:07.5Z",
+        "2026-03-04T02:00:07.51Z",
+        "2026-03-03T23:00:00-05:00",
+        "9999-12-31T23:59:59Z",
+        "9999-12-31T23:00:00-23:59",
+    ];
+    assert_ascending(&ascending.map(|text| <exactify_runtime::DateTime>::new(text).unwrap()));
+    let bounded = ascending.map(|text| Text::<20, 64, (), format::DateTime>::new(text).unwrap());
+    assert_ascending(&bounded);
+    assert!(HashSet::from(bounded).contains("2026-03-04T02:00:07Z"));
+}
+
+#[test]
+fn times_are_ordered_as_on_one_date_and_other_texts_as_strings() {
+    let times = ["00:30:00+01:00", "06:00:00+05:00", "02:00:07Z", "02:00:07.5Z", "23:59:60Z", "23:00:00-02:00"];
+    assert_ascending(&times.map(|text| <exactify_runtime::Time>::new(text).unwrap()));
+    assert_ascending(&["2026-03-04T02:00:00Z", "2026-03-04T06:00:00+05:00"].map(|text| <Text>::new(text).unwrap()));
+}
+
+/// It bites where some crate has switched on serde_json's `raw_value` or `arbitrary_precision`.
+#[test]
+fn a_custom_value_takes_the_keys_that_serde_json_reserves() -> Result<(), Error> {
+    for key in ["$serde_json::private::RawValue", "$serde_json::private::Number"] {
+        for member in ["1", "text"] {
+            let value = serde_json::json!([{ key: member }]);
+            assert_eq!(*Custom::<Value>::from_json(value.to_string())?, value);
+            assert_eq!(Custom::new(value.clone())?.to_json()?, value.to_string());
+        }
+    }
+    Ok(())
 }

@@ -15,10 +15,7 @@ impl Schemas {
     /// The schema of the entry `key`, with what it refers to added to `generator`.
     pub fn schema(&self, key: &str, generator: &mut SchemaGenerator) -> Schema {
         let text = self.entries.iter().find(|(own, ..)| *own == key).map_or("false", |&(_, text, _)| text);
-        // The text nests about twice as deep as its source, which may itself be at the parser's limit.
-        let mut parser = serde_json::Deserializer::from_str(text);
-        parser.disable_recursion_limit();
-        let mut schema = parser.into_iter().next().and_then(Result::ok).unwrap_or(Value::Bool(false));
+        let mut schema = parse(text).unwrap_or(Value::Bool(false));
         self.resolve(&mut schema, generator);
         Schema::try_from(schema).unwrap_or_else(|_| false.into())
     }
@@ -47,6 +44,28 @@ impl Schemas {
         }
         let path = generator.settings().definitions_path.trim_start_matches('#').trim_end_matches('/');
         Schema::new_ref(format!("#{path}/{name}"))
+    }
+}
+
+/// The start of the keys that `Value`'s `Deserialize` misreads under some of serde_json's features, and a disguise.
+const RESERVED: &str = "$serde_json::private::";
+const DISGUISED: &str = "$$serde_json::private::";
+
+fn parse(text: &str) -> Option<Value> {
+    let text = text.replace(RESERVED, DISGUISED);
+    // The text nests about twice as deep as its source, which may itself be at the parser's limit.
+    let mut parser = serde_json::Deserializer::from_str(&text);
+    parser.disable_recursion_limit();
+    parser.into_iter().next()?.ok().map(undisguised)
+}
+
+fn undisguised(value: Value) -> Value {
+    let restore = |text: String| text.replace(DISGUISED, RESERVED);
+    match value {
+        Value::String(text) => restore(text).into(),
+        Value::Array(items) => items.into_iter().map(undisguised).collect(),
+        Value::Object(members) => members.into_iter().map(|(key, value)| (restore(key), undisguised(value))).collect(),
+        scalar => scalar,
     }
 }
 
@@ -118,4 +137,17 @@ in_place! {
     [T: JsonSchema] Nullable<T>, (), |generator| json_schema!({ "anyOf": [{ "type": "null" }, generator.subschema_for::<T>()] });
     [] Null, (), |_| json_schema!({ "type": "null" });
     [] Never, (), |_| false.into();
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn a_schema_may_have_the_keys_that_serde_json_reserves() {
+        for key in ["$serde_json::private::RawValue", "$serde_json::private::Number", "$$serde_json::private::"] {
+            let schema = json!({ "properties": { key: { "const": { key: "1" } } }, "required": [key] });
+            assert_eq!(super::parse(&schema.to_string()), Some(schema));
+        }
+    }
 }

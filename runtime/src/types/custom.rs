@@ -1,5 +1,6 @@
 //! A type of the user's own in a generated one.
 
+use std::any::Any;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
@@ -59,11 +60,20 @@ impl<T> Data for Custom<T> {
 impl<T: DeserializeOwned + 'static> Exact for Custom<T> {
     fn read(input: Input<'_>) -> Result<Self, Error> {
         let json = Value::read(input)?;
-        match T::deserialize(&json) {
+        match from_value(&json) {
             Ok(value) => Ok(Self { value, json }),
             Err(error) => Err(Error::about(&json, Rule::Custom, format_args!("is refused: {error}"))),
         }
     }
+}
+
+/// `json` as a `T`. A `Value` is copied, because its `Deserialize` misreads the keys that serde_json's features reserve.
+fn from_value<T: DeserializeOwned + 'static>(json: &Value) -> serde_json::Result<T> {
+    let mut copy = None::<T>;
+    if let Some(copy) = <dyn Any>::downcast_mut::<Option<Value>>(&mut copy) {
+        *copy = Some(json.clone());
+    }
+    copy.map_or_else(|| T::deserialize(json), Ok)
 }
 
 impl<T: Serialize> FromPlain<T, Via<0>> for Custom<T> {
