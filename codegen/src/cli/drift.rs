@@ -94,7 +94,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
         let outputs = project.outputs(&files)?;
         project.expect_no_foreign_file(&outputs)?;
         for (path, bytes) in &files.replaced {
-            output::write(path, bytes)?;
+            output::write_atomically(path, bytes)?;
         }
         notes.iter().for_each(|note| say(crate::error::printable(note)));
         super::generate::write(&project, &outputs, &mut |line| {

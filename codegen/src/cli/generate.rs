@@ -67,7 +67,8 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
             return Err(Problem::io("write", &file, "it is one of the schemas").into());
         }
         (Some(file), false) => {
-            let verb = if output::write(&file, generated.code().as_bytes())? { "wrote" } else { "unchanged:" };
+            let verb =
+                if output::write_atomically(&file, generated.code().as_bytes())? { "wrote" } else { "unchanged:" };
             say(format_args!("{verb} {}", file.display()));
         }
         (None, false) => print(generated.code())?,
@@ -93,7 +94,7 @@ pub(super) fn write(
 ) -> Result<Status, Error> {
     let mut changes = 0;
     for (path, text) in &outputs.files {
-        if output::write(path, text.as_bytes())? {
+        if output::write_atomically(path, text.as_bytes())? {
             report(format!("wrote {}", path.display()))?;
             changes += 1;
         }

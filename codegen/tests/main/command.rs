@@ -33,6 +33,37 @@ fn generate_names_the_dependency_and_check_compares_with_the_file() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_rewritten_file_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new("mode");
+    folder.file("job.json", SCHEMA).file("exactify.toml", "[[schema]]\npath = \"job.json\"").run("generate", 0);
+    for (mode, arguments) in
+        [(0o600, "generate job.json -o generated/job.rs"), (0o775, "generate"), (0o444, "generate")]
+    {
+        let file = folder.file("generated/job.rs", "old").0.join("generated/job.rs");
+        std::fs::set_permissions(&file, PermissionsExt::from_mode(mode)).unwrap();
+        folder.run(arguments, 0);
+        assert_has(&folder.read("generated/job.rs"), &["pub struct Job"]);
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, mode);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_is_killed_while_it_writes_leaves_the_folder_as_it_was() {
+    let folder = Folder::new("killed");
+    folder.file("job.json", SCHEMA).file("src/job.rs", "old");
+    // Past the limit on a file's size, the kernel kills the process.
+    let script = r#"ulimit -c 0; ulimit -f 1; exec "$0" generate job.json -o src/job.rs"#;
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", script, env!("CARGO_BIN_EXE_exactify")]).current_dir(&folder.0).output().unwrap();
+    assert!(!output.status.success());
+    assert_eq!((folder.read("src/job.rs").as_str(), folder.0.join("src").read_dir().unwrap().count()), ("old", 1));
+}
+
 #[test]
 fn flags_and_the_configuration_are_one_set_of_options() {
     let folder = Folder::new("options");
