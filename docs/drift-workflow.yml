@@ -16,6 +16,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
+          submodules: recursive
       - run: cargo install --locked --git "$SOURCE" exactify
         env:
           SOURCE: ${{ vars.EXACTIFY_GIT }}

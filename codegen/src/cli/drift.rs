@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Options, Status, print, say};
-use crate::drift::git::Commit;
+use crate::drift::git::{Commit, Repository};
 use crate::drift::render::{Format, Run};
 use crate::drift::upstream::{self, Overlay, Update};
 use crate::drift::{Finding, Report, Verdict, Version, compare, fit};
 use crate::error::{Error, Problem};
 use crate::generate::analyse;
-use crate::load::{Disk, Files, absolute, load};
+use crate::load::{Disk, absolute, load};
 use crate::project::{Entry, Project};
 use crate::{Config, output};
 
@@ -69,11 +69,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     let mut update = None;
+    let manifest = arguments.config.as_deref().unwrap_or("exactify.toml".as_ref());
     let reports = if let [old, new] = &arguments.files[..] {
         two_files(old, new, &arguments)?
     } else {
         arguments.options.expect_none()?;
-        let project = Project::open(arguments.config.as_deref().unwrap_or("exactify.toml".as_ref()), &Disk)?;
+        let project = Project::open(manifest, &Disk)?;
         match &arguments.against {
             Some(reference) => against(&project, reference, arguments.time_budget)?,
             None => {
@@ -88,7 +89,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     };
     // What an update has taken in is no longer a failure.
     let fail_on = if arguments.update { &[] } else { &arguments.fail_on[..] };
-    print(&Run { reports: &reports, fail_on, is_project: arguments.files.is_empty() }.render(arguments.format))?;
+    let subject = arguments.files.last().map_or(manifest, PathBuf::as_path);
+    let repository = (arguments.format == Format::Github).then(|| Repository::holding(subject).ok()).flatten();
+    let run = Run { reports: &reports, fail_on, is_project: arguments.files.is_empty(), repository };
+    print(&run.render(arguments.format))?;
     if let Some((file, files, notes)) = update.filter(|(_, files, _)| !files.replaced.is_empty()) {
         let project = Project::open(&file, &files)?;
         let outputs = project.outputs(&files)?;
@@ -163,7 +167,7 @@ fn expect_no_side_effect(project: &Project, files: &Overlay, budget: Duration) -
 
 fn against(project: &Project, reference: &str, budget: Duration) -> Result<Vec<Report>, Error> {
     let commit = Commit::find(reference, &project.file)?;
-    let before = commit.read(&project.file).is_ok().then(|| Project::open(&project.file, &commit)).transpose()?;
+    let before = commit.read_if_present(&project.file)?.map(|_| Project::open(&project.file, &commit)).transpose()?;
     if before.is_none() {
         say(format_args!("warning: {reference} has no {}, so every schema counts as added", project.file.display()));
     }
@@ -175,8 +179,7 @@ fn against(project: &Project, reference: &str, budget: Duration) -> Result<Vec<R
             continue;
         };
         let old_code = commit
-            .read(&before.out_dir.join(old.file()))
-            .ok()
+            .read_if_present(&before.out_dir.join(old.file()))?
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         let (old, new) =
             (Version { config: &old.config, files: &commit }, Version { config: &entry.config, files: &Disk });

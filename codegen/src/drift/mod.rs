@@ -3,6 +3,7 @@
 mod api;
 mod changes;
 mod documents;
+mod download;
 pub(crate) mod git;
 pub(crate) mod render;
 mod twins;

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::git::Repository;
 use super::{Bump, Change, Class, Direction, Finding, Report, Undecided, Verdict};
 use crate::error::{clipped, printable};
 
@@ -30,6 +31,8 @@ pub(crate) struct Run<'a> {
     pub fail_on: &'a [Finding],
     /// Whether the schemas are those of a configuration, not two files.
     pub is_project: bool,
+    /// GitHub places an annotation by its path from the top of this.
+    pub repository: Option<Repository>,
 }
 
 impl Report {
@@ -171,9 +174,10 @@ impl Run<'_> {
         let data = |text: &str| printable(text).replace('%', "%25");
         let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
         let annotation = |level: &str, file: &str, line: usize, title: &str, message: &str| {
+            let from_top = self.repository.as_ref().and_then(|repository| repository.path_of(file.as_ref()));
             format!(
                 "::{level} file={},line={line},title={}::{}\n",
-                property(file),
+                property(from_top.as_deref().unwrap_or(file)),
                 property(&format!("{}: {title}", report.name)),
                 data(message)
             )

@@ -5,16 +5,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table, value};
 
+use super::download::download;
 use crate::config::{SettingKey, Source};
-use crate::document::{Document, read_limited};
-use crate::error::{Error, Problem};
+use crate::document::Document;
+use crate::error::{Error, Problem, clipped};
 use crate::load::{Disk, Files, absolute, load};
 use crate::output::without_carriage_returns;
 use crate::project::{Entry, Project};
-
-const MAX_REDIRECTS: u32 = 10;
+use crate::schema::NOT_ANNOTATIONS;
 
 /// Some files replaced, and the rest as on disk.
 #[derive(Default)]
@@ -57,8 +58,9 @@ pub(crate) fn fetch(entry: &Entry, timeout: Duration) -> Result<Overlay, Error> 
         // Parsed under its address, so that a fault is not blamed on the stored file.
         let syntax =
             path.extension().map(|extension| format!(" as .{}", extension.to_string_lossy())).unwrap_or_default();
-        if !Document::parse(&format!("{address}{syntax}"), &bytes)?.value.is_object() {
-            return Err(failed("the answer is not a schema".to_owned()).into());
+        let answer = Document::parse(&format!("{address}{syntax}"), &bytes)?.value;
+        if answer != file.document.value && !is_schema(&answer) {
+            return Err(failed(format!("the answer is not a schema: {}", clipped(&answer.to_string(), 200))).into());
         }
         if Disk.read(path).is_ok_and(|stored| without_carriage_returns(&stored) != without_carriage_returns(&bytes)) {
             overlay.replaced.insert(absolute(path), bytes);
@@ -67,20 +69,9 @@ pub(crate) fn fetch(entry: &Entry, timeout: Duration) -> Result<Overlay, Error> 
     Ok(overlay)
 }
 
-fn download(address: &str, timeout: Duration) -> Result<Vec<u8>, String> {
-    let config = ureq::Agent::config_builder().timeout_global(Some(timeout)).max_redirects(MAX_REDIRECTS);
-    let agent: ureq::Agent = config.user_agent(concat!("exactify/", env!("CARGO_PKG_VERSION"))).build().into();
-    let request = agent.get(address).header("Accept", "application/schema+json, application/json, */*;q=0.1");
-    let response = request.call().map_err(|error| error.to_string())?;
-    if response.status() != 200 {
-        return Err(format!("http status: {}", response.status().as_u16()));
-    }
-    let bytes = read_limited(response.into_body().into_reader()).map_err(|error| error.to_string())?;
-    // By content, since static hosts label JSON as HTML too.
-    match encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1024)]).0.trim_start().starts_with('<') {
-        true => Err("the answer is an HTML page, not a schema".to_owned()),
-        false => Ok(bytes),
-    }
+/// Whether `answer` is meant as a schema. Nearly any object is a valid one, even `{"message": "Not Found"}`.
+fn is_schema(answer: &Value) -> bool {
+    NOT_ANNOTATIONS.iter().chain(&["$schema", "$id", "format"]).any(|keyword| answer.get(keyword).is_some())
 }
 
 /// The edits that take fetched schemas in. Nothing is written until all of them are known to generate.

@@ -173,7 +173,7 @@ fn text_from_a_schema_is_escaped_for_each_format() {
     assert!(!render("text").contains(|c: char| c.is_control() && c != '\n'));
     let github = render("github");
     assert!(github.contains("%250A") && !github.lines().any(|line| line.starts_with("::error::")));
-    assert!(github.lines().any(|line| line.starts_with("::error file=new.json,line=4,title=")));
+    assert!(github.lines().any(|line| line.starts_with("::error file=") && line.contains("new.json,line=4,title=")));
     let markdown = render("markdown");
     let prose: String = markdown.split("\n```").step_by(2).collect();
     assert!(!["<img", " @team", " [a](b)", "\u{1b}"].iter().any(|live| prose.contains(live)), "{markdown}");

@@ -1,5 +1,7 @@
 //! `drift --against` in a repository of its own, and `drift --upstream` against a server on the loopback address.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
@@ -12,9 +14,18 @@ const MANIFEST: &str = "[[schema]]\npath = \"schemas/order.json\"\nmodule = \"or
 
 fn git(folder: &Folder, arguments: &[&str]) {
     let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-    assert!(
-        Command::new("git").args(identity).args(arguments).current_dir(&folder.0).output().unwrap().status.success()
-    );
+    let output = Command::new("git").args(identity).args(arguments).current_dir(&folder.0).output().unwrap();
+    assert!(output.status.success(), "{}", crate::outside::text(&output));
+}
+
+fn commit_all(folder: &Folder) {
+    for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "Change"]] {
+        git(folder, arguments);
+    }
+}
+
+fn text_up_to(length: u32) -> String {
+    json!({ "type": "string", "maxLength": length }).to_string()
 }
 
 fn repository(name: &str) -> Folder {
@@ -22,9 +33,7 @@ fn repository(name: &str) -> Folder {
     let order = json!({ "type": "object", "properties": { "sku": { "$ref": "common.json#/$defs/sku" } } });
     folder.file("exactify.toml", MANIFEST).file("schemas/order.json", order.to_string());
     folder.file("schemas/common.json", r#"{"$defs": {"sku": {"type": "string", "maxLength": 8}}}"#).run("generate", 0);
-    for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "First"]] {
-        git(&folder, arguments);
-    }
+    commit_all(&folder);
     folder
 }
 
@@ -70,6 +79,102 @@ fn the_api_is_compared_with_the_code_that_was_checked_in() {
 }
 
 #[test]
+fn a_break_is_found_whatever_repository_the_environment_names() {
+    let folder = Folder::new("against-hook");
+    let main = Folder(folder.0.join("main"));
+    commit_all(main.file("api/exactify.toml", MANIFEST).file("api/schemas/order.json", text_up_to(8)));
+    git(&main, &["worktree", "add", "../linked"]);
+    git(&folder, &["clone", "--separate-git-dir", "apart.git", "main", "apart"]);
+    std::fs::remove_file(folder.0.join("apart/.git")).unwrap();
+
+    let [of_linked, of_apart, apart] =
+        ["main/.git/worktrees/linked", "apart.git", "apart"].map(|path| folder.0.join(path));
+    let cases: [(&str, &str, &[(&str, &Path)]); 5] = [
+        ("linked", "", &[("GIT_DIR", &of_linked)]),
+        ("linked", "api", &[("GIT_DIR", &of_linked)]),
+        ("main", "", &[("GIT_DIR", ".git".as_ref())]),
+        ("main", "api", &[("GIT_DIR", "../.git".as_ref()), ("GIT_WORK_TREE", ".".as_ref())]),
+        ("apart", "api", &[("GIT_DIR", &of_apart), ("GIT_WORK_TREE", &apart)]),
+    ];
+    for (tree, inside, variables) in cases {
+        let config = if inside.is_empty() { "--config api/exactify.toml" } else { "" };
+        for (length, status, verdict) in [(8, 0, "same"), (7, 1, "narrower")] {
+            folder.file(&format!("{tree}/api/schemas/order.json"), text_up_to(length));
+            let mut command =
+                Folder(folder.0.join(tree).join(inside)).command(&format!("drift --against HEAD {config}"));
+            let output = command.envs(variables.iter().copied()).output().unwrap();
+            assert_has(&crate::outside::text(&output), &[verdict]);
+            assert_eq!(output.status.code(), Some(status), "{variables:?}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_as_the_commit_had_them() {
+    let folder = Folder::new("against-links");
+    let checkout = Folder(folder.0.join("checkout"));
+    let link = |path: &str, target: &str| {
+        let _ = std::fs::remove_file(checkout.0.join(path));
+        std::os::unix::fs::symlink(target, checkout.0.join(path)).unwrap();
+    };
+    folder.file("outside.json", text_up_to(8));
+    checkout.file("exactify.toml", MANIFEST).file("v1/order.json", text_up_to(8)).file("v2/order.json", text_up_to(7));
+    checkout.file("deep/er/other.json", "{}");
+    link("schemas", "deep/er");
+    link("../alias", "checkout");
+    for target in ["../../v1/order.json", "../../../outside.json", checkout.0.join("v1/order.json").to_str().unwrap()] {
+        link("deep/er/order.json", target);
+        commit_all(&checkout);
+        assert_has(&checkout.run("drift --against HEAD", 0).stdout, &["No drift."]);
+        link("deep/er/order.json", "../../v2/order.json");
+        assert_has(&checkout.run("drift --against HEAD", 1).stdout, &["narrower"]);
+        link("deep/er/order.json", target);
+    }
+    checkout.file("v1/order.json", text_up_to(6));
+    assert_has(&folder.run("drift --against HEAD --config alias/exactify.toml", 1).stdout, &["narrower"]);
+
+    link("deep/er/order.json", "order.json");
+    commit_all(&checkout);
+    link("deep/er/order.json", "../../v1/order.json");
+    assert_has(&checkout.run("drift --against HEAD", 2).stderr, &["loop"]);
+}
+
+#[test]
+fn a_submodule_is_read_at_the_commit_that_was_recorded() {
+    let folder = Folder::new("against-submodule");
+    let submodule = Folder(folder.0.join("schemas"));
+    commit_all(submodule.file("order.json", text_up_to(8)));
+    commit_all(folder.file("exactify.toml", MANIFEST));
+    assert_has(&folder.run("drift --against HEAD", 0).stdout, &["No drift."]);
+
+    commit_all(submodule.file("order.json", text_up_to(7)));
+    assert_has(&folder.run("drift --against HEAD", 1).stdout, &["narrower"]);
+
+    std::fs::remove_dir_all(submodule.0.join(".git")).unwrap();
+    assert_has(&folder.run("drift --against HEAD", 2).stderr, &["submodule", "lacks the commit"]);
+}
+
+#[test]
+fn annotations_have_paths_from_the_top_of_the_repository() {
+    let folder = Folder::new("annotations");
+    commit_all(folder.file("api/exactify.toml", MANIFEST).file("api/schemas/order.json", text_up_to(8)));
+    folder.file("old.json", text_up_to(8)).file("api/schemas/order.json", text_up_to(7));
+    let cases = [
+        ("api", "--against HEAD"),
+        ("", "--against HEAD --config ./api/exactify.toml"),
+        ("api/schemas", "--against HEAD --config ../exactify.toml"),
+        ("api/schemas", "../../old.json order.json"),
+    ];
+    for (inside, arguments) in cases {
+        let report = Folder(folder.0.join(inside)).run(&format!("drift {arguments} --format github"), 1).stdout;
+        let files: BTreeSet<_> =
+            report.lines().filter_map(|line| line.split_once(" file=")?.1.split(',').next()).collect();
+        assert_eq!(files, BTreeSet::from(["api/schemas/order.json"]), "{arguments}");
+    }
+}
+
+#[test]
 fn what_is_not_a_schema_is_never_no_drift() {
     let address = serve(|path| match path {
         "/missing" => ("404 Not Found".to_owned(), b"{}".to_vec()),
@@ -77,6 +182,8 @@ fn what_is_not_a_schema_is_never_no_drift() {
         "/loop" => ("302 Found\r\nLocation: /loop".to_owned(), Vec::new()),
         "/huge" => ok(vec![b' '; 33 << 20]),
         "/text" => ok("\"gone\""),
+        "/message" => ok(r#"{"message": "Not Found"}"#),
+        "/problem" => ok(r#"{"id": "7", "title": "Not Found", "description": "No such file", "status": 404}"#),
         "/nosy" => ok(r#"{"$ref": "../exactify.toml"}"#),
         _ => {
             std::thread::sleep(std::time::Duration::from_secs(20));
@@ -91,6 +198,8 @@ fn what_is_not_a_schema_is_never_no_drift() {
         ("/loop", "redirect"),
         ("/huge", "32 MiB"),
         ("/text", "not a schema"),
+        ("/message", "not a schema"),
+        ("/problem", "not a schema"),
         ("/nosy", "by hand"),
         ("/slow", "timeout"),
     ];
