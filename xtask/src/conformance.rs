@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use exactify::harness::{Build, Case, Outcome, Subject, Unit, Verdict, shuffle_keys};
+use exactify::harness::{Build, Case, Outcome, Scratch, Subject, Unit, Verdict, shuffle_keys};
 
 use crate::corpus::{self, Group};
 
@@ -89,7 +89,7 @@ pub fn measure(corpora: Vec<Vec<Group>>, samples: usize, checks: &Checks) -> Res
     }
 
     eprintln!("compiling {} modules", units.len());
-    let scratch = crate::scratch()?;
+    let scratch = Scratch::new(&crate::target().join("scratch"))?;
     let outcomes =
         scratch.run(&units, &Build { serde_json_features: checks.serde_json.clone(), show_progress: false })?;
     for ((corpus, group), outcomes) in groups.iter().zip(outcomes) {

@@ -1,29 +1,76 @@
-//! Reads outside corpora: the official suite's format, JSON Lines of labelled documents, and `valid/` with `invalid/`.
+//! Reads outside corpora: schemas, documents that are labelled valid or invalid, or both.
 
-use std::error::Error;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use exactify::Config;
 use exactify::harness::Case;
-use exactify::{Config, Draft, Formats};
 use serde::Deserialize;
 use serde_json::Value;
 
-type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+use crate::Result;
+use crate::input::{DraftName, FormatsName, Input, Options};
+
+/// Where the corpora are, from the checkout.
+pub const SHARED: &str = "../shared";
+
+/// Each place under [`SHARED`] that holds schemas, the official suite aside. `cases/dialects.json` is not among them,
+/// since it is read with a flag that the generator does not have.
+const PLACES: [&str; 12] = [
+    "schemas",
+    "upstream/trust-graduation/history",
+    "mcp",
+    "schemastore/cases",
+    "schemastore/large",
+    "schemastore/multi-file",
+    "cases/configs.json",
+    "cases/crds.json",
+    "cases/faults.json",
+    "cases/field-reports.json",
+    "cases/openapi.json",
+    "cases/wild.json",
+];
+
+/// The official suite's folder for each draft.
+const DRAFTS: [(&str, DraftName); 5] = [
+    ("draft4", DraftName::Draft4),
+    ("draft6", DraftName::Draft6),
+    ("draft7", DraftName::Draft7),
+    ("draft2019-09", DraftName::Draft2019_09),
+    ("draft2020-12", DraftName::Draft2020_12),
+];
 
 /// A schema with labelled documents.
 pub struct Group {
     pub name: String,
     pub config: Config,
-    /// The schema, if it came with the documents.
-    pub schema: Option<Value>,
+    /// The schema, if it is part of the corpus.
+    pub input: Option<Input>,
+    /// Documents for the root.
     pub cases: Vec<Case>,
+    /// Documents for definitions, by the definition's pointer.
+    pub examples: BTreeMap<String, Vec<Case>>,
+}
+
+impl Group {
+    pub fn new(name: String, config: Config, cases: Vec<Case>) -> Self {
+        Self { name, config, input: None, cases, examples: BTreeMap::new() }
+    }
+
+    fn with_input(name: String, input: Input, cases: Vec<Case>) -> Self {
+        let group = Self::new(name, input.config(), cases);
+        Self { input: Some(input), ..group }
+    }
 }
 
 #[derive(Deserialize)]
 struct SuiteGroup {
     description: String,
     schema: Value,
+    /// Flags of `exactify generate`.
+    #[serde(default)]
+    flags: Vec<String>,
     tests: Vec<Labelled>,
 }
 
@@ -41,6 +88,27 @@ impl From<Labelled> for Case {
     }
 }
 
+/// The schemas under `paths`, or with no path every schema under [`SHARED`].
+pub fn schemas(paths: &[PathBuf]) -> Result<Vec<Input>> {
+    let drafts =
+        DRAFTS.iter().flat_map(|(name, _)| [format!("suite/tests/{name}"), format!("suite/tests/{name}/optional")]);
+    let everything: Vec<PathBuf> = PLACES
+        .map(String::from)
+        .into_iter()
+        .chain(drafts)
+        .map(|place| crate::root().join(SHARED).join(place))
+        .collect();
+    let mut inputs = Vec::new();
+    for path in if paths.is_empty() { &everything } else { paths } {
+        let before = inputs.len();
+        inputs.extend(read(path, None)?.into_iter().filter_map(|group| group.input));
+        if inputs.len() == before {
+            return Err(format!("{} holds no schema", path.display()).into());
+        }
+    }
+    Ok(inputs)
+}
+
 /// The groups under `path`. `schema` is for documents that come without one.
 pub fn read(path: &Path, schema: Option<&Path>) -> Result<Vec<Group>> {
     let name = path.display().to_string();
@@ -54,7 +122,13 @@ pub fn read(path: &Path, schema: Option<&Path>) -> Result<Vec<Group>> {
                 cases.push(Case { label: file.display().to_string(), text: text(&file)?, valid });
             }
         }
-        return Ok(vec![Group { name, config: schema_for(path, schema)?, schema: None, cases }]);
+        return Ok(vec![Group::new(name, schema_for(path, schema)?, cases)]);
+    }
+    if path.join("examples.json").is_file() {
+        return Ok(vec![with_examples(path)?]);
+    }
+    if path.ends_with("multi-file") {
+        return Ok(vec![with_references(&path.join("package.json"))?]);
     }
     if path.is_dir() {
         // Optional tests count only where they are asked for by name.
@@ -71,16 +145,50 @@ pub fn read(path: &Path, schema: Option<&Path>) -> Result<Vec<Group>> {
             .into_iter::<Labelled>()
             .map(|line| Ok(line.map_err(unreadable)?.into()))
             .collect::<Result<_>>()?;
-        return Ok(vec![Group { name, config: schema_for(path, schema)?, schema: None, cases }]);
+        return Ok(vec![Group::new(name, schema_for(path, schema)?, cases)]);
     }
-    let groups: Vec<SuiteGroup> = serde_json::from_str(&text(path)?).map_err(unreadable)?;
-    let groups = groups.into_iter().map(|SuiteGroup { description, schema, tests }| Group {
-        name: format!("{name}: {description}"),
-        config: suite_options(path).schema_text("schema.json", schema.to_string()).root_type("Root"),
-        schema: Some(schema),
-        cases: tests.into_iter().map(Case::from).collect(),
+    let text = text(path)?;
+    if text.trim_start().starts_with('{') {
+        return Ok(vec![lone_schema(path, Options::default())?]);
+    }
+    let groups: Vec<SuiteGroup> = serde_json::from_str(&text).map_err(unreadable)?;
+    let groups = groups.into_iter().enumerate().map(|(index, SuiteGroup { description, schema, flags, tests })| {
+        let input = Input {
+            place: path.with_extension("").join(format!("{index:03}")),
+            file_name: "schema.json".to_owned(),
+            text: schema.to_string(),
+            options: Options { root_type: Some("Root".to_owned()), ..suite_options(path)? }.with_flags(&flags)?,
+        };
+        Ok(Group::with_input(format!("{name}: {description}"), input, tests.into_iter().map(Case::from).collect()))
     });
-    Ok(groups.collect())
+    groups.collect()
+}
+
+fn lone_schema(file: &Path, options: Options) -> Result<Group> {
+    let file_name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let input = Input { place: file.with_extension(""), file_name, text: text(file)?, options };
+    Ok(Group::with_input(file.display().to_string(), input, Vec::new()))
+}
+
+/// A schema of SchemaStore, whose folder stands for that site.
+fn with_references(file: &Path) -> Result<Group> {
+    let folder = fs::canonicalize(file)?.with_file_name("");
+    let sites = ["https://json.schemastore.org/", "https://www.schemastore.org/"];
+    lone_schema(
+        file,
+        Options { map_url: sites.map(|site| (site.to_owned(), folder.clone())).into(), ..Options::default() },
+    )
+}
+
+/// `schema.json`, and in `examples.json` valid documents by the name of their definition.
+fn with_examples(folder: &Path) -> Result<Group> {
+    let mut group = lone_schema(&folder.join("schema.json"), Options::default())?;
+    let examples: BTreeMap<String, Vec<Value>> = serde_json::from_str(&text(&folder.join("examples.json"))?)?;
+    for (name, documents) in examples {
+        let cases = documents.iter().map(|data| Case { label: name.clone(), text: data.to_string(), valid: true });
+        group.examples.insert(format!("/$defs/{name}"), cases.collect());
+    }
+    Ok(group)
 }
 
 fn text(path: &Path) -> Result<String> {
@@ -95,24 +203,21 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own == extension)
+    path.extension().is_some_and(|found| found == extension)
 }
 
 /// The official suite says by its folders what the draft is, where remote files are, and whether formats assert.
-fn suite_options(file: &Path) -> Config {
-    let drafts = [
-        ("draft4", Draft::Draft4),
-        ("draft6", Draft::Draft6),
-        ("draft7", Draft::Draft7),
-        ("draft2019-09", Draft::Draft2019_09),
-        ("draft2020-12", Draft::Draft2020_12),
-    ];
+fn suite_options(file: &Path) -> Result<Options> {
     let found =
-        file.ancestors().find_map(|folder| Some((folder, drafts.iter().find(|(name, _)| folder.ends_with(name))?.1)));
-    let Some((folder, draft)) = found else { return Config::new() };
+        file.ancestors().find_map(|folder| Some((folder, DRAFTS.iter().find(|(name, _)| folder.ends_with(name))?.1)));
+    let Some((folder, draft)) = found else { return Ok(Options::default()) };
     let asserts = file.parent().is_some_and(|parent| parent.ends_with("optional/format"));
-    let formats = if asserts { Formats::Assert } else { Formats::Annotate };
-    Config::new().draft(draft).formats(formats).map_url("http://localhost:1234/", folder.join("../../remotes"))
+    Ok(Options {
+        draft: Some(draft),
+        formats: Some(if asserts { FormatsName::Assert } else { FormatsName::Annotate }),
+        map_url: [("http://localhost:1234/".to_owned(), std::path::absolute(folder.join("../../remotes"))?)].into(),
+        ..Options::default()
+    })
 }
 
 /// `schema`, or else the newest module of `exactify.toml` whose name starts with the same word as `path`'s.

@@ -29,7 +29,10 @@ pub fn run(Arguments { corpus, count, seed }: Arguments) -> crate::Outcome {
     for seed in seed..seed.saturating_add(count) {
         let mut rng = Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let group = groups.get(seed as usize % groups.len().max(1));
-        let old = group.and_then(|group| group.schema.clone()).unwrap_or_else(|| random_schema(seed));
+        let old = match group.and_then(|group| group.input.as_ref()) {
+            Some(input) => serde_json::from_str(&input.text)?,
+            None => random_schema(seed),
+        };
         // An edit may leave a reference dangling, which is no schema to compare with.
         let edited = (0..50).find_map(|_| {
             let (new, place) = edit(&old, &mut rng)?;

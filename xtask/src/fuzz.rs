@@ -28,12 +28,7 @@ pub fn run(Arguments { count, seed, checks }: Arguments) -> crate::Outcome {
         let seeds = start..end.min(start.saturating_add(ROUND));
         let groups = seeds.clone().map(|seed| {
             let schema = random_schema(seed).to_string();
-            Group {
-                name: format!("seed {seed} {schema}"),
-                config: Config::new().schema_text("random.json", schema),
-                schema: None,
-                cases: Vec::new(),
-            }
+            Group::new(format!("seed {seed} {schema}"), Config::new().schema_text("random.json", schema), Vec::new())
         });
         for tally in measure(vec![groups.collect()], 6, &checks)? {
             println!("seeds {seeds:?}: {tally}");

@@ -1,10 +1,15 @@
 //! This repository's tasks. It does not depend on `agent-evidence`, so it builds while `generated/` is stale.
 
+mod api;
 mod conformance;
 mod corpus;
 mod drift_cases;
 mod drift_fuzz;
+mod field_cost;
 mod fuzz;
+mod generator;
+mod input;
+mod outputs;
 mod random_schema;
 
 use std::ffi::OsString;
@@ -26,6 +31,9 @@ enum Task {
     Fuzz(fuzz::Arguments),
     DriftCases(drift_cases::Arguments),
     DriftFuzz(drift_fuzz::Arguments),
+    Outputs(outputs::Arguments),
+    FieldCost(field_cost::Arguments),
+    Api(api::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -34,18 +42,22 @@ struct Forwarded {
     arguments: Vec<OsString>,
 }
 
-type Outcome = Result<bool, Box<dyn std::error::Error + Send + Sync>>;
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Whether a task found all well.
+type Outcome = Result<bool>;
 
 /// The checkout's root. Cargo says at run time, which is right even if the binary was built in another checkout.
 fn root() -> PathBuf {
-    let own = std::env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
-    let root = own.parent().unwrap_or(&own);
+    let package =
+        std::env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
+    let root = package.parent().unwrap_or(&package);
     if std::env::current_dir().is_ok_and(|here| here == root) { PathBuf::new() } else { root.to_owned() }
 }
 
-fn scratch() -> Result<exactify::harness::Scratch, exactify::Error> {
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
-    exactify::harness::Scratch::new(&target.join("scratch"))
+/// Cargo's target folder, in which the tasks keep their files too.
+fn target() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from)
 }
 
 fn exactify(command: &str, Forwarded { mut arguments }: Forwarded, config: Option<&Path>) -> ExitCode {
@@ -71,6 +83,9 @@ fn main() -> ExitCode {
         Task::Fuzz(arguments) => Box::new(|| fuzz::run(arguments)),
         Task::DriftCases(arguments) => Box::new(|| drift_cases::run(arguments)),
         Task::DriftFuzz(arguments) => Box::new(|| drift_fuzz::run(arguments)),
+        Task::Outputs(arguments) => Box::new(|| outputs::run(arguments)),
+        Task::FieldCost(arguments) => Box::new(|| field_cost::run(arguments)),
+        Task::Api(arguments) => Box::new(|| api::run(arguments)),
     };
     // The harness recurses as deep as the schemas that it is given.
     match std::thread::Builder::new().stack_size(512 << 20).spawn(task).map(std::thread::JoinHandle::join) {
