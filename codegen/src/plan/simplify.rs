@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{Planner, holding, with};
-use crate::schema::{ByValue, EvaluatedSet, Keyword, Kinds, NodeId, RuleId};
+use crate::schema::{ByValue, EvaluatedSet, Graph, Keyword, Kinds, NodeId, RuleId, spellings};
 use crate::solve::Term;
 
 /// A value that rules allow, and the subschema that lists it.
@@ -182,12 +182,13 @@ impl Planner<'_> {
     pub(super) fn listed_values(&mut self, rules: &[RuleId]) -> Option<Vec<Listed>> {
         let mut values: Vec<Listed> = Vec::new();
         let (source, candidates) = self.candidates(rules, &mut 2_000)?;
+        let spelling_matters = self.graph.has_draft4_integer && reaches_draft4_integer(self.graph, rules);
         let mut seen = HashSet::new();
         for (value, node) in &candidates {
             let accepts =
                 |value: &Value| rules.iter().all(|&rule| Some(rule) == source || self.graph.holds(rule, value));
             let verdict = accepts(value);
-            if accepts(&respelled(value)) != verdict {
+            if spelling_matters && spellings(value)?.iter().any(|spelling| accepts(spelling) != verdict) {
                 return None;
             }
             if seen.insert(ByValue(value)) && verdict {
@@ -227,11 +228,10 @@ fn may_change(keyword: &Keyword) -> bool {
         || matches!(keyword, DependentRequired(..) | UnevaluatedItems { .. } | UnevaluatedProperties { .. })
 }
 
-/// `value` with `1` for every `1.0`, and the other way round.
-fn respelled(value: &Value) -> Value {
-    match value {
-        Value::Array(items) => items.iter().map(respelled).collect(),
-        Value::Object(members) => members.iter().map(|(name, member)| (name.clone(), respelled(member))).collect(),
-        _ => crate::solve::spellings(value).last().unwrap_or_default(),
-    }
+/// Whether `rules`, or those of any subschema under them, can tell `1` from `1.0`.
+fn reaches_draft4_integer(graph: &Graph, rules: &[RuleId]) -> bool {
+    let subschemas = graph.count_uses(rules.iter().copied(), |_| false);
+    rules.iter().chain(subschemas.keys().flat_map(|&node| &graph[node].rules)).any(|&rule| {
+        matches!(graph[rule], Keyword::Types(kinds) if kinds.meets(Kinds::PLAIN_INTEGER) != kinds.meets(Kinds::WHOLE_FLOAT))
+    })
 }

@@ -271,3 +271,18 @@ fn only_a_member_that_closes_a_cycle_is_boxed() {
     assert_eq!(generated.code().matches("Option<Box<").count(), 1);
     assert!(!generated.code().contains("std::fmt::Debug"));
 }
+
+#[test]
+fn a_listed_value_is_a_constant_in_draft_4_only_if_all_its_spellings_are_judged_alike() {
+    let variants = |listed: Value, items: Value| {
+        let schema =
+            json!({ "enum": [listed, "x"], "items": items, "definitions": { "count": { "type": "integer" } } });
+        members(config(&schema).draft(exactify::Draft::Draft4).generate().unwrap().code(), "Root")
+    };
+    // Of `[1, 2]`, only the spelling `[1, 2.0]` is valid.
+    let mixed = json!([{ "type": "integer" }, { "not": { "type": "integer" } }]);
+    assert_eq!(variants(json!([1, 2]), mixed.clone()), ["String", "Array"]);
+    assert_eq!(variants((1..40).collect(), mixed), ["String", "Array"]);
+    assert_eq!(variants(json!([1, 2]), json!({ "type": "number" })), ["Array1_2", "X"]);
+    assert_eq!(variants((1..40).collect(), json!({ "type": "number" }))[1], "X");
+}
