@@ -7,17 +7,21 @@ mod cases;
 mod model;
 mod naming;
 mod object;
+mod options;
 mod overrides;
 mod place;
 mod scalar;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod union;
 mod warnings;
 pub(crate) mod words;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub(crate) use self::model::*;
+use self::options::Options;
 use self::overrides::Overrides;
 use crate::config::Config;
 use crate::error::Error;
@@ -33,6 +37,9 @@ const MAX_MERGED: usize = 20_000;
 
 struct Planner<'a> {
     graph: &'a mut Graph,
+    options: Options,
+    /// The subschemas that an `allOf`, `anyOf` or `oneOf` lists.
+    branches: HashSet<NodeId>,
     solver: Solver,
     overrides: Overrides,
     root_names: HashMap<FileId, String>,
@@ -75,12 +82,18 @@ impl NameContext {
 type Planned = (Shape, Vec<RuleId>);
 
 pub(crate) fn plan(loaded: &mut Loaded, config: &Config) -> Result<Plan, Error> {
+    plan_with(loaded, config, Options::default())
+}
+
+fn plan_with(loaded: &mut Loaded, config: &Config, options: Options) -> Result<Plan, Error> {
     let origins = loaded.graph.node_ids().rev().filter_map(|node| Some((loaded.graph[node].origin.clone()?, node)));
     let nodes_by_origin: HashMap<Origin, NodeId> = origins.collect();
     let overrides = Overrides::new(loaded, config, &nodes_by_origin)?;
     let mut planner = Planner {
         root_names: place::root_names(loaded, &overrides),
+        branches: place::branches(&loaded.graph),
         graph: &mut loaded.graph,
+        options,
         solver: Solver::default(),
         overrides,
         types: Vec::new(),

@@ -213,11 +213,7 @@ impl Planner<'_> {
                     .all(|(name, &node)| declared.contains(name) && self.graph.flatten(&[node]).iter().all(is_scalar)),
                 _ => false,
             };
-            let is_branch = self.graph[node]
-                .origin
-                .as_ref()
-                .is_some_and(|origin| crate::document::parent(&origin.pointer).ends_with("Of"));
-            let may_wrap = kinds == Kinds::OBJECT && !self.graph[node].is_definition && !is_branch;
+            let may_wrap = kinds == Kinds::OBJECT && !self.graph[node].is_definition && !self.is_branch(node);
             if !(checks.is_empty() || may_wrap && checks.iter().all(only_narrows)) {
                 return None;
             }

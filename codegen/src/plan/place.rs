@@ -1,12 +1,12 @@
 //! A subschema's name, from its place in its file alone. An edit elsewhere cannot change it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
 use super::overrides::Overrides;
 use super::{NameContext, Planner, words};
-use crate::document::{child, segments};
+use crate::document::{child, parent, segments};
 use crate::load::Loaded;
 use crate::schema::{FileId, Graph, Keyword, Kinds, NodeId, Origin};
 
@@ -29,7 +29,19 @@ pub(super) fn root_names(loaded: &Loaded, overrides: &Overrides) -> HashMap<File
     files.collect()
 }
 
+/// The subschemas that an `allOf`, `anyOf` or `oneOf` lists.
+pub(super) fn branches(graph: &Graph) -> HashSet<NodeId> {
+    let lists = graph.rules.iter().filter(|rule| matches!(rule.source, Some((_, "allOf" | "anyOf" | "oneOf"))));
+    lists.flat_map(|rule| rule.keyword.in_place()).collect()
+}
+
 impl Planner<'_> {
+    pub(super) fn is_branch(&self, node: NodeId) -> bool {
+        let has_of_suffix = |origin: &Origin| parent(&origin.pointer).ends_with("Of");
+        self.branches.contains(&node)
+            || self.options.of_suffix_means_branch && self.graph[node].origin.as_ref().is_some_and(has_of_suffix)
+    }
+
     pub(super) fn site_of(&mut self, node: NodeId) -> NameContext {
         let origin = self.graph[node].origin.clone().unwrap_or(Origin { file: FileId(0), pointer: String::new() });
         let document = self.graph[origin.file].document.value.clone();

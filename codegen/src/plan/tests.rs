@@ -1,0 +1,33 @@
+//! The planner under options that no edition sets.
+
+use serde_json::{Value, json};
+
+use super::{Options, Plan, Shape, plan_with};
+use crate::config::Config;
+use crate::load::{Disk, load};
+
+fn planned(schema: &Value, options: Options) -> Plan {
+    let config = Config::new().schema_text("schema.json", schema.to_string());
+    plan_with(&mut load(&config, &Disk).unwrap(), &config, options).unwrap()
+}
+
+#[test]
+fn without_the_quirk_only_a_real_branch_copies_the_definition_that_it_narrows() {
+    let narrowed = |id: &str| json!({ "$ref": "#/$defs/base", "properties": { "id": { "pattern": id } } });
+    let schema = json!({
+        "type": "object",
+        "properties": {
+            "parts": { "type": "array", "items": narrowed("a") },
+            "partOf": { "type": "array", "items": narrowed("b") },
+            "either": { "oneOf": [narrowed("c"), { "type": "string" }] },
+        },
+        "$defs": { "base": { "type": "object", "properties": { "id": { "type": "string" } } } },
+    });
+    let wraps = |of_suffix_means_branch: bool| {
+        let plan = planned(&schema, Options { of_suffix_means_branch });
+        let shape = |name: &str| &plan.types.iter().find(|ty| ty.name == name).unwrap().shape;
+        ["Part", "PartOfItem", "EitherObject"].map(|name| matches!(shape(name), Shape::Refined(_)))
+    };
+    assert_eq!(wraps(false), [true, true, false]);
+    assert_eq!(wraps(true), [true, false, false]);
+}
