@@ -4,12 +4,14 @@
 
 mod array;
 mod cases;
+mod gaps;
 mod model;
 mod naming;
 mod object;
 mod options;
 mod overrides;
 mod place;
+mod prover;
 mod scalar;
 mod simplify;
 #[cfg(test)]
@@ -20,30 +22,33 @@ pub(crate) mod words;
 
 use std::collections::{HashMap, HashSet};
 
+use self::gaps::{Gap, Gaps};
 pub(crate) use self::model::*;
 use self::options::Options;
 use self::overrides::Overrides;
+use self::prover::Prover;
 use crate::config::Config;
 use crate::error::Error;
 use crate::load::Loaded;
 use crate::schema::{FileId, Graph, Keyword, Kinds, NodeId, Origin, RuleId};
-use crate::solve::{Solver, Term};
+use crate::solve::Term;
 
-/// The effort for one question to the solver, and for all of them. No answer only costs a more general shape.
-const FUEL: usize = 3_000;
-const TOTAL_FUEL: usize = 30_000_000;
-/// Past this many types that merge subschemas, further merges become checks.
-const MAX_MERGED: usize = 20_000;
+/// [`Options::max_merged_parts`] for a schema that has proved to need more than it may have.
+const FEW_MERGED_PARTS: usize = 500;
 
 struct Planner<'a> {
     graph: &'a mut Graph,
     options: Options,
     /// The subschemas that an `allOf`, `anyOf` or `oneOf` lists.
     branches: HashSet<NodeId>,
-    solver: Solver,
+    prover: &'a mut Prover,
+    /// How many more parts the types that merge subschemas may have.
+    merge_budget: usize,
+    gaps: Gaps,
     overrides: Overrides,
     root_names: HashMap<FileId, String>,
     types: Vec<Type>,
+    roots: Vec<TypeId>,
     by_node: HashMap<NodeId, TypeId>,
     by_rules: HashMap<Vec<RuleId>, TypeId>,
     simplified: HashMap<Vec<RuleId>, Vec<RuleId>>,
@@ -86,39 +91,20 @@ pub(crate) fn plan(loaded: &mut Loaded, config: &Config) -> Result<Plan, Error> 
 }
 
 fn plan_with(loaded: &mut Loaded, config: &Config, options: Options) -> Result<Plan, Error> {
-    let origins = loaded.graph.node_ids().rev().filter_map(|node| Some((loaded.graph[node].origin.clone()?, node)));
-    let nodes_by_origin: HashMap<Origin, NodeId> = origins.collect();
-    let overrides = Overrides::new(loaded, config, &nodes_by_origin)?;
-    let mut planner = Planner {
-        root_names: place::root_names(loaded, &overrides),
-        branches: place::branches(&loaded.graph),
-        graph: &mut loaded.graph,
-        options,
-        solver: Solver::default(),
-        overrides,
-        types: Vec::new(),
-        by_node: HashMap::new(),
-        by_rules: HashMap::new(),
-        simplified: HashMap::new(),
-        union_kinds: HashMap::new(),
-        labels: HashMap::new(),
-        nodes_by_origin,
-        derived_from: HashMap::new(),
-    };
-    planner.merge_equally_named()?;
-    let roots: Vec<TypeId> = loaded.roots.iter().map(|&root| planner.type_at(root)).collect();
-    for &definition in &loaded.definitions {
-        planner.type_at(definition);
-    }
-    // Shaping a type only names its parts, which join the end of the table, so no schema is too deep.
-    let mut next = 0;
-    while next < planner.types.len() {
-        (planner.types[next].shape, planner.types[next].checks) = planner.shape_of(TypeId(next));
-        next += 1;
+    let mut prover = Prover::new(options.max_wasted_fuel);
+    let mut planner = Planner::new(loaded, config, options, &mut prover)?;
+    if let Some(overrun) = planner.shape_until(Planner::is_over_budget) {
+        // Stopping here would leave thousands of merged types that nobody wants, so start again with few.
+        let (place, options) = (planner.place_of(overrun), Options { max_merged_parts: FEW_MERGED_PARTS, ..options });
+        planner = Planner::new(loaded, config, options, &mut prover)?;
+        planner.shape_until(|_| false);
+        if planner.prover.is_rationed() {
+            planner.gaps.add(planner.graph, place, Gap::Proof);
+        }
     }
 
-    let warnings = warnings::find(planner.graph);
-    let Planner { graph, mut overrides, root_names, types, by_node, derived_from, .. } = planner;
+    let warnings = [warnings::find(planner.graph), planner.gaps.warnings(planner.graph)].concat();
+    let Planner { graph, mut overrides, root_names, types, roots, by_node, derived_from, .. } = planner;
     let mut plan = Plan { types, roots, modules: Vec::new(), by_node, derived_from, warnings };
     let mut problems = naming::name_types(&mut plan, graph, &root_names);
     overrides.decorate(&mut plan);
@@ -127,13 +113,70 @@ fn plan_with(loaded: &mut Loaded, config: &Config, options: Options) -> Result<P
     Ok(plan)
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    /// A planner with a type, not yet shaped, for each root and definition.
+    fn new(loaded: &'a mut Loaded, config: &Config, options: Options, prover: &'a mut Prover) -> Result<Self, Error> {
+        let origins = loaded.graph.node_ids().rev().filter_map(|node| Some((loaded.graph[node].origin.clone()?, node)));
+        let nodes_by_origin: HashMap<Origin, NodeId> = origins.collect();
+        let overrides = Overrides::new(loaded, config, &nodes_by_origin)?;
+        let mut planner = Planner {
+            root_names: place::root_names(loaded, &overrides),
+            branches: place::branches(&loaded.graph),
+            graph: &mut loaded.graph,
+            options,
+            prover,
+            merge_budget: options.max_merged_parts + nodes_by_origin.len(),
+            gaps: Gaps::default(),
+            overrides,
+            types: Vec::new(),
+            roots: Vec::new(),
+            by_node: HashMap::new(),
+            by_rules: HashMap::new(),
+            simplified: HashMap::new(),
+            union_kinds: HashMap::new(),
+            labels: HashMap::new(),
+            nodes_by_origin,
+            derived_from: HashMap::new(),
+        };
+        planner.merge_equally_named()?;
+        planner.roots = loaded.roots.iter().map(|&root| planner.type_at(root)).collect();
+        for &definition in &loaded.definitions {
+            planner.type_at(definition);
+        }
+        Ok(planner)
+    }
+
+    /// Shapes each type in turn, and returns the one after which `stop` held, if it did.
+    fn shape_until(&mut self, stop: fn(&Self) -> bool) -> Option<TypeId> {
+        // Shaping a type only names its parts, which join the end of the table, so no schema is too deep.
+        let mut next = 0;
+        while next < self.types.len() {
+            (self.types[next].shape, self.types[next].checks) = self.shape_of(TypeId(next));
+            if stop(self) {
+                return Some(TypeId(next));
+            }
+            next += 1;
+        }
+        None
+    }
+
+    fn is_over_budget(&self) -> bool {
+        self.merge_budget == 0 || self.prover.is_rationed()
+    }
+
+    /// A subschema that says something of the type, for a warning to point at.
+    fn place_of(&self, id: TypeId) -> NodeId {
+        let ty = &self.types[id.0];
+        let stating = || ty.rules.iter().find_map(|rule| Some(self.graph.rules[rule.0].source?.0));
+        ty.documented_by.or_else(stating).unwrap_or(NodeId::ANYTHING)
+    }
+
     fn is_impossible(&mut self, goal: &[Term]) -> bool {
-        self.solver.spent < TOTAL_FUEL && self.solver.solve(self.graph, goal, FUEL).is_empty()
+        self.prover.is_impossible(self.graph, goal)
     }
 
     fn implies(&mut self, node: NodeId, other: NodeId) -> bool {
-        self.is_impossible(&[Term::Is(node), Term::IsNot(other)])
+        self.prover.implies(self.graph, node, other)
     }
 
     fn has_own_type(&self, node: NodeId) -> bool {
@@ -176,10 +219,16 @@ impl Planner<'_> {
         }
         let rules = self.graph.flatten(&nodes);
         let custom = nodes.iter().copied().find(|&node| self.overrides.custom(node).is_some());
-        let is_spent = self.by_rules.len() > MAX_MERGED + self.by_node.len();
-        match custom.or(nodes.iter().copied().find(|&node| is_spent && self.graph[node].origin.is_some())) {
+        let is_new = custom.is_none() && !self.by_rules.contains_key(&sorted(&rules));
+        let parts: usize = rules.iter().filter(|_| is_new).map(|&rule| self.graph[rule].subschemas().len()).sum();
+        let unmerged = self.documenting(&nodes).filter(|_| parts > 0 && self.merge_budget == 0);
+        self.merge_budget = self.merge_budget.saturating_sub(parts);
+        match custom.or(unmerged) {
             Some(base) => {
                 let others: Vec<NodeId> = nodes.into_iter().filter(|&node| node != base).collect();
+                for &other in others.iter().filter(|_| unmerged.is_some()) {
+                    self.gaps.add(self.graph, other, Gap::Merge);
+                }
                 let shape = Shape::Refined(self.type_at(base));
                 let id = self.add_shaped(shape, site, None);
                 (self.types[id.0].rules, self.types[id.0].checks) = (rules, self.graph.flatten(&others));

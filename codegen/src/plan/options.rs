@@ -6,10 +6,15 @@ pub(crate) struct Options {
     /// A quirk: a subschema directly under any name that ends in `Of`, such as `/properties/partOf/items`, is taken
     /// for a branch of `allOf`, `anyOf` or `oneOf`. If it narrows a definition, it then copies it and does not wrap it.
     pub of_suffix_means_branch: bool,
+    /// How many members and other parts the types that merge subschemas may have in all, beyond one for each
+    /// subschema. Recursive definitions can combine in exponentially many ways.
+    pub max_merged_parts: usize,
+    /// How many of the solver's steps may go to questions that get no answer.
+    pub max_wasted_fuel: usize,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { of_suffix_means_branch: true }
+        Self { of_suffix_means_branch: true, max_merged_parts: 50_000, max_wasted_fuel: 1_500_000 }
     }
 }

@@ -24,10 +24,25 @@ fn without_the_quirk_only_a_real_branch_copies_the_definition_that_it_narrows() 
         "$defs": { "base": { "type": "object", "properties": { "id": { "type": "string" } } } },
     });
     let wraps = |of_suffix_means_branch: bool| {
-        let plan = planned(&schema, Options { of_suffix_means_branch });
+        let plan = planned(&schema, Options { of_suffix_means_branch, ..Options::default() });
         let shape = |name: &str| &plan.types.iter().find(|ty| ty.name == name).unwrap().shape;
         ["Part", "PartOfItem", "EitherObject"].map(|name| matches!(shape(name), Shape::Refined(_)))
     };
     assert_eq!(wraps(false), [true, true, false]);
     assert_eq!(wraps(true), [true, false, false]);
+}
+
+/// The definitions all accept the same values, which takes exponentially many steps to show.
+#[test]
+fn questions_without_an_answer_are_bounded_and_located() {
+    let to = |index: usize| json!({ "$ref": format!("#/$defs/d{}", index % 24) });
+    let definition = |index: usize| {
+        let same = to(if index < 2 { 1 - index } else { index });
+        let properties = json!({ "a": to(index + 1), "b": same, "c": { "allOf": [to(index), to(index + 1)] } });
+        (format!("d{index}"), json!({ "type": "object", "properties": properties }))
+    };
+    let schema = json!({ "$defs": (0..24).map(definition).collect::<Value>() });
+    let plan = planned(&schema, Options { max_wasted_fuel: 10_000, ..Options::default() });
+    assert!(plan.types.len() < 1_000, "{} types", plan.types.len());
+    assert!(plan.warnings.iter().any(|warning| warning.message().contains("ran out") && warning.line().is_some()));
 }

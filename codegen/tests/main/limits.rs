@@ -74,3 +74,24 @@ fn what_could_multiply_stays_small() {
         assert!(size < 3_000_000, "schema {index} gives {size} bytes");
     }
 }
+
+/// The members of these 16 definitions lead to every one of their 2^16 combinations.
+#[test]
+fn definitions_that_combine_without_end_are_merged_only_in_part_and_a_warning_says_so() {
+    let ring = |size: usize| {
+        let to = |index: usize| json!({ "$ref": format!("#/$defs/d{}", index % size) });
+        let definition = |index: usize| {
+            let same = to(if index < 2 { 1 - index } else { index });
+            let mut properties = json!({ "a": to(index + 1), "b": same, "c": { "allOf": [to(index), to(index + 1)] } });
+            properties[format!("m{index}")] = json!({ "type": "string" });
+            (format!("d{index}"), json!({ "type": "object", "properties": properties }))
+        };
+        config(&json!({ "$defs": (0..size).map(definition).collect::<Value>() })).generate().unwrap()
+    };
+    let (small, large) = (ring(4), ring(16));
+    assert!(small.warnings().is_empty() && !small.code().contains("rt::Checked"));
+    assert!(large.code().len() < 2_000_000, "{} bytes", large.code().len());
+    assert!(
+        large.warnings().iter().any(|warning| warning.message().contains("get no fields") && warning.line().is_some())
+    );
+}
