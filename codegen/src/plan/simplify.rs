@@ -129,15 +129,15 @@ impl Planner<'_> {
             }
             Keyword::UnevaluatedProperties { covers, rest } | Keyword::UnevaluatedItems { covers, rest } => {
                 let for_items = matches!(*keyword, Keyword::UnevaluatedItems { .. });
-                let verdicts: Vec<_> =
-                    covers.iter().map(|cover| (cover, self.decide(cover.guard, facts, known))).collect();
-                let active: Vec<&EvaluatedSet> =
-                    verdicts.iter().filter(|(_, verdict)| *verdict == Some(true)).map(|&(cover, _)| cover).collect();
-                if self.graph.is_anything(*rest) || active.iter().any(|cover| cover.everything) {
+                let is_free = self.graph.is_anything(*rest);
+                let mut decide = |cover: &EvaluatedSet| self.decide(cover.guard, facts, known);
+                if is_free || covers.iter().any(|cover| cover.everything && decide(cover) == Some(true)) {
                     return Some(Vec::new());
                 }
-                if verdicts.iter().any(|(_, verdict)| verdict.is_none()) {
-                    return None;
+                // One open guard keeps the rule. Asking on would be quadratic over the variants of a wide union.
+                let mut active = Vec::new();
+                for cover in covers {
+                    active.extend(decide(cover)?.then_some(cover));
                 }
                 return Some(vec![self.derive(rule, EvaluatedSet::plain_form(&active, *rest, for_items)?)]);
             }
