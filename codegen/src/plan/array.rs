@@ -8,6 +8,7 @@ impl Planner<'_> {
         if let Some(union) = self.union_that_shapes(rules, Kinds::ARRAY, site) {
             return (union, Vec::new());
         }
+        self.note_unsplit(rules, rules);
         let (mut min, mut max, mut layouts) = (0, usize::MAX, Vec::new());
         for &rule in rules {
             match &self.graph[rule] {

@@ -3,14 +3,20 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
+use super::gaps::{Gap, Part};
 use super::object::{Layout, Member};
+use super::union::outcomes;
 use super::{
     Case, CasePayload, Cases, Content, Field, NameContext, Planned, Planner, Rest, Shape, TypeId, holding, with, words,
 };
 use crate::schema::{Keyword, Kinds, Members, NodeId, RuleId};
 use crate::solve::Term;
 
-const MAX_CASES: usize = 128;
+/// A member that is always there and always one of `values`, and that conditions turn on.
+pub(super) struct Tag {
+    name: String,
+    values: Vec<String>,
+}
 
 /// The object when its tag has one value.
 struct Split {
@@ -22,8 +28,14 @@ struct Split {
 }
 
 impl Planner<'_> {
-    pub(super) fn struct_with_cases(&mut self, id: TypeId, rules: &[RuleId], site: &NameContext) -> Option<Planned> {
-        let (tag, values) = self.tag(rules)?;
+    pub(super) fn struct_with_cases(
+        &mut self,
+        id: TypeId,
+        tag: Tag,
+        rules: &[RuleId],
+        site: &NameContext,
+    ) -> Option<Planned> {
+        let Tag { name: tag, values } = tag;
         let whole = self.layout(rules);
         let object = self.graph.rule(Keyword::Types(Kinds::OBJECT));
         let present = self.graph.rule(Keyword::Required(vec![tag.clone()]));
@@ -96,12 +108,15 @@ impl Planner<'_> {
                 fields.push(Field { key: key.clone(), name, node, content: Content::Cases(enum_id) });
             }
         }
+        splits.iter().for_each(|split| self.note_unsplit(&split.rules, &split.layout.checks));
         let rest = self.rest(first.layout.rest.clone(), site);
         Some((Shape::Struct(self.named_struct(fields, rest)), self.checks_by_case(&splits)))
     }
 
     /// The member that the most conditions turn on, if it is always there and always one of a few strings.
-    fn tag(&mut self, rules: &[RuleId]) -> Option<(String, Vec<String>)> {
+    ///
+    /// The first that only has too many values is left in `oversized`.
+    pub(super) fn tag(&mut self, rules: &[RuleId], oversized: &mut Option<Tag>) -> Option<Tag> {
         let mut mentions: IndexMap<String, (usize, IndexSet<String>)> = IndexMap::new();
         for &rule in rules {
             let tests = match &self.graph[rule] {
@@ -133,9 +148,35 @@ impl Planner<'_> {
                     is_complete.then(|| mentioned.into_iter().collect())?
                 }
             };
-            (values.len() <= MAX_CASES && self.is_impossible(&with(&all, [Term::Lacks(name.as_str().into())])))
-                .then_some((name, values))
+            if values.len() > self.options.max_cases {
+                let requires =
+                    |&rule: &RuleId| matches!(&self.graph[rule], Keyword::Required(names) if names.contains(&name));
+                *oversized = oversized.take().or(rules.iter().any(requires).then_some(Tag { name, values }));
+                return None;
+            }
+            self.is_impossible(&with(&all, [Term::Lacks(name.as_str().into())])).then_some(Tag { name, values })
         })
+    }
+
+    /// Warns of the members that would have had a type for each value of `tag`.
+    pub(super) fn note_oversized(&mut self, tag: Tag, rules: &[RuleId]) {
+        let turns_on_tag = |planner: &mut Self, rule: RuleId| {
+            let tests = planner.graph.flatten(&planner.graph[rule].in_place());
+            planner.listed_members(&tests).contains_key(&tag.name)
+        };
+        let cases: Vec<RuleId> = rules.iter().copied().filter(|&rule| turns_on_tag(self, rule)).collect();
+        let cases: Vec<NodeId> = cases.into_iter().flat_map(|rule| outcomes(&self.graph[rule])).collect();
+        let (typed, mut parts) = (self.typed_members(rules), Vec::new());
+        for rule in self.graph.flatten(&cases) {
+            let Keyword::Members(members) = &*self.graph.keyword(rule) else { continue };
+            let typed_here = self.typed_members(&[rule]);
+            let lost = members.named.iter().filter(|&(name, &node)| {
+                *name != tag.name && typed_here.contains(name) && (self.has_parts(node) || !typed.contains(name))
+            });
+            parts.extend(lost.map(|(name, &node)| (node, Part::Member(name.clone()))));
+        }
+        let (values, limit) = (tag.values.len(), self.options.max_cases);
+        self.gaps.add_parts(self.graph, parts, |parts| Gap::Cases { parts, tag: tag.name, values, limit });
     }
 
     /// The members to which `rules` allow only listed values.

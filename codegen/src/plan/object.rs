@@ -32,7 +32,10 @@ pub(super) struct Member {
 
 impl Planner<'_> {
     pub(super) fn object(&mut self, id: TypeId, rules: &[RuleId], site: &NameContext) -> Planned {
-        if let Some(planned) = self.struct_with_cases(id, rules, site) {
+        let mut oversized = None;
+        if let Some(tag) = self.tag(rules, &mut oversized)
+            && let Some(planned) = self.struct_with_cases(id, tag, rules, site)
+        {
             return planned;
         }
         if let Some(union) =
@@ -41,6 +44,10 @@ impl Planner<'_> {
             return (union, Vec::new());
         }
         let Layout { members, rest, mut checks } = self.layout(rules);
+        if let Some(tag) = oversized {
+            self.note_oversized(tag, rules);
+        }
+        self.note_unsplit(rules, &checks);
         let mut rest = self.rest(rest, site);
         if members.is_empty() {
             match rest.as_mut_slice() {
@@ -235,7 +242,7 @@ impl Planner<'_> {
         typed
     }
 
-    fn has_parts(&self, node: NodeId) -> bool {
+    pub(super) fn has_parts(&self, node: NodeId) -> bool {
         self.graph.flatten(&[node]).iter().any(|&rule| !self.graph[rule].subschemas().is_empty())
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::gaps::{Gap, Part};
 use super::{Dispatch, NameContext, Payload, Planned, Planner, Shape, TypeId, Union, Variant, holding, with, words};
 use crate::schema::{ByValue, Keyword, Kinds, NodeId, RuleId};
 use crate::solve::Term;
@@ -28,6 +29,15 @@ struct Alternative {
 
 fn json_types(kinds: Kinds) -> Vec<Kinds> {
     JSON_TYPES.into_iter().map(|json_type| json_type.and(kinds)).filter(|&part| part != Kinds::NONE).collect()
+}
+
+/// The subschemas of a union or a condition, of which some apply and some do not.
+pub(super) fn outcomes(keyword: &Keyword) -> Vec<NodeId> {
+    match keyword {
+        Keyword::Any(branches) | Keyword::One(branches) => branches.clone(),
+        &Keyword::If { then, otherwise, .. } => vec![then, otherwise],
+        _ => Vec::new(),
+    }
 }
 
 impl Planner<'_> {
@@ -148,6 +158,20 @@ impl Planner<'_> {
     }
 
     fn adds_shape(&mut self, rules: &[RuleId], branches: &[NodeId]) -> bool {
+        !self.added_parts(rules, branches, 1).is_empty()
+    }
+
+    /// Warns of the parts that only the conditions and unions among `checks` give a type.
+    pub(super) fn note_unsplit(&mut self, rules: &[RuleId], checks: &[RuleId]) {
+        let branches: Vec<NodeId> = checks.iter().flat_map(|&rule| outcomes(&self.graph[rule])).collect();
+        if !branches.is_empty() {
+            let parts = self.added_parts(rules, &branches, usize::MAX);
+            self.gaps.add_parts(self.graph, parts, Gap::Split);
+        }
+    }
+
+    /// The parts to which `branches` give a type and `rules` do not. It stops once it has `enough`.
+    fn added_parts(&mut self, rules: &[RuleId], branches: &[NodeId], enough: usize) -> Vec<(NodeId, Part)> {
         let typed = self.typed_members(rules);
         let (mut has_items, mut types_the_rest) = (false, false);
         for &rule in rules {
@@ -163,11 +187,12 @@ impl Planner<'_> {
                 .any(|&rule| matches!(&planner.graph[rule], Keyword::Members(own) if own.named.contains_key(name)))
         };
         let mut left = self.graph.flatten(branches);
-        let mut seen = HashSet::new();
-        while let Some(rule) = left.pop() {
+        let (mut seen, mut parts) = (HashSet::new(), Vec::new());
+        while let Some(rule) = left.pop().filter(|_| parts.len() < enough) {
+            let stated_by = self.graph.rules[rule.0].source.map_or(NodeId::ANYTHING, |(node, _)| node);
             match &*self.graph.keyword(rule) {
                 _ if !seen.insert(rule) => {}
-                Keyword::Items { .. } if !has_items => return true,
+                Keyword::Items { .. } if !has_items => parts.push((stated_by, Part::Items)),
                 Keyword::Members(members) => {
                     let own = self.typed_members(&[rule]);
                     let is_new = |name: &String| !typed.contains(name) && (!types_the_rest || is_declared(self, name));
@@ -180,16 +205,15 @@ impl Planner<'_> {
                     let is_map = typed.is_empty()
                         && !types_the_rest
                         && (!members.patterns.is_empty() || !self.graph.is_anything(members.rest));
-                    if is_map || own.iter().any(|name| is_new(name) && !forbids(name)) {
-                        return true;
-                    }
+                    parts.extend(is_map.then_some((stated_by, Part::OtherMembers)));
+                    let added =
+                        members.named.iter().filter(|(name, _)| own.contains(*name) && is_new(name) && !forbids(name));
+                    parts.extend(added.map(|(name, &node)| (node, Part::Member(name.clone()))));
                 }
-                Keyword::Any(inner) | Keyword::One(inner) => left.extend(self.graph.flatten(inner)),
-                Keyword::If { then, otherwise, .. } => left.extend(self.graph.flatten(&[*then, *otherwise])),
-                _ => {}
+                keyword => left.extend(self.graph.flatten(&outcomes(keyword))),
             }
         }
-        false
+        parts
     }
 
     /// `branch` together with what the rules beside `union` add to it.
@@ -240,6 +264,14 @@ impl Planner<'_> {
     /// An enum for conditions that bring members of their own: a variant for each, and one for none of them.
     pub(super) fn union_of_conditions(&mut self, rules: &[RuleId], site: &NameContext) -> Option<Shape> {
         let mut left = [rules, &[self.graph.rule(Keyword::Types(Kinds::OBJECT))]].concat();
+        // Each variant is simplified under all the conditions, so too many are best found before making any.
+        let mut shaping = rules.iter().filter(|&&rule| match *self.graph.keyword(rule) {
+            Keyword::If { then, otherwise, .. } => self.adds_shape(rules, &[then, otherwise]),
+            _ => false,
+        });
+        if shaping.nth(MAX_COPIES).is_some() {
+            return None;
+        }
         let mut alternatives = Vec::new();
         loop {
             let condition = left.iter().enumerate().find_map(|(index, &rule)| match *self.graph.keyword(rule) {

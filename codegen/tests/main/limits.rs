@@ -95,3 +95,46 @@ fn definitions_that_combine_without_end_are_merged_only_in_part_and_a_warning_sa
         large.warnings().iter().any(|warning| warning.message().contains("get no fields") && warning.line().is_some())
     );
 }
+
+#[test]
+fn a_member_that_loses_its_type_to_a_limit_is_named_where_it_is_declared() {
+    let record = |key: String| json!({ "type": "object", "properties": { key: { "type": "string" } } });
+    let events = |count: usize, mut properties: Value| {
+        properties["kind"] = json!({ "enum": (0..count).map(|index| format!("k{index}")).collect::<Value>() });
+        let case = |index: usize| {
+            let then = json!({ "properties": { "body": record(format!("f{index}")) } });
+            json!({ "if": { "properties": { "kind": { "const": format!("k{index}") } } }, "then": then })
+        };
+        json!({ "type": "object", "required": ["kind"], "properties": properties, "allOf": (0..count).map(case).collect::<Value>() })
+    };
+    let all = |count: usize, each: &dyn Fn(usize) -> Value| json!({ "allOf": (0..count).map(each).collect::<Value>() });
+    let flag =
+        |index: usize| json!({ "if": { "required": [format!("on{index}")] }, "then": record(format!("v{index}")) });
+    let choice = |index: usize| json!({ "oneOf": [record(format!("l{index}")), record(format!("r{index}"))] });
+    let mut flags = all(8, &flag);
+    flags["type"] = json!("object");
+    let list = |index: usize| json!({ "type": "array", "anyOf": [{ "minItems": index + 1 }, { "maxItems": 0 }] });
+    let cases = [
+        (events(3, json!({})), None),
+        (events(3, json!({ "id": true })), None),
+        (events(65, json!({})), Some(("`body`; the conditions", "\"body\""))),
+        (events(129, json!({ "id": true })), Some(("`body`; `kind` has 129 values", "\"body\""))),
+        (events(129, json!({ "body": { "type": "object" } })), Some(("`body`; `kind` has 129 values", "\"body\""))),
+        (flags, Some(("`v0`, `v1`, `v2`, `v3`, `v4` and 3 more", "\"v0\""))),
+        (all(2, &choice), None),
+        (all(7, &choice), Some(("`l6`, `r6`", "\"l6\""))),
+        (all(7, &list), None),
+    ];
+    for (index, (schema, expected)) in cases.iter().enumerate() {
+        let text = format!("{schema:#}");
+        let generated = exactify::Config::new().schema_text("a.json", text.clone()).generate().unwrap();
+        match (generated.warnings(), expected) {
+            ([], None) => {}
+            ([warning], Some((message, line))) => {
+                crate::assert_has(warning.message(), &[message]);
+                crate::assert_has(text.lines().nth(warning.line().unwrap() - 1).unwrap(), &[line]);
+            }
+            (warnings, _) => panic!("schema {index}: {warnings:?}"),
+        }
+    }
+}
