@@ -167,11 +167,11 @@ impl Loader<'_> {
         let fragment =
             percent_decode_str(reference.split_once('#').map_or("", |(_, fragment)| fragment)).decode_utf8_lossy();
         let Resource { root, anchors, dynamic_anchors, .. } = &self.resources[resource.0];
-        if keyword != "$ref"
-            && dynamic_anchors.contains_key(&*fragment)
-            && let Some((file, pointer)) = scope.get(&*fragment).cloned()
-        {
-            return Some(self.node_at(Origin { file, pointer }, scope));
+        if keyword != "$ref" && dynamic_anchors.contains_key(&*fragment) {
+            self.lookups.push((origin.clone(), fragment.clone().into_owned()));
+            if let Some(target) = scope.get(&*fragment) {
+                return Some(self.node_at(target.clone(), scope));
+            }
         }
         let pointer = match anchors.get(&*fragment) {
             _ if fragment.is_empty() || fragment.starts_with('/') => Some(format!("{}{fragment}", root.pointer)),

@@ -50,8 +50,7 @@ impl MetaSchema {
         let mut loader = Loader { meta_schemas: None, ..Loader::new(Graph::new(), &config, &Disk) };
         let file =
             loader.add_file(Document::built_in(draft.uri(), built_in(draft.uri())?), None, draft.uri().to_owned());
-        let root = loader.entry(Origin { file, pointer: String::new() });
-        loader.read_queue().ok()?;
+        let root = loader.read_from(&[Origin { file, pointer: String::new() }]).ok()?.pop()?;
         Some(Self { graph: loader.graph, root })
     }
 }

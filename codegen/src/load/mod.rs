@@ -5,9 +5,10 @@ mod index;
 mod keywords;
 mod loops;
 mod meta;
+mod scope;
 mod unevaluated;
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -17,6 +18,7 @@ pub(crate) use self::files::{Disk, Files, absolute};
 pub(crate) use self::index::subschemas;
 use self::index::{Resource, ResourceId};
 use self::meta::MetaSchema;
+use self::scope::{Needs, Scope};
 use crate::config::{Config, Draft};
 use crate::error::{Error, Problem};
 use crate::pattern::Pattern;
@@ -24,6 +26,10 @@ use crate::schema::{FileId, Graph, Node, NodeId, Origin};
 
 /// The most subschemas in one run.
 const MAX_NODES: usize = 1_000_000;
+/// How many copies of subschemas dynamic scopes may make, beyond two of each. Past the first limit, scopes are cut
+/// down to the anchors that matter. That changes the names of types, so it is not done from the start.
+const MAX_COPIES: usize = 16_000;
+const MAX_NEEDED_COPIES: usize = 8_000;
 /// Locating a problem reads its file, so a file that is wrong throughout stops the search.
 const MAX_PROBLEMS: usize = 200;
 
@@ -36,11 +42,6 @@ pub(crate) struct Loaded {
     /// Each address that was retrieved, for a validator that has to find the same files.
     pub retrieved: BTreeMap<String, FileId>,
 }
-
-/// The target of each dynamic anchor, by the outermost resource on the way here that has it.
-///
-/// A subschema is loaded once for each scope, so no reference is left to resolve at run time.
-type Scope = Rc<BTreeMap<String, (FileId, String)>>;
 
 struct Loader<'a> {
     config: &'a Config,
@@ -60,6 +61,12 @@ struct Loader<'a> {
 
     nodes: HashMap<(Origin, Scope), NodeId>,
     queue: VecDeque<(NodeId, Origin, Scope)>,
+    /// The subschemas that have a node.
+    reached: HashSet<Origin>,
+    /// Each dynamic reference that was followed, and the anchor that it looked up.
+    lookups: Vec<(Origin, String)>,
+    /// `None` while scopes are kept whole.
+    needs: Option<Needs>,
     patterns: HashMap<String, Pattern>,
     /// Those needed so far. `None` while a meta-schema itself is loaded, which needs no check.
     meta_schemas: Option<HashMap<Draft, Option<Rc<MetaSchema>>>>,
@@ -78,14 +85,14 @@ pub(crate) fn load_into(graph: Graph, config: &Config, files: &dyn Files) -> Res
     }
     let inputs: indexmap::IndexSet<FileId> =
         config.sources.iter().filter_map(|source| loader.open_source(source)).collect();
-    let roots: Vec<_> = inputs.iter().map(|&file| loader.entry(Origin { file, pointer: String::new() })).collect();
     let defined =
         loader.indexed.iter().filter(|&(origin, &is_definition)| is_definition && inputs.contains(&origin.file));
-    let defined: Vec<Origin> =
-        defined.map(|(origin, _)| origin.clone()).filter(|origin| !origin.pointer.is_empty()).collect();
-    let definitions = defined.into_iter().map(|origin| loader.entry(origin)).collect();
+    let defined = defined.map(|(origin, _)| origin.clone()).filter(|origin| !origin.pointer.is_empty());
+    let entries: Vec<Origin> =
+        inputs.iter().map(|&file| Origin { file, pointer: String::new() }).chain(defined).collect();
+    let mut roots = loader.read_from(&entries)?;
+    let definitions = roots.split_off(inputs.len());
 
-    loader.read_queue()?;
     let Loader { mut graph, mut problems, retrieved, .. } = loader;
     problems.extend(loops::find(&graph));
     Error::check(problems)?;
@@ -109,21 +116,60 @@ impl<'a> Loader<'a> {
             retrieved: BTreeMap::new(),
             nodes: HashMap::new(),
             queue: VecDeque::new(),
+            reached: HashSet::new(),
+            lookups: Vec::new(),
+            needs: None,
             patterns: HashMap::new(),
             meta_schemas: Some(HashMap::new()),
         }
     }
 
-    fn read_queue(&mut self) -> Result<(), Problem> {
+    /// The nodes for `entries`, with all that they lead to.
+    fn read_from(&mut self, entries: &[Origin]) -> Result<Vec<NodeId>, Problem> {
+        let (first_node, first_rule) = (self.graph.nodes.len(), self.graph.rules.len());
+        loop {
+            let nodes = entries.iter().map(|origin| self.entry(origin.clone())).collect();
+            // A trimmed scope may have lacked an anchor that was then looked up, so read until none did.
+            match (self.read_queue()?, &mut self.needs) {
+                (None, None) => return Ok(nodes),
+                (None, Some(needs)) => {
+                    if !needs.learn(&self.graph, &self.lookups) {
+                        return Ok(nodes);
+                    }
+                }
+                (Some(_), None) => self.needs = Some(Needs::default()),
+                (Some(anchor), Some(_)) => {
+                    let message = format!(
+                        "this and other dynamic anchors combine in too many ways: \
+                         each needs its own types, past the limit of {MAX_NEEDED_COPIES} copies of subschemas"
+                    );
+                    let help = "refer with `$ref` wherever the target does not have to vary";
+                    return Err(self.graph.problem(&anchor, message).help(help));
+                }
+            }
+            self.graph.nodes.truncate(first_node);
+            self.graph.rules.truncate(first_rule);
+            (self.nodes, self.queue, self.reached, self.lookups) = Default::default();
+        }
+    }
+
+    /// Reads every node that waits. If dynamic scopes make too many, it stops, and gives one of their anchors.
+    fn read_queue(&mut self) -> Result<Option<Origin>, Problem> {
+        let max_copies = if self.needs.is_some() { MAX_NEEDED_COPIES } else { MAX_COPIES };
         while let Some((node, origin, scope)) = self.queue.pop_front() {
             if self.graph.nodes.len() > MAX_NODES {
                 return Err(Problem::new(format_args!(
                     "the schemas have more than the limit of {MAX_NODES} subschemas"
                 )));
             }
+            if let Some(anchor) =
+                scope.values().next().filter(|_| self.nodes.len() > max_copies + 3 * self.reached.len())
+            {
+                return Ok(Some(anchor.clone()));
+            }
             self.read_node(node, &origin, &scope);
         }
-        Ok(())
+        Ok(None)
     }
 
     /// The node for `origin` as it is reached from its file's root.
@@ -136,10 +182,12 @@ impl<'a> Loader<'a> {
     /// The node for `origin`, which will be read in its turn.
     fn node_at(&mut self, origin: Origin, outer: &Scope) -> NodeId {
         let scope = self.enter(&origin, outer);
+        let scope = self.needs.as_ref().map(|needs| needs.trim(&origin, &scope)).unwrap_or(scope);
         *self.nodes.entry((origin, scope)).or_insert_with_key(|(origin, scope)| {
             let node = NodeId(self.graph.nodes.len());
             let is_definition = self.indexed.get(origin).copied().unwrap_or(false);
             self.graph.nodes.push(Node { origin: Some(origin.clone()), is_definition, ..Node::default() });
+            self.reached.insert(origin.clone());
             self.queue.push_back((node, origin.clone(), scope.clone()));
             node
         })
@@ -149,7 +197,7 @@ impl<'a> Loader<'a> {
         let mut scope = outer.clone();
         for (name, pointer) in &self.resource_of(origin).dynamic_anchors {
             if !scope.contains_key(name) {
-                Rc::make_mut(&mut scope).insert(name.clone(), (origin.file, pointer.clone()));
+                Rc::make_mut(&mut scope).insert(name.clone(), Origin { file: origin.file, pointer: pointer.clone() });
             }
         }
         scope

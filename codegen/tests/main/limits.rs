@@ -138,3 +138,39 @@ fn a_member_that_loses_its_type_to_a_limit_is_named_where_it_is_declared() {
         }
     }
 }
+
+/// Twenty steps, each through one of two resources that bind an anchor: 2^20 dynamic scopes.
+#[test]
+fn independent_dynamic_anchors_multiply_only_where_they_are_used_together() {
+    let lookup = |index: usize| json!({ "$dynamicRef": format!("#t{index}") });
+    let anchor = |index: usize| json!({ "$dynamicAnchor": format!("t{index}") });
+    let steps = |used_at_the_end: bool| {
+        let mut all = Map::new();
+        for index in 0..20 {
+            let sides = json!({ "l": { "$ref": format!("l{index}") }, "r": { "$ref": format!("r{index}") } });
+            let step = json!({ "$id": format!("s{index}"), "type": "object", "properties": sides });
+            all.insert(format!("s{index}"), step);
+            for (side, kind) in [("l", "string"), ("r", "boolean")] {
+                let target = json!({ "$dynamicAnchor": format!("t{index}"), "type": kind });
+                let id = format!("{side}{index}");
+                all.insert(id.clone(), json!({ "$id": id, "$ref": format!("g{index}"), "$defs": { "t": target } }));
+            }
+            let members = json!({ format!("v{index}"): lookup(index), "next": { "$ref": format!("s{}", index + 1) } });
+            let id = format!("g{index}");
+            all.insert(
+                id.clone(),
+                json!({ "$id": id, "type": "object", "properties": members, "$defs": { "t": anchor(index) } }),
+            );
+        }
+        let each = |part: &dyn Fn(usize) -> Value| -> Value {
+            (0..20).filter(|_| used_at_the_end).map(|index| (format!("t{index}"), part(index))).collect()
+        };
+        all.insert("end".to_owned(), json!({ "$id": "s20", "properties": each(&lookup), "$defs": each(&anchor) }));
+        json!({ "$id": "https://example.com/root", "$ref": "s0", "$defs": all })
+    };
+    let code = code(&steps(false));
+    // One struct for each of the two bindings, and one for the definition by itself.
+    assert_eq!(code.matches("pub v19: Option<").count(), 3);
+    assert!(code.len() < 1_000_000, "{} bytes", code.len());
+    crate::assert_has(&refusal(steps(true).to_string()), &["dynamic anchors combine in too many ways", "a.json:1:"]);
+}
