@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::files::resolve;
 use super::meta::Dialect;
+use super::vocabulary::subschemas;
 use super::{Loader, Scope};
 use crate::Draft;
-use crate::document::{child, parent};
+use crate::document::parent;
 use crate::schema::{FileId, NodeId, Origin};
 
 /// `$recursiveAnchor` is a dynamic anchor with no name.
@@ -25,39 +26,6 @@ pub(super) struct Resource {
     pub dialect: Dialect,
     anchors: HashMap<String, String>,
     pub dynamic_anchors: BTreeMap<String, String>,
-}
-
-/// The subschemas directly under `schema`, with their pointers from it and whether each is a definition.
-pub(crate) fn subschemas(schema: &Value, draft: Draft) -> Vec<(String, &Value, bool)> {
-    let mut found = Vec::new();
-    for (keyword, value) in schema.as_object().into_iter().flatten() {
-        let (since, holds_map) = match keyword.as_str() {
-            "properties" | "patternProperties" | "dependencies" | "definitions" | "$defs" => (Draft::Draft4, true),
-            "dependentSchemas" => (Draft::Draft2019_09, true),
-            "items" | "additionalItems" | "additionalProperties" | "allOf" | "anyOf" | "oneOf" | "not" => {
-                (Draft::Draft4, false)
-            }
-            "contains" | "propertyNames" => (Draft::Draft6, false),
-            "if" | "then" | "else" => (Draft::Draft7, false),
-            "unevaluatedItems" | "unevaluatedProperties" | "contentSchema" => (Draft::Draft2019_09, false),
-            "prefixItems" => (Draft::Draft2020_12, false),
-            _ => continue,
-        };
-        let at = child("", keyword);
-        let is_definition = matches!(keyword.as_str(), "definitions" | "$defs");
-        match value {
-            _ if draft < since => {}
-            Value::Object(map) if holds_map => {
-                found.extend(map.iter().map(|(name, sub)| (child(&at, name), sub, is_definition)))
-            }
-            Value::Array(list) => {
-                found.extend(list.iter().enumerate().map(|(index, sub)| (child(&at, index), sub, false)))
-            }
-            _ => found.push((at, value, false)),
-        }
-    }
-    found.retain(|(_, sub, _)| sub.is_object() || sub.is_boolean());
-    found
 }
 
 impl Loader<'_> {

@@ -7,6 +7,8 @@ mod loops;
 mod meta;
 mod scope;
 mod unevaluated;
+mod vocabulary;
+mod warnings;
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
@@ -15,10 +17,10 @@ use std::rc::Rc;
 use serde_json::Value;
 
 pub(crate) use self::files::{Disk, Files, absolute};
-pub(crate) use self::index::subschemas;
 use self::index::{Resource, ResourceId};
 use self::meta::MetaSchema;
 use self::scope::{Needs, Scope};
+pub(crate) use self::vocabulary::subschemas;
 use crate::config::{Config, Draft};
 use crate::error::{Error, Problem};
 use crate::pattern::Pattern;
@@ -41,6 +43,7 @@ pub(crate) struct Loaded {
     pub definitions: Vec<NodeId>,
     /// Each address that was retrieved, for a validator that has to find the same files.
     pub retrieved: BTreeMap<String, FileId>,
+    pub warnings: Vec<Problem>,
 }
 
 struct Loader<'a> {
@@ -93,11 +96,11 @@ pub(crate) fn load_into(graph: Graph, config: &Config, files: &dyn Files) -> Res
     let mut roots = loader.read_from(&entries)?;
     let definitions = roots.split_off(inputs.len());
 
-    let Loader { mut graph, mut problems, retrieved, .. } = loader;
-    problems.extend(loops::find(&graph));
-    Error::check(problems)?;
-    unevaluated::resolve(&mut graph, first_node);
-    Ok(Loaded { graph, roots, definitions, retrieved })
+    loader.problems.extend(loops::find(&loader.graph));
+    Error::check(std::mem::take(&mut loader.problems))?;
+    unevaluated::resolve(&mut loader.graph, first_node);
+    let warnings = warnings::find(&loader.graph, first_node, |origin| loader.resource_of(origin).dialect.draft);
+    Ok(Loaded { graph: loader.graph, roots, definitions, retrieved: loader.retrieved, warnings })
 }
 
 impl<'a> Loader<'a> {

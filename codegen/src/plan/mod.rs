@@ -17,7 +17,6 @@ mod simplify;
 #[cfg(test)]
 mod tests;
 mod union;
-mod warnings;
 pub(crate) mod words;
 
 use std::collections::{HashMap, HashSet};
@@ -91,6 +90,7 @@ pub(crate) fn plan(loaded: &mut Loaded, config: &Config) -> Result<Plan, Error> 
 }
 
 fn plan_with(loaded: &mut Loaded, config: &Config, options: Options) -> Result<Plan, Error> {
+    let mut warnings = loaded.warnings.clone();
     let mut prover = Prover::new(options.max_wasted_fuel);
     let mut planner = Planner::new(loaded, config, options, &mut prover)?;
     if let Some(overrun) = planner.shape_until(Planner::is_over_budget) {
@@ -103,7 +103,7 @@ fn plan_with(loaded: &mut Loaded, config: &Config, options: Options) -> Result<P
         }
     }
 
-    let warnings = [warnings::find(planner.graph), planner.gaps.warnings(planner.graph)].concat();
+    warnings.extend(planner.gaps.warnings(planner.graph));
     let Planner { graph, mut overrides, root_names, types, roots, by_node, derived_from, .. } = planner;
     let mut plan = Plan { types, roots, modules: Vec::new(), by_node, derived_from, warnings };
     let mut problems = naming::name_types(&mut plan, graph, &root_names);

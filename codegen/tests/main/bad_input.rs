@@ -139,3 +139,55 @@ fn a_folder_of_the_users_own_code_is_not_taken_over() {
     folder.file("src/a.rs", "broken").run("generate", 0);
     folder.run("generate --check", 0);
 }
+
+#[test]
+fn what_is_ignored_or_misread_is_a_located_warning_unless_it_changes_nothing() {
+    use exactify::Draft::{Draft4, Draft6, Draft7, Draft2019_09, Draft2020_12};
+    let int_or_string = json!([{ "type": "integer" }, { "type": "string" }]);
+    let text = "#/definitions/text";
+    // The draft, the schema of a member, and the key on whose line each warning is.
+    let cases: &[(_, _, &[&str])] = &[
+        (Draft2020_12, json!({ "type": "string", "nullable": true }), &["nullable"]),
+        (Draft4, json!({ "$ref": text, "x-nullable": true }), &["x-nullable"]),
+        (Draft7, json!({ "type": ["string", "null"], "enum": ["a"], "nullable": true }), &["nullable"]),
+        (Draft7, json!({ "type": ["string", "null"], "nullable": true }), &[]),
+        (Draft7, json!({ "anyOf": [{ "type": "string", "nullable": true }, { "type": "null" }] }), &[]),
+        (Draft7, json!({ "type": "string", "nullable": false }), &[]),
+        (Draft7, json!({ "type": "object", "properties": { "nullable": true, "extends": { "type": "null" } } }), &[]),
+        (Draft7, json!({ "type": "object", "default": { "nullable": true } }), &[]),
+        (Draft7, json!({ "x-kubernetes-int-or-string": true }), &["x-kubernetes-int-or-string"]),
+        (Draft7, json!({ "x-kubernetes-int-or-string": true, "anyOf": int_or_string }), &[]),
+        (Draft7, json!({ "type": "string", "format": "int-or-string" }), &["format"]),
+        (Draft7, json!({ "x-kubernetes-list-type": "set" }), &["x-kubernetes-list-type"]),
+        (Draft7, json!({ "x-kubernetes-list-type": "set", "uniqueItems": true }), &[]),
+        (Draft7, json!({ "x-kubernetes-validations": [{ "rule": "self > 1" }] }), &["x-kubernetes-validations"]),
+        (Draft4, json!({ "extends": { "$ref": text }, "disallow": "null" }), &["extends", "disallow"]),
+        (Draft4, json!({ "divisibleBy": 2 }), &["divisibleBy"]),
+        (Draft4, json!({ "const": true, "contains": {} }), &["const", "contains"]),
+        (Draft4, json!({ "const": 1, "enum": [1], "propertyNames": { "type": "string" } }), &[]),
+        (Draft6, json!({ "if": { "type": "string" }, "then": { "minLength": 1 } }), &["if"]),
+        (Draft7, json!({ "unevaluatedProperties": false, "unevaluatedItems": true }), &["unevaluatedProperties"]),
+        (Draft7, json!({ "dependentRequired": { "a": ["b"] } }), &["dependentRequired"]),
+        (Draft2019_09, json!({ "prefixItems": [true], "$dynamicRef": "#" }), &["prefixItems", "$dynamicRef"]),
+        (Draft2020_12, json!({ "prefixItems": [true], "additionalItems": false }), &["additionalItems"]),
+        (Draft2020_12, json!({ "items": { "type": "null" }, "additionalItems": false }), &[]),
+        (Draft7, json!({ "$ref": text, "maxLength": 3 }), &["maxLength"]),
+        (Draft7, json!({ "$ref": text, "type": "string", "minLength": 1, "description": "Text." }), &[]),
+        (Draft2019_09, json!({ "$ref": text, "maxLength": 3 }), &[]),
+        (Draft7, json!({ "pattern": r"\A[a-z]+\Z" }), &["pattern", "pattern"]),
+        (Draft7, json!({ "patternProperties": { "^a": true, r"\Ab": true } }), &[r"\\Ab"]),
+    ];
+    for (draft, member, expected) in cases {
+        let schema =
+            json!({ "properties": { "a": member }, "definitions": { "text": { "type": "string", "minLength": 1 } } });
+        let text = format!("{schema:#}");
+        let generated = exactify::Config::new().schema_text("a.json", text.clone()).draft(*draft).generate().unwrap();
+        let key = |warning: &exactify::Problem| text.lines().nth(warning.line()? - 1)?.split('"').nth(1);
+        let keys: Vec<&str> = generated.warnings().iter().map(|warning| key(warning).unwrap()).collect();
+        assert_eq!(keys, *expected, "{member}");
+    }
+
+    let folder = Folder::new("nullable");
+    let ran = folder.file("a.json", r#"{"type": "string", "nullable": true}"#).run("generate a.json", 0);
+    assert_has(&ran.stderr, &["`nullable` belongs to OpenAPI", "a.json:1:32", "add \"null\" to `type`"]);
+}
