@@ -1,6 +1,7 @@
 //! Warnings for the places where a limit leaves a value with a less specific type than its schema gives it.
 
 use std::fmt;
+use std::mem::{Discriminant, discriminant};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -35,14 +36,14 @@ pub(super) enum Gap {
     Proof,
 }
 
-/// The first gap at each place.
+/// The first gap of each kind at each place.
 #[derive(Default)]
-pub(super) struct Gaps(IndexMap<Origin, Gap>);
+pub(super) struct Gaps(IndexMap<(Origin, Discriminant<Gap>), Gap>);
 
 impl Gaps {
     pub fn add(&mut self, graph: &Graph, node: NodeId, gap: Gap) {
         if let Some(origin) = &graph[node].origin {
-            self.0.entry(origin.clone()).or_insert(gap);
+            self.0.entry((origin.clone(), discriminant(&gap))).or_insert(gap);
         }
     }
 
@@ -56,7 +57,7 @@ impl Gaps {
     }
 
     pub fn warnings(&self, graph: &Graph) -> Vec<Problem> {
-        let warning = |(origin, gap): (&Origin, &Gap)| {
+        let warning = |((origin, _), gap): (&(Origin, _), &Gap)| {
             let (message, help) = gap.describe();
             graph.problem(origin, message).help(help)
         };
