@@ -73,7 +73,7 @@ impl Gap {
         match self {
             Self::Split(parts) => (
                 format!(
-                    "checked, but not given the type stated here: {parts}; the conditions and alternatives around it would make too many variants"
+                    "checked, but not given the type stated here: {parts}; the conditions and alternatives around it are too many, or too nested, for an enum"
                 ),
                 AS_UNION,
             ),
