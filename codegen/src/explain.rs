@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::emit::Spelling;
 use crate::error::printable;
 use crate::load::Loaded;
+use crate::lower::Spelling;
 use crate::pattern::{Pattern, Strategy};
 use crate::plan::{Plan, Shape, TypeId};
-use crate::schema::{Feature, Graph, Keyword, NodeId, RuleId};
+use crate::schema::{Feature, FileId, Graph, Keyword, NodeId, RuleId};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
@@ -30,16 +30,9 @@ impl Level {
     }
 }
 
-/// A type as it would be written in source.
-pub(crate) fn spelled(plan: &Plan, id: TypeId) -> String {
-    let tokens = Spelling::new(plan).of(id).to_string();
-    [(" :: ", "::"), (":: ", "::"), (" < ", "<"), (" >", ">"), (" ,", ","), ("- ", "-")]
-        .into_iter()
-        .fold(tokens, |text, (from, to)| text.replace(from, to))
-}
-
 pub(crate) fn explain(Loaded { graph, .. }: &Loaded, plan: &Plan) -> String {
     let levels = levels(graph, plan);
+    let spelling = Spelling::new(plan, plan.modules.first().map_or(FileId(0), |module| module.file));
     let documented: HashMap<NodeId, TypeId> =
         plan.ids().rev().filter_map(|id| Some((plan[id].documented_by?, id))).collect();
     let mut nodes: Vec<NodeId> = graph.node_ids().filter(|&node| graph[node].origin.is_some()).collect();
@@ -54,7 +47,7 @@ pub(crate) fn explain(Loaded { graph, .. }: &Loaded, plan: &Plan) -> String {
         let mut chain = std::iter::successors(Some(node), |&node| graph.forwards_to(node));
         let holder = chain.find_map(|node| plan.by_node.get(&node).or_else(|| documented.get(&node)).copied());
         let file = if file.0 == 0 { "" } else { &graph[file].document.name };
-        let heading = holder.map_or(String::new(), |id| format!("  {}", spelled(plan, id)));
+        let heading = holder.map_or(String::new(), |id| format!("  {}", spelling.of(id)));
         text += &format!("{}#{}{heading}\n", printable(file), printable(pointer));
         if holder.is_some_and(|id| matches!(plan[id].shape, Shape::Custom { .. })) {
             text += "    your own type decides what is accepted here: the promise of exactness ends\n";

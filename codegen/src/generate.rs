@@ -1,13 +1,13 @@
 //! The pipeline from end to end, and its use from a build script.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::config::Config;
-use crate::declare::{Declarations, declare};
-use crate::emit::{self, Context, Spelling, Traits};
+use crate::declare::{declare, with_boxes};
 use crate::error::{Error, Problem};
 use crate::load::{Disk, Files, Loaded, load};
+use crate::lower::lower;
 use crate::plan::{Plan, plan, words};
 use crate::schema::Feature;
 use crate::{output, print};
@@ -63,22 +63,20 @@ pub(crate) fn analyse(config: &Config, files: &dyn Files) -> Result<(Loaded, Pla
     Ok((loaded, plan))
 }
 
-/// The last three.
+/// The others.
 pub(crate) fn render(config: &Config, Loaded { graph, .. }: &Loaded, plan: &Plan) -> Result<Generated, Error> {
-    let (spelling, traits) = (Spelling::new(plan), Traits::new(plan));
-    let Declarations { mut items, boxes } = declare(plan, &spelling, &traits)?;
-    let presets = &emit::presets(graph, plan);
-    let context =
-        Context { graph, plan, traits: &traits, boxes: &boxes, presets, non_exhaustive: config.non_exhaustive };
-    let (mut modules, mut features) = (Vec::new(), BTreeSet::new());
-    for module in &plan.modules {
-        let mut sections = emit::emit(context, &spelling, module, &mut items);
-        features.append(&mut sections.features);
-        modules.push(print::module(graph, module, sections)?);
+    let file = with_boxes(lower(graph, plan, config))?;
+    let mut boxed = HashSet::new();
+    for item in file.items() {
+        boxed.extend(
+            item.members().iter().filter_map(|member| member.stored).filter(|it| it.boxed).map(|it| (item.id, it.id)),
+        );
     }
+    let boxes = |owner, part| boxed.contains(&(owner, part));
+    let modules = file.modules.iter().map(|module| print::module(module, declare(&module.items)?, &boxes));
     Ok(Generated {
-        code: print::file(graph, plan, modules, &emit::schemas(graph, plan), &features),
-        features,
+        code: print::file(&file, modules.collect::<Result<_, _>>()?),
+        features: file.features,
         warnings: plan.warnings.clone(),
         files: graph.files.iter().filter_map(|file| file.path.clone()).collect(),
         root: plan.roots.first().map(|&root| plan.path_of(root)).unwrap_or_default(),

@@ -34,6 +34,7 @@ mod generate;
 #[doc(hidden)]
 pub mod harness;
 mod load;
+mod lower;
 mod output;
 mod pattern;
 mod plan;
@@ -42,6 +43,7 @@ mod print;
 mod project;
 mod schema;
 mod solve;
+mod syntax;
 
 pub use config::{Config, Draft, Formats};
 pub use error::{Error, Problem};

@@ -51,7 +51,7 @@ pub(super) fn kinds(kinds: Kinds) -> TokenStream {
         } else {
             word.to_uppercase().replace(' ', "_")
         };
-        let name = super::ident(&name);
+        let name = crate::syntax::ident(&name);
         quote!(v1::Kinds::#name)
     };
     let (parts, others) = (kinds.parts(), Kinds::ALL.without(kinds).parts());
@@ -64,10 +64,10 @@ pub(super) fn kinds(kinds: Kinds) -> TokenStream {
     }
 }
 
-/// `value` as JSON in a raw string on one line.
-pub(crate) fn raw_string(value: &Value) -> String {
+/// Compact JSON as a raw string.
+pub(crate) fn raw_string(json: &str) -> String {
     let mut text = String::new();
-    for c in value.to_string().chars() {
+    for c in json.chars() {
         // The compiler and clippy object to these even in a string. They can only be inside a JSON string.
         match is_unprintable(c) || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}') {
             true => text += &format!("\\u{:04x}", u32::from(c)),

@@ -4,23 +4,14 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use regex_syntax::hir::ClassUnicode;
 
-use super::docs::plain;
-use super::{Emitter, ident, literal};
+use super::literal;
+use crate::lower::PatternFunction;
 use crate::pattern::{Machine, Pattern, Step, Strategy};
-use crate::plan::words;
+use crate::syntax::{docs, ident};
 
-impl Emitter<'_> {
-    /// The path of the function that matches `pattern`. It is named after the first type that needs it.
-    pub(super) fn matcher(&mut self, pattern: &Pattern) -> TokenStream {
-        let name = self.patterns.entry(pattern.clone()).or_insert_with(|| {
-            let name = ident(&words::claim(&mut self.helper_names, [words::snake(&self.plan[self.current].name)], "_"));
-            let (docs, body) = (plain(&[format!("`{}`", pattern.source())]), body(pattern));
-            self.out.features.extend(pattern.strategy().feature());
-            self.out.patterns.push(quote!(#(#docs)* pub(super) fn #name(text: &str) -> bool { #body }));
-            name
-        });
-        quote!(pattern::#name)
-    }
+pub(crate) fn pattern_function(function: &PatternFunction) -> TokenStream {
+    let (docs, name, body) = (docs(&function.docs), ident(&function.name), body(&function.pattern));
+    quote!(#(#docs)* pub(super) fn #name(text: &str) -> bool { #body })
 }
 
 fn body(pattern: &Pattern) -> TokenStream {

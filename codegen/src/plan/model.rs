@@ -200,7 +200,7 @@ pub(crate) enum Payload {
 }
 
 /// Variants are given by index.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Dispatch {
     Only(usize),
     /// By the value of one member.

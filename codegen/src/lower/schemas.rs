@@ -6,7 +6,7 @@ use exactify_runtime::__private::generator::REFERENCE;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::raw_string;
+use super::model::Schemas;
 use crate::plan::{Form, Plan, TypeId, words};
 use crate::schema::{Graph, NodeId, Writer};
 
@@ -18,8 +18,7 @@ pub(super) fn schema_key(plan: &Plan, id: TypeId) -> String {
     }
 }
 
-/// The macro call that holds the table, one line for each entry.
-pub(crate) fn schemas(graph: &Graph, plan: &Plan) -> String {
+pub(super) fn schemas(graph: &Graph, plan: &Plan) -> Schemas {
     let named: Vec<TypeId> = plan.modules.iter().flat_map(|module| &module.types).copied().collect();
     let is_nominal = |id: TypeId| matches!(plan[id].form, Form::Declared | Form::Newtype);
     let own_node = |id: TypeId| plan[id].node.filter(|node| plan.by_node.get(node) == Some(&id));
@@ -56,23 +55,21 @@ pub(crate) fn schemas(graph: &Graph, plan: &Plan) -> String {
             Ok((_, Some(node))) | Err(node) => writer.node(node),
             Ok((id, None)) => writer.rules(&plan[id].rules),
         };
-        raw_string(&schema)
+        schema.to_string()
     };
 
-    let (mut types, mut parts) = (String::new(), String::new());
+    let mut schemas = Schemas::default();
     for id in named {
         if is_nominal(id) {
-            types += &format!("        {} = {},\n", schema_key(plan, id), write(Ok(id), &mut shared));
+            schemas.types.push((schema_key(plan, id), write(Ok(id), &mut shared)));
         } else if !plan[id].checks.is_empty() {
-            parts += &format!("        {:?} = {},\n", schema_key(plan, id), write(Ok(id), &mut shared));
+            schemas.parts.push((schema_key(plan, id), write(Ok(id), &mut shared)));
         }
     }
     let mut done = 0;
     while let Some((&node, key)) = shared.get_index(done) {
-        let key = key.clone();
-        parts += &format!("        {key:?} = {},\n", write(Err(node), &mut shared));
+        schemas.parts.push((key.clone(), write(Err(node), &mut shared)));
         done += 1;
     }
-    let block = |entries: String| if entries.is_empty() { entries } else { format!("\n{entries}    ") };
-    format!("v1::schemas! {{\n    SCHEMAS;\n    types {{{}}}\n    parts {{{}}}\n}}\n", block(types), block(parts))
+    schemas
 }

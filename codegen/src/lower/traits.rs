@@ -1,8 +1,9 @@
 //! Which standard traits each type can have, and other facts that depend on all of a type's parts.
 
-use crate::plan::{Content, Form, Payload, Plan, Shape, TypeId};
+use crate::plan::{Content, Payload, Plan, Shape, TypeId};
 
-pub(crate) struct Traits {
+/// Each fact is indexed by [`TypeId`].
+pub(super) struct Traits {
     copy: Vec<bool>,
     finite: Vec<bool>,
     unordered: Vec<bool>,
@@ -22,8 +23,8 @@ impl Traits {
         };
         let owns_memory = |shape: &Shape| match shape {
             Shape::Text { .. } | Shape::List { .. } | Shape::Map(_) => true,
-            Shape::Struct(own) => own.rest.iter().any(|rest| rest.value.is_some()),
-            Shape::Tuple(own) => own.rest.is_some(),
+            Shape::Struct(record) => record.rest.iter().any(|rest| rest.value.is_some()),
+            Shape::Tuple(tuple) => tuple.rest.is_some(),
             _ => holds_json(shape),
         };
         Self {
@@ -34,24 +35,21 @@ impl Traits {
         }
     }
 
-    pub fn derives(&self, plan: &Plan, id: TypeId) -> impl Iterator<Item = &'static str> {
-        let optional = [
+    /// The standard traits that the type derives, in their conventional order.
+    pub fn derives(&self, plan: &Plan, id: TypeId) -> Vec<&'static str> {
+        let is_ordered = !self.unordered[id.0];
+        let derives = [
+            ("Debug", true),
+            ("Clone", true),
             ("Copy", self.copy[id.0]),
-            ("Default", self.has_default(plan, id)),
-            ("PartialOrd", !self.unordered[id.0]),
-            ("Ord", !self.unordered[id.0]),
+            ("Default", has_default(plan, id)),
+            ("PartialEq", true),
+            ("Eq", true),
+            ("Hash", true),
+            ("PartialOrd", is_ordered),
+            ("Ord", is_ordered),
         ];
-        ["PartialEq", "Eq", "Hash"]
-            .into_iter()
-            .chain(optional.into_iter().filter(|&(_, can)| can).map(|(name, _)| name))
-    }
-
-    /// Whether the struct with nothing in it is valid.
-    pub fn has_default(&self, plan: &Plan, id: TypeId) -> bool {
-        let Shape::Struct(own) = &plan[id].shape else { return false };
-        let needs_a_value =
-            own.fields.iter().any(|field| matches!(field.content, Content::Required(_) | Content::Cases(_)));
-        plan[id].form == Form::Declared && plan[id].checks.is_empty() && !needs_a_value
+        derives.into_iter().filter(|&(_, can)| can).map(|(name, _)| name).collect()
     }
 
     pub fn is_copy(&self, id: TypeId) -> bool {
@@ -66,6 +64,14 @@ impl Traits {
     pub fn holds_custom(&self, id: TypeId) -> bool {
         self.custom[id.0]
     }
+}
+
+/// Whether the struct with nothing in it is valid.
+fn has_default(plan: &Plan, id: TypeId) -> bool {
+    let Shape::Struct(shape) = &plan[id].shape else { return false };
+    let needs_a_value =
+        shape.fields.iter().any(|field| matches!(field.content, Content::Required(_) | Content::Cases(_)));
+    plan[id].checks.is_empty() && !needs_a_value
 }
 
 /// For each type, whether `is` holds for it or for any part, however deep.

@@ -1,0 +1,76 @@
+//! Makes one of typify's declarations fit to read: names, short paths and docs. Its types stay typify's.
+
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, GenericArgument, Ident, Path, PathArguments, Token, parse_quote};
+
+use super::definition::member_index;
+use crate::lower::{Item, Member};
+use crate::syntax::{docs, ident};
+
+pub(super) fn finish(declaration: &mut syn::Item, item: &Item) {
+    let members = item.members();
+    match declaration {
+        syn::Item::Struct(declaration) => {
+            declaration.attrs = attributes(item, &declaration.attrs);
+            for field in &mut declaration.fields {
+                field.ident.iter_mut().for_each(|name| rename(name, &mut field.attrs, &members));
+                shorten(&mut field.ty);
+            }
+        }
+        syn::Item::Enum(declaration) => {
+            declaration.attrs = attributes(item, &declaration.attrs);
+            for variant in &mut declaration.variants {
+                rename(&mut variant.ident, &mut variant.attrs, &members);
+                variant.fields.iter_mut().for_each(|field| shorten(&mut field.ty));
+            }
+        }
+        _ => {}
+    }
+}
+
+/// typify's serde attributes go, since serde's derives are not exact.
+fn attributes(item: &Item, declared: &[Attribute]) -> Vec<Attribute> {
+    let lists = declared.iter().filter(|attribute| attribute.path().is_ident("derive"));
+    let lists = lists.flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated));
+    let derived: Vec<Path> = lists.flatten().collect();
+    let standard = item.derives.iter().filter_map(|name| derived.iter().find(|path| path.is_ident(name)));
+    let users = item.user_derives.iter().filter_map(|path| syn::parse_str(path).ok()).filter(|path| !is_standard(path));
+
+    let mut attributes = docs(&item.docs);
+    attributes.push(parse_quote!(#[derive(#(#standard),* #(, #users)*)]));
+    attributes.extend(item.non_exhaustive.then(|| parse_quote!(#[non_exhaustive])));
+    attributes.extend(item.user_attributes.iter().flat_map(|text| Attribute::parse_outer.parse_str(text)).flatten());
+    attributes
+}
+
+/// Gives a numbered field or variant its name and its docs.
+fn rename(name: &mut Ident, attributes: &mut Vec<Attribute>, members: &[Member<'_>]) {
+    if let Some(member) = member_index(&name.to_string()).and_then(|index| members.get(index)) {
+        (*name, *attributes) = (ident(member.name), docs(member.docs));
+    }
+}
+
+/// `::std::vec::Vec` and the like are in the prelude. Any other path is one that typify was given.
+fn shorten(ty: &mut syn::Type) {
+    let syn::Type::Path(syn::TypePath { path, .. }) = ty else { return };
+    let is_in_prelude = |last: &&syn::PathSegment| ["Option", "String", "Vec"].iter().any(|name| last.ident == name);
+    let Some(mut last) = path.leading_colon.and(path.segments.last().filter(is_in_prelude)).cloned() else { return };
+    if let PathArguments::AngleBracketed(generics) = &mut last.arguments
+        && let Some(GenericArgument::Type(inner)) = generics.args.first_mut()
+    {
+        shorten(inner);
+    }
+    *path = last.into();
+}
+
+/// Whether the derive is of a standard trait, which a type has already wherever it can.
+fn is_standard(derive: &Path) -> bool {
+    const STANDARD: [&str; 9] = ["Debug", "Clone", "Copy", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
+    let names: Vec<String> = derive.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    match &names[..] {
+        [name] => STANDARD.contains(&&**name),
+        [library, .., name] => ["std", "core"].contains(&&**library) && STANDARD.contains(&&**name),
+        [] => false,
+    }
+}

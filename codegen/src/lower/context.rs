@@ -1,0 +1,19 @@
+//! What every part of lowering reads.
+
+use std::collections::{HashMap, HashSet};
+
+use super::spelling::Spelling;
+use super::traits::Traits;
+use crate::plan::{Plan, TypeId};
+use crate::schema::Graph;
+
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub graph: &'a Graph,
+    pub plan: &'a Plan,
+    pub traits: &'a Traits,
+    /// For a struct, the members that its narrower forms fix.
+    pub presets: &'a HashMap<TypeId, HashSet<String>>,
+    /// For the module being lowered.
+    pub spelling: Spelling<'a>,
+}

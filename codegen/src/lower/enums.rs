@@ -1,0 +1,103 @@
+//! Enums: of values, of the cases of a tag, and of alternatives.
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+use serde_json::Value;
+
+use super::context::Context;
+use super::model::{Case, CasePayload, Cases, Choice, DependentMember, Kind, Payload, Union, Variant};
+use super::ty::Type;
+use super::{docs, record};
+use crate::plan::{self, Form, Shape, TypeId, words};
+
+pub(super) fn of_values(cx: Context<'_>, choices: &[plan::Choice]) -> Kind {
+    fn lower<T>(cx: Context<'_>, choice: &plan::Choice, value: T) -> Choice<T> {
+        Choice { name: choice.name.clone(), docs: docs::of_choice(cx.graph, choice), value }
+    }
+    if choices.iter().all(|choice| choice.value.is_string()) {
+        let strings = choices.iter().filter_map(|choice| Some(lower(cx, choice, choice.value.as_str()?.to_owned())));
+        Kind::StringEnum(strings.collect())
+    } else {
+        Kind::ValueEnum(choices.iter().map(|choice| lower(cx, choice, choice.value.clone())).collect())
+    }
+}
+
+pub(super) fn cases(cx: Context<'_>, shape: &plan::Cases) -> Cases {
+    let keys: IndexSet<&str> = shape.cases.iter().flat_map(|case| &case.fields).map(|field| &*field.key).collect();
+    let keys: Vec<&str> = keys.into_iter().collect();
+    let variables = words::field_names(&keys, vec![None; keys.len()], &[]);
+    let members = keys.into_iter().zip(variables).map(|(key, variable)| DependentMember {
+        key: key.to_owned(),
+        variable,
+        early: one_type_or_null(cx, shape, key),
+    });
+    let cases = shape.cases.iter().map(|case| Case {
+        name: case.name.clone(),
+        docs: docs::of_case(&shape.tag, case),
+        tag: case.tag.clone(),
+        fields: case.fields.iter().map(|field| record::field(cx, field, "member")).collect(),
+        payload: match case.payload {
+            plan::CasePayload::Unit => CasePayload::Unit,
+            plan::CasePayload::Member(id) => CasePayload::Member(cx.spelling.stored(id)),
+            plan::CasePayload::Struct(id) => CasePayload::Struct(cx.spelling.stored(id)),
+        },
+    });
+    Cases { tag: shape.tag.clone(), members: members.collect(), cases: cases.collect() }
+}
+
+/// The type of the member `key`, if every case requires it and has it be either that type or null.
+fn one_type_or_null(cx: Context<'_>, shape: &plan::Cases, key: &str) -> Option<Type> {
+    let mut found = None;
+    for case in &shape.cases {
+        match case.fields.iter().find(|field| field.key == key)?.content {
+            plan::Content::Required(id) if found.is_none_or(|found| found == id) => found = Some(id),
+            plan::Content::Constant(Value::Null) => {}
+            _ => return None,
+        }
+    }
+    let refuses_null = |&id: &TypeId| {
+        !cx.traits.holds_custom(id) && cx.plan[id].rules.iter().any(|&rule| !cx.graph.holds(rule, &Value::Null))
+    };
+    found.filter(refuses_null).map(|id| cx.spelling.of(id))
+}
+
+pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
+    let payloads = shape.variants.iter().filter_map(|variant| variant.payload.stored());
+    let (mut uses, mut lists) = (HashMap::new(), 0);
+    for payload in payloads.map(|payload| cx.plan.underlying(payload)) {
+        *uses.entry(payload).or_insert(0) += 1;
+        lists += usize::from(matches!(cx.plan[payload].shape, Shape::List { .. }));
+    }
+    let value = |payload: TypeId| {
+        let underlying = cx.plan.underlying(payload);
+        let ty = &cx.plan[underlying];
+        let is_unambiguous = underlying != id && uses[&underlying] == 1;
+        let is_told_by_its_input = match ty.shape {
+            Shape::Struct(_) | Shape::Tuple(_) => true,
+            Shape::List { item, .. } => {
+                let holds_unions = matches!(cx.plan[cx.plan.underlying(item)].shape, Shape::Union(_));
+                lists == 1 && !holds_unions && cx.traits.is_finite(underlying)
+            }
+            _ => false,
+        };
+        let is_leaf =
+            matches!(ty.shape, Shape::Text { .. } | Shape::Integer { .. } | Shape::Number { .. } | Shape::Bool);
+        Payload::Value {
+            value: cx.spelling.stored(payload),
+            may_have_checks: !is_leaf && !matches!(ty.shape, Shape::Enum(_) | Shape::List { .. }),
+            has_from: is_unambiguous && matches!(ty.form, Form::Declared | Form::Newtype),
+            takes_plain: is_unambiguous && is_told_by_its_input,
+        }
+    };
+    let variants = shape.variants.iter().map(|variant| Variant {
+        name: variant.name.clone(),
+        docs: docs::of_variant(cx, variant),
+        payload: match &variant.payload {
+            plan::Payload::Constant(constant) => Payload::Constant(constant.clone()),
+            &plan::Payload::Value(payload) => value(payload),
+            &plan::Payload::Other(kinds) => Payload::Other(kinds),
+        },
+    });
+    Union { variants: variants.collect(), dispatch: shape.dispatch.clone() }
+}

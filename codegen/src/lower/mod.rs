@@ -1,0 +1,111 @@
+//! Stage 3: from the plan's shapes to Rust items, as plain data. Every decision about Rust is made here.
+
+mod check;
+mod constraint;
+mod context;
+mod docs;
+mod enums;
+mod model;
+mod prose;
+mod record;
+mod schemas;
+mod spelling;
+mod traits;
+mod ty;
+
+use std::collections::{BTreeSet, HashSet};
+
+use self::check::Checks;
+use self::context::Context;
+pub(crate) use self::model::*;
+pub(crate) use self::spelling::Spelling;
+use self::traits::Traits;
+pub(crate) use self::ty::Type;
+use crate::config::Config;
+use crate::plan::{self, Form, Plan, Shape, TypeId, words};
+use crate::schema::{Feature, Graph};
+
+pub(crate) fn lower(graph: &Graph, plan: &Plan, config: &Config) -> File {
+    let (traits, presets) = (&Traits::new(plan), &constraint::presets(graph, plan));
+    let mut features = BTreeSet::new();
+    let modules = plan.modules.iter().map(|planned| {
+        let cx = Context { graph, plan, traits, presets, spelling: Spelling::new(plan, planned.file) };
+        module(cx, config, planned, &mut features)
+    });
+    let root = plan.roots.first().map_or("", |&root| &plan[root].name);
+    File {
+        wrapper: format!("exactify_{}", words::snake(root).trim_matches('_')),
+        modules: modules.collect(),
+        inputs: plan.roots.len(),
+        schemas: schemas::schemas(graph, plan),
+        features,
+    }
+}
+
+fn module(cx: Context<'_>, config: &Config, module: &plan::Module, features: &mut BTreeSet<Feature>) -> Module {
+    let mut checks = Checks::new(cx.graph, module.types.iter().flat_map(|&id| cx.plan[id].checks.iter().copied()));
+    let type_names = module.types.iter().map(|&id| cx.plan[id].name.as_str()).collect();
+    let items = module.types.iter().map(|&id| {
+        let ty = &cx.plan[id];
+        checks.owner = &ty.name;
+        add_format_features(cx.plan, id, features);
+        let kind = kind(cx, &mut checks, id, &type_names);
+        Item {
+            id,
+            name: ty.name.clone(),
+            docs: docs::of_type(cx, id),
+            derives: if ty.form == Form::Alias { Vec::new() } else { cx.traits.derives(cx.plan, id) },
+            user_derives: ty.derives.clone(),
+            user_attributes: ty.attributes.clone(),
+            non_exhaustive: config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),
+            kind,
+        }
+    });
+    let items = items.collect();
+    let (checks, patterns, needed) = checks.finish();
+    features.extend(needed);
+    let document = &cx.graph[module.file].document;
+    Module {
+        name: module.name.clone(),
+        file_name: document.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
+        schema: document.value.clone(),
+        items,
+        checks,
+        patterns,
+    }
+}
+
+fn kind(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, type_names: &HashSet<&str>) -> Kind {
+    let ty = &cx.plan[id];
+    let builder = |checks: &mut Checks<'_>| {
+        let mut name = format!("{}Builder", ty.name);
+        while type_names.contains(name.as_str()) {
+            name += "Builder";
+        }
+        words::claim(&mut checks.taken, [name], "")
+    };
+    match &ty.shape {
+        Shape::Struct(shape) => Kind::Record(record::record(cx, checks, id, shape, builder)),
+        Shape::Tuple(shape) => Kind::Tuple(record::tuple(cx, checks, id, shape, builder)),
+        Shape::Enum(choices) => enums::of_values(cx, choices),
+        Shape::Cases(shape) => Kind::Cases(enums::cases(cx, shape)),
+        Shape::Union(shape) => Kind::Union(enums::union(cx, id, shape)),
+        _ if ty.form == Form::Newtype => Kind::Newtype(Newtype {
+            inner: cx.spelling.wrapped(id),
+            constraint: constraint::constraint(cx, checks, id),
+            // The compiler would follow a recursive type's conversions without end.
+            takes_plain: cx.traits.is_finite(id),
+        }),
+        _ => Kind::Alias(cx.spelling.expansion(id), constraint::constraint(cx, checks, id)),
+    }
+}
+
+/// Adds the runtime's features that the formats in the type's own spelling need.
+fn add_format_features(plan: &Plan, id: TypeId, features: &mut BTreeSet<Feature>) {
+    if let Shape::Text { format: Some(format), .. } = plan[id].shape {
+        features.extend(format.feature);
+    }
+    for part in plan[id].shape.parts().into_iter().filter(|&part| plan[part].form == Form::Inline) {
+        add_format_features(plan, part, features);
+    }
+}

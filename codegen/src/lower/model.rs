@@ -1,0 +1,441 @@
+//! Rust items as plain data. Every name and type is settled, so the later stages only write them down.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::ty::Type;
+use crate::pattern::Pattern;
+use crate::plan::{Dispatch, TypeId};
+use crate::schema::{Feature, Kinds, Num};
+
+/// One generated file.
+pub(crate) struct File {
+    /// The private module that holds everything.
+    pub wrapper: String,
+    /// One for each schema file: first those that were asked for, then those that they refer to.
+    pub modules: Vec<Module>,
+    /// How many of the modules were asked for.
+    pub inputs: usize,
+    pub schemas: Schemas,
+    /// The features of the runtime that the code needs.
+    pub features: BTreeSet<Feature>,
+}
+
+pub(crate) struct Module {
+    pub name: String,
+    /// The schema's file, without its folder.
+    pub file_name: String,
+    pub schema: Rc<Value>,
+    pub items: Vec<Item>,
+    pub checks: Vec<CheckFunction>,
+    pub patterns: Vec<PatternFunction>,
+}
+
+/// What the runtime makes each type's `JsonSchema` from, as JSON text by name.
+#[derive(Default)]
+pub(crate) struct Schemas {
+    pub types: Vec<(String, String)>,
+    /// The schemas of aliases, and subschemas that several others share.
+    pub parts: Vec<(String, String)>,
+}
+
+/// The lines of a doc comment, in Markdown.
+pub(crate) type Docs = Vec<String>;
+
+/// A struct, an enum or an alias.
+pub(crate) struct Item {
+    pub id: TypeId,
+    pub name: String,
+    pub docs: Docs,
+    /// The standard traits that it derives, in their conventional order.
+    pub derives: Vec<&'static str>,
+    /// The derives and attributes that the user asked for, as the user wrote them.
+    pub user_derives: Vec<String>,
+    pub user_attributes: Vec<String>,
+    pub non_exhaustive: bool,
+    pub kind: Kind,
+}
+
+pub(crate) enum Kind {
+    Alias(Type, Option<Constraint>),
+    Newtype(Newtype),
+    /// A struct for an object.
+    Record(Record),
+    /// A struct for an array whose items differ by position.
+    Tuple(Tuple),
+    StringEnum(Vec<Choice<String>>),
+    ValueEnum(Vec<Choice<Value>>),
+    /// An enum for some of an object's members: a tag, and those that depend on it.
+    Cases(Cases),
+    Union(Union),
+}
+
+/// What a field or a variant holds.
+#[derive(Clone)]
+pub(crate) struct Stored {
+    pub id: TypeId,
+    /// Its type, without any box.
+    pub ty: Type,
+    /// The struct or enum that it contains with no pointer between, which is what can make a type infinite.
+    pub contains: Option<TypeId>,
+    pub boxed: bool,
+}
+
+pub(crate) struct Newtype {
+    pub inner: Stored,
+    pub constraint: Option<Constraint>,
+    /// Whether a builder takes for it what it takes for the type inside.
+    pub takes_plain: bool,
+}
+
+pub(crate) struct Record {
+    pub fields: Vec<Field>,
+    /// Where undeclared members go: to the first whose pattern matches. The last has no pattern.
+    pub others: Vec<OtherMembers>,
+    pub dependencies: Vec<Dependency>,
+    pub check: Option<Check>,
+    pub builder: String,
+}
+
+pub(crate) struct Tuple {
+    pub fields: Vec<Field>,
+    /// The items after the fields, if there may be any.
+    pub rest: Option<Collection>,
+    pub check: Option<Check>,
+    pub builder: String,
+}
+
+/// A declared member of an object, or an item of a tuple.
+pub(crate) struct Field {
+    /// The member's name, or the item's index.
+    pub key: String,
+    pub name: String,
+    /// The name of its method in the builder.
+    pub setter: String,
+    pub docs: Docs,
+    pub content: Content,
+}
+
+pub(crate) enum Content {
+    Required {
+        value: Stored,
+        /// Whether its type is `Nullable`, for which the setter takes an `Option`.
+        is_nullable: bool,
+        /// Whether a narrower form of the struct fixes its value, and so fills it in.
+        has_preset: bool,
+    },
+    Optional(Stored, Option<DefaultAccessor>),
+    /// Always there and always this, so nothing is stored. A string is an associated constant of this name.
+    Constant(Value, Option<String>),
+    Forbidden,
+    Cases(Stored, Vec<VariantSetter>),
+}
+
+/// The method that gives an optional field, or else the schema's `default`.
+pub(crate) struct DefaultAccessor {
+    pub method: String,
+    pub value: Value,
+    pub is_copy: bool,
+}
+
+/// A builder's method that sets an enum of cases to one variant.
+pub(crate) struct VariantSetter {
+    pub method: String,
+    pub variant: String,
+    pub payload: Stored,
+    /// The member that the payload is the value of, unless it is a struct of several.
+    pub key: Option<String>,
+}
+
+/// The undeclared members whose names match a pattern, or all that are left.
+pub(crate) struct OtherMembers {
+    pub pattern: Option<Matcher>,
+    /// Absent where such members are refused.
+    pub map: Option<Collection>,
+}
+
+/// A field that is a map or a list of whatever has no field of its own.
+pub(crate) struct Collection {
+    pub name: String,
+    pub setter: String,
+    pub docs: Docs,
+    pub ty: Type,
+    pub element: Type,
+}
+
+/// `dependentRequired` between two optional fields, each given by its index.
+pub(crate) struct Dependency {
+    pub trigger: usize,
+    pub required: usize,
+}
+
+/// A variant that stands for one value.
+pub(crate) struct Choice<T> {
+    pub name: String,
+    pub docs: Docs,
+    pub value: T,
+}
+
+pub(crate) struct Cases {
+    /// The member that selects the variant.
+    pub tag: String,
+    /// Each member that some case declares.
+    pub members: Vec<DependentMember>,
+    pub cases: Vec<Case>,
+}
+
+pub(crate) struct DependentMember {
+    pub key: String,
+    pub variable: String,
+    /// Its type, if it is that or else null whatever the tag is. It can then be read before the tag is known.
+    pub early: Option<Type>,
+}
+
+pub(crate) struct Case {
+    pub name: String,
+    pub docs: Docs,
+    /// The value of the tag.
+    pub tag: String,
+    pub fields: Vec<Field>,
+    pub payload: CasePayload,
+}
+
+pub(crate) enum CasePayload {
+    Unit,
+    /// The value of the case's one stored field.
+    Member(Stored),
+    /// A struct of the case's stored fields.
+    Struct(Stored),
+}
+
+pub(crate) struct Union {
+    pub variants: Vec<Variant>,
+    /// How a variant is chosen for each JSON type that has any.
+    pub dispatch: Vec<(Kinds, Dispatch)>,
+}
+
+pub(crate) struct Variant {
+    pub name: String,
+    pub docs: Docs,
+    pub payload: Payload,
+}
+
+pub(crate) enum Payload {
+    Constant(Value),
+    Value {
+        value: Stored,
+        may_have_checks: bool,
+        /// Whether the enum is `From` the value.
+        has_from: bool,
+        /// Whether a builder takes for the enum what it takes for the value.
+        takes_plain: bool,
+    },
+    /// Any value of these types, for which the schema has no rule.
+    Other(Kinds),
+}
+
+/// The rules of an alias or a newtype that its other parameters cannot hold. A marker in `rule` carries them.
+pub(crate) struct Constraint {
+    /// Its entry in [`Schemas`].
+    pub schema: String,
+    pub subject: Subject,
+    pub check: Option<Check>,
+}
+
+pub(crate) enum Subject {
+    /// A string, with its patterns. They are matched before the check is run.
+    Text(Vec<Matcher>),
+    /// Any other value, with the members that the check allows only one value for.
+    Value(Vec<(String, Value)>),
+}
+
+/// A pattern, and the name of its function in `pattern`.
+#[derive(Clone)]
+pub(crate) struct Matcher {
+    pub source: String,
+    pub function: String,
+}
+
+pub(crate) struct PatternFunction {
+    pub name: String,
+    pub docs: Docs,
+    pub pattern: Pattern,
+}
+
+/// A subschema as a function in `check`.
+pub(crate) struct CheckFunction {
+    pub name: String,
+    pub body: Check,
+    /// Whether its outcome for a value is remembered, since it is reached in several ways.
+    pub is_shared: bool,
+}
+
+/// Steps that a value must all pass.
+pub(crate) type Check = Vec<Step>;
+
+pub(crate) enum Step {
+    /// A [`CheckFunction`], by name.
+    Call(String),
+    /// A method of the runtime's `Instance`, which has one for each keyword.
+    Keyword(&'static str, Vec<Argument>),
+    /// A `format`, by its marker type.
+    Format(Type),
+}
+
+pub(crate) enum Argument {
+    Count(usize),
+    Unbounded,
+    Number(Num),
+    Text(String),
+    Value(Value),
+    Kinds(Kinds),
+    Matcher(Matcher),
+    Check(Check),
+    List(Vec<Argument>),
+    /// What an `unevaluated` keyword passes over, if the value passes the check.
+    EvaluatedIf(Check, Vec<Evaluated>),
+}
+
+pub(crate) enum Evaluated {
+    All,
+    Names(Vec<String>),
+    Matching(Matcher),
+    Prefix(usize),
+    Passing(Check),
+}
+
+/// A field or a variant, as its declaration has it.
+pub(crate) struct Member<'a> {
+    /// Empty for the field of a newtype.
+    pub name: &'a str,
+    pub docs: &'a [String],
+    /// Absent for a unit variant. For an optional field it is the type in the `Option`.
+    pub ty: Option<Type>,
+    pub is_optional: bool,
+    pub stored: Option<&'a Stored>,
+}
+
+impl Stored {
+    /// Its type, in its box if it has one.
+    pub fn held(&self) -> Type {
+        if self.boxed { Type::Box(Box::new(self.ty.clone())) } else { self.ty.clone() }
+    }
+}
+
+impl Content {
+    pub fn stored(&self) -> Option<&Stored> {
+        match self {
+            Self::Required { value, .. } | Self::Optional(value, _) | Self::Cases(value, _) => Some(value),
+            Self::Constant(..) | Self::Forbidden => None,
+        }
+    }
+
+    fn stored_mut(&mut self) -> Option<&mut Stored> {
+        match self {
+            Self::Required { value, .. } | Self::Optional(value, _) | Self::Cases(value, _) => Some(value),
+            Self::Constant(..) | Self::Forbidden => None,
+        }
+    }
+}
+
+impl CasePayload {
+    pub fn stored(&self) -> Option<&Stored> {
+        match self {
+            Self::Unit => None,
+            Self::Member(value) | Self::Struct(value) => Some(value),
+        }
+    }
+}
+
+impl<'a> Member<'a> {
+    fn new(name: &'a str, docs: &'a [String], stored: Option<&'a Stored>) -> Self {
+        Self { name, docs, ty: stored.map(Stored::held), is_optional: false, stored }
+    }
+
+    fn of_field(field: &'a Field) -> Option<Self> {
+        let member = Self::new(&field.name, &field.docs, Some(field.content.stored()?));
+        Some(Self { is_optional: matches!(field.content, Content::Optional(..)), ..member })
+    }
+
+    fn of_collection(field: &'a Collection) -> Self {
+        Self { ty: Some(field.ty.clone()), ..Self::new(&field.name, &field.docs, None) }
+    }
+
+    fn of_variant(Variant { name, docs, payload }: &'a Variant) -> Self {
+        match payload {
+            Payload::Constant(_) => Self::new(name, docs, None),
+            Payload::Value { value, .. } => Self::new(name, docs, Some(value)),
+            Payload::Other(_) => Self { ty: Some(Type::runtime("Value")), ..Self::new(name, docs, None) },
+        }
+    }
+}
+
+impl Record {
+    pub fn maps(&self) -> impl Iterator<Item = &Collection> {
+        self.others.iter().filter_map(|others| others.map.as_ref())
+    }
+}
+
+impl Item {
+    pub fn is_enum(&self) -> bool {
+        matches!(self.kind, Kind::StringEnum(_) | Kind::ValueEnum(_) | Kind::Cases(_) | Kind::Union(_))
+    }
+
+    /// The fields or variants that it declares, in order.
+    pub fn members(&self) -> Vec<Member<'_>> {
+        match &self.kind {
+            Kind::Alias(..) => Vec::new(),
+            Kind::Newtype(newtype) => vec![Member::new("", &[], Some(&newtype.inner))],
+            Kind::Record(record) => record
+                .fields
+                .iter()
+                .filter_map(Member::of_field)
+                .chain(record.maps().map(Member::of_collection))
+                .collect(),
+            Kind::Tuple(Tuple { fields, rest, .. }) => {
+                fields.iter().filter_map(Member::of_field).chain(rest.iter().map(Member::of_collection)).collect()
+            }
+            Kind::StringEnum(choices) => choices.iter().map(|it| Member::new(&it.name, &it.docs, None)).collect(),
+            Kind::ValueEnum(choices) => choices.iter().map(|it| Member::new(&it.name, &it.docs, None)).collect(),
+            Kind::Cases(Cases { cases, .. }) => {
+                cases.iter().map(|case| Member::new(&case.name, &case.docs, case.payload.stored())).collect()
+            }
+            Kind::Union(union) => union.variants.iter().map(Member::of_variant).collect(),
+        }
+    }
+
+    /// What its members hold, for putting some of it in boxes.
+    pub fn stored_mut(&mut self) -> Vec<&mut Stored> {
+        match &mut self.kind {
+            Kind::Alias(..) | Kind::StringEnum(_) | Kind::ValueEnum(_) => Vec::new(),
+            Kind::Newtype(newtype) => vec![&mut newtype.inner],
+            Kind::Record(Record { fields, .. }) | Kind::Tuple(Tuple { fields, .. }) => {
+                fields.iter_mut().filter_map(|field| field.content.stored_mut()).collect()
+            }
+            Kind::Cases(Cases { cases, .. }) => (cases.iter_mut())
+                .filter_map(|case| match &mut case.payload {
+                    CasePayload::Member(value) | CasePayload::Struct(value) => Some(value),
+                    CasePayload::Unit => None,
+                })
+                .collect(),
+            Kind::Union(Union { variants, .. }) => (variants.iter_mut())
+                .filter_map(|variant| match &mut variant.payload {
+                    Payload::Value { value, .. } => Some(value),
+                    Payload::Constant(_) | Payload::Other(_) => None,
+                })
+                .collect(),
+        }
+    }
+}
+
+impl File {
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.modules.iter().flat_map(|module| &module.items)
+    }
+
+    pub fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
+        self.modules.iter_mut().flat_map(|module| &mut module.items)
+    }
+}

@@ -1,0 +1,142 @@
+//! Structs, for objects and for arrays by position, with their builders and accessors.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::check::Checks;
+use super::context::Context;
+use super::docs;
+use super::model::{
+    Collection, Content, DefaultAccessor, Dependency, Field, OtherMembers, Record, Tuple, VariantSetter,
+};
+use crate::plan::{self, CasePayload, Form, Shape, TypeId, words};
+use crate::schema::Keyword;
+
+pub(super) fn record(
+    cx: Context<'_>,
+    checks: &mut Checks<'_>,
+    id: TypeId,
+    shape: &plan::Struct,
+    builder: impl FnOnce(&mut Checks<'_>) -> String,
+) -> Record {
+    let names = shape.fields.iter().map(|field| &field.name).chain(shape.rest.iter().map(|rest| &rest.name));
+    let mut setters: HashSet<String> = names.cloned().collect();
+    let mut fields: Vec<Field> = shape.fields.iter().map(|planned| field(cx, planned, "member")).collect();
+    for ((field, planned), accessor) in fields.iter_mut().zip(&shape.fields).zip(accessor_names(&shape.fields)) {
+        if field.content.stored().is_some() {
+            field.setter = setter(&field.name, &mut setters);
+        }
+        match (&mut field.content, &planned.content) {
+            (Content::Required { has_preset, .. }, _) => {
+                *has_preset = cx.presets.get(&id).is_some_and(|keys| keys.contains(&field.key));
+            }
+            (Content::Optional(_, default), &plan::Content::Optional(ty, Some(ref value)))
+                if !cx.traits.holds_custom(ty) =>
+            {
+                *default =
+                    Some(DefaultAccessor { method: accessor, value: value.clone(), is_copy: cx.traits.is_copy(ty) });
+            }
+            (Content::Cases(cases, methods), _) => *methods = variant_setters(cx, &field.name, cases.id, &mut setters),
+            _ => {}
+        }
+    }
+    let others = shape.rest.iter().map(|rest| OtherMembers {
+        pattern: rest.pattern.as_ref().map(|pattern| checks.matcher(pattern)),
+        map: rest.value.map(|value| Collection {
+            name: rest.name.clone(),
+            setter: setter(&rest.name, &mut setters),
+            docs: docs::of_map(rest),
+            ty: cx.spelling.map_of(value),
+            element: cx.spelling.of(value),
+        }),
+    });
+    let others = others.collect();
+
+    let (mut rules, mut dependencies) = (cx.plan[id].checks.clone(), Vec::new());
+    rules.retain(|&rule| between_fields(&cx.graph[rule], &fields).map(|found| dependencies.extend(found)).is_none());
+    Record { fields, others, dependencies, check: checks.of(&rules), builder: builder(checks) }
+}
+
+pub(super) fn tuple(
+    cx: Context<'_>,
+    checks: &mut Checks<'_>,
+    id: TypeId,
+    shape: &plan::Tuple,
+    builder: impl FnOnce(&mut Checks<'_>) -> String,
+) -> Tuple {
+    let mut setters: HashSet<String> = shape.fields.iter().map(|field| field.name.clone()).collect();
+    let fields = (shape.fields.iter())
+        .map(|planned| Field { setter: setter(&planned.name, &mut setters), ..field(cx, planned, "item at index") });
+    let rest = shape.rest.map(|item| Collection {
+        name: "rest".to_owned(),
+        setter: "rest".to_owned(),
+        docs: vec!["The items after those.".to_owned()],
+        ty: cx.spelling.vec_of(item),
+        element: cx.spelling.of(item),
+    });
+    Tuple { fields: fields.collect(), rest, check: checks.of(&cx.plan[id].checks), builder: builder(checks) }
+}
+
+/// A field, less what depends on the other fields of its struct.
+pub(super) fn field(cx: Context<'_>, field: &plan::Field, noun: &str) -> Field {
+    let content = match field.content {
+        plan::Content::Required(id) => {
+            let ty = &cx.plan[cx.plan.underlying(id)];
+            let is_nullable = matches!(ty.shape, Shape::Nullable(_)) && ty.form != Form::Newtype;
+            Content::Required { value: cx.spelling.stored(id), is_nullable, has_preset: false }
+        }
+        plan::Content::Optional(id, _) => Content::Optional(cx.spelling.stored(id), None),
+        plan::Content::Constant(ref value) => {
+            Content::Constant(value.clone(), matches!(value, Value::String(_)).then(|| constant_name(&field.name)))
+        }
+        plan::Content::Forbidden => Content::Forbidden,
+        plan::Content::Cases(id) => Content::Cases(cx.spelling.stored(id), Vec::new()),
+    };
+    let (key, name) = (field.key.clone(), field.name.clone());
+    Field { key, setter: name.clone(), name, docs: docs::of_field(cx, field, noun), content }
+}
+
+/// A setter has its field's name, unless that is the builder's own `build`.
+fn setter(field: &str, taken: &mut HashSet<String>) -> String {
+    if field == "build" { words::claim(taken, ["build_".to_owned()], "_") } else { field.to_owned() }
+}
+
+/// A setter for each variant that holds something, so that its builder can go in unbuilt.
+fn variant_setters(cx: Context<'_>, field: &str, cases: TypeId, taken: &mut HashSet<String>) -> Vec<VariantSetter> {
+    let Shape::Cases(shape) = &cx.plan[cases].shape else { return Vec::new() };
+    let setters = shape.cases.iter().filter_map(|case| {
+        let payload = cx.spelling.stored(case.payload.stored()?);
+        let member = case.fields.iter().find(|field| field.content.stored().is_some());
+        Some(VariantSetter {
+            method: words::claim(taken, [words::snake(&format!("{field} {}", case.name))], "_"),
+            variant: case.name.clone(),
+            payload,
+            key: member.filter(|_| matches!(case.payload, CasePayload::Member(_))).map(|member| member.key.clone()),
+        })
+    });
+    setters.collect()
+}
+
+/// For each field, the name of its `_or_default` method.
+fn accessor_names(fields: &[plan::Field]) -> Vec<String> {
+    // Two underscores in a row would not be snake case. A field with none at its end has the first claim.
+    let stem = |field: &plan::Field| format!("{}_or_default", field.name.trim_end_matches('_'));
+    let wishes = fields.iter().map(|field| vec![stem(field), stem(field) + "_"]);
+    let chosen = fields.iter().map(|field| (!field.name.ends_with('_')).then(|| stem(field)));
+    words::unique_names(wishes.collect(), chosen.collect(), &[], "_")
+}
+
+/// The associated constant of a member that is always one string.
+fn constant_name(field: &str) -> String {
+    field.strip_suffix('_').filter(|stem| words::is_keyword(stem)).unwrap_or(field).to_uppercase()
+}
+
+/// A `dependentRequired` that only asks which optional fields are present, and so can look at them directly.
+fn between_fields(keyword: &Keyword, fields: &[Field]) -> Option<Vec<Dependency>> {
+    let Keyword::DependentRequired(trigger, names) = keyword else { return None };
+    let optional = |key: &String| {
+        fields.iter().position(|field| field.key == *key && matches!(field.content, Content::Optional(..)))
+    };
+    names.iter().map(|name| Some(Dependency { trigger: optional(trigger)?, required: optional(name)? })).collect()
+}

@@ -1,0 +1,154 @@
+//! Which Rust type a shape is, as it is written where it is used.
+
+use super::model::Stored;
+use super::ty::{Reference, Type};
+use crate::plan::{Form, Plan, Shape, TypeId};
+use crate::schema::{Feature, FileId, Format};
+
+/// Spells types for the module of one schema file.
+#[derive(Clone, Copy)]
+pub(crate) struct Spelling<'a> {
+    plan: &'a Plan,
+    file: FileId,
+}
+
+/// A generic argument, and whether it is its parameter's default.
+type Argument = (Type, bool);
+
+impl<'a> Spelling<'a> {
+    pub fn new(plan: &'a Plan, file: FileId) -> Self {
+        Self { plan, file }
+    }
+
+    pub fn of(self, id: TypeId) -> Type {
+        if self.plan[id].form == Form::Inline { self.expansion(id) } else { Type::Item(self.reference(id)) }
+    }
+
+    /// `id` as a field or a variant holds it.
+    pub(super) fn stored(self, id: TypeId) -> Stored {
+        let contains = if self.is_nominal(id) { Some(id) } else { self.inside(id) };
+        Stored { id, ty: self.of(id), contains, boxed: false }
+    }
+
+    /// What the newtype `id` wraps.
+    pub(super) fn wrapped(self, id: TypeId) -> Stored {
+        Stored { id, ty: self.expansion(id), contains: self.inside(id), boxed: false }
+    }
+
+    fn is_nominal(self, id: TypeId) -> bool {
+        matches!(self.plan[id].form, Form::Declared | Form::Newtype)
+    }
+
+    /// The struct or enum that the shape of `id` wraps with no pointer between.
+    fn inside(self, id: TypeId) -> Option<TypeId> {
+        let wrapped = |id: &TypeId| match &self.plan[*id].shape {
+            &Shape::Nullable(inner) | &Shape::Refined(inner) => Some(inner),
+            Shape::Custom { parameters, .. } => parameters.first().copied(),
+            _ => None,
+        };
+        std::iter::successors(wrapped(&id), wrapped).find(|&inner| self.is_nominal(inner))
+    }
+
+    fn reference(self, id: TypeId) -> Reference {
+        let file = self.plan[id].file;
+        let module = self.plan.modules.iter().find(|module| file != self.file && module.file == file);
+        Reference { id, module: module.map(|module| module.name.clone()), name: self.plan[id].name.clone() }
+    }
+
+    pub(super) fn map_of(self, value: TypeId) -> Type {
+        let is_default = matches!((&self.plan[value].shape, self.plan[value].form), (Shape::Any, Form::Inline));
+        runtime("Map", [(self.of(value), is_default)])
+    }
+
+    pub(super) fn vec_of(self, item: TypeId) -> Type {
+        Type::Vec(Box::new(self.of(item)))
+    }
+
+    /// What an alias or a newtype stands for. Under an alias it is a runtime type, since those have exact serde.
+    pub(super) fn expansion(self, id: TypeId) -> Type {
+        let ty = &self.plan[id];
+        let (is_alias, has_checks) = (ty.form == Form::Alias, !ty.checks.is_empty());
+        let marker = if has_checks { (Type::Marker(self.reference(id)), false) } else { (Type::Unit, true) };
+        let unchecked = match ty.shape {
+            Shape::Text { min: 0, max: usize::MAX, format: None } if !is_alias && !has_checks => return Type::String,
+            Shape::Text { min, max, format } => return text(min, max, format, marker),
+            Shape::Integer { min: Some(0), max: None, plain: false } if !is_alias && !has_checks => return Type::U64,
+            Shape::Integer { min, max, plain: true } => return integer(min, max, (Type::runtime("NoFraction"), false)),
+            Shape::Integer { min, max, plain: false } => return integer(min, max, marker),
+            Shape::Number { min, max } => {
+                let min = bound(min.map(i128::from), Type::Constant("i64::MIN"));
+                return runtime("Number", [min, bound(max.map(i128::from), Type::Constant("i64::MAX")), marker]);
+            }
+            Shape::List { item, min: 0, max: usize::MAX, unique: false } if !is_alias || has_checks => {
+                self.vec_of(item)
+            }
+            Shape::List { item, min, max, unique } => {
+                let name = if unique { "UniqueList" } else { "List" };
+                runtime(name, [(self.of(item), false), (count(min), min == 0), limit(max)])
+            }
+            Shape::Map(value) => self.map_of(value),
+            Shape::Nullable(inner) => runtime("Nullable", [(self.of(inner), false)]),
+            Shape::Refined(inner) => self.of(inner),
+            Shape::Custom { ref path, ref parameters } => {
+                let users = Type::User(path.clone(), parameters.iter().map(|&id| self.of(id)).collect());
+                runtime("Custom", [(users, false)])
+            }
+            Shape::Never => Type::runtime("Never"),
+            Shape::Null => Type::runtime("Null"),
+            Shape::Bool => Type::Bool,
+            Shape::Any => Type::runtime("Value"),
+            Shape::Enum(_) | Shape::Struct(_) | Shape::Tuple(_) | Shape::Cases(_) | Shape::Union(_) => {
+                return Type::Item(self.reference(id));
+            }
+        };
+        if has_checks { runtime("Checked", [(unchecked, false), marker]) } else { unchecked }
+    }
+}
+
+fn text(min: usize, max: usize, format: Option<&Format>, marker: Argument) -> Type {
+    /// The formats that the runtime has an alias for.
+    const ALIASED: [&str; 4] = ["DateTime", "Date", "Time", "Uuid"];
+    match (min, max, format) {
+        (0, usize::MAX, Some(format)) if ALIASED.contains(&format.marker) => runtime(format.marker, [marker]),
+        (0, usize::MAX, Some(format)) => runtime("Formatted", [(format_marker(format), false), marker]),
+        (0, usize::MAX, None) if marker.0 == Type::Unit => Type::runtime("Text"),
+        (0, usize::MAX, None) => runtime("Matching", [marker]),
+        _ => {
+            let format = format.map_or((Type::Unit, true), |format| (format_marker(format), false));
+            runtime("Text", [(count(min), false), limit(max), marker, format])
+        }
+    }
+}
+
+fn integer(min: Option<i128>, max: Option<i128>, marker: Argument) -> Type {
+    let (name, lowest, highest) = match (min, max) {
+        (Some(0..), _) => ("UInt", Type::Number(0), Type::Constant("u64::MAX")),
+        (_, Some(max)) if i64::try_from(max).is_ok() => ("Int", Type::Constant("i64::MIN"), Type::Constant("i64::MAX")),
+        _ => ("Integer", Type::Constant("i64::MIN as i128"), Type::Constant("u64::MAX as i128")),
+    };
+    runtime(name, [bound(min, lowest), bound(max, highest), marker])
+}
+
+pub(super) fn format_marker(format: &Format) -> Type {
+    let module = if format.feature == Some(Feature::Fallback) { "fallback" } else { "format" };
+    Type::runtime(&format!("{module}::{}", format.marker))
+}
+
+fn count(count: usize) -> Type {
+    Type::Number(count as i128)
+}
+
+fn limit(max: usize) -> Argument {
+    if max == usize::MAX { (Type::Constant("rt::UNBOUNDED"), true) } else { (count(max), false) }
+}
+
+fn bound(bound: Option<i128>, default: Type) -> Argument {
+    bound.map_or((default, true), |bound| (Type::Number(bound), false))
+}
+
+/// The runtime's type `name` with its arguments, less the defaults at the end.
+fn runtime(name: &str, arguments: impl IntoIterator<Item = Argument>) -> Type {
+    let mut arguments: Vec<_> = arguments.into_iter().collect();
+    while arguments.pop_if(|(_, is_default)| *is_default).is_some() {}
+    Type::Runtime(name.to_owned(), arguments.into_iter().map(|(argument, _)| argument).collect())
+}

@@ -1,0 +1,80 @@
+//! A Rust type, as it is written in one module.
+
+use std::fmt;
+
+use crate::plan::TypeId;
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Type {
+    Unit,
+    Bool,
+    U64,
+    String,
+    Vec(Box<Type>),
+    Box(Box<Type>),
+    /// A generated struct, enum or alias.
+    Item(Reference),
+    /// The marker in `rule` that carries the checks of a generated alias.
+    Marker(Reference),
+    /// A type of the runtime, by its path there, with its generic arguments.
+    Runtime(String, Vec<Type>),
+    /// A type of the user's, as the user wrote it, with its generic arguments.
+    User(String, Vec<Type>),
+    /// A number as a generic argument.
+    Number(i128),
+    /// A named constant as a generic argument.
+    Constant(&'static str),
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Reference {
+    pub id: TypeId,
+    /// Absent for an item of the same module.
+    pub module: Option<String>,
+    pub name: String,
+}
+
+impl Type {
+    /// A type of the runtime that has no arguments.
+    pub fn runtime(path: &str) -> Self {
+        Self::Runtime(path.to_owned(), Vec::new())
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unit => f.write_str("()"),
+            Self::Bool => f.write_str("bool"),
+            Self::U64 => f.write_str("u64"),
+            Self::String => f.write_str("String"),
+            Self::Vec(item) => write!(f, "Vec<{item}>"),
+            Self::Box(inner) => write!(f, "Box<{inner}>"),
+            Self::Item(item) => write!(f, "{}{}", Prefix(item), item.name),
+            Self::Marker(item) => write!(f, "{}rule::{}", Prefix(item), item.name),
+            Self::Runtime(path, arguments) => write!(f, "rt::{path}{}", Arguments(arguments)),
+            Self::User(path, arguments) => write!(f, "{path}{}", Arguments(arguments)),
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Constant(path) => write!(f, "{{ {path} }}"),
+        }
+    }
+}
+
+struct Prefix<'a>(&'a Reference);
+
+impl fmt::Display for Prefix<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.module.iter().try_for_each(|module| write!(f, "{module}::"))
+    }
+}
+
+struct Arguments<'a>(&'a [Type]);
+
+impl fmt::Display for Arguments<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((first, others)) = self.0.split_first() else { return Ok(()) };
+        write!(f, "<{first}")?;
+        others.iter().try_for_each(|argument| write!(f, ", {argument}"))?;
+        f.write_str(">")
+    }
+}
