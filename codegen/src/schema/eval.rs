@@ -48,77 +48,65 @@ impl Judge<'_> {
         outcome
     }
 
+    /// Every keyword has an arm of its own, so that a new one cannot pass for true unnoticed.
     fn holds(&mut self, rule: RuleId, value: &Value) -> bool {
-        let keyword = &self.graph[rule];
-        match (keyword, value) {
-            (Keyword::Types(kinds), _) => Kinds::of(value).within(*kinds),
-            (Keyword::Values(values), _) => values.iter().any(|allowed| equal(allowed, value)),
-            (Keyword::All(nodes), _) => nodes.iter().all(|&node| self.accepts(node, value)),
-            (Keyword::Any(nodes), _) => nodes.iter().any(|&node| self.accepts(node, value)),
-            (Keyword::One(nodes), _) => nodes.iter().filter(|&&node| self.accepts(node, value)).take(2).count() == 1,
-            (Keyword::Not(node), _) => !self.accepts(*node, value),
-            (&Keyword::If { condition, then, otherwise }, _) => {
+        let number = |holds: &dyn Fn(Num) -> bool| value.as_number().is_none_or(|n| Num::from_json(n).is_ok_and(holds));
+        let (text, items, members) = (value.as_str(), value.as_array(), value.as_object());
+        let has = |name: &String| members.is_some_and(|members| members.contains_key(name));
+        match &self.graph[rule] {
+            Keyword::Types(kinds) => Kinds::of(value).within(*kinds),
+            Keyword::Values(values) => values.iter().any(|allowed| equal(allowed, value)),
+
+            Keyword::Minimum(bound) => number(&|number| bound.admits_above(number)),
+            Keyword::Maximum(bound) => number(&|number| bound.admits_below(number)),
+            Keyword::MultipleOf(divisor) => number(&|number| number.is_multiple_of(*divisor)),
+
+            Keyword::MinLength(min) => text.is_none_or(|text| text.chars().count() >= *min),
+            Keyword::MaxLength(max) => text.is_none_or(|text| text.chars().count() <= *max),
+            Keyword::Pattern(pattern) => text.is_none_or(|text| pattern.is_match(text)),
+            Keyword::Format(format) => text.is_none_or(format.accepts),
+
+            Keyword::Items { prefix, rest } => (items.into_iter().flatten().enumerate())
+                .all(|(index, item)| self.accepts(*prefix.get(index).unwrap_or(rest), item)),
+            Keyword::MinItems(min) => items.is_none_or(|items| items.len() >= *min),
+            Keyword::MaxItems(max) => items.is_none_or(|items| items.len() <= *max),
+            Keyword::UniqueItems => items.is_none_or(|items| first_repeat(items).is_none()),
+            &Keyword::Contains { schema, min, max, .. } => items.is_none_or(|items| {
+                (min..=max).contains(&items.iter().filter(|item| self.accepts(schema, item)).count())
+            }),
+            Keyword::UnevaluatedItems { covers, rest } => items.is_none_or(|items| {
+                let sets = self.active(covers, value);
+                items.iter().enumerate().all(|(index, item)| {
+                    sets.iter().any(|set| set.everything || index < set.prefix)
+                        || sets.iter().flat_map(|set| &set.matching).any(|&node| self.accepts(node, item))
+                        || self.accepts(*rest, item)
+                })
+            }),
+
+            Keyword::Members(rule) => (members.into_iter().flatten())
+                .all(|(name, member)| rule.schemas(name).into_iter().all(|node| self.accepts(node, member))),
+            Keyword::Required(names) => members.is_none() || names.iter().all(has),
+            Keyword::MinProperties(min) => members.is_none_or(|members| members.len() >= *min),
+            Keyword::MaxProperties(max) => members.is_none_or(|members| members.len() <= *max),
+            Keyword::PropertyNames(node) => {
+                members.into_iter().flat_map(Map::keys).all(|name| self.graph.accepts(*node, &name.as_str().into()))
+            }
+            Keyword::DependentRequired(trigger, names) => !has(trigger) || names.iter().all(has),
+            Keyword::DependentSchema(trigger, node) => !has(trigger) || self.accepts(*node, value),
+            Keyword::UnevaluatedProperties { covers, rest } => members.is_none_or(|members| {
+                let sets = self.active(covers, value);
+                let is_evaluated = |name: &str| sets.iter().any(|set| set.covers_name(name));
+                members.iter().all(|(name, member)| is_evaluated(name) || self.accepts(*rest, member))
+            }),
+
+            Keyword::All(nodes) => nodes.iter().all(|&node| self.accepts(node, value)),
+            Keyword::Any(nodes) => nodes.iter().any(|&node| self.accepts(node, value)),
+            Keyword::One(nodes) => nodes.iter().filter(|&&node| self.accepts(node, value)).take(2).count() == 1,
+            Keyword::Not(node) => !self.accepts(*node, value),
+            &Keyword::If { condition, then, otherwise } => {
                 let branch = if self.accepts(condition, value) { then } else { otherwise };
                 self.accepts(branch, value)
             }
-            (_, Value::Number(number)) => Num::from_json(number).is_ok_and(|number| match keyword {
-                Keyword::Minimum(bound) => bound.admits_above(number),
-                Keyword::Maximum(bound) => bound.admits_below(number),
-                Keyword::MultipleOf(divisor) => number.is_multiple_of(*divisor),
-                _ => true,
-            }),
-            (Keyword::MinLength(min), Value::String(text)) => text.chars().count() >= *min,
-            (Keyword::MaxLength(max), Value::String(text)) => text.chars().count() <= *max,
-            (Keyword::Pattern(pattern), Value::String(text)) => pattern.is_match(text),
-            (Keyword::Format(format), Value::String(text)) => (format.accepts)(text),
-            (_, Value::Array(items)) => self.holds_for_array(keyword, value, items),
-            (_, Value::Object(members)) => self.holds_for_object(keyword, value, members),
-            _ => true,
-        }
-    }
-
-    fn holds_for_array(&mut self, keyword: &Keyword, value: &Value, items: &Vec<Value>) -> bool {
-        match keyword {
-            Keyword::Items { prefix, rest } => {
-                items.iter().enumerate().all(|(index, item)| self.accepts(*prefix.get(index).unwrap_or(rest), item))
-            }
-            Keyword::MinItems(min) => items.len() >= *min,
-            Keyword::MaxItems(max) => items.len() <= *max,
-            Keyword::UniqueItems => first_repeat(items).is_none(),
-            &Keyword::Contains { schema, min, max, .. } => {
-                (min..=max).contains(&items.iter().filter(|item| self.accepts(schema, item)).count())
-            }
-            Keyword::UnevaluatedItems { covers, rest } => {
-                let covers = self.active(covers, value);
-                items.iter().enumerate().all(|(index, item)| {
-                    let mut matching = covers.iter().flat_map(|cover| &cover.matching);
-                    covers.iter().any(|cover| cover.everything || index < cover.prefix)
-                        || matching.any(|&node| self.accepts(node, item))
-                        || self.accepts(*rest, item)
-                })
-            }
-            _ => true,
-        }
-    }
-
-    fn holds_for_object(&mut self, keyword: &Keyword, value: &Value, members: &Map<String, Value>) -> bool {
-        let has_all = |names: &[String]| names.iter().all(|name| members.contains_key(name));
-        match keyword {
-            Keyword::Members(rule) => members
-                .iter()
-                .all(|(name, member)| rule.schemas(name).into_iter().all(|node| self.accepts(node, member))),
-            Keyword::Required(names) => has_all(names),
-            Keyword::MinProperties(min) => members.len() >= *min,
-            Keyword::MaxProperties(max) => members.len() <= *max,
-            Keyword::PropertyNames(node) => members.keys().all(|name| self.graph.accepts(*node, &name.as_str().into())),
-            Keyword::DependentRequired(trigger, names) => !members.contains_key(trigger) || has_all(names),
-            Keyword::DependentSchema(trigger, node) => !members.contains_key(trigger) || self.accepts(*node, value),
-            Keyword::UnevaluatedProperties { covers, rest } => {
-                let covers = self.active(covers, value);
-                let evaluated = |name: &str| covers.iter().any(|cover| cover.covers_name(name));
-                members.iter().all(|(name, member)| evaluated(name) || self.accepts(*rest, member))
-            }
-            _ => true,
         }
     }
 
