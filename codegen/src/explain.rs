@@ -82,10 +82,10 @@ pub(crate) fn explain(Loaded { graph, .. }: &Loaded, plan: &Plan) -> String {
 fn detail(graph: &Graph, rule: RuleId) -> String {
     let engine = |pattern: &Pattern| match pattern.strategy() {
         Strategy::Linear(_) => "by the regex crate, in linear time",
-        Strategy::Backtracking if pattern.syntax().is_some() => {
-            "by backtracking, as it is too large for an automaton: not in linear time"
+        Strategy::Backtracking if pattern.never_gives_up() => {
+            "by backtracking, or by an automaton where that is slow, in linear time"
         }
-        Strategy::Backtracking => "by backtracking, for its look-around or back-reference: not in linear time",
+        Strategy::Backtracking => "by backtracking, which refuses a document that takes it too many steps",
         _ => "as plain code, in linear time",
     };
     match &graph[rule] {

@@ -11,7 +11,10 @@ use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::{ClassUnicode, Hir, HirKind, Look};
 
 use super::any_text;
-use super::parse::{WORD, as_class, class_of};
+use super::translate::{as_class, class_of};
+
+/// The characters that `\b` tells from the rest.
+const WORD: &[(char, char)] = &[('0', '9'), ('A', 'Z'), ('_', '_'), ('a', 'z')];
 
 /// Each method gives `None` once the automaton has outgrown its memory.
 pub(crate) struct Automaton {

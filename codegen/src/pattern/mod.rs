@@ -2,17 +2,21 @@
 
 mod automaton;
 mod misreadings;
-mod parse;
+mod overrun;
 mod strategy;
+#[cfg(test)]
+mod tests;
+mod translate;
 
 use std::cell::{OnceCell, RefCell};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use exactify_runtime::__private::generator::{ecma_regex, linear_regex};
+use exactify_runtime::__private::generator::{ecma, linear_regex};
 use regex_syntax::hir::{Dot, Hir, Look, Repetition};
 
 pub(crate) use self::automaton::{Automaton, alphabet};
+pub(crate) use self::overrun::{Overrun, watched};
 pub(crate) use self::strategy::{Machine, Step, Strategy};
 
 /// A pattern. Clones share what has been compiled.
@@ -21,9 +25,7 @@ pub(crate) struct Pattern(Rc<Compiled>);
 
 struct Compiled {
     source: String,
-    /// Whether it is read with the `u` flag.
-    unicode: bool,
-    backtracking: regress::Regex,
+    ecma: ecma::Regex,
     /// Absent for look-around and back-references.
     syntax: Option<Hir>,
     outline: Option<Hir>,
@@ -33,14 +35,13 @@ struct Compiled {
 }
 
 impl Pattern {
-    pub fn new(source: &str) -> Result<Self, regress::Error> {
-        let (backtracking, unicode) = ecma_regex(source)?;
-        let syntax = parse::translate(source, unicode, false);
+    pub fn new(source: &str) -> Result<Self, ecma::SyntaxError> {
+        let ecma = ecma::Regex::new(source)?;
+        let syntax = translate::exact(ecma.tree());
         Ok(Self(Rc::new(Compiled {
             source: source.to_owned(),
-            unicode,
-            backtracking,
-            outline: syntax.is_none().then(|| parse::translate(source, unicode, true)).flatten(),
+            outline: syntax.is_none().then(|| translate::without_look_around(ecma.tree())).flatten(),
+            ecma,
             syntax,
             linear: OnceCell::new(),
             automaton: OnceCell::new(),
@@ -60,7 +61,7 @@ impl Pattern {
 
     /// A warning for each piece of syntax that another regex dialect gives a meaning which it does not have here.
     pub fn misreadings(&self) -> Vec<String> {
-        misreadings::find(self.source(), self.0.unicode)
+        misreadings::find(self.source(), self.0.ecma.tree().unicode)
     }
 
     pub fn syntax(&self) -> Option<&Hir> {
@@ -72,15 +73,21 @@ impl Pattern {
         self.syntax().or(self.0.outline.as_ref())
     }
 
-    /// Whether it needs backtracking and repeats a group, which can take exponential time.
+    /// Whether the runtime's own matcher takes linear time on it, and so never gives up.
+    pub fn never_gives_up(&self) -> bool {
+        self.0.ecma.is_linear()
+    }
+
+    /// Whether it repeats a group and has no translation, so that a backtracking matcher may take exponential time.
     pub fn may_backtrack_without_end(&self) -> bool {
         self.syntax().is_none() && [")+", ")*", "){"].iter().any(|repeat| self.source().contains(repeat))
     }
 
+    /// False if backtracking gives up, which [`watched`] tells.
     pub fn is_match(&self, text: &str) -> bool {
         match self.linear() {
             Some(regex) => regex.is_match(text),
-            None => self.0.backtracking.find(text).is_some(),
+            None => overrun::recorded(self.source(), text, || self.0.ecma.is_match(text).ok()),
         }
     }
 

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use regex_syntax::hir::{ClassUnicode, Hir, HirKind, Look};
 
-use super::parse::as_class;
+use super::translate::as_class;
 use super::{Pattern, alphabet};
 use crate::schema::Feature;
 

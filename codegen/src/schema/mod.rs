@@ -23,7 +23,8 @@ pub(crate) use self::spellings::spellings;
 pub(crate) use self::write::Writer;
 use crate::Draft;
 use crate::document::Document;
-use crate::error::Problem;
+use crate::error::{Problem, clipped};
+use crate::pattern::{Overrun, Pattern};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub usize);
@@ -207,6 +208,29 @@ impl Graph {
 
     pub fn problem(&self, origin: &Origin, message: impl std::fmt::Display) -> Problem {
         self[origin.file].document.problem(&origin.pointer, message)
+    }
+
+    /// The error for a value of the schema's own that a pattern gave up on, at the pattern's place.
+    pub fn overrun_problem(&self, overrun: &Overrun) -> Problem {
+        let is_culprit = |pattern: &Pattern| pattern.source() == overrun.pattern;
+        let origin = self.rules.iter().find_map(|rule| {
+            let (node, _) = rule.source?;
+            let origin = self[node].origin.as_ref()?;
+            match &*rule.keyword {
+                Keyword::Pattern(pattern) if is_culprit(pattern) => Some(origin.child("pattern")),
+                Keyword::Members(members) if members.patterns.iter().any(|(pattern, _)| is_culprit(pattern)) => {
+                    Some(origin.child("patternProperties").child(&overrun.pattern))
+                }
+                _ => None,
+            }
+        });
+        let message = format!(
+            "the schema's own string {:?} needs more backtracking than the limit allows to be matched against `{}`",
+            clipped(&overrun.text, 60),
+            clipped(&overrun.pattern, 200)
+        );
+        let problem = origin.map_or_else(|| Problem::new(&message), |origin| self.problem(&origin, &message));
+        problem.help("a pattern with no back-reference and no very large count is matched in linear time")
     }
 
     pub fn node_ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {

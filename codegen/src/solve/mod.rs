@@ -9,6 +9,8 @@ mod expand;
 mod number;
 mod object;
 mod string;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -18,7 +20,7 @@ use fastrand::Rng;
 use serde_json::Value;
 
 use self::expand::Branch;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, watched};
 use crate::schema::{Graph, Keyword, Kinds, NodeId, Num, RuleId};
 
 /// How deep a value is looked for.
@@ -121,9 +123,13 @@ impl Solver {
     ) -> Answer {
         let dice = dice.unwrap_or(Dice { rng: Rng::with_seed(0), fullness: 0.0, budget: 0 });
         let mut search = Search { graph, solver: self, fuel, open: Vec::new(), tentative: Vec::new(), depth: 0, dice };
-        let answer = run(&mut search);
+        let answer = watched(|| run(&mut search));
         self.spent = (fuel - search.fuel).saturating_add(self.spent);
-        answer
+        answer.unwrap_or_else(|_| {
+            // Any of them may rest on a match that gave no verdict.
+            self.answers.clear();
+            Answer::Unknown
+        })
     }
 }
 

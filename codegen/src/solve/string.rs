@@ -204,3 +204,40 @@ fn write_match(shape: &Hir, rng: &mut Rng, text: &mut String) {
         other => other.subs().iter().for_each(|sub| write_match(sub, rng, text)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schema::FORMATS;
+
+    /// `text` with a character replaced, added or taken out.
+    fn edited(text: &str, rng: &mut Rng) -> String {
+        let letters: Vec<char> = "0123456789aZTz-+:./@[]\"\\ ~#%{}é\n".chars().collect();
+        let mut chars: Vec<char> = text.chars().collect();
+        let at = rng.usize(..=chars.len());
+        chars.splice(at..chars.len().min(at + rng.usize(..2)), rng.choice(letters).filter(|_| rng.u8(..4) > 0));
+        chars.into_iter().collect()
+    }
+
+    /// Proofs rest on this.
+    #[test]
+    fn each_format_lies_between_its_two_patterns() {
+        let mut rng = Rng::with_seed(1);
+        for format in FORMATS {
+            let shapes = [format.inner, format.outer].map(|source| Pattern::new(source).unwrap());
+            let [inner, outer] = [format.inner, format.outer].map(|source| regress::Regex::new(source).unwrap());
+            assert!((format.accepts)(format.example), "{}", format.name);
+            let mut counts = [0; 2];
+            for _ in 0..600 {
+                let text =
+                    if rng.u8(..4) == 0 { format.example.to_owned() } else { random_text(&shapes, 0, 0, &mut rng) };
+                let text = (0..rng.usize(..3)).fold(text, |text, _| edited(&text, &mut rng));
+                let is_accepted = (format.accepts)(&text);
+                let is_between = if is_accepted { outer.find(&text).is_some() } else { inner.find(&text).is_none() };
+                assert!(is_between, "{} on {text:?}, whose verdict is {is_accepted}", format.name);
+                counts[usize::from(is_accepted)] += 1;
+            }
+            assert!(counts.iter().all(|&count| count > 5), "{}: {counts:?}", format.name);
+        }
+    }
+}

@@ -89,5 +89,5 @@ formats! {
     #[cfg(feature = "uri")]
     IriReference = "iri-reference", "an RFC 3987 IRI or relative reference", |text| fluent_uri::IriRef::parse(text).is_ok();
     #[cfg(feature = "backtracking")]
-    Regex = "regex", "an ECMA-262 pattern", |text| regress::Regex::with_flags(text, "u").is_ok();
+    Regex = "regex", "an ECMA-262 pattern", crate::pattern::ecma::is_pattern;
 }

@@ -1,7 +1,12 @@
 //! Support for `pattern`. Most patterns become plain code; these are its helpers and the two engines for the rest.
 
+#[cfg(feature = "backtracking")]
+pub mod ecma;
+mod overrun;
+
 use std::ops::{RangeBounds, RangeInclusive};
 
+pub use self::overrun::guarded;
 use crate::error::{Error, Rule};
 
 /// A compiled pattern.
@@ -10,7 +15,7 @@ pub type Matcher = fn(&str) -> bool;
 /// Fails unless `text` matches.
 #[inline]
 pub fn expect_match(text: &str, source: &str, matcher: impl FnOnce(&str) -> bool) -> Result<(), Error> {
-    if matcher(text) {
+    if overrun::try_match(text, matcher)? {
         return Ok(());
     }
     Err(Error::about(&text, Rule::Pattern, format_args!("does not match the pattern {source}")))
@@ -56,7 +61,32 @@ pub fn walk<U>(
 /// Compiles a pattern that the generator has translated for the `regex` crate.
 #[cfg(feature = "regex")]
 pub fn linear_regex(translated: &str) -> Option<regex::Regex> {
-    regex::RegexBuilder::new(translated).size_limit(1 << 28).nest_limit(1000).build().ok()
+    let compile = || regex::RegexBuilder::new(translated).size_limit(1 << 28).nest_limit(1000).build().ok();
+    if nesting(translated) <= 16 {
+        return compile();
+    }
+    // The compiler recurses, and in a debug build a hundred groups take more stack than a thread usually has.
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, compile) {
+        Ok(thread) => thread.join().ok()?,
+        // Some targets have no threads.
+        Err(_) => compile(),
+    })
+}
+
+/// How deeply the groups of a translated pattern nest. Every other parenthesis in it is escaped.
+#[cfg(feature = "regex")]
+fn nesting(translated: &str) -> usize {
+    let (mut depth, mut deepest, mut bytes) = (0usize, 0, translated.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => drop(bytes.next()),
+            b'(' => depth += 1,
+            b')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 /// Compiles an ECMA-262 pattern: with the `u` flag, or without it if only that parses. Also says which.
@@ -68,37 +98,41 @@ pub fn ecma_regex(source: &str) -> Result<(regress::Regex, bool), regress::Error
     }
 }
 
-macro_rules! engine {
-    ($(#[$attribute:meta])* $name:ident($regex:ty), $compile:expr, $matches:expr) => {
-        $(#[$attribute])*
-        pub struct $name {
-            source: &'static str,
-            compiled: std::sync::OnceLock<Option<$regex>>,
-        }
-
-        $(#[$attribute])*
-        impl $name {
-            pub const fn new(source: &'static str) -> Self {
-                Self { source, compiled: std::sync::OnceLock::new() }
-            }
-
-            /// The generator has compiled the same source, so it cannot fail here.
-            pub fn is_match(&self, text: &str) -> bool {
-                let matches: fn(&$regex, &str) -> bool = $matches;
-                self.compiled.get_or_init(|| $compile(self.source)).as_ref().is_some_and(|regex| matches(regex, text))
-            }
-        }
-    };
+/// A pattern that is matched by the `regex` crate, compiled on first use.
+#[cfg(feature = "regex")]
+pub struct Linear {
+    source: &'static str,
+    compiled: std::sync::OnceLock<Option<regex::Regex>>,
 }
 
-engine! {
-    /// A pattern that is matched in linear time, compiled on first use.
-    #[cfg(feature = "regex")]
-    Linear(regex::Regex), linear_regex, regex::Regex::is_match
+#[cfg(feature = "regex")]
+impl Linear {
+    pub const fn new(source: &'static str) -> Self {
+        Self { source, compiled: std::sync::OnceLock::new() }
+    }
+
+    /// The generator has compiled the same source, so it cannot fail here.
+    pub fn is_match(&self, text: &str) -> bool {
+        self.compiled.get_or_init(|| linear_regex(self.source)).as_ref().is_some_and(|regex| regex.is_match(text))
+    }
 }
 
-engine! {
-    /// A pattern with look-around or back-references, compiled on first use.
-    #[cfg(feature = "backtracking")]
-    Backtracking(regress::Regex), |source| ecma_regex(source).ok().map(|(regex, _)| regex), |regex, text| regex.find(text).is_some()
+/// A pattern with look-around or back-references, compiled on first use.
+#[cfg(feature = "backtracking")]
+pub struct Backtracking {
+    source: &'static str,
+    compiled: std::sync::OnceLock<Option<ecma::Regex>>,
+}
+
+#[cfg(feature = "backtracking")]
+impl Backtracking {
+    pub const fn new(source: &'static str) -> Self {
+        Self { source, compiled: std::sync::OnceLock::new() }
+    }
+
+    /// False if it gives up, which [`guarded`] turns into an error.
+    pub fn is_match(&self, text: &str) -> bool {
+        let compiled = self.compiled.get_or_init(|| ecma::Regex::new(self.source).ok());
+        overrun::recorded(self.source, || compiled.as_ref()?.is_match(text).ok())
+    }
 }
