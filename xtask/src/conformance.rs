@@ -3,14 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use exactify::harness::{Build, Case, Outcome, Scratch, Subject, Unit, Verdict, shuffle_keys};
+use exactify::harness::{Build, Case, Outcome, Probed, Scratch, Subject, Unit, Verdict, shuffle_keys};
 
+use crate::Result;
 use crate::corpus::{self, Group};
 
-/// Generate, compile and run real types on labelled documents
+/// The most bytes that a generated type may take, so that a few of them at each level of a document fit on a stack.
+const MAX_TYPE_SIZE: usize = 64 << 10;
+
+/// Generate, compile and run real types on labelled documents, and check that no type is too large
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files or folders: the official suite's format, JSON Lines of {valid, data}, or valid/ and invalid/
+    /// Files or folders: the official suite's format, JSON Lines of {valid, data}, valid/ and invalid/, or schemas
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The schema for documents that come without one [default: the module of exactify.toml with a like name]
@@ -45,14 +49,24 @@ pub struct Tally {
     properties: usize,
     untyped: Vec<String>,
     unclean: usize,
+    /// The size of the largest type, and its name.
+    largest: (usize, String),
+}
+
+/// A schema that generated, with the documents that its [`Unit`] is given.
+struct Trial {
+    /// An index into the list of corpora.
+    corpus: usize,
+    name: String,
+    cases: Vec<Case>,
 }
 
 pub fn run(arguments: Arguments) -> crate::Outcome {
     let mut corpora = Vec::new();
     for path in &arguments.paths {
         let groups = corpus::read(path, arguments.schema.as_deref())?;
-        if groups.iter().all(|group| group.cases.is_empty()) {
-            return Err(format!("{} holds no labelled document", path.display()).into());
+        if groups.iter().all(|group| group.cases.is_empty() && group.input.is_none()) {
+            return Err(format!("{} holds no schema and no labelled document", path.display()).into());
         }
         corpora.push(groups);
     }
@@ -65,75 +79,106 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
 }
 
 /// Runs all corpora in one build, and prints each miss.
-pub fn measure(corpora: Vec<Vec<Group>>, samples: usize, checks: &Checks) -> Result<Vec<Tally>, exactify::Error> {
+pub fn measure(corpora: Vec<Vec<Group>>, samples: usize, checks: &Checks) -> Result<Vec<Tally>> {
     let mut tallies: Vec<Tally> = corpora.iter().map(|_| Tally::default()).collect();
-    let (mut units, mut groups) = (Vec::new(), Vec::new());
+    let (mut units, mut trials) = (Vec::new(), Vec::new());
     let mut rng = fastrand::Rng::with_seed(1);
-    for (corpus, mut group) in corpora
+    for (corpus, group) in corpora
         .into_iter()
         .enumerate()
         .flat_map(|(corpus, groups)| groups.into_iter().map(move |group| (corpus, group)))
     {
         let tally = &mut tallies[corpus];
         tally.schemas += 1;
-        match prepare(&mut group, samples, &mut rng, tally) {
-            Ok(unit) => {
+        match prepare(&group, samples, &mut rng, tally) {
+            Ok((unit, cases)) => {
                 units.push(unit);
-                groups.push((corpus, group));
+                trials.push(Trial { corpus, name: group.name, cases });
             }
             Err(error) => {
                 println!("not generated: {}\n{error}", group.name);
-                *tally.verdicts.entry(Verdict::Broken).or_default() += group.cases.len().max(1);
+                let documents = group.cases.len() + group.examples.values().map(Vec::len).sum::<usize>();
+                tally.add(Verdict::Broken, documents.max(1));
             }
         }
     }
 
     eprintln!("compiling {} modules", units.len());
     let scratch = Scratch::new(&crate::target().join("scratch"))?;
-    let outcomes =
-        scratch.run(&units, &Build { serde_json_features: checks.serde_json.clone(), show_progress: false })?;
-    for ((corpus, group), outcomes) in groups.iter().zip(outcomes) {
-        for (case, both) in group.cases.iter().zip(outcomes.concat().chunks(2)) {
-            let miss = both
-                .iter()
-                .map(|outcome| (case.judge(outcome), outcome))
-                .find(|(verdict, _)| *verdict != Verdict::Exact);
-            miss.into_iter().for_each(|(verdict, outcome)| print_miss(verdict, &group.name, case, outcome));
-            *tallies[*corpus].verdicts.entry(miss.map_or(Verdict::Exact, |(verdict, _)| verdict)).or_default() += 1;
-        }
+    let build = Build { serde_json_features: checks.serde_json.clone(), show_progress: false };
+    for ((trial, unit), probed) in trials.iter().zip(&units).zip(scratch.measure(&units, &build)?) {
+        trial.judge(unit, &probed, &mut tallies[trial.corpus]);
     }
     for edition in ["2021", "2024"].into_iter().filter(|_| checks.lint) {
         for (unit, objection) in scratch.lint(&units, edition)? {
-            println!("not clean on edition {edition}: {}\n  {objection}", groups[unit].1.name);
-            tallies[groups[unit].0].unclean += 1;
+            println!("not clean on edition {edition}: {}\n  {objection}", trials[unit].name);
+            tallies[trials[unit].corpus].unclean += 1;
         }
     }
     Ok(tallies)
 }
 
-fn prepare(
-    group: &mut Group,
-    samples: usize,
-    rng: &mut fastrand::Rng,
-    tally: &mut Tally,
-) -> Result<Unit, exactify::Error> {
+/// The unit for `group`, and the documents of all its types in the unit's order.
+fn prepare(group: &Group, samples: usize, rng: &mut fastrand::Rng, tally: &mut Tally) -> Result<(Unit, Vec<Case>)> {
     let mut subject = Subject::new(&group.config)?;
     let (generated, root, census) = (subject.generate()?, subject.root(), subject.census());
     tally.properties += census.properties;
     tally.untyped.extend(census.untyped.iter().map(|pointer| format!("{} #{pointer}", group.name)));
     tally.without_fallback += usize::from(!generated.runtime_features().any(|feature| feature == "fallback"));
+
+    let mut cases = group.cases.clone();
     if samples > 0 {
-        group.cases.extend(subject.sample(&root, rng.u64(..), samples)?);
+        cases.extend(subject.sample(&root, rng.u64(..), samples)?);
     }
-    // Each document goes in twice: as it is, and with its keys in another order.
-    let texts = group.cases.iter().flat_map(|case| {
+    let mut probes = vec![(root.path, in_two_orders(&cases, rng))];
+    for (pointer, examples) in &group.examples {
+        let target = subject.target_at(pointer).ok_or_else(|| format!("{pointer} has no type"))?;
+        probes.push((target.path, in_two_orders(examples, rng)));
+        cases.extend_from_slice(examples);
+    }
+    probes.extend(subject.named_types().into_iter().map(|path| (path, Vec::new())));
+    Ok((Unit { generated, probes }, cases))
+}
+
+/// Each document twice: as it is, and with its keys in another order.
+fn in_two_orders(cases: &[Case], rng: &mut fastrand::Rng) -> Vec<String> {
+    let texts = cases.iter().flat_map(|case| {
         let shuffled = serde_json::from_str(&case.text).map(|mut value| {
             shuffle_keys(&mut value, rng);
             value.to_string()
         });
         [case.text.clone(), shuffled.unwrap_or_else(|_| case.text.clone())]
     });
-    Ok(Unit { generated, probes: vec![(root.path, texts.collect())] })
+    texts.collect()
+}
+
+impl Trial {
+    fn judge(&self, unit: &Unit, probed: &[Probed], tally: &mut Tally) {
+        let outcomes: Vec<&Outcome> = probed.iter().flat_map(|probed| &probed.outcomes).collect();
+        for (case, both) in self.cases.iter().zip(outcomes.chunks(2)) {
+            let mut verdicts = both.iter().map(|outcome| (case.judge(outcome), outcome));
+            let miss = verdicts.find(|(verdict, _)| *verdict != Verdict::Exact);
+            miss.into_iter().for_each(|(verdict, outcome)| print_miss(verdict, &self.name, case, outcome));
+            tally.add(miss.map_or(Verdict::Exact, |(verdict, _)| verdict), 1);
+        }
+
+        let sizes = probed.iter().zip(&unit.probes).filter_map(|(probed, (path, _))| Some((probed.size?, path)));
+        match sizes.max() {
+            Some((size, path)) => {
+                let name = format!("{path} of {:.200}", self.name);
+                if size > MAX_TYPE_SIZE {
+                    println!("too large: {size} bytes, where the limit is {MAX_TYPE_SIZE}: {name}");
+                }
+                tally.largest = std::mem::take(&mut tally.largest).max((size, name));
+            }
+            // With documents, each of them has been counted as a miss.
+            None if self.cases.is_empty() => {
+                println!("not compiled: {}", self.name);
+                tally.add(Verdict::Broken, 1);
+            }
+            None => {}
+        }
+    }
 }
 
 fn print_miss(verdict: Verdict, group: &str, case: &Case, outcome: &Outcome) {
@@ -142,12 +187,18 @@ fn print_miss(verdict: Verdict, group: &str, case: &Case, outcome: &Outcome) {
 }
 
 impl Tally {
+    fn add(&mut self, verdict: Verdict, documents: usize) {
+        *self.verdicts.entry(verdict).or_default() += documents;
+    }
+
     fn count(&self, verdict: Verdict) -> usize {
         self.verdicts.get(&verdict).copied().unwrap_or(0)
     }
 
     pub fn is_perfect(&self) -> bool {
-        self.unclean == 0 && self.verdicts.keys().all(|&verdict| verdict == Verdict::Exact)
+        self.unclean == 0
+            && self.largest.0 <= MAX_TYPE_SIZE
+            && self.verdicts.keys().all(|&verdict| verdict == Verdict::Exact)
     }
 }
 
@@ -165,6 +216,7 @@ impl std::fmt::Display for Tally {
             "\n  properties that are typed fields: {}",
             share(self.properties - self.untyped.len(), self.properties)
         )?;
-        write!(f, "\n  schemas with no fallback: {}", share(self.without_fallback, self.schemas))
+        write!(f, "\n  schemas with no fallback: {}", share(self.without_fallback, self.schemas))?;
+        write!(f, "\n  largest type: {} bytes, {}", self.largest.0, self.largest.1)
     }
 }

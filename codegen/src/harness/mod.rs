@@ -3,24 +3,26 @@
 //! It serves `exactify verify` and this repository's own tests. It is not part of the stable API.
 
 mod census;
+mod ecma;
+mod lossless;
 pub(crate) mod neighbours;
 mod oracle;
 pub mod probe;
+mod replies;
 mod scratch;
 
-use exactify_runtime::__private::v1;
 use fastrand::Rng;
 use serde_json::Value;
 
 pub use self::census::Census;
 pub(crate) use self::oracle::{Oracles, is_valid};
 pub use self::probe::{Outcome, round_trip};
-pub use self::scratch::{Build, Scratch, Unit};
+pub use self::scratch::{Build, Probed, Scratch, Unit};
 use crate::error::{Error, Problem};
 use crate::generate::{analyse, render};
 use crate::load::{Disk, Loaded};
 use crate::plan::Plan;
-use crate::schema::{NodeId, equal};
+use crate::schema::NodeId;
 use crate::solve::{Solver, Term};
 use crate::{Config, Generated};
 
@@ -66,16 +68,13 @@ impl Verdict {
 impl Case {
     /// Compares what a type did with what it should have done.
     pub fn judge(&self, outcome: &Outcome) -> Verdict {
-        let parse = |text: &str| v1::from_json::<Value>(text.as_bytes()).ok();
         match (outcome, self.valid) {
             (Outcome::Broken(_), _) => Verdict::Broken,
             (Outcome::Rejected { .. }, false) => Verdict::Exact,
             (Outcome::Rejected { .. }, true) => Verdict::ValidRejected,
             (Outcome::Written(_), false) => Verdict::InvalidAccepted,
-            (Outcome::Written(text), true) => match parse(&self.text).zip(parse(text)) {
-                Some((read, written)) if equal(&read, &written) => Verdict::Exact,
-                _ => Verdict::Altered,
-            },
+            (Outcome::Written(text), true) if lossless::is_lossless(&self.text, text) => Verdict::Exact,
+            (Outcome::Written(_), true) => Verdict::Altered,
         }
     }
 }
@@ -125,6 +124,17 @@ impl Subject {
         nodes
             .filter_map(|&node| Some(Target { path: self.plan.path_of(*self.plan.by_node.get(&node)?), node }))
             .collect()
+    }
+
+    /// The type of the root or the definition at `pointer`.
+    pub fn target_at(&self, pointer: &str) -> Option<Target> {
+        let origin = |target: &Target| self.loaded.graph[target.node].origin.as_ref();
+        self.targets().into_iter().find(|target| origin(target).is_some_and(|origin| origin.pointer == pointer))
+    }
+
+    /// The path of every struct, enum and alias in the generated file, builders aside.
+    pub fn named_types(&self) -> Vec<String> {
+        self.plan.modules.iter().flat_map(|module| &module.types).map(|&id| self.plan.path_of(id)).collect()
     }
 
     /// Labels `documents`, each a name and a value, with the validator's verdict.

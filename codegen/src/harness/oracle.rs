@@ -5,16 +5,14 @@
 
 use std::collections::HashMap;
 
-use exactify_runtime::__private::generator::{ecma_regex, linear_regex};
 use jsonschema::{Keyword, ValidationError, Validator};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use referencing::{Registry, Retrieve, Uri};
-use regex_syntax::hir::{Hir, HirKind};
 use serde_json::{Value, json};
 
+use super::ecma::EcmaPattern;
 use crate::error::{Error, Problem};
 use crate::load::{Loaded, subschemas};
-use crate::pattern::Pattern;
 use crate::schema::{FORMATS, FileId, Origin};
 use crate::{Config, Draft, Formats};
 
@@ -75,7 +73,9 @@ impl Oracles {
             .should_validate_formats(self.formats == Formats::Assert)
             .without_content_media_type_support("application/json")
             .with_keyword("pattern", |_, source, _| {
-                Ok(Box::new(EcmaPattern::new(source).ok_or_else(|| ValidationError::schema("bad pattern"))?))
+                Ok(Box::new(
+                    source.as_str().and_then(EcmaPattern::new).ok_or_else(|| ValidationError::schema("bad pattern"))?,
+                ))
             });
         for encoding in ["base64", "base64url", "base32", "base32hex", "base16"] {
             options = options.without_content_encoding_support(encoding);
@@ -111,28 +111,6 @@ fn encode_references(schema: &mut Value, draft: Draft) {
     }
 }
 
-struct EcmaPattern {
-    exact: regress::Regex,
-    /// For long strings, where backtracking over this pattern could take for ever.
-    linear: Option<regex::Regex>,
-}
-
-impl EcmaPattern {
-    fn new(source: &Value) -> Option<Self> {
-        fn is_ambiguous(hir: &Hir, is_repeated: bool) -> bool {
-            match hir.kind() {
-                HirKind::Repetition(_) | HirKind::Alternation(_) if is_repeated => true,
-                HirKind::Repetition(repetition) => is_ambiguous(&repetition.sub, repetition.max != Some(1)),
-                other => other.subs().iter().any(|sub| is_ambiguous(sub, is_repeated)),
-            }
-        }
-        let pattern = Pattern::new(source.as_str()?).ok()?;
-        let linear =
-            pattern.syntax().filter(|hir| is_ambiguous(hir, false)).and_then(|hir| linear_regex(&hir.to_string()));
-        Some(Self { exact: ecma_regex(pattern.source()).ok()?.0, linear })
-    }
-}
-
 impl<'i> Keyword<'i> for EcmaPattern {
     fn validate(&self, instance: &'i Value) -> Result<(), ValidationError<'i>> {
         if self.is_valid(instance) {
@@ -143,9 +121,6 @@ impl<'i> Keyword<'i> for EcmaPattern {
     }
 
     fn is_valid(&self, instance: &'i Value) -> bool {
-        instance.as_str().is_none_or(|text| match self.linear.as_ref().filter(|_| text.len() > 16) {
-            Some(linear) => linear.is_match(text),
-            None => self.exact.find(text).is_some(),
-        })
+        instance.as_str().is_none_or(|text| self.is_match(text))
     }
 }

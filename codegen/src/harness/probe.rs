@@ -6,6 +6,9 @@ use exactify_runtime::__private::v1::{self, serde};
 use exactify_runtime::Exact;
 use exactify_runtime::serde_json::{self, Value, json};
 
+/// The stack that each document is read and written on. It is what Rust and Tokio give a new thread.
+const STACK_SIZE: usize = 2 << 20;
+
 /// What a type did with a document.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Outcome {
@@ -27,17 +30,19 @@ pub enum Outcome {
 /// Reads `text` as a `T` by `from_json`, `from_str`, `from_reader` and `from_value`, which must agree, and writes it in
 /// two ways that must agree too.
 pub fn round_trip<T: Exact + PartialEq + serde::Serialize + serde::de::DeserializeOwned>(text: &str) -> Outcome {
-    let read = v1::from_json::<T>(text.as_bytes());
-    let mut others =
-        vec![("from_str", serde_json::from_str::<T>(text)), ("from_reader", serde_json::from_reader(text.as_bytes()))];
-    others.extend(
-        v1::from_json::<Value>(text.as_bytes()).ok().map(|value| ("from_value", serde_json::from_value(value))),
-    );
+    let read = boxed(&|| v1::from_json::<T>(text.as_bytes()));
+    let mut others = vec![
+        ("from_str", boxed(&|| serde_json::from_str::<T>(text))),
+        ("from_reader", boxed(&|| serde_json::from_reader(text.as_bytes()))),
+    ];
+    if let Ok(value) = v1::from_json::<Value>(text.as_bytes()) {
+        others.push(("from_value", boxed(&|| serde_json::from_value(value.clone()))));
+    }
     if let Some((way, _)) = others.iter().find(|(_, other)| other.as_ref().ok() != read.as_ref().ok()) {
         return Outcome::Broken(format!("{way} and from_json disagree"));
     }
-    match read.map(|value| (serde_json::to_string(&value), v1::to_json(&value))) {
-        Ok((Ok(written), Ok(own))) if written == own => Outcome::Written(written),
+    match read.map(|value| (serde_json::to_string(&*value), v1::to_json(&*value))) {
+        Ok((Ok(by_serde), Ok(by_runtime))) if by_serde == by_runtime => Outcome::Written(by_serde),
         Ok((Ok(_), _)) => Outcome::Broken("to_string and to_json disagree".to_owned()),
         Ok((Err(error), _)) => Outcome::Broken(format!("it was read but cannot be written: {error}")),
         Err(error) => Outcome::Rejected {
@@ -48,14 +53,24 @@ pub fn round_trip<T: Exact + PartialEq + serde::Serialize + serde::de::Deseriali
     }
 }
 
-/// The `main` of a scratch crate: for each line `[index, text]` of the input, a line with the outcome.
-pub fn serve(types: &[fn(&str) -> Outcome]) -> std::io::Result<()> {
+/// Moves what `read` gives off the stack, so that the harness itself takes little of it.
+fn boxed<T, E>(read: &dyn Fn() -> Result<T, E>) -> Result<Box<T>, E> {
+    read().map(Box::new)
+}
+
+/// [`round_trip`] for one type.
+pub type RoundTrip = fn(&str) -> Outcome;
+
+/// The `main` of a scratch crate. It prints `sizes` on one line, and then for each line `[index, text]` of the input
+/// a line with the outcome.
+pub fn serve(sizes: &[usize], types: &[RoundTrip]) -> std::io::Result<()> {
     let mut out = std::io::stdout().lock();
+    writeln!(out, "{sizes:?}")?;
     for line in std::io::stdin().lock().lines() {
         let (index, text): (usize, String) = serde_json::from_str(&line?)?;
-        let outcome =
-            std::panic::catch_unwind(|| types[index](&text)).unwrap_or_else(|_| Outcome::Broken("it panicked".into()));
-        let reply = match outcome {
+        let round_trip = types[index];
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || round_trip(&text))?;
+        let reply = match thread.join().unwrap_or_else(|_| Outcome::Broken("it panicked".into())) {
             Outcome::Written(text) => json!([text]),
             Outcome::Broken(cause) => json!(["broken", cause]),
             Outcome::Rejected { pointer, rule, message } => json!([pointer, rule, message]),

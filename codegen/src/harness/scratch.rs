@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use super::Outcome;
+use super::{Outcome, replies};
 use crate::error::{Error, Problem, clipped};
 use crate::{Generated, output};
 
@@ -21,6 +21,14 @@ pub struct Unit {
     pub generated: Generated,
     /// The path of each type in the file, with documents as JSON.
     pub probes: Vec<(String, Vec<String>)>,
+}
+
+/// What was found out about one type of a [`Unit`].
+pub struct Probed {
+    /// Its `size_of`, if it compiled.
+    pub size: Option<usize>,
+    /// What it did with each of its documents.
+    pub outcomes: Vec<Outcome>,
 }
 
 /// How the scratch crate is built.
@@ -61,7 +69,9 @@ impl Scratch {
         let runtime = folder.join("runtime");
         // Another release may have left files that this one does not have.
         if runtime.exists()
-            && !FILES.iter().all(|(path, text)| fs::read(runtime.join(path)).is_ok_and(|own| own == text.as_bytes()))
+            && !FILES
+                .iter()
+                .all(|(path, text)| fs::read(runtime.join(path)).is_ok_and(|found| found == text.as_bytes()))
         {
             fs::remove_dir_all(&runtime).map_err(|cause| Problem::io("remove", &runtime, cause))?;
         }
@@ -73,6 +83,12 @@ impl Scratch {
 
     /// For each unit, type and document, what the type did. A unit that does not compile is broken throughout.
     pub fn run(&self, units: &[Unit], build: &Build) -> Result<Vec<Vec<Vec<Outcome>>>, Error> {
+        let units = self.measure(units, build)?.into_iter();
+        Ok(units.map(|types| types.into_iter().map(|probed| probed.outcomes).collect()).collect())
+    }
+
+    /// As [`run`](Self::run), with each type's size. A type with no documents costs little to compile.
+    pub fn measure(&self, units: &[Unit], build: &Build) -> Result<Vec<Vec<Probed>>, Error> {
         let mut uncompiled: BTreeMap<usize, String> = BTreeMap::new();
         let (batches, built) = loop {
             let batches = self.write_crate(units, &uncompiled, build, "2024")?;
@@ -86,23 +102,29 @@ impl Scratch {
             uncompiled.extend(errors);
         };
 
-        let mut replies = Vec::new();
+        let (mut sizes, mut replies) = (Vec::new(), Vec::new());
         for (number, batch) in batches.iter().enumerate() {
-            let probes = batch.iter().flat_map(|&unit| &units[unit].probes).enumerate();
-            let lines = probes.flat_map(|(index, (_, texts))| {
+            let documents = batch.iter().flat_map(|&unit| &units[unit].probes).map(|(_, texts)| texts);
+            let requests = documents.filter(|texts| !texts.is_empty()).enumerate().flat_map(|(index, texts)| {
                 texts.iter().map(move |text| format!("{}\n", serde_json::json!([index, text])))
             });
-            replies.extend(self.probe(&executable(&built, &format!("batch{number}"))?, lines.collect())?);
+            let binary = executable(&built, &format!("batch{number}"))?;
+            let answers = replies::ask(&binary, &self.folder.join("input.jsonl"), &requests.collect::<Vec<_>>())?;
+            sizes.extend(answers.sizes);
+            replies.extend(answers.outcomes);
         }
-        let mut replies = replies.into_iter();
-        let mut next = |unit: usize| match uncompiled.get(&unit) {
-            Some(error) => Outcome::Broken(format!("it does not compile: {error}")),
-            None => replies.next().unwrap_or_else(|| Outcome::Broken("no answer".to_owned())),
+        let (mut sizes, mut replies) = (sizes.into_iter(), replies.into_iter());
+        let mut next = |unit: usize, documents: usize| match uncompiled.get(&unit) {
+            Some(error) => Probed {
+                size: None,
+                outcomes: vec![Outcome::Broken(format!("it does not compile: {error}")); documents],
+            },
+            None => Probed { size: sizes.next(), outcomes: replies.by_ref().take(documents).collect() },
         };
-        let outcomes = units.iter().enumerate().map(|(index, unit)| {
-            unit.probes.iter().map(|(_, texts)| texts.iter().map(|_| next(index)).collect()).collect()
-        });
-        Ok(outcomes.collect())
+        let probed = units.iter().enumerate();
+        Ok(probed
+            .map(|(index, unit)| unit.probes.iter().map(|(_, texts)| next(index, texts.len())).collect())
+            .collect())
     }
 
     /// For each unit that clippy or rustdoc objects to on `edition`, the first objection.
@@ -157,15 +179,18 @@ impl Scratch {
         }
         for (number, batch) in batches.iter().enumerate() {
             let modules: String = batch.iter().map(|unit| format!("mod unit{unit};\n")).collect();
-            let types = batch.iter().flat_map(|&unit| {
-                units[unit]
-                    .probes
-                    .iter()
-                    .map(move |(path, _)| format!("        probe::round_trip::<unit{unit}::{path}>,\n"))
-            });
+            let (mut sizes, mut types) = (String::new(), String::new());
+            for &unit in batch {
+                for (path, texts) in &units[unit].probes {
+                    sizes += &format!("    size_of::<unit{unit}::{path}>(),\n");
+                    if !texts.is_empty() {
+                        types += &format!("    probe::round_trip::<unit{unit}::{path}>,\n");
+                    }
+                }
+            }
             let main = format!(
-                "fn main() -> std::io::Result<()> {{\n    probe::serve(&[\n{}    ])\n}}\n",
-                types.collect::<String>()
+                "const SIZES: &[usize] = &[\n{sizes}];\nconst TYPES: &[probe::RoundTrip] = &[\n{types}];\n\n\
+                 fn main() -> std::io::Result<()> {{\n    probe::serve(SIZES, TYPES)\n}}\n"
             );
             write(
                 &format!("src/batch{number}.rs"),
@@ -187,28 +212,6 @@ impl Scratch {
         Ok(cargo.output().map_err(|cause| {
             Problem::new(format_args!("cannot run cargo: {cause}")).help("this needs a Rust toolchain")
         })?)
-    }
-
-    fn probe(&self, binary: &Path, input: String) -> Result<Vec<Outcome>, Error> {
-        let input_file = self.folder.join("input.jsonl");
-        let ran =
-            fs::write(&input_file, &input).and_then(|()| Command::new(binary).stdin(File::open(&input_file)?).output());
-        let ran = ran.map_err(|cause| Problem::io("run", binary, cause))?;
-        let replies = String::from_utf8_lossy(&ran.stdout).into_owned();
-        let replies = replies.lines().map(|line| {
-            match serde_json::from_str::<Vec<String>>(line).unwrap_or_default().as_slice() {
-                [text] => Outcome::Written(text.clone()),
-                [pointer, rule, message] => {
-                    Outcome::Rejected { pointer: pointer.clone(), rule: rule.clone(), message: message.clone() }
-                }
-                other => Outcome::Broken(other.last().cloned().unwrap_or_default()),
-            }
-        });
-        let stopped = Outcome::Broken(format!(
-            "the program stopped: {}",
-            clipped(String::from_utf8_lossy(&ran.stderr).trim(), 200)
-        ));
-        Ok(replies.chain(std::iter::repeat(stopped)).take(input.lines().count()).collect())
     }
 }
 
@@ -236,8 +239,9 @@ fn compiler_messages(output: &Output) -> impl Iterator<Item = serde_json::Value>
 
 /// Where Cargo has put the binary `name`, which the user's Cargo configuration has a say in.
 fn executable(built: &Output, name: &str) -> Result<PathBuf, Problem> {
-    let mut own = cargo_messages(built).filter(|message| message["target"]["name"] == name);
-    own.find_map(|message| message["executable"].as_str().map(PathBuf::from))
+    let mut messages = cargo_messages(built).filter(|message| message["target"]["name"] == name);
+    messages
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
         .ok_or_else(|| Problem::new(format_args!("cargo did not say where it put {name}")))
 }
 
