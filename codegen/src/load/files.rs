@@ -1,16 +1,13 @@
-//! Finds the file behind a reference. Nothing here touches the network.
+//! Addresses, and the files behind them. Nothing here touches the network.
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use serde_json::Value;
 
-use super::Loader;
-use super::index::ResourceId;
-use crate::config::Source;
-use crate::document::{Document, read_limited};
-use crate::error::Problem;
-use crate::schema::{File, FileId, Origin};
+use crate::config::{Config, Draft};
+use crate::document::read_limited;
 
 /// Where schema files come from: the disk, or another version of it.
 pub(crate) trait Files {
@@ -37,7 +34,7 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     clean
 }
 
-fn file_uri(path: &Path) -> String {
+pub(super) fn file_uri(path: &Path) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
     let path = absolute(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))
@@ -60,100 +57,32 @@ pub(super) fn resolve(base: &str, reference: &str) -> Option<String> {
     Some(referencing::uri::resolve_against(&base.borrow(), &address).ok()?.as_str().to_owned())
 }
 
-impl Loader<'_> {
-    pub(super) fn open_source(&mut self, source: &Source) -> Option<FileId> {
-        match source {
-            Source::File(path) => {
-                let path = self.config.base.join(path);
-                self.open_path(&path, file_uri(&path)).unwrap_or_else(|cause| {
-                    self.problems.push(Problem::io("read", &path, cause));
-                    None
-                })
-            }
-            Source::Memory { name, bytes } => {
-                self.open_bytes(name, bytes, None, file_uri(&self.config.base.join(name)))
-            }
-        }
+/// The published meta-schema at `uri`.
+pub(super) fn built_in(uri: &str) -> Option<Value> {
+    let uri = Draft::from_uri(uri).map_or(uri, |draft| draft.uri());
+    if !uri.contains("://json-schema.org/") {
+        return None;
     }
+    let resolver = referencing::SPECIFICATIONS.resolver(referencing::uri::from_str(uri).ok()?);
+    Some(resolver.lookup("#").ok()?.contents().clone())
+}
 
-    /// `None` for a file whose problems have been reported.
-    fn open_path(&mut self, path: &Path, uri: String) -> io::Result<Option<FileId>> {
-        let key = absolute(path);
-        if let Some(&file) = self.by_path.get(&key) {
-            return Ok(file);
-        }
-        let bytes = self.files.read(path)?;
-        // Marked first, since a meta-schema may name itself.
-        self.by_path.insert(key.clone(), None);
-        let file = self.open_bytes(&path.to_string_lossy(), &bytes, Some(path.to_owned()), uri);
-        self.by_path.insert(key, file);
-        Ok(file)
+/// The local file for `uri`, which `reference` in the file `referrer` resolves to.
+pub(super) fn path_for(config: &Config, uri: &str, reference: &str, referrer: Option<&Path>) -> Option<PathBuf> {
+    // In reverse order the longest prefix comes first.
+    let mut prefixes = config.map_url.iter().rev();
+    if let Some((rest, folder)) = prefixes.find_map(|(prefix, folder)| Some((uri.strip_prefix(prefix)?, folder))) {
+        let (folder, rest) = (config.base.join(folder), decoded(rest.trim_start_matches('/')));
+        let inside = rest.components().all(|part| matches!(part, Component::Normal(_)));
+        return inside.then(|| if rest.as_os_str().is_empty() { folder } else { folder.join(rest) });
     }
-
-    fn open_bytes(&mut self, name: &str, bytes: &[u8], path: Option<PathBuf>, uri: String) -> Option<FileId> {
-        let document = Document::parse(name, bytes).map_err(|problem| self.problems.push(problem)).ok()?;
-        Some(self.add_file(document, path, uri))
+    if let Some(path) = uri.strip_prefix(if cfg!(windows) { "file:///" } else { "file://" }) {
+        let path = decoded(path);
+        let relative = std::env::current_dir().ok().and_then(|here| Some(path.strip_prefix(here).ok()?.to_owned()));
+        return Some(relative.unwrap_or(path));
     }
-
-    pub(super) fn add_file(&mut self, document: Document, path: Option<PathBuf>, uri: String) -> FileId {
-        let file = FileId(self.graph.files.len());
-        self.graph.files.push(File { document, path, uri, draft: self.inherited_draft });
-        self.index_file(file);
-        file
-    }
-
-    /// The resource at `uri`, which `reference` at `site` led to. `None` once a problem has been reported.
-    pub(super) fn retrieve(&mut self, uri: &str, reference: &str, site: &Origin) -> Option<ResourceId> {
-        if let Some(&resource) = self.by_uri.get(uri) {
-            return Some(resource);
-        }
-        let file = if let Some(value) = super::meta::built_in(uri) {
-            self.add_file(Document::built_in(uri, value), None, uri.to_owned())
-        } else {
-            let Some(path) = self.path_for(uri, reference, site) else {
-                let folder = uri.rsplit_once('/').map_or(uri, |(folder, _)| folder);
-                let help = format!(
-                    "exactify does not use the network: save the file in a folder, and pass `--map-url {folder}/=FOLDER`"
-                );
-                self.report(site, format_args!("no local file is known for {uri}"), help);
-                return None;
-            };
-            // A file that names no draft is read in that of the schema which refers to it.
-            let outer = std::mem::replace(&mut self.inherited_draft, self.graph[site.file].draft);
-            let opened = self.open_path(&path, uri.to_owned());
-            self.inherited_draft = outer;
-            opened.unwrap_or_else(|cause| {
-                let message = format!("cannot read {}, which {reference} refers to: {cause}", path.display());
-                self.report(
-                    site,
-                    message,
-                    "correct the reference, or say where its file is with `--map-url PREFIX=FOLDER`",
-                );
-                None
-            })?
-        };
-        let resource = *self.by_root.get(&Origin { file, pointer: String::new() })?;
-        self.by_uri.insert(uri.to_owned(), resource);
-        self.retrieved.insert(uri.to_owned(), file);
-        Some(resource)
-    }
-
-    fn path_for(&self, uri: &str, reference: &str, site: &Origin) -> Option<PathBuf> {
-        // In reverse order the longest prefix comes first.
-        let mut prefixes = self.config.map_url.iter().rev();
-        if let Some((rest, folder)) = prefixes.find_map(|(prefix, folder)| Some((uri.strip_prefix(prefix)?, folder))) {
-            let (folder, rest) = (self.config.base.join(folder), decoded(rest.trim_start_matches('/')));
-            let inside = rest.components().all(|part| matches!(part, Component::Normal(_)));
-            return inside.then(|| if rest.as_os_str().is_empty() { folder } else { folder.join(rest) });
-        }
-        if let Some(path) = uri.strip_prefix(if cfg!(windows) { "file:///" } else { "file://" }) {
-            let path = decoded(path);
-            let relative = std::env::current_dir().ok().and_then(|here| Some(path.strip_prefix(here).ok()?.to_owned()));
-            return Some(relative.unwrap_or(path));
-        }
-        // A schema with a web address as its `$id` usually has its neighbours beside it on disk too.
-        let address = reference.split('#').next()?;
-        let folder = self.graph[site.file].path.as_ref()?.parent()?;
-        (!address.contains(':') && !address.starts_with('/')).then(|| folder.join(decoded(address)))
-    }
+    // A schema with a web address as its `$id` usually has its neighbours beside it on disk too.
+    let address = reference.split('#').next()?;
+    let folder = referrer?.parent()?;
+    (!address.contains(':') && !address.starts_with('/')).then(|| folder.join(decoded(address)))
 }

@@ -3,10 +3,20 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
+use super::resources::Resource;
 use crate::schema::{Graph, Origin};
 
 /// The target of each dynamic anchor, by the outermost resource on the way here that has it.
 pub(super) type Scope = Rc<BTreeMap<String, Origin>>;
+
+/// The scope inside `resource`, when it is reached from `outer`.
+pub(super) fn enter(resource: &Resource, outer: &Scope) -> Scope {
+    let mut scope = outer.clone();
+    for (name, pointer) in resource.dynamic_anchors.iter().filter(|(name, _)| !outer.contains_key(*name)) {
+        Rc::make_mut(&mut scope).insert(name.clone(), Origin { file: resource.root.file, pointer: pointer.clone() });
+    }
+    scope
+}
 
 /// For each subschema, the dynamic anchors that it, or any subschema that it leads to, looks up.
 ///

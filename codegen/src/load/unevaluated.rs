@@ -10,7 +10,7 @@ use crate::schema::{EvaluatedSet, Graph, Keyword, NodeId};
 /// For each subschema that applies in place, the condition on which it does.
 type Guards = Rc<IndexMap<NodeId, NodeId>>;
 
-/// Fills in the covers of every such keyword from the node `first` on.
+/// Gives each such rule, from the node `first` on, the sets of members or items that may count as evaluated.
 pub(super) fn resolve(graph: &mut Graph, first: usize) {
     let mut known = HashMap::new();
     for node in graph.node_ids().skip(first) {
@@ -23,7 +23,7 @@ pub(super) fn resolve(graph: &mut Graph, first: usize) {
             let guards = guards(graph, node, &mut known);
             let covers = guards
                 .iter()
-                .filter_map(|(&part, &guard)| cover(graph, part, guard, for_items, part != node))
+                .filter_map(|(&part, &guard)| evaluated_by(graph, part, guard, for_items, part != node))
                 .collect();
             graph.rules[rule.0].keyword = Rc::new(match for_items {
                 true => Keyword::UnevaluatedItems { covers, rest },
@@ -33,6 +33,7 @@ pub(super) fn resolve(graph: &mut Graph, first: usize) {
     }
 }
 
+/// The guards of `node` and of all that applies to the same value.
 fn guards(graph: &mut Graph, node: NodeId, known: &mut HashMap<NodeId, Guards>) -> Guards {
     if let Some(guards) = known.get(&node) {
         return guards.clone();
@@ -77,7 +78,7 @@ fn guards(graph: &mut Graph, node: NodeId, known: &mut HashMap<NodeId, Guards>) 
 }
 
 /// What the keywords of `part` itself evaluate.
-fn cover(graph: &Graph, part: NodeId, guard: NodeId, for_items: bool, is_nested: bool) -> Option<EvaluatedSet> {
+fn evaluated_by(graph: &Graph, part: NodeId, guard: NodeId, for_items: bool, is_nested: bool) -> Option<EvaluatedSet> {
     let empty = EvaluatedSet {
         guard,
         everything: false,
@@ -86,24 +87,24 @@ fn cover(graph: &Graph, part: NodeId, guard: NodeId, for_items: bool, is_nested:
         prefix: 0,
         matching: Vec::new(),
     };
-    let mut cover = empty.clone();
+    let mut set = empty.clone();
     for &rule in &graph[part].rules {
         match (&graph[rule], for_items) {
             (Keyword::Members(members), false) => {
-                cover.names.extend(members.named.keys().cloned());
-                cover.patterns.extend(members.patterns.iter().map(|(pattern, _)| pattern.clone()));
-                cover.everything |= members.rest != NodeId::ANYTHING;
+                set.names.extend(members.named.keys().cloned());
+                set.patterns.extend(members.patterns.iter().map(|(pattern, _)| pattern.clone()));
+                set.everything |= members.rest != NodeId::ANYTHING;
             }
             (Keyword::Items { prefix, rest }, true) => {
-                cover.prefix = prefix.len();
-                cover.everything |= *rest != NodeId::ANYTHING;
+                set.prefix = prefix.len();
+                set.everything |= *rest != NodeId::ANYTHING;
             }
-            (&Keyword::Contains { schema, evaluates: true, .. }, true) => cover.matching.push(schema),
+            (&Keyword::Contains { schema, evaluates: true, .. }, true) => set.matching.push(schema),
             (Keyword::UnevaluatedItems { .. }, true) | (Keyword::UnevaluatedProperties { .. }, false) => {
-                cover.everything |= is_nested;
+                set.everything |= is_nested;
             }
             _ => {}
         }
     }
-    (cover != empty).then_some(cover)
+    (set != empty).then_some(set)
 }

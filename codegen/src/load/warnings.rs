@@ -4,14 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value, json};
 
-use super::vocabulary::{self, Holds, KEYWORDS};
+use super::MAX_PROBLEMS;
+use super::keywords::{Holds, KEYWORDS, lookup};
+use super::resources::Resources;
 use crate::config::Draft;
 use crate::error::Problem;
 use crate::pattern::Pattern;
 use crate::schema::{Graph, Keyword, Kinds, NodeId, Origin};
-
-/// Locating a warning reads its file.
-const MAX_WARNINGS: usize = 200;
 
 /// One subschema, as it is written and as it was read.
 struct Subschema<'a> {
@@ -25,7 +24,7 @@ struct Subschema<'a> {
 }
 
 /// The warnings for the nodes from `first` on.
-pub(super) fn find(graph: &Graph, first: usize, draft_at: impl Fn(&Origin) -> Draft) -> Vec<Problem> {
+pub(super) fn find(graph: &Graph, first: usize, resources: &Resources) -> Vec<Problem> {
     let mut unions = HashMap::new();
     for rule in &graph.rules {
         if let (Keyword::Any(branches) | Keyword::One(branches), Some((node, _))) = (&*rule.keyword, rule.source) {
@@ -38,9 +37,16 @@ pub(super) fn find(graph: &Graph, first: usize, draft_at: impl Fn(&Origin) -> Dr
     let subschemas = graph.node_ids().skip(first).filter_map(|node| {
         let origin = graph[node].origin.as_ref().filter(|&origin| is_users(origin) && seen.insert(origin))?;
         let keywords = graph.source(origin).as_object()?;
-        Some(Subschema { graph, node, union: unions.get(&node).copied(), origin, keywords, draft: draft_at(origin) })
+        Some(Subschema {
+            graph,
+            node,
+            union: unions.get(&node).copied(),
+            origin,
+            keywords,
+            draft: resources.of(origin).dialect.draft,
+        })
     });
-    subschemas.flat_map(|subschema| subschema.warnings()).take(MAX_WARNINGS).collect()
+    subschemas.flat_map(|subschema| subschema.warnings()).take(MAX_PROBLEMS).collect()
 }
 
 impl Subschema<'_> {
@@ -56,7 +62,7 @@ impl Subschema<'_> {
             .chain(keywords)
             .chain(others)
             .chain(self.misread_patterns())
-            .take(MAX_WARNINGS)
+            .take(MAX_PROBLEMS)
             .collect()
     }
 
@@ -86,9 +92,7 @@ impl Subschema<'_> {
 
     fn not_a_schema(&self) -> Option<Problem> {
         let is_keyword = |key: &String| {
-            key.starts_with('$')
-                || vocabulary::lookup(key).is_some()
-                || ["title", "description", "format"].contains(&&**key)
+            key.starts_with('$') || lookup(key).is_some() || ["title", "description", "format"].contains(&&**key)
         };
         let message = "this has no keyword of JSON Schema, so it accepts anything: is it a document, and not a schema?";
         (self.origin.pointer.is_empty() && !self.keywords.is_empty() && !self.keywords.keys().any(is_keyword))
@@ -141,7 +145,7 @@ impl Subschema<'_> {
 
     /// A keyword that this draft does not have, where it would have refused something.
     fn of_another_draft(&self, key: &str, value: &Value) -> Option<Problem> {
-        let entry = vocabulary::lookup(key).filter(|entry| !entry.is_in(self.draft))?;
+        let entry = lookup(key).filter(|entry| !entry.is_in(self.draft))?;
         let has = |name: &str| self.keywords.get(name).is_some_and(|value| !is_vacuous(value));
         let cure = match key {
             "const" if self.keywords.get("enum") == Some(&json!([value])) => return None,
@@ -178,8 +182,7 @@ impl Subschema<'_> {
             .filter(|_| self.draft <= Draft::Draft7 && self.keywords.contains_key("$ref"))?;
         let target = self.graph.source(self.graph[target].origin.as_ref()?);
         let is_lost = |&(key, value): &(&String, &Value)| {
-            let asserts = vocabulary::lookup(key)
-                .is_some_and(|entry| entry.is_in(self.draft) && entry.holds != Holds::Definitions);
+            let asserts = lookup(key).is_some_and(|entry| entry.is_in(self.draft) && entry.holds != Holds::Definitions);
             let allows_all = match key.as_str() {
                 "const" | "not" | "minimum" => false,
                 "uniqueItems" => value == false,
