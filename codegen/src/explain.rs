@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::error::printable;
-use crate::load::Loaded;
 use crate::lower::Spelling;
 use crate::pattern::{Pattern, Strategy};
 use crate::plan::{Plan, Shape, TypeId};
@@ -30,7 +29,8 @@ impl Level {
     }
 }
 
-pub(crate) fn explain(Loaded { graph, .. }: &Loaded, plan: &Plan) -> String {
+pub(crate) fn explain(plan: &Plan) -> String {
+    let graph = &plan.graph;
     let levels = levels(graph, plan);
     let spelling = Spelling::new(plan, plan.modules.first().map_or(FileId(0), |module| module.file));
     let documented: HashMap<NodeId, TypeId> =

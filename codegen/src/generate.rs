@@ -58,13 +58,15 @@ pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> +
 
 /// The first two stages.
 pub(crate) fn analyse(config: &Config, files: &dyn Files) -> Result<(Loaded, Plan), Error> {
-    let mut loaded = load(config, files)?;
-    let plan = plan(&mut loaded, config)?;
+    let loaded = load(config, files)?;
+    crate::check_options::check(config)?;
+    let plan = plan(&loaded, config)?;
     Ok((loaded, plan))
 }
 
 /// The others.
-pub(crate) fn render(config: &Config, Loaded { graph, .. }: &Loaded, plan: &Plan) -> Result<Generated, Error> {
+pub(crate) fn render(config: &Config, plan: &Plan) -> Result<Generated, Error> {
+    let graph = &plan.graph;
     let file = with_boxes(lower(graph, plan, config))?;
     let mut boxed = HashSet::new();
     for item in file.items() {
@@ -95,8 +97,8 @@ impl Config {
     /// If a schema cannot be read or is not valid, or an option does not fit it.
     pub fn generate(&self) -> Result<Generated, Error> {
         with_deep_stack(|| {
-            let (loaded, plan) = analyse(self, &Disk)?;
-            render(self, &loaded, &plan)
+            let (_, plan) = analyse(self, &Disk)?;
+            render(self, &plan)
         })
     }
 

@@ -17,6 +17,7 @@
 // The sampler and parts of the plan serve only the commands.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod check_options;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

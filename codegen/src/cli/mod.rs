@@ -74,9 +74,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, regenerate: &str) -> E
         Command::Verify(arguments) => verify::run(arguments),
         Command::Drift(arguments) => drift::run(arguments),
         Command::Explain(Explain { schema, options }) => {
-            let (loaded, plan) = analyse(&options.config(&[schema])?, &Disk)?;
+            let (_, plan) = analyse(&options.config(&[schema])?, &Disk)?;
             warn(&plan.warnings);
-            print(&crate::explain::explain(&loaded, &plan))?;
+            print(&crate::explain::explain(&plan))?;
             Ok(Status::Fine)
         }
     });

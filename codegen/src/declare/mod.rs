@@ -87,9 +87,9 @@ mod tests {
         let schema =
             r#"{ "type": "object", "properties": { "tags": { "type": "array" }, "name": { "type": "string" } } }"#;
         let config = Config::new().schema_text("item.json", schema);
-        let mut loaded = load(&config, &Disk).unwrap();
-        let plan = crate::plan::plan(&mut loaded, &config).unwrap();
-        let file = crate::lower::lower(&loaded.graph, &plan, &config);
+        let loaded = load(&config, &Disk).unwrap();
+        let plan = crate::plan::plan(&loaded, &config).unwrap();
+        let file = crate::lower::lower(&plan.graph, &plan, &config);
         let items: Vec<&Item> = file.items().collect();
         let ours = |output: &str| {
             keep_declarations(output.parse().unwrap(), &items).unwrap()[&items[0].id].to_token_stream().to_string()

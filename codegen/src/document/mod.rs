@@ -25,13 +25,15 @@ enum Syntax {
     Yaml,
 }
 
+#[derive(Clone)]
 pub(crate) struct Document {
     /// What messages call the file.
     pub name: String,
     pub text: String,
     pub value: Rc<Value>,
     syntax: Syntax,
-    places: OnceCell<Option<Places>>,
+    /// Found when the first message needs them, and shared by clones.
+    places: Rc<OnceCell<Option<Places>>>,
 }
 
 /// All of `reader`, unless it is longer than a schema may be.
@@ -79,7 +81,7 @@ impl Document {
             value: Rc::new(value.map_err(|problem| problem.in_file(name))?),
             text,
             syntax,
-            places: OnceCell::new(),
+            places: Rc::default(),
         })
     }
 
@@ -90,7 +92,7 @@ impl Document {
             text: format!("{value:#}"),
             value: Rc::new(value),
             syntax: Syntax::Json,
-            places: OnceCell::new(),
+            places: Rc::default(),
         }
     }
 

@@ -202,7 +202,7 @@ pub(crate) struct Fitted {
 pub(crate) fn fit(Version { config, files }: Version<'_>) -> Result<Fitted, Error> {
     let (mut config, mut dropped) = (config.clone(), Vec::new());
     loop {
-        let error = match analyse(&config, files).and_then(|(loaded, plan)| render(&config, &loaded, &plan)) {
+        let error = match analyse(&config, files).and_then(|(_, plan)| render(&config, &plan)) {
             Ok(generated) => return Ok(Fitted { code: generated.code().to_owned(), dropped }),
             Err(error) => error,
         };

@@ -105,12 +105,12 @@ impl Subject {
 
     /// The generated source.
     pub fn generate(&self) -> Result<Generated, Error> {
-        render(&self.config, &self.loaded, &self.plan)
+        render(&self.config, &self.plan)
     }
 
     /// How much of the schemas became typed fields.
     pub fn census(&self) -> Census {
-        census::take(&self.loaded.graph, &self.plan)
+        census::take(&self.plan.graph, &self.plan)
     }
 
     /// The first schema's root type.

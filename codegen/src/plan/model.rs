@@ -7,18 +7,22 @@ use serde_json::Value;
 
 use crate::error::Problem;
 use crate::pattern::Pattern;
-use crate::schema::{FileId, Format, Kinds, NodeId, RuleId};
+use crate::schema::{FileId, Format, Graph, Kinds, NodeId, RuleId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct TypeId(pub usize);
 
 pub(crate) struct Plan {
+    /// The loaded graph under the same ids, with the rules and subschemas that planning derived from it.
+    pub graph: Graph,
     pub types: Vec<Type>,
     /// The root type of each file that was asked for.
     pub roots: Vec<TypeId>,
     pub modules: Vec<Module>,
+    /// The type of each subschema that has one to itself.
     pub by_node: HashMap<NodeId, TypeId>,
     /// For a rule that the planner rewrote, the one that it came from.
+    #[cfg(feature = "cli")]
     pub derived_from: HashMap<RuleId, RuleId>,
     pub warnings: Vec<Problem>,
 }
@@ -36,21 +40,19 @@ pub(crate) struct Type {
     pub priority: NamePriority,
     pub form: Form,
     pub file: FileId,
-    /// The subschema that it is the type of, if it is that of just one.
+    /// The subschema that it stands for, unless it merges several.
     pub node: Option<NodeId>,
     pub documented_by: Option<NodeId>,
-    /// All that is true of its values.
+    /// Every rule that a value of this type satisfies.
     pub rules: Vec<RuleId>,
     pub shape: Shape,
     /// The rules that the shape does not hold.
     pub checks: Vec<RuleId>,
     pub derives: Vec<String>,
     pub attributes: Vec<String>,
-    /// Until it has its shape: the prefix for its members' types, and how often its rules have been copied.
-    pub(super) unshaped: Option<(String, usize)>,
 }
 
-/// How strong a type's claim to its name is, the strongest first.
+/// Which of two types that want one name gets it: the earlier kind here.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum NamePriority {
     Chosen,
@@ -100,7 +102,7 @@ pub(crate) enum Shape {
     Nullable(TypeId),
     /// Another type, perhaps with more checks.
     Refined(TypeId),
-    /// A type of the user's own.
+    /// A type that the user supplies.
     Custom {
         path: String,
         parameters: Vec<TypeId>,
@@ -112,6 +114,7 @@ pub(crate) enum Shape {
     Union(Union),
 }
 
+/// One value of an enum.
 pub(crate) struct Choice {
     pub name: String,
     pub value: Value,
@@ -146,6 +149,7 @@ pub(crate) enum Content {
     Cases(TypeId),
 }
 
+/// A map of undeclared members.
 pub(crate) struct Rest {
     pub name: String,
     pub pattern: Option<Pattern>,
@@ -158,6 +162,7 @@ pub(crate) struct Tuple {
     pub rest: Option<TypeId>,
 }
 
+/// The member `tag` of an object, together with the members that depend on its value.
 pub(crate) struct Cases {
     pub tag: String,
     pub cases: Vec<Case>,
@@ -165,6 +170,7 @@ pub(crate) struct Cases {
 
 pub(crate) struct Case {
     pub name: String,
+    /// The tag's value.
     pub tag: String,
     /// The members that depend on the tag and that this case declares.
     pub fields: Vec<Field>,
@@ -174,7 +180,7 @@ pub(crate) struct Case {
 #[derive(Clone, Copy)]
 pub(crate) enum CasePayload {
     Unit,
-    /// The value of its one stored member.
+    /// The value of its only stored member.
     Member(TypeId),
     /// A struct of its stored members.
     Struct(TypeId),
@@ -274,12 +280,12 @@ impl Plan {
 
     /// The path by which a user of the generated file names the type.
     pub fn path_of(&self, id: TypeId) -> String {
-        let own = &self[if self[id].form == Form::Inline { self.underlying(id) } else { id }];
-        match self.modules.iter().position(|module| module.file == own.file) {
+        let ty = &self[if self[id].form == Form::Inline { self.underlying(id) } else { id }];
+        match self.modules.iter().position(|module| module.file == ty.file) {
             Some(module) if module > 0 || self.roots.len() > 1 => {
-                format!("{}::{}", self.modules[module].name, own.name)
+                format!("{}::{}", self.modules[module].name, ty.name)
             }
-            _ => own.name.clone(),
+            _ => ty.name.clone(),
         }
     }
 

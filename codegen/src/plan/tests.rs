@@ -8,7 +8,7 @@ use crate::load::{Disk, load};
 
 fn planned(schema: &Value, options: Options) -> Plan {
     let config = Config::new().schema_text("schema.json", schema.to_string());
-    plan_with(&mut load(&config, &Disk).unwrap(), &config, options).unwrap()
+    plan_with(&load(&config, &Disk).unwrap(), &config, options).unwrap()
 }
 
 #[test]

@@ -124,7 +124,7 @@ impl Project {
     pub fn outputs(&self, files: &dyn Files) -> Result<Outputs, Error> {
         let (mut modules, mut problems) = (Vec::new(), Vec::new());
         for Entry { config, .. } in &self.entries {
-            match generate::analyse(config, files).and_then(|(loaded, plan)| generate::render(config, &loaded, &plan)) {
+            match generate::analyse(config, files).and_then(|(_, plan)| generate::render(config, &plan)) {
                 Ok(generated) => modules.push(generated),
                 Err(error) => problems.extend(
                     error.problems().iter().map(|problem| problem.clone().or_in_file(&self.file.to_string_lossy())),

@@ -42,6 +42,7 @@ pub(crate) struct Origin {
     pub pointer: String,
 }
 
+#[derive(Clone)]
 pub(crate) struct File {
     pub document: Document,
     /// Where it was read from, unless it is built in or came from memory.
@@ -51,7 +52,7 @@ pub(crate) struct File {
 }
 
 /// A subschema: the rules that must all hold. Those that the generator derives have no origin.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Node {
     pub rules: Vec<RuleId>,
     pub origin: Option<Origin>,
@@ -61,7 +62,7 @@ pub(crate) struct Node {
 }
 
 /// The annotations that generated code shows or uses.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Notes {
     pub title: Option<String>,
     pub description: Option<String>,
@@ -75,6 +76,7 @@ pub(crate) struct Notes {
 }
 
 /// typify's `x-rust-type`.
+#[derive(Clone)]
 pub(crate) struct RustType {
     pub krate: String,
     pub version: String,
@@ -82,12 +84,14 @@ pub(crate) struct RustType {
     pub parameters: Vec<NodeId>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Rule {
     pub keyword: Rc<Keyword>,
     /// The subschema that states the rule, and the keyword that it is written as there.
     pub source: Option<(NodeId, &'static str)>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Graph {
     pub files: Vec<File>,
     pub nodes: Vec<Node>,

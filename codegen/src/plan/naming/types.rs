@@ -1,23 +1,25 @@
 //! Decides which types get a name, and makes the names of each module unique.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::{Form, Module, NamePriority, Plan, Shape, TypeId, words};
 use crate::error::Problem;
-use crate::schema::{FileId, Graph};
+use crate::plan::model::{Form, Module, NamePriority, Plan, Shape, TypeId};
+use crate::plan::places::Places;
+use crate::plan::words;
+use crate::schema::FileId;
 
 /// What a module has besides its types.
 const RESERVED_MODULES: &[&str] =
     &["builder", "rule", "check", "pattern", "rt", "v1", "std", "core", "alloc", "exactify_runtime"];
 
-pub(super) fn name_types(plan: &mut Plan, graph: &Graph, root_names: &HashMap<FileId, String>) -> Vec<Problem> {
+pub(super) fn name_types(plan: &mut Plan, places: &Places) -> Vec<Problem> {
     let order = reading_order(plan);
     for &id in &order {
         plan.types[id.0].form = form_of(plan, id);
     }
-    let mut visits = vec![None; plan.types.len()];
+    let mut visits = vec![Visit::New; plan.types.len()];
     for &id in &order {
         break_alias_cycles(plan, id, &mut visits);
     }
@@ -33,8 +35,8 @@ pub(super) fn name_types(plan: &mut Plan, graph: &Graph, root_names: &HashMap<Fi
     let mut problems = Vec::new();
     let mut taken: HashSet<String> = RESERVED_MODULES.iter().map(|&name| name.to_owned()).collect();
     for (file, types) in by_file {
-        problems.extend(make_unique(plan, &types, &root_names[&file]));
-        let stem = words::snake(words::file_stem(&graph[file].document.name));
+        problems.extend(make_unique(plan, &types, places.root_name(file)));
+        let stem = words::snake(words::file_stem(&plan.graph[file].document.name));
         let name = words::claim(&mut taken, [stem.clone(), format!("{stem}_types")], "_");
         plan.modules.push(Module { file, name, types });
     }
@@ -56,44 +58,51 @@ fn reading_order(plan: &Plan) -> Vec<TypeId> {
 }
 
 fn form_of(plan: &Plan, id: TypeId) -> Form {
-    let own = &plan[id];
-    match own.shape {
-        _ if own.shape.is_declared() => Form::Declared,
-        _ if !own.checks.is_empty() => Form::Alias,
-        _ if own.priority == NamePriority::Derived => Form::Inline,
+    let ty = &plan[id];
+    match ty.shape {
+        _ if ty.shape.is_declared() => Form::Declared,
+        _ if !ty.checks.is_empty() => Form::Alias,
+        _ if ty.priority == NamePriority::Derived => Form::Inline,
         _ if is_standard(plan, id) => Form::Newtype,
         _ => Form::Alias,
     }
 }
 
-/// Whether the type is spelled as one from outside the runtime, whose own serde implementations are not exact.
+/// Whether the type is spelled as one from outside the runtime, whose serde implementations are not exact.
 fn is_standard(plan: &Plan, id: TypeId) -> bool {
-    let own = &plan[id];
-    match own.shape {
-        _ if !own.checks.is_empty() => false,
+    let ty = &plan[id];
+    match ty.shape {
+        _ if !ty.checks.is_empty() => false,
         Shape::Any | Shape::Bool | Shape::Map(_) => true,
         Shape::Refined(inner) => plan[inner].priority == NamePriority::Derived && !plan[inner].shape.is_declared(),
         _ => false,
     }
 }
 
+#[derive(Clone, Copy)]
+enum Visit {
+    New,
+    Open,
+    Done,
+}
+
 /// An alias cannot contain itself, so one type on each such cycle becomes a newtype.
-fn break_alias_cycles(plan: &mut Plan, id: TypeId, visits: &mut [Option<bool>]) {
+fn break_alias_cycles(plan: &mut Plan, id: TypeId, visits: &mut [Visit]) {
     match visits[id.0] {
         _ if matches!(plan[id].form, Form::Declared | Form::Newtype) => {}
-        Some(true) => plan.types[id.0].form = Form::Newtype,
-        Some(false) => {}
-        None => {
-            visits[id.0] = Some(true);
+        Visit::Open => plan.types[id.0].form = Form::Newtype,
+        Visit::Done => {}
+        Visit::New => {
+            visits[id.0] = Visit::Open;
             for part in plan[id].shape.parts() {
                 break_alias_cycles(plan, part, visits);
             }
-            visits[id.0] = Some(false);
+            visits[id.0] = Visit::Done;
         }
     }
 }
 
-/// A root is a type of its own, unless it only refers to one.
+/// A root is a distinct type, unless it only refers to one.
 fn settle_root(plan: &mut Plan, root: TypeId) {
     let target = plan.underlying(root);
     if !matches!(plan[target].form, Form::Declared | Form::Newtype) {

@@ -1,0 +1,16 @@
+//! The last pass over the plan, which makes every name unique where it has to be.
+//!
+//! Until then a type has the name that its place suggests, and a field or a listed value only one that the user chose.
+//! The variants of unions and cases are named earlier, since the types that they hold are named after them.
+
+mod members;
+mod types;
+
+use super::model::Plan;
+use super::places::Places;
+use crate::error::Problem;
+
+pub(super) fn name_all(plan: &mut Plan, places: &Places) -> Vec<Problem> {
+    members::name_members(&mut plan.types);
+    types::name_types(plan, places)
+}

@@ -1,0 +1,44 @@
+//! Objects: a struct with cases, an enum of structs, a map or a plain struct, whichever fits first.
+
+use indexmap::IndexMap;
+
+use super::layout::{Layout, layout};
+use super::{Planned, cases, fields, parts, split, tag, union};
+use crate::plan::logic::Logic;
+use crate::plan::model::{Rest, Shape, Struct};
+use crate::plan::places::NameContext;
+use crate::plan::table::Table;
+use crate::schema::{Keyword, Kinds, Members, NodeId, RuleId};
+
+pub(super) fn object(logic: &mut Logic, table: &mut Table, rules: &[RuleId], context: &NameContext) -> Planned {
+    let tags = tag::find(logic, rules, table.options.max_cases);
+    if let Some(splits) = tags.usable.and_then(|tag| split::by_tag(logic, &table.overrides, tag, rules)) {
+        return cases::struct_with_cases(logic, table, &splits, context);
+    }
+    let shape = union::of_shaping_branches(logic, table, rules, Kinds::OBJECT, context);
+    if let Some(shape) = shape.or_else(|| union::of_conditions(logic, table, rules, context)) {
+        return (shape, Vec::new());
+    }
+
+    let Layout { members, rest, mut checks } = layout(logic, &table.overrides, rules);
+    if let Some(tag) = tags.oversized {
+        tag::warn_of_oversized(logic, &mut table.gaps, tag, rules, table.options.max_cases);
+    }
+    parts::warn_of_unsplit(logic, &mut table.gaps, rules, &checks);
+    let rest = fields::maps(logic, table, &rest, context);
+    let shape = match rest.as_slice() {
+        [Rest { value: Some(value), .. }] if members.is_empty() => Shape::Map(*value),
+        [Rest { value: Some(value), pattern: Some(pattern), .. }, Rest { value: None, .. }] if members.is_empty() => {
+            let patterns = vec![(pattern.clone(), NodeId::ANYTHING)];
+            let keys = Members { named: IndexMap::new(), patterns, rest: NodeId::NOTHING };
+            checks.push(logic.graph.rule(Keyword::Members(keys)));
+            Shape::Map(*value)
+        }
+        _ => {
+            let fields =
+                members.iter().map(|(key, member)| fields::field(logic, table, key, member, context)).collect();
+            Shape::Struct(Struct { fields, rest })
+        }
+    };
+    (shape, checks)
+}

@@ -1,0 +1,192 @@
+//! Enums of alternatives: the branches of `oneOf` and `anyOf`, or the outcomes of conditions.
+
+use serde_json::Value;
+
+use super::dispatch;
+use super::parts::Settled;
+use crate::plan::logic::{Logic, listed_values};
+use crate::plan::model::{Payload, Shape, TypeId, Union, Variant};
+use crate::plan::places::NameContext;
+use crate::plan::table::Table;
+use crate::plan::words;
+use crate::schema::{Graph, Keyword, Kinds, NodeId, RuleId};
+use crate::solve::Term;
+
+/// How many variants may repeat the same shared rules. Past that, a union or a condition stays a check.
+const MAX_COPIES: usize = 64;
+/// How many conditions may still be open in the variant of another. Each doubles the variants.
+const MAX_OPEN_CONDITIONS: usize = 3;
+
+/// A variant before it has a type.
+struct Alternative {
+    label: String,
+    /// The branch as written, where a rename points.
+    node: Option<NodeId>,
+    rules: Vec<RuleId>,
+    /// Whether the rules are the branch's alone, so that the branch's type serves.
+    stands_alone: bool,
+}
+
+/// The `anyOf`s and `oneOf`s among `rules`.
+pub(super) fn unions(graph: &Graph, rules: &[RuleId]) -> impl Iterator<Item = RuleId> {
+    rules.iter().copied().filter(|&rule| matches!(graph[rule], Keyword::Any(_) | Keyword::One(_)))
+}
+
+/// A union of null and one other branch.
+pub(super) fn nullable_pair(
+    logic: &mut Logic,
+    table: &mut Table,
+    rules: &[RuleId],
+    context: &NameContext,
+) -> Option<Shape> {
+    let union = unions(&logic.graph, rules).next()?;
+    let other = match logic.graph[union].in_place()[..] {
+        [null, other] | [other, null] if logic.kinds_of(&[null]) == Kinds::NULL => other,
+        _ => return None,
+    };
+    let accepts_null = rules.iter().all(|&rule| logic.graph.holds(rule, &Value::Null));
+    let other_accepts_null = logic.graph.accepts(other, &Value::Null);
+    let alternative = alternative(logic, table, rules, union, other);
+    let shape = match (accepts_null, other_accepts_null) {
+        (true, false) => Shape::Nullable,
+        (true, true) if matches!(logic.graph[union], Keyword::Any(_)) => Shape::Refined,
+        _ => return None,
+    };
+    Some(shape(type_of(logic, table, &alternative, context)))
+}
+
+/// An enum for a union whose branches give types to parts of an object or array that the rules beside it leave open.
+pub(super) fn of_shaping_branches(
+    logic: &mut Logic,
+    table: &mut Table,
+    rules: &[RuleId],
+    kind: Kinds,
+    context: &NameContext,
+) -> Option<Shape> {
+    let union = shaping(logic, rules, unions(&logic.graph, rules)).next()?;
+    let rules = [rules, &[logic.graph.rule(Keyword::Types(kind))]].concat();
+    distribute(logic, table, &rules, union, context)
+}
+
+/// Those of `candidates` that give a type to a part which `rules` leave open.
+fn shaping(logic: &Logic, rules: &[RuleId], candidates: impl Iterator<Item = RuleId>) -> impl Iterator<Item = RuleId> {
+    let mut settled = None;
+    candidates.filter(move |&rule| settled.get_or_insert_with(|| Settled::by(logic, rules)).is_extended_by(rule))
+}
+
+/// An enum with a variant for each branch of `union`, into which the other `rules` are copied.
+pub(super) fn distribute(
+    logic: &mut Logic,
+    table: &mut Table,
+    rules: &[RuleId],
+    union: RuleId,
+    context: &NameContext,
+) -> Option<Shape> {
+    let branches = logic.graph[union].in_place();
+    let alternatives: Vec<_> =
+        branches.into_iter().map(|branch| alternative(logic, table, rules, union, branch)).collect();
+    let copied = alternatives.iter().filter(|alternative| !alternative.stands_alone).count();
+    let copies = context.copies.saturating_mul(copied.max(1));
+    let is_exclusive = matches!(logic.graph[union], Keyword::One(_));
+    // The first split is linear in the size of the schema; only splits of splits multiply.
+    (context.copies == 1 || copies <= MAX_COPIES)
+        .then(|| union_of(logic, table, alternatives, is_exclusive, &NameContext { copies, ..context.clone() }))
+}
+
+/// `branch` together with what the rules beside `union` add to it.
+fn alternative(logic: &mut Logic, table: &mut Table, rules: &[RuleId], union: RuleId, branch: NodeId) -> Alternative {
+    let of_branch = logic.graph.flatten(&[branch]);
+    let kinds = logic.kinds(&of_branch);
+    let adds_something = |&rule: &RuleId| {
+        rule != union
+            && !of_branch.contains(&rule)
+            && logic.graph[rule].applies_to().meets(kinds)
+            && !logic.is_impossible(&[], &[Term::Is(branch), Term::Fails(rule)])
+    };
+    let added: Vec<RuleId> = rules.iter().copied().filter(adds_something).collect();
+    Alternative {
+        label: table.places.label(logic, &table.overrides, branch),
+        node: Some(branch),
+        stands_alone: added.is_empty(),
+        rules: [added, of_branch].concat(),
+    }
+}
+
+/// An enum for conditions that bring members: a variant for each, and one for none of them.
+pub(super) fn of_conditions(
+    logic: &mut Logic,
+    table: &mut Table,
+    rules: &[RuleId],
+    context: &NameContext,
+) -> Option<Shape> {
+    let mut left = [rules, &[logic.graph.rule(Keyword::Types(Kinds::OBJECT))]].concat();
+    // Each variant is simplified under all the conditions, so too many are best found before making any.
+    if shaping(logic, rules, conditions(&logic.graph, rules)).nth(MAX_COPIES).is_some() {
+        return None;
+    }
+    let mut alternatives = Vec::new();
+    loop {
+        let Some(rule) = shaping(logic, rules, conditions(&logic.graph, &left)).next() else { break };
+        let Keyword::If { condition, then, otherwise } = logic.graph[rule] else { break };
+        left.remove(left.iter().position(|&other| other == rule)?);
+        // Whatever the earlier conditions say of this variant is settled again by its rules.
+        let of_variant = logic.simplify(&[&left[..], &logic.graph.flatten(&[condition, then])].concat());
+        if alternatives.len() >= MAX_COPIES || conditions(&logic.graph, &of_variant).count() > MAX_OPEN_CONDITIONS {
+            return None;
+        }
+        let label = table.places.label(logic, &table.overrides, condition);
+        alternatives.push(Alternative { label, node: Some(then), rules: of_variant, stands_alone: false });
+        left.push(logic.derive(rule, Keyword::Not(condition)));
+        left.extend(logic.graph.flatten(&[otherwise]));
+    }
+    let copies = context.copies.saturating_mul(alternatives.len() + 1);
+    if alternatives.is_empty() || (context.copies > 1 && copies > MAX_COPIES / 4) {
+        return None;
+    }
+    alternatives.push(Alternative { label: "Other".to_owned(), node: None, rules: left, stands_alone: false });
+    Some(union_of(logic, table, alternatives, false, &NameContext { copies, ..context.clone() }))
+}
+
+fn conditions(graph: &Graph, rules: &[RuleId]) -> impl Iterator<Item = RuleId> {
+    rules.iter().copied().filter(|&rule| matches!(graph[rule], Keyword::If { .. }))
+}
+
+fn union_of(
+    logic: &mut Logic,
+    table: &mut Table,
+    alternatives: Vec<Alternative>,
+    is_exclusive: bool,
+    context: &NameContext,
+) -> Shape {
+    let possible = alternatives.into_iter().filter_map(|alternative| {
+        let simplified = logic.simplify(&alternative.rules);
+        (logic.kinds(&simplified) != Kinds::NONE).then_some((alternative, simplified))
+    });
+    let (alternatives, simplified): (Vec<Alternative>, Vec<Vec<RuleId>>) = possible.unzip();
+    if alternatives.is_empty() {
+        return Shape::Never;
+    }
+    let dispatch = dispatch::choose(logic, &simplified, is_exclusive);
+
+    let wishes = alternatives.iter().map(|alternative| vec![alternative.label.clone()]).collect();
+    let chosen = alternatives.iter().map(|alternative| table.overrides.branch_name(alternative.node?)).collect();
+    let names = words::unique_names(wishes, chosen, &[], "");
+    let variants = alternatives.iter().zip(&simplified).zip(names).map(|((alternative, rules), name)| {
+        let overrides = &table.overrides;
+        let is_overridden =
+            alternative.node.is_some_and(|node| overrides.touches_type(overrides.resolve(&logic.graph, node)));
+        let payload = match listed_values(logic, rules).as_deref() {
+            Some([(value, _)]) if !is_overridden => Payload::Constant(value.clone()),
+            _ => Payload::Value(type_of(logic, table, alternative, &context.variant(&name, context.copies))),
+        };
+        Variant { name, node: alternative.node, payload }
+    });
+    Shape::Union(Union { variants: variants.collect(), dispatch })
+}
+
+fn type_of(logic: &mut Logic, table: &mut Table, alternative: &Alternative, context: &NameContext) -> TypeId {
+    match alternative.node.filter(|_| alternative.stands_alone) {
+        Some(branch) => table.type_of(logic, &[branch], context),
+        None => table.documented_type(alternative.rules.clone(), context, alternative.node),
+    }
+}
