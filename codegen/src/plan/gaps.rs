@@ -1,7 +1,6 @@
 //! Warnings for the places where a limit leaves a value with a less specific type than its schema gives it.
 
 use std::fmt;
-use std::mem::{Discriminant, discriminant};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -32,18 +31,16 @@ pub(super) enum Gap {
     Cases { parts: Parts, tag: String, values: usize, limit: usize },
     /// Too many subschemas have been merged already.
     Merge,
-    /// The solver's budget ran out.
-    Proof,
 }
 
-/// The first gap of each kind at each place.
+/// The first gap at each place.
 #[derive(Default)]
-pub(super) struct Gaps(IndexMap<(Origin, Discriminant<Gap>), Gap>);
+pub(super) struct Gaps(IndexMap<Origin, Gap>);
 
 impl Gaps {
     pub fn add(&mut self, graph: &Graph, node: NodeId, gap: Gap) {
         if let Some(origin) = &graph[node].origin {
-            self.0.entry((origin.clone(), discriminant(&gap))).or_insert(gap);
+            self.0.entry(origin.clone()).or_insert(gap);
         }
     }
 
@@ -57,12 +54,19 @@ impl Gaps {
     }
 
     pub fn warnings(&self, graph: &Graph) -> Vec<Problem> {
-        let warning = |((origin, _), gap): (&(Origin, _), &Gap)| {
+        let warning = |(origin, gap): (&Origin, &Gap)| {
             let (message, help) = gap.describe();
             graph.problem(origin, message).help(help)
         };
         self.0.iter().take(MAX_WARNINGS).map(warning).collect()
     }
+}
+
+/// The warning that the solver's budget ran out while the type of `node` was shaped.
+pub(super) fn out_of_fuel(graph: &Graph, node: NodeId) -> Option<Problem> {
+    let message = "the effort for comparing subschemas ran out here, so some types are more general than they could be";
+    let help = "the types are still exact; look for definitions that differ only through references to one another";
+    Some(graph.problem(graph[node].origin.as_ref()?, message).help(help))
 }
 
 impl Gap {
@@ -73,13 +77,15 @@ impl Gap {
         match self {
             Self::Split(parts) => (
                 format!(
-                    "checked, but not given the type stated here: {parts}; the conditions and alternatives around it are too many, or too nested, for an enum"
+                    "checked, but not given the type stated here: {parts}; \
+                     the conditions and alternatives around it are too many, or too nested, for an enum"
                 ),
                 AS_UNION,
             ),
             Self::Cases { parts, tag, values, limit } => (
                 format!(
-                    "checked, but not given a type for each case: {parts}; `{tag}` has {values} values, and the limit for cases is {limit}"
+                    "checked, but not given a type for each case: {parts}; \
+                     `{tag}` has {values} values, and the limit for cases is {limit}"
                 ),
                 AS_UNION,
             ),
@@ -88,11 +94,6 @@ impl Gap {
                  it is checked, but its members get no fields"
                     .to_owned(),
                 "look for an `allOf` of definitions whose members lead back to them",
-            ),
-            Self::Proof => (
-                "the effort for comparing subschemas ran out here, so some types are more general than they could be"
-                    .to_owned(),
-                "the types are still exact; look for definitions that differ only through references to one another",
             ),
         }
     }

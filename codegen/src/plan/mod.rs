@@ -18,7 +18,6 @@ mod table;
 mod tests;
 pub(crate) mod words;
 
-use self::gaps::Gap;
 use self::logic::Logic;
 pub(crate) use self::model::*;
 use self::options::Options;
@@ -50,13 +49,11 @@ fn plan_with(loaded: &Loaded, config: &Config, options: Options) -> Result<Plan,
                 start(&mut logic, loaded, config, Options { max_merged_parts: FEW_MERGED_PARTS, ..options })?;
         }
     }
-    if let Some(place) = overrun.filter(|_| logic.is_rationed()) {
-        table.gaps.add(&logic.graph, place, Gap::Proof);
-    }
+    let mut warnings = [loaded.warnings.clone(), table.gaps.warnings(&logic.graph)].concat();
+    warnings.extend(overrun.filter(|_| logic.is_rationed()).and_then(|node| gaps::out_of_fuel(&logic.graph, node)));
 
-    let Table { types, by_node, places, overrides, gaps, .. } = table;
+    let Table { types, by_node, places, overrides, .. } = table;
     let mut plan = Plan {
-        warnings: [loaded.warnings.clone(), gaps.warnings(&logic.graph)].concat(),
         graph: logic.graph,
         types,
         roots,
@@ -64,6 +61,7 @@ fn plan_with(loaded: &Loaded, config: &Config, options: Options) -> Result<Plan,
         by_node,
         #[cfg(feature = "cli")]
         derived_from: logic.derived_from,
+        warnings,
     };
     let mut problems = naming::name_all(&mut plan, &places);
     overrides.decorate(&mut plan.types);
