@@ -19,10 +19,11 @@ pub struct Problem {
     help: Option<String>,
     file: Option<String>,
     spot: Option<Box<Spot>>,
-    /// The option and key that do not fit the schema, if that is the problem.
+    /// The entry of an option that the problem is about. Drift leaves it out and tries again.
     pub(crate) setting: Option<Box<SettingKey>>,
 }
 
+/// A position in a file, and the text around it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Spot {
     line: usize,
@@ -38,7 +39,7 @@ impl Error {
         &self.problems
     }
 
-    /// Fails unless `problems` is empty.
+    /// Fails unless `problems` is empty. The error has each problem once, by file and line.
     pub(crate) fn check(problems: Vec<Problem>) -> Result<(), Self> {
         let mut unique: Vec<Problem> = Vec::new();
         for problem in problems {
@@ -102,10 +103,12 @@ impl Problem {
     }
 
     /// Names `file`, unless the problem is in a file already.
+    #[cfg(feature = "cli")]
     pub(crate) fn or_in_file(self, file: &str) -> Self {
         if self.file.is_some() { self } else { self.in_file(file) }
     }
 
+    /// Places the problem at a line and column of `text`, the content of its file.
     pub(crate) fn at(mut self, text: &str, (line, column): (usize, usize)) -> Self {
         /// How much of a long line, such as a minified file's, is shown on each side.
         const CONTEXT: usize = 60;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Options, Status, print, say};
+use crate::config::Group;
 use crate::drift::git::{Commit, Repository};
 use crate::drift::render::{Format, Run};
 use crate::drift::upstream::{self, Overlay, Update};
@@ -112,15 +113,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
 fn two_files(old: &Path, new: &Path, arguments: &Arguments) -> Result<Vec<Report>, Error> {
     let (old, mut config) = (arguments.options.config(&[old])?, arguments.options.config(&[new])?);
     // The two files have different names, and a program would name the root type the same for both.
-    let unnamed = Config {
-        sources: old.sources.clone(),
-        base: old.base.clone(),
-        draft: old.draft,
-        map_url: old.map_url.clone(),
-        ..Config::default()
-    };
     if config.root_type.is_none() {
-        let (_, plan) = analyse(&unnamed, &Disk)?;
+        let (_, plan) = analyse(&old.without(Group::Shaping), &Disk)?;
         config.root_type = plan.roots.first().map(|&root| plan.path_of(root));
     }
     let old = Config { root_type: config.root_type.clone(), ..old };

@@ -1,113 +1,113 @@
-//! The flags of every command that reads a schema. Each has a key of the same name in `exactify.toml`.
+//! The flags of every command that reads a schema: one for each option of [`Config`].
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use crate::config::{Config, Declaration, Group, OPTIONS, Slot};
 use crate::document::read_limited;
 use crate::error::Problem;
-use crate::project::{DraftName, FormatsName};
-use crate::{Config, Draft, Formats};
+
+/// The options that the flags set, with no schema yet.
+pub(super) struct Options(Config);
 
 type Pair = (String, String);
-
-#[derive(clap::Args, Default, PartialEq)]
-pub(super) struct Options {
-    /// The name of the root type [default: from the schema's title, or else its file name]
-    #[arg(long, value_name = "NAME")]
-    root_type: Option<String>,
-    /// The draft of a schema without $schema [default: 2020-12]
-    #[arg(long)]
-    draft: Option<DraftName>,
-    /// Whether `format` is checked [default: assert]
-    #[arg(long)]
-    formats: Option<FormatsName>,
-    /// Read references under PREFIX from DIR; repeatable
-    #[arg(long, value_name = "PREFIX=DIR", value_parser = last_equals)]
-    map_url: Vec<Pair>,
-
-    /// Mark structs #[non_exhaustive]
-    #[arg(long, help_heading = "Shaping the types")]
-    non_exhaustive: bool,
-    /// Name the type at a JSON Pointer; equal subschemas with one name share a type
-    #[arg(long, value_name = "POINTER=NAME", value_parser = last_equals, help_heading = "Shaping the types")]
-    rename_type: Vec<Pair>,
-    /// Name the field of the property at a pointer
-    #[arg(long, value_name = "POINTER=NAME", value_parser = last_equals, help_heading = "Shaping the types")]
-    rename_field: Vec<Pair>,
-    /// Name the variant of a branch (…/oneOf/1) or a value (…/enum/VALUE)
-    #[arg(long, value_name = "POINTER=NAME", value_parser = last_equals, help_heading = "Shaping the types")]
-    rename_variant: Vec<Pair>,
-    /// Add a derive to every struct and enum
-    #[arg(long, value_name = "PATH", help_heading = "Shaping the types")]
-    derive: Vec<String>,
-    /// Add a derive to one type
-    #[arg(long, value_name = "POINTER=PATH", value_parser = last_equals, help_heading = "Shaping the types")]
-    derive_at: Vec<Pair>,
-    /// Add an attribute to every struct and enum
-    #[arg(long, value_name = "#[…]", help_heading = "Shaping the types")]
-    attribute: Vec<String>,
-    /// Add an attribute to one type
-    #[arg(long, value_name = "POINTER=#[…]", value_parser = before_attribute, help_heading = "Shaping the types")]
-    attribute_at: Vec<Pair>,
-    /// Use your own type at a pointer; it then decides what is accepted there
-    #[arg(long, value_name = "POINTER=TYPE", value_parser = last_equals, help_heading = "Shaping the types")]
-    replace: Vec<Pair>,
-    /// Use your own type for a format
-    #[arg(long, value_name = "FORMAT=TYPE", value_parser = last_equals, help_heading = "Shaping the types")]
-    replace_format: Vec<Pair>,
-    /// Honour x-rust-type for a crate, of which you have VERSION (or * for any)
-    #[arg(long = "crate", value_name = "NAME=VERSION", value_parser = last_equals, help_heading = "Shaping the types")]
-    crates: Vec<Pair>,
-}
-
-fn last_equals(text: &str) -> Result<Pair, &'static str> {
-    text.rsplit_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("it has no `=`")
-}
-
-fn before_attribute(text: &str) -> Result<Pair, &'static str> {
-    text.split_once("=#[").map(|(key, rest)| (key.to_owned(), format!("#[{rest}"))).ok_or("it has no `=#[`")
-}
 
 impl Options {
     /// The options for `schemas`, of which `-` is standard input.
     pub fn config(&self, schemas: &[impl AsRef<Path>]) -> Result<Config, Problem> {
-        let map = |pairs: &[Pair]| pairs.iter().cloned().collect();
-        let mut config = Config {
-            root_type: self.root_type.clone(),
-            draft: self.draft.map(Draft::from).unwrap_or_default(),
-            formats: self.formats.map(Formats::from).unwrap_or_default(),
-            map_url: self.map_url.iter().map(|(prefix, folder)| (prefix.clone(), PathBuf::from(folder))).collect(),
-            non_exhaustive: self.non_exhaustive,
-            rename_type: map(&self.rename_type),
-            rename_field: map(&self.rename_field),
-            rename_variant: map(&self.rename_variant),
-            derive: self.derive.clone(),
-            attribute: self.attribute.clone(),
-            replace: map(&self.replace),
-            replace_format: map(&self.replace_format),
-            crates: map(&self.crates),
-            ..Config::default()
-        };
-        config = self.derive_at.iter().fold(config, |config, (pointer, path)| config.derive_at(pointer, path));
-        config = self
-            .attribute_at
-            .iter()
-            .fold(config, |config, (pointer, attribute)| config.attribute_at(pointer, attribute));
-        schemas.iter().map(AsRef::as_ref).try_fold(config, |config, schema| match schema.to_str() {
-            Some("-") => Ok(config.schema_text(
-                "stdin",
-                read_limited(std::io::stdin())
-                    .map_err(|cause| Problem::io("read", "standard input".as_ref(), cause))?,
-            )),
+        let stdin =
+            || read_limited(std::io::stdin()).map_err(|cause| Problem::io("read", "standard input".as_ref(), cause));
+        schemas.iter().map(AsRef::as_ref).try_fold(self.0.clone(), |config, schema| match schema.to_str() {
+            Some("-") => Ok(config.schema_text("stdin", stdin()?)),
             _ => Ok(config.schema(schema)),
         })
     }
 
     /// Fails if any is set, for a run that takes its options from `exactify.toml`.
     pub fn expect_none(&self) -> Result<(), Problem> {
-        if *self == Self::default() {
+        if self.0.given.is_empty() {
             return Ok(());
         }
         Err(Problem::new("these options apply to a schema named on the command line")
             .help("set them in exactify.toml, under the same names"))
     }
+}
+
+impl clap::Args for Options {
+    fn augment_args(command: Command) -> Command {
+        command.args(OPTIONS.iter().map(flag))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Options {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut options = Self(Config::new());
+        options.update_from_arg_matches(matches)?;
+        Ok(options)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for &Declaration { id, .. } in OPTIONS {
+            if matches.value_source(id.name()) == Some(ValueSource::CommandLine) {
+                fill(self.0.slot(id), id.name(), matches);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn flag(&Declaration { id, group, value_name, help }: &Declaration) -> Arg {
+    let heading = match group {
+        Group::Reading => None,
+        Group::Shaping => Some("Shaping the types"),
+    };
+    let flag = Arg::new(id.name()).long(id.name()).value_name(value_name).help(help).help_heading(heading);
+    match Config::new().slot(id) {
+        Slot::Switch(_) => flag.action(ArgAction::SetTrue),
+        Slot::Text(_) => flag,
+        Slot::Choice(choice) => {
+            let values = choice.names().iter().map(|&name| PossibleValue::new(name).help(choice.help(name)));
+            flag.value_parser(PossibleValuesParser::new(values))
+        }
+        Slot::List(_) => flag.action(ArgAction::Append),
+        Slot::Map(_) | Slot::PathMap(_) | Slot::ListMap(_) => {
+            // An attribute may have an `=` inside it.
+            let is_attribute = value_name.is_some_and(|name| name.contains("=#["));
+            flag.action(ArgAction::Append).value_parser(if is_attribute {
+                split_at_attribute
+            } else {
+                split_at_last_equals
+            })
+        }
+    }
+}
+
+/// Stores the values of the flag `name`.
+fn fill(slot: Slot<'_>, name: &str, matches: &ArgMatches) {
+    let texts = || matches.get_many::<String>(name).into_iter().flatten().cloned();
+    let pairs = || matches.get_many::<Pair>(name).into_iter().flatten().cloned();
+    match slot {
+        Slot::Switch(switch) => *switch = matches.get_flag(name),
+        Slot::Text(text) => *text = texts().next(),
+        Slot::Choice(choice) => texts().for_each(|name| _ = choice.choose(&name)),
+        Slot::List(list) => list.extend(texts()),
+        Slot::Map(map) => map.extend(pairs()),
+        Slot::PathMap(map) => map.extend(pairs().map(|(key, path)| (key, path.into()))),
+        Slot::ListMap(map) => pairs().for_each(|(key, item)| map.entry(key).or_default().push(item)),
+    }
+}
+
+fn split_at_last_equals(text: &str) -> Result<Pair, &'static str> {
+    text.rsplit_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("it has no `=`")
+}
+
+fn split_at_attribute(text: &str) -> Result<Pair, &'static str> {
+    text.split_once("=#[").map(|(key, rest)| (key.to_owned(), format!("#[{rest}"))).ok_or("it has no `=#[`")
 }

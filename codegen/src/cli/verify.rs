@@ -8,7 +8,7 @@ use exactify_runtime::Rule;
 use serde_json::Value;
 
 use super::{Options, Status, counted, print, say, warn};
-use crate::Config;
+use crate::config::Group;
 use crate::document::{Document, decode};
 use crate::error::{Error, Problem, clipped, printable};
 use crate::harness::{Build, Case, Outcome, Scratch, Subject, Unit, Verdict};
@@ -50,8 +50,7 @@ struct Own {
 
 pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     // The scratch crate has none of the user's own types, derives or attributes.
-    let Config { sources, root_type, draft, formats, map_url, .. } = arguments.options.config(&[&arguments.schema])?;
-    let mut subject = Subject::new(&Config { sources, root_type, draft, formats, map_url, ..Config::default() })?;
+    let mut subject = Subject::new(&arguments.options.config(&[&arguments.schema])?.without(Group::Shaping))?;
     let generated = subject.generate()?;
     warn(generated.warnings());
     let mut own = Vec::new();

@@ -9,7 +9,6 @@ use exactify_runtime::__private::generator::line_and_column;
 use serde::Deserialize;
 
 use self::table::Table;
-pub(crate) use self::table::{DraftName, FormatsName};
 use crate::config::Config;
 use crate::document::decode;
 use crate::error::{Error, Problem};
@@ -89,7 +88,7 @@ impl Project {
         let (mut entries, mut problems): (Vec<Entry>, _) = (Vec::new(), Vec::new());
         for table in manifest.schema {
             let (offset, table) = (table.span().start, table.into_inner());
-            let Some(first) = table.path.0.first() else {
+            let Some(first) = table.paths.first() else {
                 problems.push(problem(offset, &"this `[[schema]]` has no `path`"));
                 continue;
             };
@@ -107,7 +106,9 @@ impl Project {
                         .help("give each its own `module`"),
                 );
             }
-            entries.push(table.into_entry(module, base));
+            let Table { paths, config, feature, doc, upstream, frozen, accept, .. } = table;
+            let config = paths.into_iter().fold(Config { base: base.to_owned(), ..config }, Config::schema);
+            entries.push(Entry { module, config, feature, doc, upstream, frozen, accept });
         }
         problems
             .extend((entries.is_empty() && problems.is_empty()).then(|| problem(0, &"there is no `[[schema]]` table")));

@@ -1,48 +1,110 @@
-//! A `[[schema]]` table as it is written. The public types stay free of serde's and clap's traits.
+//! Reads a `[[schema]]` table: a key for each option of [`Config`], and the keys that only the file has.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use serde::Deserialize;
+use serde::de::{DeserializeSeed, EnumAccess, Error as _, MapAccess, VariantAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
-use super::Entry;
-use crate::config::Source;
-use crate::{Config, Draft, Formats};
+use crate::config::{Config, Named, OPTIONS, OptionId, Slot};
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+/// [`Entry`](super::Entry) explains the fields.
+#[derive(Default)]
 pub(super) struct Table {
-    pub path: Several<PathBuf>,
-    root_type: Option<String>,
-    draft: Option<DraftName>,
-    formats: Option<FormatsName>,
-    map_url: BTreeMap<String, PathBuf>,
-    non_exhaustive: bool,
-    rename_type: BTreeMap<String, String>,
-    rename_field: BTreeMap<String, String>,
-    rename_variant: BTreeMap<String, String>,
-    derive: Several<String>,
-    derive_at: BTreeMap<String, Several<String>>,
-    attribute: Several<String>,
-    attribute_at: BTreeMap<String, Several<String>>,
-    replace: BTreeMap<String, String>,
-    replace_format: BTreeMap<String, String>,
-    #[serde(rename = "crate")]
-    crates: BTreeMap<String, String>,
-
+    pub paths: Vec<PathBuf>,
+    /// The options alone, with no schema yet.
+    pub config: Config,
     pub module: Option<String>,
-    feature: Option<String>,
-    doc: Option<PathBuf>,
-    upstream: Option<String>,
-    frozen: bool,
-    accept: Several<String>,
+    pub feature: Option<String>,
+    pub doc: Option<PathBuf>,
+    pub upstream: Option<String>,
+    pub frozen: bool,
+    pub accept: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Key {
+    Path,
+    Option(OptionId),
+    Module,
+    Feature,
+    Doc,
+    Upstream,
+    Frozen,
+    Accept,
+}
+
+fn keys() -> impl Iterator<Item = (&'static str, Key)> {
+    let options = OPTIONS.iter().map(|option| (option.id.name(), Key::Option(option.id)));
+    [("path", Key::Path)].into_iter().chain(options).chain([
+        ("module", Key::Module),
+        ("feature", Key::Feature),
+        ("doc", Key::Doc),
+        ("upstream", Key::Upstream),
+        ("frozen", Key::Frozen),
+        ("accept", Key::Accept),
+    ])
+}
+
+impl<'de> Deserialize<'de> for Key {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| keys().map(|(name, _)| name).collect());
+        let name = String::deserialize(deserializer)?;
+        let key = keys().find_map(|(known, key)| (known == name).then_some(key));
+        key.ok_or_else(|| D::Error::unknown_field(&name, &NAMES))
+    }
+}
+
+impl<'de> Deserialize<'de> for Table {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Table {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("struct Table")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(key) = map.next_key()? {
+            match key {
+                Key::Path => self.paths = map.next_value::<OneOrMore<_>>()?.into_vec(),
+                Key::Option(option) => fill(self.config.slot(option), &mut map)?,
+                Key::Module => self.module = map.next_value()?,
+                Key::Feature => self.feature = map.next_value()?,
+                Key::Doc => self.doc = map.next_value()?,
+                Key::Upstream => self.upstream = map.next_value()?,
+                Key::Frozen => self.frozen = map.next_value()?,
+                Key::Accept => self.accept = map.next_value::<OneOrMore<_>>()?.into_vec(),
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// Stores the value of the current key of `table`.
+fn fill<'de, A: MapAccess<'de>>(slot: Slot<'_>, table: &mut A) -> Result<(), A::Error> {
+    match slot {
+        Slot::Switch(switch) => *switch = table.next_value()?,
+        Slot::Text(text) => *text = table.next_value()?,
+        Slot::Choice(choice) => table.next_value_seed(Choose(choice))?,
+        Slot::List(list) => *list = table.next_value::<OneOrMore<_>>()?.into_vec(),
+        Slot::Map(map) => *map = table.next_value()?,
+        Slot::PathMap(map) => *map = table.next_value()?,
+        Slot::ListMap(map) => {
+            let lists: BTreeMap<String, OneOrMore<String>> = table.next_value()?;
+            map.extend(lists.into_iter().map(|(key, list)| (key, list.into_vec())));
+        }
+    }
+    Ok(())
 }
 
 /// A list, or one value in place of it.
-#[derive(Default, Deserialize)]
-#[serde(from = "OneOrMore<T>")]
-pub(super) struct Several<T>(pub Vec<T>);
-
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a string or a list of strings")]
 enum OneOrMore<T> {
@@ -50,73 +112,39 @@ enum OneOrMore<T> {
     More(Vec<T>),
 }
 
-impl<T> From<OneOrMore<T>> for Several<T> {
-    fn from(written: OneOrMore<T>) -> Self {
-        match written {
-            OneOrMore::One(only) => Self(vec![only]),
-            OneOrMore::More(all) => Self(all),
+impl<T> OneOrMore<T> {
+    fn into_vec(self) -> Vec<T> {
+        match self {
+            Self::One(only) => vec![only],
+            Self::More(all) => all,
         }
     }
 }
 
-impl Table {
-    /// `base` is the folder of the configuration.
-    pub fn into_entry(self, module: Vec<String>, base: &Path) -> Entry {
-        let lists = |map: BTreeMap<String, Several<String>>| map.into_iter().map(|(key, list)| (key, list.0)).collect();
-        let config = Config {
-            sources: self.path.0.into_iter().map(Source::File).collect(),
-            root_type: self.root_type,
-            draft: self.draft.map(Draft::from).unwrap_or_default(),
-            formats: self.formats.map(Formats::from).unwrap_or_default(),
-            map_url: self.map_url,
-            non_exhaustive: self.non_exhaustive,
-            rename_type: self.rename_type,
-            rename_field: self.rename_field,
-            rename_variant: self.rename_variant,
-            derive: self.derive.0,
-            derive_at: lists(self.derive_at),
-            attribute: self.attribute.0,
-            attribute_at: lists(self.attribute_at),
-            replace: self.replace,
-            replace_format: self.replace_format,
-            crates: self.crates,
-            base: base.to_owned(),
-            out_file: None,
-        };
-        let Self { feature, doc, upstream, frozen, accept, .. } = self;
-        Entry { module, config, feature, doc, upstream, frozen, accept: accept.0 }
+/// Reads the name of a value into the enum.
+struct Choose<'a>(&'a mut dyn Named);
+
+impl<'de> DeserializeSeed<'de> for Choose<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_enum("Choice", self.0.names(), self)
     }
 }
 
-macro_rules! names {
-    ($name:ident for $public:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)* }) => {
-        /// The value of a flag or a key.
-        #[derive(Clone, Copy, PartialEq, Deserialize, clap::ValueEnum)]
-        pub(crate) enum $name {
-            $($(#[$doc])* #[serde(rename = $text)] #[value(name = $text)] $variant,)*
-        }
+impl<'de> Visitor<'de> for Choose<'_> {
+    type Value = ();
 
-        impl From<$name> for $public {
-            fn from(name: $name) -> Self {
-                match name {
-                    $($name::$variant => Self::$variant,)*
-                }
-            }
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "one of {}", self.0.names().join(", "))
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, data: A) -> Result<(), A::Error> {
+        let (name, variant) = data.variant::<String>()?;
+        if self.0.choose(&name) {
+            variant.unit_variant()
+        } else {
+            Err(A::Error::unknown_variant(&name, self.0.names()))
         }
-    };
+    }
 }
-
-names!(DraftName for Draft {
-    Draft4 = "4",
-    Draft6 = "6",
-    Draft7 = "7",
-    Draft2019_09 = "2019-09",
-    Draft2020_12 = "2020-12",
-});
-
-names!(FormatsName for Formats {
-    /// Every known format is checked, in every draft
-    Assert = "assert",
-    /// No format is checked
-    Annotate = "annotate",
-});

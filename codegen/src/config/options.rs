@@ -1,0 +1,126 @@
+//! Every option, declared once. To add one, add an entry here, and read its field where it applies.
+//!
+//! | Part of an entry | Gives |
+//! | --- | --- |
+//! | The doc comment | The documentation of the method |
+//! | `Id = "name"` | Its [`OptionId`](super::OptionId), the flag `--name`, and the key `name` in `exactify.toml` |
+//! | `field` | The field of [`Config`](super::Config), and its kind, which says how a value is written |
+//! | `method` | The method of `Config`, and the names of its parameters |
+//! | `value`, `help` | The placeholder and the line in `--help`. A switch has no placeholder |
+//!
+//! The entries are sorted into [`Group`](super::Group)s, and `--help` lists them in this order.
+
+/// Calls the macro `$then` with all the entries.
+#[rustfmt::skip]
+macro_rules! with_options { ($then:ident) => { $then! {
+    Reading {
+        /// Names the first schema's root type. The default comes from its `title`, or else its file name.
+        RootType = "root-type" {
+            field: root_type as Text,
+            method: root_type(name),
+            value: "NAME",
+            help: "The name of the root type [default: from the schema's title, or else its file name]",
+        }
+        /// The draft of a schema that has no `$schema`. The default is 2020-12.
+        Draft = "draft" {
+            field: draft as Choice<Draft>,
+            method: draft(draft),
+            value: "DRAFT",
+            help: "The draft of a schema without $schema [default: 2020-12]",
+        }
+        /// Whether formats are checked. By default they are.
+        Formats = "formats" {
+            field: formats as Choice<Formats>,
+            method: formats(formats),
+            value: "FORMATS",
+            help: "Whether `format` is checked [default: assert]",
+        }
+        /// Reads references to addresses that start with `prefix` from `folder`.
+        MapUrl = "map-url" {
+            field: map_url as PathMap,
+            method: map_url(prefix, folder),
+            value: "PREFIX=DIR",
+            help: "Read references under PREFIX from DIR; repeatable",
+        }
+    }
+    Shaping {
+        /// Marks structs `#[non_exhaustive]`, so that a new optional member breaks no other crate.
+        NonExhaustive = "non-exhaustive" {
+            field: non_exhaustive as Switch,
+            method: non_exhaustive(yes),
+            help: "Mark structs #[non_exhaustive]",
+        }
+        /// Names the type of the subschema at `pointer`. Equal subschemas that get one name share one type.
+        RenameType = "rename-type" {
+            field: rename_type as Map,
+            method: rename_type(pointer, name),
+            value: "POINTER=NAME",
+            help: "Name the type at a JSON Pointer; equal subschemas with one name share a type",
+        }
+        /// Names the field of the property at `pointer`.
+        RenameField = "rename-field" {
+            field: rename_field as Map,
+            method: rename_field(pointer, name),
+            value: "POINTER=NAME",
+            help: "Name the field of the property at a pointer",
+        }
+        /// Names a variant: `…/oneOf/1` for a branch, `…/enum/2` for a value by its index, or else `…/enum/VALUE`.
+        RenameVariant = "rename-variant" {
+            field: rename_variant as Map,
+            method: rename_variant(pointer, name),
+            value: "POINTER=NAME",
+            help: "Name the variant of a branch (…/oneOf/1) or a value (…/enum/VALUE)",
+        }
+        /// Adds a derive to every struct and enum.
+        Derive = "derive" {
+            field: derive as List,
+            method: derive(path),
+            value: "PATH",
+            help: "Add a derive to every struct and enum",
+        }
+        /// Adds a derive to the struct or enum at `pointer`.
+        DeriveAt = "derive-at" {
+            field: derive_at as ListMap,
+            method: derive_at(pointer, path),
+            value: "POINTER=PATH",
+            help: "Add a derive to one type",
+        }
+        /// Adds an attribute, such as `#[must_use]`, to every struct and enum.
+        Attribute = "attribute" {
+            field: attribute as List,
+            method: attribute(attribute),
+            value: "#[…]",
+            help: "Add an attribute to every struct and enum",
+        }
+        /// Adds an attribute to the struct or enum at `pointer`.
+        AttributeAt = "attribute-at" {
+            field: attribute_at as ListMap,
+            method: attribute_at(pointer, attribute),
+            value: "POINTER=#[…]",
+            help: "Add an attribute to one type",
+        }
+        /// Uses your own type for the subschema at `pointer`. The type then decides what is accepted there.
+        Replace = "replace" {
+            field: replace as Map,
+            method: replace(pointer, rust_type),
+            value: "POINTER=TYPE",
+            help: "Use your own type at a pointer; it then decides what is accepted there",
+        }
+        /// Uses your own type wherever a subschema has the `format`. The type then decides what is accepted there.
+        ReplaceFormat = "replace-format" {
+            field: replace_format as Map,
+            method: replace_format(format, rust_type),
+            value: "FORMAT=TYPE",
+            help: "Use your own type for a format",
+        }
+        /// Honours `x-rust-type` for the crate `name`, of which you have `version`, or `*` for any.
+        Crate = "crate" {
+            field: crates as Map,
+            method: with_crate(name, version),
+            value: "NAME=VERSION",
+            help: "Honour x-rust-type for a crate, of which you have VERSION (or * for any)",
+        }
+    }
+}}}
+
+pub(super) use with_options;
