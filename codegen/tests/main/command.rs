@@ -87,6 +87,21 @@ fn flags_and_the_configuration_are_one_set_of_options() {
 }
 
 #[test]
+fn each_option_has_a_flag_a_key_and_a_row_in_the_manual() {
+    let folder = Folder::new("option-names");
+    let help = folder.run("explain --help", 0).stdout;
+    let flags = help.lines().filter_map(|line| line.trim_start().strip_prefix("--")?.split([' ', '[']).next());
+    let flags: Vec<String> = flags.map(|name| format!("`{name}`")).collect();
+    assert!(flags.contains(&"`crate`".to_owned()), "{help}");
+
+    let known_keys = folder.file("exactify.toml", "[[schema]]\nnope = 1").run("generate", 2).stderr;
+    assert_has(&known_keys, &[&flags.join(", ")]);
+    let manual = std::fs::read_to_string(crate::outside::checkout().join("docs/options.md")).unwrap();
+    let names: String = manual.lines().filter_map(|line| line.strip_prefix("| ")?.split(" | ").next()).collect();
+    assert_has(&names, &flags.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[test]
 fn explain_gives_each_rule_its_type_and_level() {
     let folder = Folder::new("explain");
     let schema = SCHEMA.replace(
