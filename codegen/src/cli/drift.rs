@@ -7,8 +7,9 @@ use super::{Options, Status, print, say};
 use crate::config::Group;
 use crate::drift::git::{Commit, Repository};
 use crate::drift::render::{Format, Run};
-use crate::drift::upstream::{self, Overlay, Update};
-use crate::drift::{Finding, Report, Verdict, Version, compare, fit};
+use crate::drift::update::Update;
+use crate::drift::upstream::{self, Overlay};
+use crate::drift::{Finding, Report, Verdict, Version, compare, generate_leniently};
 use crate::error::{Error, Problem};
 use crate::generate::analyse;
 use crate::load::{Disk, absolute, load};
@@ -143,9 +144,10 @@ fn expect_no_side_effect(project: &Project, files: &Overlay, budget: Duration) -
     for entry in &project.entries {
         let config = &entry.config;
         let graph = load(config, &Disk)?.graph;
-        let own = if entry.frozen { Vec::new() } else { config.source_names() };
+        let fetched = if entry.frozen { Vec::new() } else { config.source_names() };
         let mut paths = graph.files.iter().filter_map(|file| file.path.as_deref());
-        let Some(path) = paths.find(|&path| is_replaced(path) && !own.iter().any(|own| Path::new(own) == path)) else {
+        let Some(path) = paths.find(|&path| is_replaced(path) && !fetched.iter().any(|file| Path::new(file) == path))
+        else {
             continue;
         };
         let reports = compare_entry(entry, Version { config, files: &Disk }, Version { config, files }, None, budget)?;
@@ -202,15 +204,15 @@ fn upstream<'p>(project: &'p Project, arguments: &Arguments) -> Result<(Vec<Repo
     for (index, entry, files) in fetched {
         let (old, new) =
             (Version { config: &entry.config, files: &Disk }, Version { config: &entry.config, files: &files });
-        let own = compare_entry(entry, old, new, None, arguments.time_budget)?;
+        let found = compare_entry(entry, old, new, None, arguments.time_budget)?;
         if let Some(update) = update.as_mut().filter(|_| !files.replaced.is_empty()) {
-            let unfit = fit(new)?.dropped;
-            match own.iter().any(|report| report.fails(&BREAKING)) {
-                true => update.add_revision(index, files, &unfit)?,
-                false => update.replace(index, files, &unfit)?,
+            let stale = generate_leniently(new)?.dropped;
+            match found.iter().any(|report| report.fails(&BREAKING)) {
+                true => update.add_revision(index, files, &stale)?,
+                false => update.replace(index, files, &stale)?,
             }
         }
-        reports.extend(own);
+        reports.extend(found);
     }
     Ok((reports, update))
 }

@@ -100,7 +100,7 @@ pub fn drift_report(old: &Config, new: &Config, budget: std::time::Duration) -> 
     let [old, new] = [old, new].map(|config| crate::drift::Version { config, files: &Disk });
     Ok(crate::drift::compare("", old, new, None, budget)?
         .first()
-        .map(crate::drift::Report::to_json)
+        .map(crate::drift::render::json::report)
         .unwrap_or_default())
 }
 

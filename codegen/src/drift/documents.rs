@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::changes::{self, Change, Class};
-use super::{Version, twins};
+use super::{Version, dedup};
 use crate::document::{child, parent, segments};
 use crate::error::{Error, Problem, clipped};
 use crate::harness::neighbours::Walker;
@@ -27,11 +27,12 @@ use crate::solve::{Answer, Solver, Term};
 pub(crate) enum Direction {
     /// Proved not to.
     Safe,
-    /// This one, and why the other refuses it.
+    /// Such a document, and why the other version refuses it.
     Differs(Value, String),
     Unknown(Undecided),
 }
 
+/// Where and why there is neither a proof nor a witness.
 #[derive(Serialize)]
 pub(crate) struct Undecided {
     pub pointer: String,
@@ -44,6 +45,7 @@ impl Direction {
     }
 }
 
+/// How the documents of two versions differ.
 pub(super) struct Found {
     pub file: String,
     pub only_old: Direction,
@@ -54,6 +56,7 @@ pub(super) struct Found {
     pub sources: Vec<Value>,
 }
 
+/// One version, loaded.
 struct Side {
     root: NodeId,
     validator: Validator,
@@ -74,6 +77,7 @@ fn load(graph: Graph, (version, index): Root<'_>) -> Result<(Graph, Side), Error
     Ok((loaded.graph, Side { root, validator, written }))
 }
 
+/// The schema at `root` as one document, with no reference to another file.
 fn bundle(graph: &Graph, root: NodeId) -> Value {
     let uses = graph.count_uses(graph[root].rules.iter().copied(), |_| false);
     let (mut shared, mut definitions) = (IndexSet::from([root]), Map::new());
@@ -100,8 +104,8 @@ pub(super) fn compare(old: Root<'_>, new: Root<'_>, budget: Duration) -> Result<
         graph[after.root].origin.as_ref().map(|origin| graph[origin.file].document.name.clone()).unwrap_or_default();
 
     let start = Instant::now();
-    twins::lower_unevaluated(&mut graph);
-    twins::merge(&mut graph, start + budget / 4);
+    dedup::lower_unevaluated(&mut graph);
+    dedup::merge(&mut graph, start + budget / 4);
     let only_old = direction(&mut graph, &before, &after, &changes, start + budget / 2);
     let only_new = direction(&mut graph, &after, &before, &changes, start + budget);
 
@@ -111,9 +115,9 @@ pub(super) fn compare(old: Root<'_>, new: Root<'_>, budget: Duration) -> Result<
     if only_old.witness().is_some() && !optional.is_empty() {
         // The same files give the same graph, this time with those members left undeclared.
         let (mut graph, _) = load(load(Graph::new(), old)?.0, new)?;
-        twins::lower_unevaluated(&mut graph);
+        dedup::lower_unevaluated(&mut graph);
         undeclare(&mut graph, &optional);
-        twins::merge(&mut graph, start + budget);
+        dedup::merge(&mut graph, start + budget);
         let mut solver = Solver::until(start + budget);
         only_by_optional_members =
             solver.solve(&graph, &[Term::Is(before.root), Term::IsNot(after.root)], usize::MAX).is_empty();
@@ -121,12 +125,15 @@ pub(super) fn compare(old: Root<'_>, new: Root<'_>, budget: Duration) -> Result<
     Ok(Found { file, only_old, only_new, only_by_optional_members, changes, sources })
 }
 
+/// Takes the subschemas at `members` out of the `properties` that declare them.
 fn undeclare(Graph { nodes, rules, .. }: &mut Graph, members: &[&Origin]) {
     for rule in rules {
-        if let Keyword::Members(own) = &*rule.keyword {
-            let mut own = own.clone();
-            own.named.retain(|_, node| !nodes[node.0].origin.as_ref().is_some_and(|origin| members.contains(&origin)));
-            rule.keyword = Rc::new(Keyword::Members(own));
+        if let Keyword::Members(declared) = &*rule.keyword {
+            let mut declared = declared.clone();
+            declared
+                .named
+                .retain(|_, node| !nodes[node.0].origin.as_ref().is_some_and(|origin| members.contains(&origin)));
+            rule.keyword = Rc::new(Keyword::Members(declared));
         }
     }
 }
@@ -223,7 +230,7 @@ fn search(
     })
 }
 
-/// `witness` without every member and item that it is still a witness without.
+/// `witness` without the members and items that it does not need.
 fn shrunk(mut witness: Value, is_witness: &dyn Fn(&Value) -> bool, deadline: Instant) -> Value {
     let mut left = vec![String::new()];
     while let Some(pointer) = left.pop().filter(|_| Instant::now() < deadline) {

@@ -2,133 +2,129 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Class, Pair, Walk, all_parts};
-use crate::schema::{Keyword, Kinds, Members, NodeId, Origin, RuleId};
+use super::Class;
+use super::walk::{Pair, Walk, all_parts};
+use crate::schema::{Graph, Keyword, Kinds, Members, NodeId, Origin, RuleId};
 
-impl<'g> Walk<'g> {
-    fn required_names(&self, rules: &[RuleId]) -> IndexMap<&'g String, RuleId> {
-        let graph = self.graph;
-        let lists = rules
-            .iter()
-            .filter_map(|&rule| if let Keyword::Required(names) = &graph[rule] { Some((rule, names)) } else { None });
-        lists.flat_map(|(rule, names)| names.iter().map(move |name| (name, rule))).collect()
+/// Each name that `rules` require, and the rule that does.
+fn required_names<'g>(graph: &'g Graph, rules: &[RuleId]) -> IndexMap<&'g String, RuleId> {
+    let lists = rules
+        .iter()
+        .filter_map(|&rule| if let Keyword::Required(names) = &graph[rule] { Some((rule, names)) } else { None });
+    lists.flat_map(|(rule, names)| names.iter().map(move |name| (name, rule))).collect()
+}
+
+pub(super) fn required(walk: &mut Walk<'_>, old: &[RuleId], new: &[RuleId], pair: &Pair) {
+    let (before, after) = (required_names(walk.graph, old), required_names(walk.graph, new));
+    // Under a condition, the sentence has to say which.
+    let context = if pair.is_conditional { format!(" in {}", pair.subject) } else { String::new() };
+    for (name, &rule) in after.iter().filter(|(name, _)| !before.contains_key(*name)) {
+        walk.note(Class::Rule, walk.place(rule, pair), format!("`{name}` is now required{context}"));
     }
-
-    pub(super) fn required(&mut self, old: &[RuleId], new: &[RuleId], pair: &Pair) {
-        let (before, after) = (self.required_names(old), self.required_names(new));
-        // Under a condition, the sentence has to say which.
-        let context = if pair.is_conditional { format!(" in {}", pair.subject) } else { String::new() };
-        for (name, &rule) in after.iter().filter(|(name, _)| !before.contains_key(*name)) {
-            self.note(Class::Rule, self.place(rule, pair), format!("`{name}` is now required{context}"));
-        }
-        for (name, &rule) in before.iter().filter(|(name, _)| !after.contains_key(*name)) {
-            self.note(Class::Rule, self.former_place(rule, pair), format!("`{name}` is no longer required{context}"));
-        }
+    for (name, &rule) in before.iter().filter(|(name, _)| !after.contains_key(*name)) {
+        walk.note(Class::Rule, walk.former_place(rule, pair), format!("`{name}` is no longer required{context}"));
     }
+}
 
-    pub(super) fn members(&mut self, old: &[RuleId], new: &[RuleId], pair: &Pair) {
-        let graph = self.graph;
-        let declaring = |rules: &[RuleId]| -> Vec<(RuleId, &'g Members)> {
-            rules
-                .iter()
-                .filter_map(
-                    |&rule| if let Keyword::Members(members) = &graph[rule] { Some((rule, members)) } else { None },
-                )
-                .collect()
-        };
-        let (before, after, required) = (declaring(old), declaring(new), self.required_names(new));
-        let Some(&(any_rule, _)) = after.first().or(before.first()) else { return };
-        let (subject, object) = (self.subject(any_rule, pair), self.former_place(any_rule, pair));
-        let object = Origin { pointer: crate::document::parent(&object.pointer).to_owned(), ..object };
-        let schemas = |rules: &[(RuleId, &Members)], pick: &dyn Fn(&Members) -> Option<NodeId>| {
-            rules.iter().filter_map(|(_, members)| pick(members)).collect::<Vec<_>>()
-        };
-
-        let names: IndexSet<&String> =
-            after.iter().chain(&before).flat_map(|(_, members)| members.named.keys()).collect();
-        for name in names {
-            let [old, new] = [&before, &after].map(|rules| schemas(rules, &|members| members.named.get(name).copied()));
-            match (old.first(), new.first()) {
-                (None, Some(&node)) => {
-                    let was_free = pair.around.iter().all(|&rule| match &graph[rule] {
-                        Keyword::Members(members) if members.named.contains_key(name) => false,
-                        Keyword::Members(members) => graph.flatten(&members.schemas(name)).is_empty(),
-                        Keyword::Required(names) | Keyword::DependentRequired(_, names) => !names.contains(name),
-                        _ => true,
-                    });
-                    let (class, need) = match (was_free, required.contains_key(name)) {
-                        (true, false) if graph.is_anything(node) => (Class::Annotation, "optional"),
-                        (true, false) => (Class::OptionalMember, "optional"),
-                        (_, is_required) => (Class::Rule, if is_required { "required" } else { "optional" }),
-                    };
-                    let place = graph[node].origin.clone().unwrap_or_else(|| object.clone());
-                    self.note(
-                        class,
-                        place,
-                        format!("`{name}` is a new {need} member of {subject}: {}", graph.describe_node(node)),
-                    );
-                }
-                (Some(_), None) => {
-                    let now =
-                        graph.flatten(&after.iter().flat_map(|(_, members)| members.schemas(name)).collect::<Vec<_>>());
-                    let fate = if now.is_empty() {
-                        "so it may hold anything"
-                    } else if now.iter().any(|&rule| graph[rule] == Keyword::Types(Kinds::NONE)) {
-                        "so it is refused"
-                    } else {
-                        "so the rules for other members apply"
-                    };
-                    self.note(
-                        Class::Rule,
-                        object.child("properties").child(name),
-                        format!("`{name}` is no longer declared in {subject}, {fate}"),
-                    );
-                }
-                _ => self.descend((old, new), format!("`{name}`"), pair, |keyword| match keyword {
-                    Keyword::Members(members) => members.schemas(name),
-                    _ => Vec::new(),
-                }),
-            }
-        }
-
-        let patterns: IndexSet<&str> = after
+pub(super) fn declared<'g>(walk: &mut Walk<'g>, old: &[RuleId], new: &[RuleId], pair: &Pair) {
+    let graph = walk.graph;
+    let declaring = |rules: &[RuleId]| -> Vec<(RuleId, &'g Members)> {
+        rules
             .iter()
-            .chain(&before)
-            .flat_map(|(_, members)| &members.patterns)
-            .map(|(pattern, _)| pattern.source())
-            .collect();
-        for source in patterns {
-            let pick = |members: &Members| {
-                members.patterns.iter().find(|(pattern, _)| pattern.source() == source).map(|&(_, node)| node)
-            };
-            let (old, new, place) =
-                (schemas(&before, &pick), schemas(&after, &pick), object.child("patternProperties").child(source));
-            match (old.first(), new.first()) {
-                (None, Some(&node)) => self.note(
-                    Class::Rule,
+            .filter_map(|&rule| if let Keyword::Members(members) = &graph[rule] { Some((rule, members)) } else { None })
+            .collect()
+    };
+    let (before, after, required) = (declaring(old), declaring(new), required_names(walk.graph, new));
+    let Some(&(any_rule, _)) = after.first().or(before.first()) else { return };
+    let (subject, object) = (walk.subject(any_rule, pair), walk.former_place(any_rule, pair));
+    let object = Origin { pointer: crate::document::parent(&object.pointer).to_owned(), ..object };
+    let schemas = |rules: &[(RuleId, &Members)], pick: &dyn Fn(&Members) -> Option<NodeId>| {
+        rules.iter().filter_map(|(_, members)| pick(members)).collect::<Vec<_>>()
+    };
+
+    let names: IndexSet<&String> = after.iter().chain(&before).flat_map(|(_, members)| members.named.keys()).collect();
+    for name in names {
+        let [old, new] = [&before, &after].map(|rules| schemas(rules, &|members| members.named.get(name).copied()));
+        match (old.first(), new.first()) {
+            (None, Some(&node)) => {
+                let was_free = pair.old_rules.iter().all(|&rule| match &graph[rule] {
+                    Keyword::Members(members) if members.named.contains_key(name) => false,
+                    Keyword::Members(members) => graph.flatten(&members.schemas(name)).is_empty(),
+                    Keyword::Required(names) | Keyword::DependentRequired(_, names) => !names.contains(name),
+                    _ => true,
+                });
+                let (class, need) = match (was_free, required.contains_key(name)) {
+                    (true, false) if graph.is_anything(node) => (Class::Annotation, "optional"),
+                    (true, false) => (Class::OptionalMember, "optional"),
+                    (_, is_required) => (Class::Rule, if is_required { "required" } else { "optional" }),
+                };
+                let place = graph[node].origin.clone().unwrap_or_else(|| object.clone());
+                walk.note(
+                    class,
                     place,
-                    format!("{subject} now declares members named like `{source}`: {}", graph.describe_node(node)),
-                ),
-                (Some(_), None) => {
-                    self.note(Class::Rule, place, format!("{subject} no longer declares members named like `{source}`"))
-                }
-                _ => self.descend((old, new), format!("each member named like `{source}`"), pair, all_parts),
+                    format!("`{name}` is a new {need} member of {subject}: {}", graph.describe_node(node)),
+                );
             }
+            (Some(_), None) => {
+                let now =
+                    graph.flatten(&after.iter().flat_map(|(_, members)| members.schemas(name)).collect::<Vec<_>>());
+                let fate = if now.is_empty() {
+                    "so it may hold anything"
+                } else if now.iter().any(|&rule| graph[rule] == Keyword::Types(Kinds::NONE)) {
+                    "so it is refused"
+                } else {
+                    "so the rules for other members apply"
+                };
+                walk.note(
+                    Class::Rule,
+                    object.child("properties").child(name),
+                    format!("`{name}` is no longer declared in {subject}, {fate}"),
+                );
+            }
+            _ => walk.descend((old, new), format!("`{name}`"), pair, |keyword| match keyword {
+                Keyword::Members(members) => members.schemas(name),
+                _ => Vec::new(),
+            }),
         }
+    }
 
-        let [old, new] = [&before, &after]
-            .map(|rules| schemas(rules, &|members| Some(members.rest).filter(|&rest| rest != NodeId::ANYTHING)));
-        let [was_closed, is_closed] = [&old, &new]
-            .map(|nodes| graph.flatten(nodes).iter().any(|&rule| graph[rule] == Keyword::Types(Kinds::NONE)));
-        if was_closed != is_closed {
-            let verb = if is_closed { "now refuses" } else { "no longer refuses" };
-            self.note(
+    let patterns: IndexSet<&str> = after
+        .iter()
+        .chain(&before)
+        .flat_map(|(_, members)| &members.patterns)
+        .map(|(pattern, _)| pattern.source())
+        .collect();
+    for source in patterns {
+        let pick = |members: &Members| {
+            members.patterns.iter().find(|(pattern, _)| pattern.source() == source).map(|&(_, node)| node)
+        };
+        let (old, new, place) =
+            (schemas(&before, &pick), schemas(&after, &pick), object.child("patternProperties").child(source));
+        match (old.first(), new.first()) {
+            (None, Some(&node)) => walk.note(
                 Class::Rule,
-                object.child("additionalProperties"),
-                format!("{subject} {verb} undeclared members by `additionalProperties`"),
-            );
-        } else if !old.is_empty() || !new.is_empty() {
-            self.descend((old, new), format!("each undeclared member of {subject}"), pair, all_parts);
+                place,
+                format!("{subject} now declares members named like `{source}`: {}", graph.describe_node(node)),
+            ),
+            (Some(_), None) => {
+                walk.note(Class::Rule, place, format!("{subject} no longer declares members named like `{source}`"))
+            }
+            _ => walk.descend((old, new), format!("each member named like `{source}`"), pair, all_parts),
         }
+    }
+
+    let [old, new] = [&before, &after]
+        .map(|rules| schemas(rules, &|members| Some(members.rest).filter(|&rest| rest != NodeId::ANYTHING)));
+    let [was_closed, is_closed] =
+        [&old, &new].map(|nodes| graph.flatten(nodes).iter().any(|&rule| graph[rule] == Keyword::Types(Kinds::NONE)));
+    if was_closed != is_closed {
+        let verb = if is_closed { "now refuses" } else { "no longer refuses" };
+        walk.note(
+            Class::Rule,
+            object.child("additionalProperties"),
+            format!("{subject} {verb} undeclared members by `additionalProperties`"),
+        );
+    } else if !old.is_empty() || !new.is_empty() {
+        walk.descend((old, new), format!("each undeclared member of {subject}"), pair, all_parts);
     }
 }

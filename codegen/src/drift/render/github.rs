@@ -1,0 +1,51 @@
+//! A report as annotations for GitHub Actions.
+
+use super::Run;
+use super::wording::{api_summary, directions, headline, verdict_word};
+use crate::drift::api::Bump;
+use crate::drift::changes::{Change, Class};
+use crate::drift::{Finding, Report};
+use crate::error::{clipped, printable};
+
+pub(super) fn report(run: &Run<'_>, report: &Report) -> String {
+    let data = |text: &str| printable(text).replace('%', "%25");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let annotation = |level: &str, file: &str, line: usize, title: &str, message: &str| {
+        let from_top = run.repository.as_ref().and_then(|repository| repository.path_of(file.as_ref()));
+        format!(
+            "::{level} file={},line={line},title={}::{}\n",
+            property(from_top.as_deref().unwrap_or(file)),
+            property(&format!("{}: {title}", report.name)),
+            data(message)
+        )
+    };
+    let level = if report.fails(run.fail_on) { "error" } else { "notice" };
+    let mut text = String::new();
+    if report.has(Finding::Any) {
+        text += &annotation(
+            level,
+            &report.file,
+            1,
+            &verdict_word(report),
+            &format!("{}. Rust API: {}.", headline(report), api_summary(report)),
+        );
+    }
+    for Change { class, file, line, pointer, message, .. } in &report.changes {
+        let level = if *class == Class::Annotation { "notice" } else { level };
+        text += &annotation(level, file, *line, &format!("#{pointer}"), message);
+    }
+    for (sentence, witness) in directions(report) {
+        let witness = witness.map(|witness| format!(" — {}", clipped(&witness.to_string(), 4_000)));
+        text += &annotation("notice", &report.file, 1, "documents", &(sentence + &witness.unwrap_or_default()));
+    }
+    for change in &report.api.changes {
+        text += &annotation(
+            if change.bump == Bump::Major { level } else { "notice" },
+            &report.file,
+            1,
+            "Rust API",
+            &change.message,
+        );
+    }
+    text
+}

@@ -1,0 +1,99 @@
+//! The sentences that the formats share.
+
+use serde_json::{Value, json};
+
+use super::Run;
+use crate::drift::api::Bump;
+use crate::drift::changes::{Change, Class};
+use crate::drift::documents::{Direction, Undecided};
+use crate::drift::{Finding, Report, Verdict};
+
+pub(super) const SECTIONS: [(Class, &str); 3] = [
+    (Class::Rule, "Changes"),
+    (Class::OptionalMember, "New optional members of open objects"),
+    (Class::Annotation, "Annotations only"),
+];
+
+pub(super) fn verdict_word(report: &Report) -> String {
+    json!(report.verdict).as_str().unwrap_or_default().to_owned()
+}
+
+fn meaning(report: &Report) -> &'static str {
+    match report.verdict {
+        Verdict::Same => "both versions accept the same documents",
+        Verdict::Wider => "the new version accepts all that the old did, and more",
+        Verdict::Narrower | Verdict::Incompatible if report.only_by_optional_members => {
+            "an old document breaks only if it used the name of a new optional member for something else"
+        }
+        Verdict::Narrower => "the new version refuses documents that the old accepted",
+        Verdict::Incompatible => "each version accepts documents that the other refuses",
+        Verdict::Unknown => "it could not be proved either way",
+        Verdict::Added => "the schema is new",
+        Verdict::Removed => "the schema is gone, and its documents can no longer be read",
+    }
+}
+
+pub(super) fn api_summary(report: &Report) -> &'static str {
+    match report.api.bump {
+        Bump::None => "unchanged",
+        Bump::Patch => "the same, with other code inside: a patch version",
+        Bump::Minor => "extended: a minor version",
+        Bump::Major => "broken: a major version",
+    }
+}
+
+pub(super) fn changes_of(report: &Report, class: Class) -> impl Iterator<Item = &Change> {
+    report.changes.iter().filter(move |change| change.class == class)
+}
+
+/// For each direction that is not safe: a sentence, and the witness if there is one.
+pub(super) fn directions(report: &Report) -> impl Iterator<Item = (String, Option<&Value>)> {
+    let both = [(&report.only_old, "old", "new"), (&report.only_new, "new", "old")];
+    both.into_iter().filter_map(|(direction, from, to)| match direction {
+        Direction::Safe => None,
+        Direction::Differs(witness, why) => {
+            Some((format!("Only the {from} version accepts this; the {to} says: {why}"), Some(witness)))
+        }
+        Direction::Unknown(Undecided { pointer, reason }) => Some((
+            format!("Unknown whether the {to} version accepts all that the {from} does: at #{pointer}, {reason}"),
+            None,
+        )),
+    })
+}
+
+pub(super) fn headline(report: &Report) -> String {
+    format!(
+        "{}: {}{}",
+        verdict_word(report),
+        meaning(report),
+        if report.accepted { " (reviewed and accepted)" } else { "" }
+    )
+}
+
+/// The last line: what to do.
+pub(super) fn conclusion(run: &Run<'_>) -> String {
+    let failing: Vec<&Report> = run.reports.iter().filter(|report| report.fails(run.fail_on)).collect();
+    let documents = |report: &&Report| {
+        !matches!(report.verdict, Verdict::Same | Verdict::Wider | Verdict::Added | Verdict::Unknown)
+    };
+    let harm = match (failing.iter().any(documents), failing.iter().any(|report| report.has(Finding::RustApi))) {
+        _ if failing.is_empty() && run.reports.iter().any(|report| report.has(Finding::Any)) => {
+            return "Passed: nothing here is set to fail.".to_owned();
+        }
+        _ if failing.is_empty() => return "No drift.".to_owned(),
+        (true, true) => "this breaks documents and programs",
+        (true, false) => "this breaks documents",
+        (false, true) => "this breaks programs",
+        (false, false) if failing.iter().any(|report| report.has(Finding::Unknown)) => "this is not proved safe",
+        (false, false) => "this is a change that --fail-on names",
+    };
+    let accepts: Vec<String> =
+        failing.iter().map(|report| format!("`accept = [\"{}\"]` for {}", report.id, report.name)).collect();
+    match run.is_project {
+        true => format!(
+            "Failed: {harm}. Add the new version as a module beside the old one, or after review set {}.",
+            accepts.join(", ")
+        ),
+        false => format!("Failed: {harm}. Keep the old types beside the new, or choose what fails with --fail-on."),
+    }
+}
