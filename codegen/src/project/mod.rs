@@ -1,5 +1,6 @@
 //! `exactify.toml`: a folder of generated modules, kept in step with their schemas.
 
+mod mod_file;
 mod table;
 
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ struct Manifest {
     schema: Vec<toml::Spanned<Table>>,
 }
 
+/// An `exactify.toml`, read and checked.
 pub(crate) struct Project {
     pub file: PathBuf,
     pub text: String,
@@ -47,12 +49,13 @@ pub(crate) struct Entry {
     pub doc: Option<PathBuf>,
     /// The first schema's address, in place of its `$id`.
     pub upstream: Option<String>,
+    /// Whether `drift --upstream` leaves it alone.
     pub frozen: bool,
     /// The ids of the changes that have been reviewed.
     pub accept: Vec<String>,
 }
 
-/// What the folder should hold.
+/// What the output folder should hold.
 pub(crate) struct Outputs {
     pub files: BTreeMap<PathBuf, String>,
     pub modules: Vec<Generated>,
@@ -61,10 +64,6 @@ pub(crate) struct Outputs {
 impl Entry {
     pub fn name(&self) -> String {
         self.module.join("::")
-    }
-
-    fn gate(&self) -> Option<String> {
-        Some(format!("#[cfg(feature = {:?})]", self.feature.as_ref()?))
     }
 
     /// The module's file, from the output folder.
@@ -146,59 +145,12 @@ impl Project {
             .zip(&modules)
             .map(|(entry, module)| (entry.file().into(), module.code().to_owned()))
             .collect();
-        out.insert(
-            "mod.rs".into(),
-            format!(
-                "{HEADER}. Do not edit.\n{}{}",
-                self.module_tree(&self.entries.iter().collect::<Vec<_>>(), 0),
-                self.root_list(&modules)
-            ),
-        );
+        out.insert("mod.rs".into(), mod_file::text(self, &modules));
         out.insert(
             INPUTS.into(),
             format!("{HEADER}: the 64-bit FNV-1a hash of each input, without carriage returns.\n{inputs}"),
         );
         Ok(Outputs { files: out.into_iter().map(|(path, text)| (self.out_dir.join(path), text)).collect(), modules })
-    }
-
-    /// A macro that lists the root types, for code that has a case for each module.
-    fn root_list(&self, modules: &[Generated]) -> String {
-        let roots = self.entries.iter().zip(modules).map(|(entry, module)| {
-            let gate = entry.gate().map(|gate| gate + " ").unwrap_or_default();
-            let (label, format) = (words::type_name(&entry.module.join(" ")), &entry.module[0]);
-            format!("            {gate}{label}({format:?}, {:?}) = {}::{},\n", entry.name(), entry.name(), module.root)
-        });
-        format!(
-            "\n/// Calls `$then!` with each module's label, first name, path and root type, in the configured order.\n\
-             #[allow(unused_macros)]\nmacro_rules! with_root_types {{\n    ($then:ident) => {{\n        $then! {{\n{}        }}\n    }};\n}}\n",
-            roots.collect::<String>()
-        )
-    }
-
-    /// The declarations of `entries`, which share their first `depth` names.
-    fn module_tree(&self, entries: &[&Entry], depth: usize) -> String {
-        let mut groups: indexmap::IndexMap<&str, Vec<&Entry>> = indexmap::IndexMap::new();
-        entries.iter().for_each(|entry| groups.entry(&entry.module[depth]).or_default().push(entry));
-        let mut text = String::new();
-        for (name, group) in groups {
-            let first = group[0];
-            let share_a_feature = |entries: &[&Entry]| entries.iter().all(|entry| entry.feature == first.feature);
-            let is_gated_here = share_a_feature(&group) && !(depth > 0 && share_a_feature(entries));
-            let (docs, body) = match &first.doc {
-                _ if first.module.len() > depth + 1 => {
-                    (format!("/// The versions of `{name}`.\n"), self.module_tree(&group, depth + 1))
-                }
-                // As an inner attribute, so that its links start from inside the module.
-                Some(doc) => {
-                    let page = relative(&first.config.base.join(doc), &self.out_dir);
-                    (String::new(), format!("#![doc = include_str!({page:?})]\ninclude!({:?});", first.file()))
-                }
-                None => (format!("/// The types of `{}`.\n", first.name()), format!("include!({:?});", first.file())),
-            };
-            let gate = first.gate().filter(|_| is_gated_here).map(|gate| gate + "\n").unwrap_or_default();
-            text += &format!("\n{docs}{gate}{}", crate::print::block(&format!("pub mod {name}"), body.trim_start()));
-        }
-        text
     }
 
     /// Fails if the output folder is not exactify's yet, and has a file of the user's where one would be written.
@@ -243,7 +195,8 @@ pub(crate) fn relative(path: &Path, folder: &Path) -> String {
     folder.components().skip(shared).map(|_| "..".into()).chain(down).collect::<Vec<_>>().join("/")
 }
 
-pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
+/// The hash that `inputs.txt` lists: 64-bit FNV-1a, which a build script can compute with no dependency.
+fn fingerprint(bytes: &[u8]) -> u64 {
     without_carriage_returns(bytes)
         .into_iter()
         .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
