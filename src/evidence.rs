@@ -114,19 +114,19 @@ impl Evidence {
     #[allow(unreachable_code, clippy::never_loop)]
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, EvidenceError> {
         let json = json.as_ref();
-        let (mut fits, mut refusals): (Vec<Self>, Vec<(Format, Error)>) = Default::default();
+        let (mut accepted, mut refusals): (Vec<Self>, Vec<(Format, Error)>) = Default::default();
         for &format in Format::ALL.iter().rev() {
-            if fits.iter().all(|fit| fit.format().name() != format.name()) {
+            if accepted.iter().all(|document| document.format().name() != format.name()) {
                 match format.read(json) {
-                    Ok(document) => fits.push(document),
+                    Ok(document) => accepted.push(document),
                     Err(error) => refusals.push((format, error)),
                 }
             }
         }
-        if fits.len() > 1 {
-            return Err(EvidenceError::Ambiguous(fits.iter().rev().map(Self::format).collect()));
+        if accepted.len() > 1 {
+            return Err(EvidenceError::Ambiguous(accepted.iter().rev().map(Self::format).collect()));
         }
-        fits.pop().ok_or_else(|| closest(json, refusals))
+        accepted.pop().ok_or_else(|| closest(json, refusals))
     }
 }
 
@@ -157,11 +157,15 @@ fn resemblance(document: &Value, format: Format) -> usize {
         Format::ALL.iter().map(|format| parse(format.schema().as_bytes()).unwrap_or_default()).collect()
     });
     let schema =
-        Format::ALL.iter().zip(schemas).find(|&(&own, _)| own == format).map_or(&Value::Null, |(_, schema)| schema);
+        Format::ALL.iter().zip(schemas).find(|&(&known, _)| known == format).map_or(&Value::Null, |(_, schema)| schema);
     let points = |(name, value): (&String, &Value)| match schema["properties"].get(name) {
         None => 0,
         Some(declared) if declared.get("const") == Some(value) => 20,
-        Some(_) if schema["required"].as_array().is_some_and(|required| required.iter().any(|own| own == name)) => 3,
+        Some(_)
+            if schema["required"].as_array().is_some_and(|required| required.iter().any(|member| member == name)) =>
+        {
+            3
+        }
         Some(_) => 1,
     };
     document.as_object().into_iter().flatten().map(points).sum()

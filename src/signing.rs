@@ -77,8 +77,8 @@ impl Receipt {
     ///
     /// The key has to come from you: anyone can sign a receipt with a key of their own and put that in it.
     pub fn verify(&self, trusted: &VerifyingKey) -> Result<(), VerifyError> {
-        let own = self.signature.as_ref().ok_or(VerifyError::Unsigned)?;
-        let (key, signature) = (decode(&own.public_key)?, Signature::from_bytes(&decode(&own.signature)?));
+        let stored = self.signature.as_ref().ok_or(VerifyError::Unsigned)?;
+        let (key, signature) = (decode(&stored.public_key)?, Signature::from_bytes(&decode(&stored.signature)?));
         if key != trusted.to_bytes() {
             return Err(VerifyError::OtherKey);
         }
@@ -92,9 +92,9 @@ impl Receipt {
     }
 
     fn set_signature(&mut self, key: &VerifyingKey, signature: &Signature) -> Result<(), Error> {
-        let own =
+        let builder =
             v1::Signature::builder().public_key(STANDARD.encode(key)).signature(STANDARD.encode(signature.to_bytes()));
-        self.signature = Some(own.build()?);
+        self.signature = Some(builder.build()?);
         Ok(())
     }
 }

@@ -42,7 +42,7 @@ pub(super) struct Arguments {
 }
 
 /// One of the user's documents, as it was written. It has no value if it is not JSON.
-struct Own {
+struct UserDocument {
     label: String,
     text: String,
     value: Option<Value>,
@@ -53,20 +53,22 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     let mut subject = Subject::new(&arguments.options.config(&[&arguments.schema])?.without(Group::Shaping))?;
     let generated = subject.generate()?;
     warn(generated.warnings());
-    let mut own = Vec::new();
+    let mut documents = Vec::new();
     for path in &arguments.documents {
-        let before = own.len();
-        collect(path, &mut own)?;
-        if own.len() == before {
+        let before = documents.len();
+        collect(path, &mut documents)?;
+        if documents.len() == before {
             return Err(Problem::io("verify", path, "it holds no document").into());
         }
     }
 
     let targets = subject.targets();
     say(format_args!("sampling documents for {}", counted(targets.len(), "type")));
-    let verdicts =
-        subject.label(&targets[0], own.iter().map(|own| (String::new(), own.value.clone().unwrap_or_default())))?;
-    let yours = own.into_iter().zip(verdicts).map(|(Own { label, text, value }, case)| Case {
+    let verdicts = subject.label(
+        &targets[0],
+        documents.iter().map(|document| (String::new(), document.value.clone().unwrap_or_default())),
+    )?;
+    let yours = documents.into_iter().zip(verdicts).map(|(UserDocument { label, text, value }, case)| Case {
         label,
         text,
         valid: case.valid && value.is_some(),
@@ -100,7 +102,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     Ok(if report.disagreements.is_empty() && report.rejected.is_empty() { Status::Fine } else { Status::Finding })
 }
 
-fn collect(path: &Path, documents: &mut Vec<Own>) -> Result<(), Problem> {
+fn collect(path: &Path, documents: &mut Vec<UserDocument>) -> Result<(), Problem> {
     let unreadable = |cause| Problem::io("read", path, cause);
     let extension = |path: &Path| {
         path.extension().and_then(|extension| extension.to_str()).unwrap_or_default().to_ascii_lowercase()
@@ -125,16 +127,21 @@ fn collect(path: &Path, documents: &mut Vec<Own>) -> Result<(), Problem> {
         .help("split it"));
     }
     let (name, bytes) = (path.to_string_lossy(), std::fs::read(path).map_err(unreadable)?);
-    let own =
-        |label: String, text: &str| Own { label, text: text.to_owned(), value: v1::from_json(text.as_bytes()).ok() };
+    let document = |label: String, text: &str| UserDocument {
+        label,
+        text: text.to_owned(),
+        value: v1::from_json(text.as_bytes()).ok(),
+    };
     match &*extension(path) {
-        "yaml" | "yml" => documents.push(own(name.to_string(), &Document::parse(&name, &bytes)?.value.to_string())),
+        "yaml" | "yml" => {
+            documents.push(document(name.to_string(), &Document::parse(&name, &bytes)?.value.to_string()))
+        }
         "jsonl" | "ndjson" => {
             let text = decode(&name, &bytes)?;
             let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-            documents.extend(lines.map(|(line, number)| own(format!("{name}:{number}"), line)));
+            documents.extend(lines.map(|(line, number)| document(format!("{name}:{number}"), line)));
         }
-        _ => documents.push(own(name.to_string(), &decode(&name, &bytes)?)),
+        _ => documents.push(document(name.to_string(), &decode(&name, &bytes)?)),
     }
     Ok(())
 }

@@ -49,14 +49,14 @@ fn verdicts_rest_on_proofs_and_witnesses() {
     for (old, new, verdict) in cases {
         let report = report(&config(&old), &config(&new));
         assert_eq!(report["verdict"], verdict, "{old} to {new}: {report}");
-        for (key, own, other, is_expected) in
+        for (key, accepting, refusing, is_expected) in
             [("only_old", &old, &new, verdict == "narrower"), ("only_new", &new, &old, verdict == "wider")]
         {
             assert_eq!(report.get(key).is_some(), is_expected || verdict == "incompatible");
             let accepts = |schema, witness| {
                 jsonschema::options().should_validate_formats(true).build(schema).unwrap().is_valid(witness)
             };
-            assert!(report.get(key).is_none_or(|witness| accepts(own, witness) && !accepts(other, witness)));
+            assert!(report.get(key).is_none_or(|witness| accepts(accepting, witness) && !accepts(refusing, witness)));
         }
     }
 }

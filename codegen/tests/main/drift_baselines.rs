@@ -49,10 +49,13 @@ fn a_change_in_a_referenced_file_is_found_and_can_be_accepted_exactly() {
     };
     shorten("7");
     let report: Value = serde_json::from_str(&folder.run("drift --against HEAD --format json", 1).stdout).unwrap();
-    let own = &report["schemas"][0];
-    assert_eq!((&own["verdict"], &own["changes"][0]["file"]), (&json!("narrower"), &json!("schemas/common.json")));
+    let schema = &report["schemas"][0];
+    assert_eq!(
+        (&schema["verdict"], &schema["changes"][0]["file"]),
+        (&json!("narrower"), &json!("schemas/common.json"))
+    );
 
-    folder.file("exactify.toml", format!("{MANIFEST}accept = [{}]\n", own["id"]));
+    folder.file("exactify.toml", format!("{MANIFEST}accept = [{}]\n", schema["id"]));
     assert_has(&folder.run("drift --against HEAD", 0).stdout, &["reviewed and accepted"]);
     shorten("6");
     folder.run("drift --against HEAD", 1);
@@ -272,7 +275,7 @@ fn a_file_that_leaves_a_list_can_be_accepted() {
     let report: Value =
         serde_json::from_str(&folder.file("exactify.toml", &two).run("drift --against HEAD --format json", 1).stdout)
             .unwrap();
-    let ids: Value = report["schemas"].as_array().unwrap().iter().map(|own| own["id"].clone()).collect();
+    let ids: Value = report["schemas"].as_array().unwrap().iter().map(|schema| schema["id"].clone()).collect();
     folder.file("exactify.toml", format!("{two}accept = {ids}\n")).run("drift --against HEAD", 0);
 
     let moved = folder.file("moved.toml", &two).run("drift --against HEAD --config moved.toml", 0);

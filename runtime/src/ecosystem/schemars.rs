@@ -14,7 +14,7 @@ use crate::{
 impl Schemas {
     /// The schema of the entry `key`, with what it refers to added to `generator`.
     pub fn schema(&self, key: &str, generator: &mut SchemaGenerator) -> Schema {
-        let text = self.entries.iter().find(|(own, ..)| *own == key).map_or("false", |&(_, text, _)| text);
+        let text = self.entries.iter().find(|(name, ..)| *name == key).map_or("false", |&(_, text, _)| text);
         let mut schema = parse(text).unwrap_or(Value::Bool(false));
         self.resolve(&mut schema, generator);
         Schema::try_from(schema).unwrap_or_else(|_| false.into())
@@ -22,7 +22,7 @@ impl Schemas {
 
     fn resolve(&self, schema: &mut Value, generator: &mut SchemaGenerator) {
         if let Some(key) = schema.get(REFERENCE).and_then(Value::as_str) {
-            let refer = self.entries.iter().find(|(own, ..)| *own == key).and_then(|&(.., refer)| refer);
+            let refer = self.entries.iter().find(|(name, ..)| *name == key).and_then(|&(.., refer)| refer);
             *schema = match refer {
                 Some(refer) => refer(generator).to_value(),
                 None => self.refer_to_part(key, generator).to_value(),
