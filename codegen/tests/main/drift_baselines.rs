@@ -92,7 +92,8 @@ fn a_break_is_found_whatever_repository_the_environment_names() {
 
     let [of_linked, of_apart, apart] =
         ["main/.git/worktrees/linked", "apart.git", "apart"].map(|path| folder.0.join(path));
-    let cases: [(&str, &str, &[(&str, &Path)]); 5] = [
+    type Variables<'a> = &'a [(&'a str, &'a Path)];
+    let cases: [(&str, &str, Variables<'_>); 5] = [
         ("linked", "", &[("GIT_DIR", &of_linked)]),
         ("linked", "api", &[("GIT_DIR", &of_linked)]),
         ("main", "", &[("GIT_DIR", ".git".as_ref())]),
