@@ -15,14 +15,17 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use self::api::Api;
+use self::api::{Api, Code};
 use self::documents::Direction;
 use self::report::id_of;
 pub(crate) use self::report::{Finding, Report, Verdict};
 use crate::config::{Config, SettingKey};
+use crate::declare::with_boxes;
 use crate::error::Error;
 use crate::generate::{analyse, render};
 use crate::load::Files;
+use crate::lower::lower;
+use crate::plan::TypeId;
 
 /// One side of a comparison.
 #[derive(Clone, Copy)]
@@ -39,14 +42,7 @@ pub(crate) fn compare(
     old_code: Option<String>,
     budget: Duration,
 ) -> Result<Vec<Report>, Error> {
-    let before =
-        old_code.map_or_else(|| generate_leniently(old), |code| Ok(LenientCode { code, dropped: Vec::new() }))?;
-    let after = generate_leniently(new)?;
-    if after.dropped.iter().any(|setting| before.dropped.contains(setting)) {
-        // A setting that is stale in both versions is a mistake. This gives its error.
-        analyse(new.config, new.files)?;
-    }
-    let mut api = Some(Api::between(&before.code, &after.code)?);
+    let mut api = Some(compare_api(old, new, old_code)?);
     let (old_roots, new_roots) = (old.config.source_names(), new.config.source_names());
     let is_single = old_roots.len() == 1 && new_roots.len() == 1;
     let mut reports = Vec::new();
@@ -72,7 +68,7 @@ pub(crate) fn compare(
                 .iter()
                 .chain(&settings)
                 .map(String::as_str)
-                .chain(api.changes.iter().map(|change| change.message.as_str())),
+                .chain(api.changes.iter().filter(|change| change.is_in_id).map(|change| change.message.as_str())),
         );
         reports.push(Report {
             name,
@@ -92,9 +88,30 @@ pub(crate) fn compare(
     Ok(reports)
 }
 
+fn compare_api(old: Version<'_>, new: Version<'_>, checked_in: Option<String>) -> Result<Api, Error> {
+    if let Some(checked_in) = checked_in {
+        let regenerate = || generate_leniently(old).ok().map(|old| old.code);
+        return Ok(Api::since(&checked_in, regenerate, &generate_leniently(new)?.code)?);
+    }
+    let (before, after) = (generate_leniently(old)?, generate_leniently(new)?);
+    if after.dropped.iter().any(|setting| before.dropped.contains(setting)) {
+        // A setting that is stale in both versions is a mistake. This gives its error.
+        analyse(new.config, new.files)?;
+    }
+    Ok(Api::between(&before.code, &after.code))
+}
+
+fn generate(config: &Config, files: &dyn Files) -> Result<Code, Error> {
+    let (_, plan) = analyse(config, files)?;
+    let (graph, text) = (&plan.graph, render(config, &plan)?.code().to_owned());
+    let describe =
+        |ty: TypeId| plan[ty].rules.iter().map(|&rule| graph.describe_rule(rule)).collect::<Vec<_>>().join(", ");
+    Ok(Code { text, surface: api::surface(&with_boxes(lower(graph, &plan, config))?, &describe) })
+}
+
 /// Generated code, and what had to be ignored to get it.
 pub(crate) struct LenientCode {
-    pub code: String,
+    code: Code,
     /// Each option and key that had to be left out.
     pub dropped: Vec<SettingKey>,
 }
@@ -103,8 +120,8 @@ pub(crate) struct LenientCode {
 pub(crate) fn generate_leniently(Version { config, files }: Version<'_>) -> Result<LenientCode, Error> {
     let (mut config, mut dropped) = (config.clone(), Vec::new());
     loop {
-        let error = match analyse(&config, files).and_then(|(_, plan)| render(&config, &plan)) {
-            Ok(generated) => return Ok(LenientCode { code: generated.code().to_owned(), dropped }),
+        let error = match generate(&config, files) {
+            Ok(code) => return Ok(LenientCode { code, dropped }),
             Err(error) => error,
         };
         let stale: Option<Vec<_>> =

@@ -247,6 +247,64 @@ fn a_name_that_comes_to_mean_something_else_is_major() {
 }
 
 #[test]
+fn an_edit_that_changes_what_a_program_does_is_major() {
+    let patterns = |first: &str, second: &str| json!({ "type": "object", "patternProperties": { first: { "type": "string" }, second: { "type": "string" } } });
+    let texts = |first: &str, second: &str| json!({ "oneOf": [text(first), text(second), { "type": "integer" }] });
+    let any_of = |branches: &[&Value]| json!({ "anyOf": branches });
+    let closed = |properties: Value| {
+        let required: Vec<&String> = properties.as_object().unwrap().keys().collect();
+        json!({ "type": "object", "additionalProperties": false, "required": required, "properties": properties })
+    };
+    let tagged = |tag: &str, key: &str| {
+        let case = |tag: &str, key: &str| json!({ "properties": { "kind": { "const": tag }, key: { "type": "string" } }, "required": [key] });
+        let cases = [case(tag, key), case("n", "z")];
+        json!({ "type": "object", "required": ["kind"], "properties": { "id": true }, "oneOf": cases })
+    };
+    let (flag, number) = (json!({ "type": "boolean" }), json!({ "type": "integer" }));
+    let (lower, upper) = (json!({ "const": "m" }), json!({ "const": "M" }));
+    let [flags, numbers] = [&flag, &number].map(|item| json!({ "type": "array", "items": item }));
+    let (letters, digits) = ("^[a-z]+$", "^[0-9]+$");
+    let cases = [
+        (patterns(letters, digits), patterns(digits, letters), "stood for the members named like `^[a-z]+$`"),
+        (patterns("^ab", "^abc"), patterns("^abc", "^ab"), "now takes the members that match"),
+        (any_of(&[&lower, &upper, &number]), any_of(&[&upper, &lower, &number]), r#"`Root::M` stood for `"m"`"#),
+        (texts("^a", "^b"), texts("^b", "^a"), "stood for the alternative"),
+        (json!({ "enum": ["1", "2"] }), json!({ "enum": [1, 2] }), r#"stood for `"1"`, and now stands for `1`"#),
+        (json!({ "enum": ["a", "b"] }), json!({ "enum": ["a", "b", 1] }), "no longer has `as_str`"),
+        (json!({ "enum": ["low", "high"] }), json!({ "enum": ["high", "low"] }), "variants in another order"),
+        (closed(json!({ "a": flag, "b": flag })), closed(json!({ "b": flag, "a": flag })), "fields in another order"),
+        (closed(json!({ "unit": lower })), closed(json!({ "unit": upper })), r#"`Root::UNIT` stood for `"m"`"#),
+        (tagged("m", "x"), tagged("M", "x"), r#"`"kind": "m"`, and now"#),
+        (tagged("m", "x"), tagged("m", "y"), r#"stood for `"x"` beside"#),
+        (tagged("m", "x"), tagged("o", "x"), "`Root::kind_m` is no longer a method of the builder"),
+        (any_of(&[&flag, &flags]), any_of(&[&flag, &flags, &numbers]), "no longer made from a plain value"),
+    ];
+    for (old, new, expected) in cases {
+        let api = report(&config(&old), &config(&new))["rust_api"].take();
+        let messages: String =
+            api["changes"].as_array().unwrap().iter().filter_map(|it| it["message"].as_str()).collect();
+        assert_has(&messages, &[expected]);
+        assert_eq!(api["bump"], "major");
+    }
+
+    let open = |properties: Value| json!({ "type": "object", "properties": properties });
+    let harmless = [
+        (patterns("^ab", "^cd"), patterns("^cd", "^ab")),
+        (patterns(letters, digits), patterns("^[a-z_]+$", digits)),
+        (texts("^a", "^b"), texts("^c", "^b")),
+        // It has a map of JSON values, and so no `<`.
+        (open(json!({ "a": flag, "b": flag })), open(json!({ "b": flag, "a": flag }))),
+    ];
+    for (old, new) in harmless {
+        assert_eq!(
+            report(&config(&old), &config(&new))["rust_api"],
+            json!({ "bump": "patch", "changes": [] }),
+            "{new}"
+        );
+    }
+}
+
+#[test]
 fn a_setting_may_fit_only_one_version_but_not_neither() {
     let folder = edited("unfit", "nonce", "salt");
     folder.run("drift old.json new.json --rename-field /properties/salt=pepper", 1);

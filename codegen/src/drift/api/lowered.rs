@@ -1,0 +1,187 @@
+//! The API of the code that the generator makes today, from its lowered items.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use syn::parse::Parser;
+
+use super::model::{Builder, Convenience, Json, Kind, Meaning, Member, Public, Surface, Ty};
+use super::syntax;
+use crate::lower::{self, CasePayload, Content, Field, File, Item, Payload, Type};
+use crate::plan::TypeId;
+
+struct Context<'a> {
+    /// Each item, with its public path.
+    items: HashMap<TypeId, (String, &'a Item)>,
+    describe: &'a dyn Fn(TypeId) -> String,
+}
+
+/// `describe` puts the rules of a type into words.
+pub(crate) fn surface(file: &File, describe: &dyn Fn(TypeId) -> String) -> Surface {
+    let items = file.modules.iter().enumerate().flat_map(|(index, module)| {
+        // The items of a sole input are at the top of the file.
+        let prefix = if index == 0 && file.inputs == 1 { String::new() } else { format!("{}::", module.name) };
+        module.items.iter().map(move |item| (item.id, (format!("{prefix}{}", item.name), item)))
+    });
+    let cx = Context { items: items.collect(), describe };
+    Surface {
+        types: file.items().map(|item| (cx.items[&item.id].0.clone(), public(&cx, item))).collect(),
+        features: file.features.iter().map(|feature| feature.name().to_owned()).collect(),
+    }
+}
+
+fn public(cx: &Context<'_>, item: &Item) -> Public {
+    let mut public = declaration(cx, item);
+    match &item.kind {
+        lower::Kind::Alias(..) => {}
+        lower::Kind::Newtype(newtype) => {
+            member(&mut public, "0").conveniences.extend(newtype.takes_plain.then_some(Convenience::PlainValue));
+        }
+        lower::Kind::Record(record) => {
+            let mut setters = add_fields(&mut public, &record.fields, Meaning::Key);
+            for (pattern, map) in record.others.iter().filter_map(|it| Some((&it.pattern, it.map.as_ref()?))) {
+                let field = member(&mut public, &map.name);
+                field.meaning = pattern.as_ref().map(|pattern| Meaning::Pattern(pattern.source.clone()));
+                field.is_map = true;
+                setters.insert(map.setter.clone(), Some(map.name.clone()));
+            }
+            add_builder(&mut public, &record.builder, setters);
+        }
+        lower::Kind::Tuple(tuple) => {
+            let setters = add_fields(&mut public, &tuple.fields, Meaning::Index);
+            add_builder(&mut public, &tuple.builder, setters);
+        }
+        lower::Kind::StringEnum(choices) => {
+            public.is_string_enum = true;
+            for choice in choices {
+                member(&mut public, &choice.name).meaning = Some(Meaning::Value(Json(choice.value.as_str().into())));
+            }
+        }
+        lower::Kind::ValueEnum(choices) => {
+            for choice in choices {
+                member(&mut public, &choice.name).meaning = Some(Meaning::Value(Json(choice.value.clone())));
+            }
+        }
+        lower::Kind::Cases(cases) => {
+            for case in &cases.cases {
+                let held = case.fields.iter().find(|field| field.content.stored().is_some());
+                let key = held.filter(|_| matches!(case.payload, CasePayload::Member(_))).map(|it| it.key.clone());
+                let meaning = Meaning::Case { tag: cases.tag.clone(), value: case.tag.clone(), key };
+                member(&mut public, &case.name).meaning = Some(meaning);
+            }
+        }
+        lower::Kind::Union(union) => {
+            for variant in &union.variants {
+                add_payload(cx, member(&mut public, &variant.name), &variant.payload);
+            }
+        }
+    }
+    public
+}
+
+/// What the item's declaration shows.
+fn declaration(cx: &Context<'_>, item: &Item) -> Public {
+    if let lower::Kind::Alias(target, _) = &item.kind {
+        return Public::new(Kind::Alias, [(String::new(), Some(ty(cx, target)))]);
+    }
+    let members = item.members().into_iter().map(|member| {
+        let held = member.ty.map(|held| ty(cx, &held));
+        let held =
+            if member.is_optional { Some(Ty::Other("Option".to_owned(), held.into_iter().collect())) } else { held };
+        (if member.name.is_empty() { "0" } else { member.name }.to_owned(), held)
+    });
+    let mut public = Public::new(if item.is_enum() { Kind::Enum } else { Kind::Struct }, members);
+    public.derives = item.derives.iter().map(|&name| name.to_owned()).collect();
+    public.non_exhaustive = item.non_exhaustive;
+    let derives = item.user_derives.iter().filter(|path| !is_standard(path)).map(|path| format!("#[derive({path})]"));
+    for text in derives.chain(item.user_attributes.iter().cloned()) {
+        syntax::add_attributes(&mut public, &syn::Attribute::parse_outer.parse_str(&text).unwrap_or_default());
+    }
+    public
+}
+
+/// Whether the derive is of a standard trait. Asking for one has no effect.
+fn is_standard(path: &str) -> bool {
+    const STANDARD: [&str; 9] = ["Debug", "Clone", "Copy", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
+    let names: Vec<&str> = path.split("::").map(str::trim).filter(|name| !name.is_empty()).collect();
+    matches!(names[..], [name] | ["std" | "core", .., name] if STANDARD.contains(&name))
+}
+
+fn member<'p>(public: &'p mut Public, name: &str) -> &'p mut Member {
+    public.members.entry(name.to_owned()).or_default()
+}
+
+type Setters = IndexMap<String, Option<String>>;
+
+/// Gives the builder's methods for `fields`.
+fn add_fields(public: &mut Public, fields: &[Field], meaning: fn(String) -> Meaning) -> Setters {
+    let mut setters = Setters::new();
+    for Field { key, name, setter, content, .. } in fields {
+        setters.extend(content.stored().map(|_| (setter.clone(), Some(name.clone()))));
+        match content {
+            Content::Required { has_preset, .. } => {
+                let field = member(public, name);
+                field.meaning = Some(meaning(key.clone()));
+                field.conveniences.extend(has_preset.then_some(Convenience::Preset));
+            }
+            Content::Optional(_, default) => {
+                member(public, name).meaning = Some(meaning(key.clone()));
+                public.associated.extend(default.as_ref().map(|accessor| accessor.method.clone()));
+            }
+            Content::Constant(value, Some(constant)) => {
+                public.associated.insert(constant.clone());
+                public.constants.insert(constant.clone(), Meaning::Value(Json(value.clone())));
+            }
+            Content::Cases(_, variants) => {
+                setters.extend(variants.iter().map(|it| (it.method.clone(), Some(format!("{name}: {}", it.variant)))));
+            }
+            Content::Constant(_, None) | Content::Forbidden => {}
+        }
+    }
+    setters
+}
+
+fn add_builder(public: &mut Public, name: &str, mut setters: Setters) {
+    setters.retain(|method, _| !public.members.contains_key(method));
+    public.builder = Some(Builder { name: name.to_owned(), setters });
+}
+
+fn add_payload(cx: &Context<'_>, variant: &mut Member, payload: &Payload) {
+    match payload {
+        Payload::Constant(value) => variant.meaning = Some(Meaning::Value(Json(value.clone()))),
+        Payload::Other(_) => {}
+        Payload::Value { value, has_from, takes_plain, .. } => {
+            variant.conveniences.extend(has_from.then_some(Convenience::From));
+            variant.conveniences.extend(takes_plain.then_some(Convenience::PlainValue));
+            // Two structs may differ only in members that are always the same, and so have no field.
+            let fields = match cx.items.get(&value.id).map(|(_, item)| &item.kind) {
+                Some(lower::Kind::Record(record)) => &record.fields[..],
+                _ => &[],
+            };
+            let constants = fields.iter().filter_map(|field| match &field.content {
+                Content::Constant(constant, _) => Some(format!(", `{}` is `{constant}`", field.key)),
+                _ => None,
+            });
+            variant.meaning = Some(Meaning::Branch((cx.describe)(value.id) + &constants.collect::<String>()));
+        }
+    }
+}
+
+fn ty(cx: &Context<'_>, lowered: &Type) -> Ty {
+    let other = |path: String, arguments: &[Type]| Ty::Other(path, arguments.iter().map(|it| ty(cx, it)).collect());
+    match lowered {
+        Type::Item(item) => Ty::Generated(cx.items.get(&item.id).map_or(&item.name, |(path, _)| path).clone()),
+        Type::Vec(item) => other("Vec".to_owned(), std::slice::from_ref(item)),
+        Type::Box(inner) => other("Box".to_owned(), std::slice::from_ref(inner)),
+        Type::Runtime(path, arguments) => other(format!("rt::{path}"), arguments),
+        // Parsed, so that the user's spacing makes no difference.
+        Type::User(path, arguments) => match syn::parse_str(path).map(|written| syntax::ty(&written, &|_| None)) {
+            Ok(Ty::Other(path, _)) if !arguments.is_empty() => other(path, arguments),
+            Ok(written) => written,
+            Err(_) => other(path.clone(), arguments),
+        },
+        Type::Unit | Type::Bool | Type::U64 | Type::String | Type::Marker(_) | Type::Number(_) | Type::Constant(_) => {
+            other(lowered.to_string(), &[])
+        }
+    }
+}

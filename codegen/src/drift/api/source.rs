@@ -1,0 +1,164 @@
+//! The API of checked-in code that an earlier release generated. Every release writes its declarations as plain Rust.
+
+use std::collections::{HashMap, HashSet};
+
+use quote::ToTokens;
+use syn::{Item, UseTree};
+
+use super::model::{Kind, Public, Surface};
+use super::{release1, syntax};
+use crate::error::Problem;
+
+/// The items of one schema file.
+struct Module<'a> {
+    name: String,
+    /// The start of its types' public paths.
+    prefix: String,
+    items: &'a [Item],
+}
+
+/// `today` is the API that the same schema gives now, if it still generates. It supplies what no declaration shows.
+pub(super) fn surface(code: &str, today: Option<&Surface>) -> Result<Surface, Problem> {
+    let unreadable =
+        |cause: &dyn std::fmt::Display| Problem::new(format_args!("the generated code to compare with {cause}"));
+    let file = syn::parse_file(code).map_err(|error| unreadable(&format_args!("is not Rust: {error}")))?;
+    let wrapper = submodules(&file.items).next().map(|(_, items)| items).unwrap_or_default();
+    let modules = modules(&file.items, wrapper);
+    let paths: HashSet<String> = (modules.iter())
+        .flat_map(|module| module.items.iter().filter_map(declared_name).map(|name| format!("{}{name}", module.prefix)))
+        .collect();
+    if paths.is_empty() {
+        return Err(unreadable(&"declares no type that this release can find").help("regenerate it, and commit that"));
+    }
+
+    let mut surface = Surface { features: wrapper.iter().filter_map(needed_feature).collect(), ..Surface::default() };
+    for module in &modules {
+        let aliases = sibling_aliases(module.items);
+        let generated = |names: &[String]| {
+            let (module, name) = match names {
+                [name] => (module, name),
+                [sibling, name] => {
+                    (modules.iter().find(|it| it.name == *aliases.get(sibling).unwrap_or(sibling))?, name)
+                }
+                _ => return None,
+            };
+            Some(format!("{}{name}", module.prefix)).filter(|path| paths.contains(path))
+        };
+        for item in module.items {
+            add_item(&mut surface, item, &module.prefix, &generated);
+        }
+    }
+    for (path, public) in &mut surface.types {
+        today.and_then(|today| today.types.get(path)).into_iter().for_each(|today| complete(public, today));
+    }
+    modules.iter().for_each(|module| release1::add(&mut surface, module.items, &module.prefix));
+    Ok(surface)
+}
+
+fn submodules(items: &[Item]) -> impl Iterator<Item = (&syn::ItemMod, &[Item])> {
+    items.iter().filter_map(|item| match item {
+        Item::Mod(module) => Some((module, &module.content.as_ref()?.1[..])),
+        _ => None,
+    })
+}
+
+/// The private wrapper has either the items of one schema file, or a public module for each.
+fn modules<'a>(file: &[Item], wrapper: &'a [Item]) -> Vec<Module<'a>> {
+    if wrapper.iter().any(|item| declared_name(item).is_some()) {
+        return vec![Module { name: String::new(), prefix: String::new(), items: wrapper }];
+    }
+    let at_top =
+        file.iter().find_map(|item| if let Item::Use(export) = item { first_of_group(&export.tree) } else { None });
+    let public = submodules(wrapper).filter(|(module, _)| matches!(module.vis, syn::Visibility::Public(_)));
+    let module = |(module, items): (&syn::ItemMod, _)| {
+        let name = module.ident.to_string();
+        Module { prefix: if at_top.as_ref() == Some(&name) { String::new() } else { format!("{name}::") }, name, items }
+    };
+    public.map(module).collect()
+}
+
+/// The `a` of `self::wrapper::{a::*, b}`.
+fn first_of_group(tree: &UseTree) -> Option<String> {
+    match tree {
+        UseTree::Path(path) => first_of_group(&path.tree),
+        UseTree::Group(group) => match group.items.first()? {
+            UseTree::Path(path) => Some(path.ident.to_string()),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Maps `b` to `a` for each `use super::a as b`.
+fn sibling_aliases(items: &[Item]) -> HashMap<String, String> {
+    let imports = items.iter().filter_map(|item| match item {
+        Item::Use(syn::ItemUse { tree: UseTree::Path(path), .. }) if path.ident == "super" => Some(&*path.tree),
+        _ => None,
+    });
+    let imports = imports
+        .flat_map(|tree| if let UseTree::Group(group) = tree { group.items.iter().collect() } else { vec![tree] });
+    let aliases = imports.filter_map(|tree| match tree {
+        UseTree::Rename(import) => Some((import.rename.to_string(), import.ident.to_string())),
+        _ => None,
+    });
+    aliases.collect()
+}
+
+fn needed_feature(item: &Item) -> Option<String> {
+    let Item::Macro(call) = item else { return None };
+    call.mac.path.segments.last()?.ident.to_string().strip_prefix("needs_").map(str::to_owned)
+}
+
+fn declared_name(item: &Item) -> Option<&syn::Ident> {
+    match item {
+        Item::Type(alias) => Some(&alias.ident),
+        Item::Struct(declared) => Some(&declared.ident),
+        Item::Enum(declared) => Some(&declared.ident),
+        _ => None,
+    }
+}
+
+fn add_item(surface: &mut Surface, item: &Item, prefix: &str, generated: &dyn Fn(&[String]) -> Option<String>) {
+    let ty = |written| syntax::ty(written, generated);
+    let (name, attributes, mut public) = match item {
+        Item::Type(alias) => {
+            (&alias.ident, &alias.attrs, Public::new(Kind::Alias, [(String::new(), Some(ty(&alias.ty)))]))
+        }
+        Item::Struct(declared) => {
+            let name = |field: &syn::Field| field.ident.as_ref().map_or("0".to_owned(), ToString::to_string);
+            let fields = declared.fields.iter().map(|field| (name(field), Some(ty(&field.ty))));
+            (&declared.ident, &declared.attrs, Public::new(Kind::Struct, fields))
+        }
+        Item::Enum(declared) => {
+            let variants = (declared.variants.iter())
+                .map(|variant| (variant.ident.to_string(), variant.fields.iter().next().map(|field| ty(&field.ty))));
+            (&declared.ident, &declared.attrs, Public::new(Kind::Enum, variants))
+        }
+        Item::Impl(block) if block.trait_.is_none() => {
+            if let Some(owner) = surface.types.get_mut(&format!("{prefix}{}", block.self_ty.to_token_stream())) {
+                owner.associated.extend(syntax::associated(block));
+            }
+            return;
+        }
+        _ => return,
+    };
+    syntax::add_attributes(&mut public, attributes);
+    surface.types.insert(format!("{prefix}{name}"), public);
+}
+
+/// Gives a declaration what only the lowered item of the same name knows.
+fn complete(public: &mut Public, today: &Public) {
+    if public.kind != today.kind {
+        return;
+    }
+    public.constants.clone_from(&today.constants);
+    public.builder.clone_from(&today.builder);
+    public.is_string_enum = today.is_string_enum;
+    for (name, member) in &mut public.members {
+        if let Some(today) = today.members.get(name) {
+            member.meaning.clone_from(&today.meaning);
+            member.conveniences.clone_from(&today.conveniences);
+            member.is_map = today.is_map;
+        }
+    }
+}
