@@ -1,8 +1,8 @@
-//! The planner under options that no edition sets.
+//! The planner's effort, and its options that no edition sets.
 
 use serde_json::{Value, json};
 
-use super::{Options, Plan, Shape, plan_with};
+use super::{Logic, Options, Plan, Shape, plan_with, shape, start};
 use crate::config::Config;
 use crate::load::{Disk, load};
 
@@ -45,4 +45,34 @@ fn questions_without_an_answer_are_bounded_and_located() {
     let plan = planned(&schema, Options { max_wasted_fuel: 10_000, ..Options::default() });
     assert!(plan.types.len() < 1_000, "{} types", plan.types.len());
     assert!(plan.warnings.iter().any(|warning| warning.message().contains("ran out") && warning.line().is_some()));
+}
+
+/// The solver's steps for all the shapes of `schema`.
+fn fuel(schema: &Value) -> usize {
+    let (config, options) = (Config::new().schema_text("schema.json", schema.to_string()), Options::default());
+    let loaded = load(&config, &Disk).unwrap();
+    let mut logic = Logic::new(loaded.graph.clone(), options.max_wasted_fuel);
+    let (mut table, _) = start(&mut logic, &loaded, &config, options).unwrap();
+    while let Some(subject) = table.next_unshaped() {
+        shape::of(&mut logic, &mut table, &subject);
+    }
+    logic.fuel_spent()
+}
+
+#[test]
+fn wide_unions_and_many_cases_take_few_steps_for_each_branch() {
+    const WIDTH: usize = 200;
+    let holder = |index: usize| json!({ "properties": { format!("k{index}"): { "type": "string" } }, "required": [format!("k{index}")] });
+    let case = |index: usize| json!({ "if": { "properties": { "kind": { "const": index.to_string() } } }, "then": { "properties": { "body": holder(index) } } });
+    let branches: Value = (0..WIDTH).map(holder).collect();
+    let kind = json!({ "enum": (0..WIDTH).map(|index| index.to_string()).collect::<Value>() });
+    let schemas = [
+        json!({ "anyOf": branches, "unevaluatedProperties": false }),
+        json!({ "anyOf": branches, "unevaluatedProperties": false, "type": "object" }),
+        json!({ "type": "object", "required": ["kind"], "properties": { "kind": kind }, "allOf": (0..WIDTH).map(case).collect::<Value>() }),
+    ];
+    for (index, schema) in schemas.iter().enumerate() {
+        let fuel = fuel(schema);
+        assert!(fuel < 50 * WIDTH, "schema {index} takes {fuel} steps");
+    }
 }

@@ -38,6 +38,11 @@ impl Logic {
         self.prover.is_rationed()
     }
 
+    #[cfg(test)]
+    pub fn fuel_spent(&self) -> usize {
+        self.prover.spent()
+    }
+
     /// Whether it can be shown that no value meets both `rules` and `terms`.
     pub fn is_impossible(&mut self, rules: &[RuleId], terms: &[Term]) -> bool {
         let goal: Vec<Term> = rules.iter().copied().map(Term::Holds).chain(terms.iter().cloned()).collect();

@@ -34,8 +34,12 @@ impl Prover {
         }
     }
 
+    pub fn spent(&self) -> usize {
+        self.solver.spent
+    }
+
     pub fn is_rationed(&self) -> bool {
-        self.wasted > self.max_wasted || self.solver.spent >= TOTAL_FUEL
+        self.wasted > self.max_wasted || self.spent() >= TOTAL_FUEL
     }
 
     /// Whether it can be shown that no value meets `goal`.

@@ -114,7 +114,15 @@ fn by_union_or_kind(
 /// What is left of `rules` for the values of one JSON type, unless they allow none.
 fn narrowed(logic: &mut Logic, rules: &[RuleId], kind: Kinds) -> Option<OfKind> {
     let only = logic.graph.rule(Keyword::Types(kind));
-    let rules = logic.simplify(&[rules, &[only]].concat());
+    // An `unevaluated` rule for another JSON type would take a question for each of its guards, only to be dropped.
+    let is_needed = |&rule: &RuleId| match &logic.graph[rule] {
+        keyword @ (Keyword::UnevaluatedProperties { .. } | Keyword::UnevaluatedItems { .. }) => {
+            keyword.applies_to().meets(kind)
+        }
+        _ => true,
+    };
+    let rules: Vec<RuleId> = rules.iter().copied().filter(is_needed).chain([only]).collect();
+    let rules = logic.simplify(&rules);
     let graph = &logic.graph;
     let is_possible = logic.kinds(&rules) != Kinds::NONE
         && (kind != Kinds::NULL || rules.iter().all(|&rule| graph.holds(rule, &Value::Null)));
