@@ -8,6 +8,7 @@ use crate::declare::{declare, with_boxes};
 use crate::error::{Error, Problem};
 use crate::load::{Disk, Files, Loaded, load};
 use crate::lower::lower;
+use crate::pattern::watched;
 use crate::plan::{Plan, plan, words};
 use crate::schema::Feature;
 use crate::{output, print};
@@ -60,14 +61,15 @@ pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> +
 pub(crate) fn analyse(config: &Config, files: &dyn Files) -> Result<(Loaded, Plan), Error> {
     let loaded = load(config, files)?;
     crate::check_options::check(config)?;
-    let plan = plan(&loaded, config)?;
+    let plan = watched(|| plan(&loaded, config)).map_err(|overrun| loaded.graph.overrun_problem(&overrun))??;
     Ok((loaded, plan))
 }
 
 /// The others.
 pub(crate) fn render(config: &Config, plan: &Plan) -> Result<Generated, Error> {
     let graph = &plan.graph;
-    let file = with_boxes(lower(graph, plan, config))?;
+    let file = watched(|| lower(graph, plan, config)).map_err(|overrun| graph.overrun_problem(&overrun))?;
+    let file = with_boxes(file)?;
     let mut boxed = HashSet::new();
     for item in file.items() {
         boxed.extend(

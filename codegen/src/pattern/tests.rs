@@ -159,3 +159,18 @@ fn giving_up_is_told_to_the_innermost_watcher() {
         watched(|| (watched(|| pattern.is_match(&text)).err().map(|overrun| overrun.text), pattern.is_match("aab")));
     assert_eq!(outer.ok(), Some((Some(text), true)));
 }
+
+#[test]
+fn giving_up_on_a_schemas_own_value_stops_generation() {
+    let generate = |pattern: &str, keyword: &str, value| {
+        let member = serde_json::json!({ "type": "string", "not": { "pattern": pattern }, keyword: value });
+        let schema = serde_json::json!({ "properties": { "a": member } });
+        crate::Config::new().schema_text("schema.json", schema.to_string()).generate()
+    };
+    let text = "a".repeat(60) + "!";
+    for (keyword, value) in [("enum", serde_json::json!([text, "b"])), ("default", text.as_str().into())] {
+        let error = generate(r"^(a+)+\1b", keyword, value.clone()).unwrap_err().to_string();
+        assert!(error.contains("more backtracking") && error.contains("/properties/a/not/pattern"), "{error}");
+        generate("^(?!-)([a-z0-9]+-?)+$", keyword, value).unwrap();
+    }
+}
