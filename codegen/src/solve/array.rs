@@ -102,7 +102,9 @@ impl Search<'_> {
         let (mut items, mut total): (Vec<Value>, usize) = (Vec::new(), 0);
         for (index, goal) in goals.iter().enumerate() {
             let item = match self.part(goal, random).found() {
-                Some(item) if unique && items.iter().any(|other| equal(other, &item)) => self.distinct(goal, &items),
+                Some(item) if unique && items.iter().any(|other| equal(other, &item)) => {
+                    self.distinct(goal, &items, random)
+                }
                 item => item,
             };
             total += item.as_ref().map_or(0, weight);

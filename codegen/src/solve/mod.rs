@@ -5,6 +5,7 @@
 //! from necessary conditions. Everything else, and running out of fuel, is [`Answer::Unknown`].
 
 mod array;
+mod distinct;
 mod expand;
 mod number;
 mod object;
@@ -269,7 +270,8 @@ impl Search<'_> {
         let graph = self.graph;
         let kinds = facts.iter().fold(Kinds::ALL, |kinds, fact| kinds.and(fact.kinds(graph)));
         let listed = holding(graph, facts)
-            .find_map(|keyword| if let Keyword::Values(values) = keyword { Some(values) } else { None });
+            .filter_map(|keyword| if let Keyword::Values(values) = keyword { Some(values) } else { None })
+            .min_by_key(|values| values.len());
         if let Some(values) = listed {
             self.burn(values.len() / 16);
             let start = if random { self.dice.rng.usize(..=values.len()) } else { 0 };
@@ -332,7 +334,10 @@ impl Search<'_> {
     }
 
     /// A value for `goal` other than those in `taken`.
-    fn distinct(&mut self, goal: &[Term], taken: &[Value]) -> Option<Value> {
+    fn distinct(&mut self, goal: &[Term], taken: &[Value], random: bool) -> Option<Value> {
+        if !random {
+            return distinct::find(self, goal, &taken.iter().collect::<Vec<_>>());
+        }
         let is_new = |value: &Value| !taken.iter().any(|other| crate::schema::equal(other, value));
         let smallest = self.smallest(goal).found()?;
         if is_new(&smallest) {

@@ -79,7 +79,7 @@ fn whole(value: f64) -> Num {
 }
 
 /// `divisor` times `factor`, without the binary noise that would keep it from being a multiple in decimal.
-fn multiple(divisor: Num, factor: f64) -> Num {
+pub(super) fn multiple(divisor: Num, factor: f64) -> Num {
     whole(format!("{:.13e}", divisor.to_f64() * factor).parse().unwrap_or(0.0))
 }
 

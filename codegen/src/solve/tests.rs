@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Answer, Solver, Term};
 use crate::pattern::Pattern;
-use crate::schema::{Graph, Keyword, Kinds, NodeId};
+use crate::schema::{Graph, Keyword, Kinds, Members, NodeId, Num};
 
 fn solve(graph: &mut Graph, keywords: impl IntoIterator<Item = Keyword>) -> Answer {
     let goal: Vec<Term> = keywords.into_iter().map(|keyword| Term::Holds(graph.rule(keyword))).collect();
@@ -32,4 +32,25 @@ fn a_pattern_that_gives_up_proves_nothing() {
     };
     assert!(matches!(answer(r"^(?:(a+)+\1b|a*$)", "a".repeat(60)), Answer::Unknown));
     assert!(answer("^(?!-)([a-z0-9]+-?)+$", "a".repeat(60) + "!").is_empty());
+}
+
+#[test]
+fn unique_items_are_found_for_every_kind_of_item() {
+    let mut graph = Graph::new();
+    let boolean = graph.node(Keyword::Types(Kinds::BOOLEAN));
+    let named = ["a", "b"].map(|name| (name.to_owned(), boolean)).into();
+    let pair = Keyword::Members(Members { named, patterns: Vec::new(), rest: NodeId::NOTHING });
+    for (count, keywords) in [
+        (2, vec![Keyword::Types(Kinds::BOOLEAN)]),
+        (3, vec![Keyword::Values(vec![json!(1), json!("b"), json!([])])]),
+        (5, vec![Keyword::Types(Kinds::NUMBER), Keyword::MultipleOf(Num::Unsigned(7))]),
+        (5, vec![Keyword::Types(Kinds::STRING), Keyword::Pattern(Pattern::new("^[v-z]$").unwrap())]),
+        (5, vec![Keyword::Types(Kinds::ARRAY), Keyword::Items { prefix: Vec::new(), rest: boolean }]),
+        (9, vec![Keyword::Types(Kinds::OBJECT), pair]),
+    ] {
+        let rules = keywords.into_iter().map(|keyword| graph.rule(keyword)).collect();
+        let items = Keyword::Items { prefix: Vec::new(), rest: graph.node_of(rules) };
+        let list = [Keyword::Types(Kinds::ARRAY), items, Keyword::MinItems(count), Keyword::UniqueItems];
+        assert!(solve(&mut graph, list).found().is_some(), "{count}");
+    }
 }
