@@ -42,6 +42,8 @@ mod plan;
 mod print;
 #[cfg(feature = "cli")]
 mod project;
+#[cfg(feature = "harness")]
+mod sample;
 mod schema;
 mod solve;
 mod syntax;

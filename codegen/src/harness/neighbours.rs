@@ -6,8 +6,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::document::child;
-use crate::schema::{Bound, Graph, Keyword, Kinds, NodeId, Num, RuleId};
-use crate::solve::{Solver, Term, spellings};
+use crate::schema::{Bound, Graph, Keyword, Kinds, NodeId, Num, RuleId, number_spellings};
+use crate::solve::{Solver, Term};
 
 /// How many documents each rule is tried in.
 const VISITS: usize = 2;
@@ -128,10 +128,10 @@ impl<'a> Walker<'a> {
                     json!({}),
                     json!([value]),
                 ]);
-                values.extend(spellings(value).skip(1));
+                values.extend(number_spellings(value).into_iter().skip(1));
             }
             Keyword::Values(listed) => {
-                values.extend(listed.iter().take(40).flat_map(spellings));
+                values.extend(listed.iter().take(40).flat_map(number_spellings));
                 values.extend(
                     value.as_str().into_iter().flat_map(|text| [text.to_uppercase().into(), json!({ text: null })]),
                 );
@@ -147,7 +147,7 @@ impl<'a> Walker<'a> {
                     .into_iter()
                     .chain([limit])
                     .chain(whole);
-                values.extend(near.flat_map(|number| spellings(&number.to_json())));
+                values.extend(near.flat_map(|number| number_spellings(&number.to_json())));
             }
             &Keyword::MinLength(limit) | &Keyword::MaxLength(limit) => {
                 values.extend(self.sized(others, Kinds::STRING, limit, [Keyword::MinLength, Keyword::MaxLength]));
@@ -183,7 +183,12 @@ impl<'a> Walker<'a> {
             | Keyword::Contains { .. }
             | Keyword::UnevaluatedItems { .. } => {
                 if let Some(items @ [first, rest @ ..]) = value.as_array().map(Vec::as_slice) {
-                    values.extend(spellings(first).chain([Value::Null]).map(|item| [items, &[item]].concat().into()));
+                    values.extend(
+                        number_spellings(first)
+                            .into_iter()
+                            .chain([Value::Null])
+                            .map(|item| [items, &[item]].concat().into()),
+                    );
                     values.push(rest.into());
                 }
             }

@@ -1,6 +1,7 @@
 //! ECMA-262 patterns: what they mean, and the cheapest exact way to match each.
 
 mod automaton;
+mod guess;
 mod misreadings;
 mod overrun;
 mod strategy;
@@ -16,6 +17,7 @@ use exactify_runtime::__private::generator::{ecma, linear_regex};
 use regex_syntax::hir::{Dot, Hir, Look, Repetition};
 
 pub(crate) use self::automaton::{Automaton, alphabet};
+pub(crate) use self::guess::random_text;
 pub(crate) use self::overrun::{Overrun, watched};
 pub(crate) use self::strategy::{Machine, Step, Strategy};
 
@@ -26,7 +28,6 @@ pub(crate) struct Pattern(Rc<Compiled>);
 struct Compiled {
     source: String,
     ecma: ecma::Regex,
-    /// Absent for look-around and back-references.
     syntax: Option<Hir>,
     outline: Option<Hir>,
     linear: OnceCell<Option<regex::Regex>>,
@@ -64,16 +65,18 @@ impl Pattern {
         misreadings::find(self.source(), self.0.ecma.tree().unicode)
     }
 
+    /// The same pattern for the `regex` crate, if that can say it.
     pub fn syntax(&self) -> Option<&Hir> {
         self.0.syntax.as_ref()
     }
 
     /// The syntax without any look-around: not the same language, but a guide to likely matches.
-    pub fn outline(&self) -> Option<&Hir> {
+    fn outline(&self) -> Option<&Hir> {
         self.syntax().or(self.0.outline.as_ref())
     }
 
     /// Whether the runtime's own matcher takes linear time on it, and so never gives up.
+    #[cfg(feature = "cli")]
     pub fn never_gives_up(&self) -> bool {
         self.0.ecma.is_linear()
     }
@@ -91,6 +94,7 @@ impl Pattern {
         }
     }
 
+    /// `None` if it has no [`syntax`](Self::syntax), or is too large.
     pub fn automaton(&self) -> Option<&RefCell<Automaton>> {
         self.0.automaton.get_or_init(|| Automaton::new(self.syntax()?).map(RefCell::new)).as_ref()
     }

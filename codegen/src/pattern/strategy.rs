@@ -5,7 +5,6 @@ use regex_syntax::hir::{ClassUnicode, Hir, HirKind, Look};
 
 use super::translate::as_class;
 use super::{Pattern, alphabet};
-use crate::schema::Feature;
 
 /// An automaton becomes code if it has this many states at most before it is minimized,
 const MAX_EXPLORED: usize = 400;
@@ -28,6 +27,7 @@ pub(crate) enum Strategy {
     Machine(Machine),
     /// For the `regex` crate, in its dialect.
     Linear(String),
+    /// For the runtime's own matcher, which takes look-around and back-references.
     Backtracking,
 }
 
@@ -44,16 +44,6 @@ pub(crate) enum Step {
     To(usize),
     /// The string matches, whatever follows.
     Accept,
-}
-
-impl Strategy {
-    pub fn feature(&self) -> Option<Feature> {
-        match self {
-            Self::Linear(_) => Some(Feature::Regex),
-            Self::Backtracking => Some(Feature::Backtracking),
-            _ => None,
-        }
-    }
 }
 
 pub(super) fn choose(pattern: &Pattern) -> Strategy {

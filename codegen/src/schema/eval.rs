@@ -5,26 +5,14 @@ use std::collections::HashMap;
 use exactify_runtime::__private::generator::first_repeat;
 use serde_json::{Map, Value};
 
-use super::{Bound, EvaluatedSet, Graph, Keyword, Kinds, NodeId, Num, RuleId, equal};
+use super::{EvaluatedSet, Graph, Keyword, Kinds, NodeId, Num, RuleId, equal};
 
-impl Graph {
-    pub fn accepts(&self, node: NodeId, value: &Value) -> bool {
-        Judge { graph: self, outcomes: HashMap::new() }.accepts(node, value)
-    }
-
-    pub fn holds(&self, rule: RuleId, value: &Value) -> bool {
-        Judge { graph: self, outcomes: HashMap::new() }.holds(rule, value)
-    }
+pub(super) fn accepts(graph: &Graph, node: NodeId, value: &Value) -> bool {
+    Judge { graph, outcomes: HashMap::new() }.accepts(node, value)
 }
 
-impl Bound {
-    pub fn admits_above(self, number: Num) -> bool {
-        number > self.limit || (number == self.limit && !self.exclusive)
-    }
-
-    pub fn admits_below(self, number: Num) -> bool {
-        number < self.limit || (number == self.limit && !self.exclusive)
-    }
+pub(super) fn holds(graph: &Graph, rule: RuleId, value: &Value) -> bool {
+    Judge { graph, outcomes: HashMap::new() }.holds(rule, value)
 }
 
 struct Judge<'g> {
@@ -89,13 +77,13 @@ impl Judge<'_> {
             Keyword::MinProperties(min) => members.is_none_or(|members| members.len() >= *min),
             Keyword::MaxProperties(max) => members.is_none_or(|members| members.len() <= *max),
             Keyword::PropertyNames(node) => {
-                members.into_iter().flat_map(Map::keys).all(|name| self.graph.accepts(*node, &name.as_str().into()))
+                members.into_iter().flat_map(Map::keys).all(|name| accepts(self.graph, *node, &name.as_str().into()))
             }
             Keyword::DependentRequired(trigger, names) => !has(trigger) || names.iter().all(has),
             Keyword::DependentSchema(trigger, node) => !has(trigger) || self.accepts(*node, value),
             Keyword::UnevaluatedProperties { covers, rest } => members.is_none_or(|members| {
                 let sets = self.active(covers, value);
-                let is_evaluated = |name: &str| sets.iter().any(|set| set.covers_name(name));
+                let is_evaluated = |name: &str| sets.iter().any(|set| set.has_name(name));
                 members.iter().all(|(name, member)| is_evaluated(name) || self.accepts(*rest, member))
             }),
 
@@ -110,7 +98,8 @@ impl Judge<'_> {
         }
     }
 
-    fn active<'c>(&mut self, covers: &'c [EvaluatedSet], value: &Value) -> Vec<&'c EvaluatedSet> {
-        covers.iter().filter(|cover| self.accepts(cover.guard, value)).collect()
+    /// Those of `sets` whose guard `value` passes.
+    fn active<'s>(&mut self, sets: &'s [EvaluatedSet], value: &Value) -> Vec<&'s EvaluatedSet> {
+        sets.iter().filter(|set| self.accepts(set.guard, value)).collect()
     }
 }

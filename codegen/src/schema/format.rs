@@ -6,25 +6,7 @@ use std::hash::{Hash, Hasher};
 use exactify_runtime::fallback;
 use exactify_runtime::format::{self as known, Format as _};
 
-/// A cargo feature of the runtime that generated code may need.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Feature {
-    Regex,
-    Backtracking,
-    Uri,
-    Fallback,
-}
-
-impl Feature {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Regex => "regex",
-            Self::Backtracking => "backtracking",
-            Self::Uri => "uri",
-            Self::Fallback => "fallback",
-        }
-    }
-}
+use super::Feature;
 
 pub(crate) struct Format {
     pub name: &'static str,
@@ -124,4 +106,43 @@ formats! {
     fallback::IdnHostname, Some(Feature::Fallback), "bücher.example", SIMPLE_HOST, "[^]";
     #[cfg(feature = "fallback")]
     fallback::IdnEmail, Some(Feature::Fallback), "é@example.com", SIMPLE_EMAIL, "@";
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::FORMATS;
+    use crate::pattern::{Pattern, random_text};
+
+    /// `text` with a character replaced, added or taken out.
+    fn edited(text: &str, rng: &mut Rng) -> String {
+        let letters: Vec<char> = "0123456789aZTz-+:./@[]\"\\ ~#%{}é\n".chars().collect();
+        let mut chars: Vec<char> = text.chars().collect();
+        let at = rng.usize(..=chars.len());
+        chars.splice(at..chars.len().min(at + rng.usize(..2)), rng.choice(letters).filter(|_| rng.u8(..4) > 0));
+        chars.into_iter().collect()
+    }
+
+    /// Proofs rest on this.
+    #[test]
+    fn each_format_lies_between_its_two_patterns() {
+        let mut rng = Rng::with_seed(1);
+        for format in FORMATS {
+            let shapes = [format.inner, format.outer].map(|source| Pattern::new(source).unwrap());
+            let [inner, outer] = [format.inner, format.outer].map(|source| regress::Regex::new(source).unwrap());
+            assert!((format.accepts)(format.example), "{}", format.name);
+            let mut counts = [0; 2];
+            for _ in 0..600 {
+                let text =
+                    if rng.u8(..4) == 0 { format.example.to_owned() } else { random_text(&shapes, 0, 0, &mut rng) };
+                let text = (0..rng.usize(..3)).fold(text, |text, _| edited(&text, &mut rng));
+                let is_accepted = (format.accepts)(&text);
+                let is_between = if is_accepted { outer.find(&text).is_some() } else { inner.find(&text).is_none() };
+                assert!(is_between, "{} on {text:?}, whose verdict is {is_accepted}", format.name);
+                counts[usize::from(is_accepted)] += 1;
+            }
+            assert!(counts.iter().all(|&count| count > 5), "{}: {counts:?}", format.name);
+        }
+    }
 }

@@ -9,6 +9,7 @@ use super::{Format, Kinds, NodeId, Num};
 use crate::pattern::Pattern;
 
 /// Keywords whose effect shows as rules, or that only hold or name other subschemas.
+#[cfg(feature = "cli")]
 #[rustfmt::skip]
 pub(crate) const NOT_ANNOTATIONS: &[&str] = &[
     "$ref", "$dynamicRef", "$recursiveRef", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$defs", "definitions",
@@ -103,6 +104,16 @@ pub(crate) struct EvaluatedSet {
     pub matching: Vec<NodeId>,
 }
 
+impl Bound {
+    pub fn admits_above(self, number: Num) -> bool {
+        number > self.limit || (number == self.limit && !self.exclusive)
+    }
+
+    pub fn admits_below(self, number: Num) -> bool {
+        number < self.limit || (number == self.limit && !self.exclusive)
+    }
+}
+
 impl Hash for Members {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let mut named: Vec<_> = self.named.iter().collect();
@@ -126,25 +137,24 @@ impl Members {
 }
 
 impl EvaluatedSet {
-    /// `additionalProperties` or `items` in place of an `unevaluated` keyword whose `covers` are all known to apply.
-    pub fn plain_form(covers: &[&Self], rest: NodeId, for_items: bool) -> Option<Keyword> {
-        if covers.iter().any(|cover| cover.everything) {
+    /// `additionalProperties` or `items` in place of an `unevaluated` keyword whose `sets` are all known to apply.
+    pub fn plain_form(sets: &[&Self], rest: NodeId, for_items: bool) -> Option<Keyword> {
+        if sets.iter().any(|set| set.everything) {
             return Some(Keyword::All(Vec::new()));
         }
         if for_items {
-            let prefix = vec![NodeId::ANYTHING; covers.iter().map(|cover| cover.prefix).max().unwrap_or(0)];
-            return covers.iter().all(|cover| cover.matching.is_empty()).then_some(Keyword::Items { prefix, rest });
+            let prefix = vec![NodeId::ANYTHING; sets.iter().map(|set| set.prefix).max().unwrap_or(0)];
+            return sets.iter().all(|set| set.matching.is_empty()).then_some(Keyword::Items { prefix, rest });
         }
-        let named = covers.iter().flat_map(|cover| &cover.names).map(|name| (name.clone(), NodeId::ANYTHING)).collect();
-        let patterns =
-            covers.iter().flat_map(|cover| &cover.patterns).map(|pattern| (pattern.clone(), NodeId::ANYTHING));
+        let named = sets.iter().flat_map(|set| &set.names).map(|name| (name.clone(), NodeId::ANYTHING)).collect();
+        let patterns = sets.iter().flat_map(|set| &set.patterns).map(|pattern| (pattern.clone(), NodeId::ANYTHING));
         Some(Keyword::Members(Members { named, patterns: patterns.collect(), rest }))
     }
 
-    pub fn covers_name(&self, name: &str) -> bool {
+    pub fn has_name(&self, name: &str) -> bool {
         self.everything
-            || self.names.iter().any(|own| own == name)
-            || self.patterns.iter().any(|own| own.is_match(name))
+            || self.names.iter().any(|listed| listed == name)
+            || self.patterns.iter().any(|pattern| pattern.is_match(name))
     }
 }
 
@@ -201,7 +211,7 @@ impl Keyword {
                 named.values_mut().chain(patterns.iter_mut().map(|(_, node)| node)).chain([rest]).for_each(visit);
             }
             Self::UnevaluatedItems { covers, rest } | Self::UnevaluatedProperties { covers, rest } => {
-                let guards = covers.iter_mut().flat_map(|cover| cover.matching.iter_mut().chain([&mut cover.guard]));
+                let guards = covers.iter_mut().flat_map(|set| set.matching.iter_mut().chain([&mut set.guard]));
                 guards.chain([rest]).for_each(visit);
             }
             _ => {}

@@ -3,6 +3,7 @@
 mod describe;
 mod eval;
 mod faults;
+mod feature;
 mod format;
 mod keyword;
 mod spellings;
@@ -17,14 +18,18 @@ pub(crate) use exactify_runtime::__private::generator::{ByValue, Num, equal};
 pub(crate) use exactify_runtime::__private::v1::Kinds;
 use serde_json::Value;
 
-pub(crate) use self::format::{FORMATS, Feature, Format, LEFT_OUT};
-pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members, NOT_ANNOTATIONS};
-pub(crate) use self::spellings::spellings;
+use self::faults::Fault;
+pub(crate) use self::feature::Feature;
+pub(crate) use self::format::{FORMATS, Format, LEFT_OUT};
+#[cfg(feature = "cli")]
+pub(crate) use self::keyword::NOT_ANNOTATIONS;
+pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members};
+pub(crate) use self::spellings::{number_spellings, spellings};
 pub(crate) use self::write::Writer;
 use crate::Draft;
 use crate::document::Document;
-use crate::error::{Problem, clipped};
-use crate::pattern::{Overrun, Pattern};
+use crate::error::Problem;
+use crate::pattern::Overrun;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub usize);
@@ -166,6 +171,7 @@ impl Graph {
     }
 
     /// `rules`, and those of all their branches and conditions.
+    #[cfg(feature = "harness")]
     pub fn in_place_closure(&self, rules: &[RuleId]) -> Vec<RuleId> {
         let mut all: indexmap::IndexSet<RuleId> = rules.iter().copied().collect();
         for index in 0.. {
@@ -214,31 +220,43 @@ impl Graph {
         self[origin.file].document.problem(&origin.pointer, message)
     }
 
-    /// The error for a value of the schema's own that a pattern gave up on, at the pattern's place.
-    pub fn overrun_problem(&self, overrun: &Overrun) -> Problem {
-        let is_culprit = |pattern: &Pattern| pattern.source() == overrun.pattern;
-        let origin = self.rules.iter().find_map(|rule| {
-            let (node, _) = rule.source?;
-            let origin = self[node].origin.as_ref()?;
-            match &*rule.keyword {
-                Keyword::Pattern(pattern) if is_culprit(pattern) => Some(origin.child("pattern")),
-                Keyword::Members(members) if members.patterns.iter().any(|(pattern, _)| is_culprit(pattern)) => {
-                    Some(origin.child("patternProperties").child(&overrun.pattern))
-                }
-                _ => None,
-            }
-        });
-        let message = format!(
-            "the schema's own string {:?} needs more backtracking than the limit allows to be matched against `{}`",
-            clipped(&overrun.text, 60),
-            clipped(&overrun.pattern, 200)
-        );
-        let problem = origin.map_or_else(|| Problem::new(&message), |origin| self.problem(&origin, &message));
-        problem.help("a pattern with no back-reference and no very large count is matched in linear time")
-    }
-
     pub fn node_ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
         (0..self.nodes.len()).map(NodeId)
+    }
+}
+
+/// What the sibling modules work out about a graph.
+impl Graph {
+    pub fn accepts(&self, node: NodeId, value: &Value) -> bool {
+        eval::accepts(self, node, value)
+    }
+
+    pub fn holds(&self, rule: RuleId, value: &Value) -> bool {
+        eval::holds(self, rule, value)
+    }
+
+    pub fn describe_rule(&self, rule: RuleId) -> String {
+        describe::rule(self, rule)
+    }
+
+    pub fn describe_node(&self, node: NodeId) -> String {
+        describe::node(self, node)
+    }
+
+    pub fn describe_branches(&self, branches: &[NodeId]) -> String {
+        describe::branches(self, branches)
+    }
+
+    pub fn faults(&self, node: NodeId, value: &Value) -> Vec<Fault> {
+        faults::faults(self, node, value)
+    }
+
+    pub fn describe_fault(&self, fault: &Fault, whole: &Value) -> String {
+        faults::describe(self, fault, whole)
+    }
+
+    pub fn overrun_problem(&self, overrun: &Overrun) -> Problem {
+        faults::overrun_problem(self, overrun)
     }
 }
 

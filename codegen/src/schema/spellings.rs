@@ -36,20 +36,17 @@ fn mixes<'a>(parts: impl Iterator<Item = &'a Value>) -> Option<Vec<Vec<Value>>> 
     Some((0..count).map(mix).collect())
 }
 
-fn number_spellings(value: &Value) -> Vec<Value> {
+/// `value`, and its other spellings if it is a whole number.
+pub(crate) fn number_spellings(value: &Value) -> Vec<Value> {
     let mut all = vec![value.clone()];
     let Some(number) = value.as_number().and_then(|number| Num::from_json(number).ok()) else { return all };
     let float = number.to_f64();
-    let integer = Some(Num::from_i128(float as i128)).filter(|whole| whole.written_integer().is_some());
+    let other = match number.written_integer() {
+        Some(_) => Some(Num::Float(float)),
+        None => Some(Num::from_i128(float as i128)).filter(|whole| whole.written_integer().is_some()),
+    };
     // Negated, only zero stays equal.
-    for other in integer.into_iter().chain([Num::Float(float.abs()), Num::Float(-float.abs())]) {
-        let spelled = other.to_json();
-        // As values, `0.0` and `-0.0` are the same.
-        let text = spelled.to_string();
-        if other == number && !all.iter().map(Value::to_string).any(|known| known == text) {
-            all.push(spelled);
-        }
-    }
+    all.extend(other.into_iter().chain([Num::Float(-float)]).filter(|other| *other == number).map(Num::to_json));
     all
 }
 

@@ -22,21 +22,22 @@ const GROUPS: [&[&str]; 4] = [
 
 impl Writer<'_> {
     pub fn node(&mut self, node: NodeId) -> Value {
-        let own = &self.graph[node];
+        let subschema = &self.graph[node];
         let mut schema = Map::new();
-        let notes = [("title", &own.notes.title), ("description", &own.notes.description)];
+        let notes = [("title", &subschema.notes.title), ("description", &subschema.notes.description)];
         schema.extend(
             notes.into_iter().filter_map(|(keyword, text)| Some((keyword.to_owned(), text.as_deref()?.into()))),
         );
         schema.extend(
-            own.notes
+            subschema
+                .notes
                 .default
                 .clone()
                 .filter(|value| self.graph.accepts(node, value))
                 .map(|value| ("default".to_owned(), value)),
         );
-        schema.extend(own.notes.deprecated.then(|| ("deprecated".to_owned(), true.into())));
-        let parts = own.rules.iter().map(|&rule| self.rule(rule)).collect();
+        schema.extend(subschema.notes.deprecated.then(|| ("deprecated".to_owned(), true.into())));
+        let parts = subschema.rules.iter().map(|&rule| self.rule(rule)).collect();
         merged(schema, parts)
     }
 

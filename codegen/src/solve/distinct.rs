@@ -3,14 +3,13 @@
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::expand::Branch;
 use super::number::multiple;
-use super::string::Language;
-use super::{Search, Term, holding};
+use super::string::{self, Language};
+use super::{Branch, Search, Term, holding};
 use crate::schema::{Keyword, Num, equal};
 
 /// A value for `goal` that equals none of `taken`.
-pub(super) fn find(search: &mut Search<'_>, goal: &[Term], taken: &[&Value]) -> Option<Value> {
+pub(crate) fn find(search: &mut Search<'_>, goal: &[Term], taken: &[&Value]) -> Option<Value> {
     let smallest = search.smallest(goal).found()?;
     if is_new(&smallest, taken) { Some(smallest) } else { on_branch(search, Branch::default(), goal, taken) }
 }
@@ -32,7 +31,7 @@ fn on_branch(search: &mut Search<'_>, mut branch: Branch, terms: &[Term], taken:
     if !search.burn(1 + (branch.size() + taken.len()) / 16) || !branch.add(search.graph, terms) {
         return None;
     }
-    let smallest = search.leaf(&branch.facts, false).found()?;
+    let smallest = search.leaf(&branch.facts).found()?;
     if let Some(options) = branch.choices.pop() {
         return options.iter().find_map(|option| on_branch(search, branch.clone(), option, taken));
     }
@@ -65,7 +64,7 @@ fn varied(search: &mut Search<'_>, facts: &[Term], base: &Value, taken: &[&Value
         }
         Value::String(_) => {
             let excluded = taken.iter().filter_map(|value| value.as_str()).map(str::to_owned).collect();
-            search.string_in(facts, Language { patterns: Vec::new(), excluded }, false).found()
+            string::solve(search, facts, Language { patterns: Vec::new(), excluded }).found()
         }
         Value::Array(items) => (0..=items.len()).find_map(|index| {
             let goal = holding(graph, facts).filter_map(|keyword| match keyword {
@@ -86,7 +85,7 @@ fn varied(search: &mut Search<'_>, facts: &[Term], base: &Value, taken: &[&Value
             for (pattern, _) in rules.iter().flat_map(|rule| &rule.patterns) {
                 let language = Language { patterns: vec![(pattern.clone(), true)], excluded: Vec::new() };
                 names.extend(
-                    search.string_in(&[], language, false).found().as_ref().and_then(Value::as_str).map(str::to_owned),
+                    string::solve(search, &[], language).found().as_ref().and_then(Value::as_str).map(str::to_owned),
                 );
             }
             names.iter().find_map(|name| {

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::Term;
+use super::term::{Term, other_branches};
 use crate::schema::{Graph, Keyword, Kinds, NodeId, RuleId};
 
 /// One of these must hold; each is a list of terms.
 type Choice = Vec<Vec<Term>>;
 
+/// One line of the search: what has been assumed so far.
 #[derive(Clone, Default)]
-pub(super) struct Branch {
+pub(crate) struct Branch {
     /// Terms that involve no choice and no subschema of the same value.
     pub facts: Vec<Term>,
     pub choices: Vec<Choice>,
@@ -27,6 +28,7 @@ impl Branch {
         Self { facts: self.facts.clone(), choices: Vec::new(), seen: self.seen.clone() }
     }
 
+    /// Whether `value` meets an option of every open choice.
     pub fn is_settled_by(&self, graph: &Graph, value: &Value) -> bool {
         let is_met = |option: &Vec<Term>| option.iter().all(|term| term.is_met_by(graph, value));
         self.choices.iter().all(|choice| choice.iter().any(is_met))
@@ -47,9 +49,11 @@ impl Branch {
                 Term::IsNot(node) => Some(graph[node].rules.iter().map(|&rule| vec![Term::Fails(rule)]).collect()),
                 Term::Holds(rule) => ways_to_hold(&graph[rule], rule),
                 Term::Fails(rule) => ways_to_fail(&graph[rule], rule),
-                Term::NoOtherBranch(rule, index) => Some(vec![others(graph, rule, index).map(Term::IsNot).collect()]),
+                Term::NoOtherBranch(rule, index) => {
+                    Some(vec![other_branches(graph, rule, index).map(Term::IsNot).collect()])
+                }
                 Term::EarlierBranch(rule, index) => {
-                    Some(others(graph, rule, index).take(index).map(|node| vec![Term::Is(node)]).collect())
+                    Some(other_branches(graph, rule, index).take(index).map(|node| vec![Term::Is(node)]).collect())
                 }
                 _ => None,
             };
@@ -62,11 +66,6 @@ impl Branch {
         }
         true
     }
-}
-
-/// The branches of `rule` but the one at `index`.
-fn others(graph: &Graph, rule: RuleId, index: usize) -> impl Iterator<Item = NodeId> {
-    graph[rule].in_place().into_iter().enumerate().filter(move |&(at, _)| at != index).map(|(_, node)| node)
 }
 
 fn has(name: &str) -> Term {
@@ -124,55 +123,4 @@ fn ways_to_fail(keyword: &Keyword, rule: RuleId) -> Option<Choice> {
         }
         _ => return None,
     })
-}
-
-impl Term {
-    fn opposite(&self) -> Option<Self> {
-        Some(match self {
-            Self::Is(node) => Self::IsNot(*node),
-            Self::IsNot(node) => Self::Is(*node),
-            Self::Holds(rule) => Self::Fails(*rule),
-            Self::Fails(rule) => Self::Holds(*rule),
-            Self::Has(name) => Self::Lacks(name.clone()),
-            Self::Lacks(name) => Self::Has(name.clone()),
-            _ => return None,
-        })
-    }
-
-    /// The kinds of value that can meet this fact.
-    pub(super) fn kinds(&self, graph: &Graph) -> Kinds {
-        match self {
-            Self::Holds(rule) => match graph[*rule] {
-                Keyword::Types(kinds) => kinds,
-                _ => Kinds::ALL,
-            },
-            Self::Fails(rule) => graph[*rule].applies_to(),
-            Self::Kinds(kinds) => *kinds,
-            Self::Has(_) | Self::BadMember(..) | Self::BadOther(..) => Kinds::OBJECT,
-            Self::Is(_) | Self::IsNot(_) | Self::NoOtherBranch(..) | Self::EarlierBranch(..) | Self::Lacks(_) => {
-                Kinds::ALL
-            }
-        }
-    }
-
-    pub(super) fn is_met_by(&self, graph: &Graph, value: &Value) -> bool {
-        match self {
-            Self::Is(node) => graph.accepts(*node, value),
-            Self::IsNot(node) => !graph.accepts(*node, value),
-            Self::Holds(rule) => graph.holds(*rule, value),
-            Self::Fails(rule) => !graph.holds(*rule, value),
-            Self::NoOtherBranch(rule, index) => !others(graph, *rule, *index).any(|node| graph.accepts(node, value)),
-            Self::EarlierBranch(rule, index) => {
-                others(graph, *rule, *index).take(*index).any(|node| graph.accepts(node, value))
-            }
-            Self::Kinds(kinds) => Kinds::of(value).within(*kinds),
-            Self::Has(name) => value.get(&**name).is_some(),
-            Self::Lacks(name) => value.get(&**name).is_none(),
-            Self::BadMember(name, node) => value.get(&**name).is_some_and(|member| !graph.accepts(*node, member)),
-            Self::BadOther(rule, pattern) => value.as_object().into_iter().flatten().any(|(name, member)| {
-                super::object::other_schema(&graph[*rule], *pattern, name)
-                    .is_some_and(|node| !graph.accepts(node, member))
-            }),
-        }
-    }
 }
