@@ -64,11 +64,11 @@ pub mod generator {
     pub use crate::error::escape_segment;
     pub use crate::locate::{line_and_column, parts, start};
     pub use crate::num::Num;
+    #[cfg(feature = "backtracking")]
+    pub use crate::pattern::ecma;
     pub use crate::pattern::guarded;
     #[cfg(feature = "regex")]
     pub use crate::pattern::linear_regex;
-    #[cfg(feature = "backtracking")]
-    pub use crate::pattern::{ecma, ecma_regex};
     pub use crate::schemas::REFERENCE;
     pub use crate::view::{ByValue, equal, first_repeat};
 

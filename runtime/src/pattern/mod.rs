@@ -89,15 +89,6 @@ fn nesting(translated: &str) -> usize {
     deepest
 }
 
-/// Compiles an ECMA-262 pattern: with the `u` flag, or without it if only that parses. Also says which.
-#[cfg(feature = "backtracking")]
-pub fn ecma_regex(source: &str) -> Result<(regress::Regex, bool), regress::Error> {
-    match regress::Regex::with_flags(source, "u") {
-        Ok(regex) => Ok((regex, true)),
-        Err(_) => Ok((regress::Regex::new(source)?, false)),
-    }
-}
-
 /// A pattern that is matched by the `regex` crate, compiled on first use.
 #[cfg(feature = "regex")]
 pub struct Linear {
