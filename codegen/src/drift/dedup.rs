@@ -12,11 +12,11 @@ use crate::schema::{EvaluatedSet, Graph, Keyword, NodeId, RuleId};
 /// Replaces each `unevaluated` keyword that depends on no condition by its plain form.
 pub(super) fn lower_unevaluated(graph: &mut Graph) {
     for rule in &mut graph.rules {
-        if let Keyword::UnevaluatedItems { covers, rest } | Keyword::UnevaluatedProperties { covers, rest } =
+        if let Keyword::UnevaluatedItems { evaluated, rest } | Keyword::UnevaluatedProperties { evaluated, rest } =
             &*rule.keyword
-            && covers.iter().all(|cover| cover.guard == NodeId::ANYTHING)
+            && evaluated.iter().all(|set| set.guard == NodeId::ANYTHING)
             && let Some(plain) = EvaluatedSet::plain_form(
-                &covers.iter().collect::<Vec<_>>(),
+                &evaluated.iter().collect::<Vec<_>>(),
                 *rest,
                 matches!(*rule.keyword, Keyword::UnevaluatedItems { .. }),
             )

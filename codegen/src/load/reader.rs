@@ -87,8 +87,8 @@ impl<'r> Reader<'r, '_, '_> {
         self.logic();
         self.dependencies();
         self.format();
-        self.single("unevaluatedProperties", |rest| Keyword::UnevaluatedProperties { covers: Vec::new(), rest });
-        self.single("unevaluatedItems", |rest| Keyword::UnevaluatedItems { covers: Vec::new(), rest });
+        self.single("unevaluatedProperties", |rest| Keyword::UnevaluatedProperties { evaluated: Vec::new(), rest });
+        self.single("unevaluatedItems", |rest| Keyword::UnevaluatedItems { evaluated: Vec::new(), rest });
     }
 
     fn add(&mut self, name: &'static str, keyword: Keyword) {

@@ -21,13 +21,13 @@ pub(super) fn resolve(graph: &mut Graph, first: usize) {
                 _ => continue,
             };
             let guards = guards(graph, node, &mut known);
-            let covers = guards
+            let evaluated = guards
                 .iter()
                 .filter_map(|(&part, &guard)| evaluated_by(graph, part, guard, for_items, part != node))
                 .collect();
             graph.rules[rule.0].keyword = Rc::new(match for_items {
-                true => Keyword::UnevaluatedItems { covers, rest },
-                false => Keyword::UnevaluatedProperties { covers, rest },
+                true => Keyword::UnevaluatedItems { evaluated, rest },
+                false => Keyword::UnevaluatedProperties { evaluated, rest },
             });
         }
     }

@@ -125,7 +125,7 @@ impl<'a> Checks<'a> {
                 let max = if max == usize::MAX { Argument::Unbounded } else { Count(max) };
                 ("contains", vec![Count(min), max, self.argument(schema)])
             }
-            Keyword::UnevaluatedItems { covers, rest } => ("unevaluated_items", self.unevaluated(covers, *rest)),
+            Keyword::UnevaluatedItems { evaluated, rest } => ("unevaluated_items", self.unevaluated(evaluated, *rest)),
             Keyword::Members(members) => return self.members(members),
             Keyword::Required(names) => ("required", vec![texts(names)]),
             &Keyword::MinProperties(min) => ("min_properties", vec![Count(min)]),
@@ -137,8 +137,8 @@ impl<'a> Checks<'a> {
             Keyword::DependentSchema(trigger, node) => {
                 ("dependent_schema", vec![Text(trigger.clone()), self.argument(*node)])
             }
-            Keyword::UnevaluatedProperties { covers, rest } => {
-                ("unevaluated_properties", self.unevaluated(covers, *rest))
+            Keyword::UnevaluatedProperties { evaluated, rest } => {
+                ("unevaluated_properties", self.unevaluated(evaluated, *rest))
             }
             Keyword::All(nodes) => return nodes.iter().flat_map(|&node| self.subschema(node)).collect(),
             Keyword::Any(branches) => ("any_of", self.branches(branches)),

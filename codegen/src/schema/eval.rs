@@ -62,8 +62,8 @@ impl Judge<'_> {
             &Keyword::Contains { schema, min, max, .. } => items.is_none_or(|items| {
                 (min..=max).contains(&items.iter().filter(|item| self.accepts(schema, item)).count())
             }),
-            Keyword::UnevaluatedItems { covers, rest } => items.is_none_or(|items| {
-                let sets = self.active(covers, value);
+            Keyword::UnevaluatedItems { evaluated, rest } => items.is_none_or(|items| {
+                let sets = self.active(evaluated, value);
                 items.iter().enumerate().all(|(index, item)| {
                     sets.iter().any(|set| set.everything || index < set.prefix)
                         || sets.iter().flat_map(|set| &set.matching).any(|&node| self.accepts(node, item))
@@ -81,8 +81,8 @@ impl Judge<'_> {
             }
             Keyword::DependentRequired(trigger, names) => !has(trigger) || names.iter().all(has),
             Keyword::DependentSchema(trigger, node) => !has(trigger) || self.accepts(*node, value),
-            Keyword::UnevaluatedProperties { covers, rest } => members.is_none_or(|members| {
-                let sets = self.active(covers, value);
+            Keyword::UnevaluatedProperties { evaluated, rest } => members.is_none_or(|members| {
+                let sets = self.active(evaluated, value);
                 let is_evaluated = |name: &str| sets.iter().any(|set| set.has_name(name));
                 members.iter().all(|(name, member)| is_evaluated(name) || self.accepts(*rest, member))
             }),

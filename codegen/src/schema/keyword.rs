@@ -50,7 +50,7 @@ pub(crate) enum Keyword {
         evaluates: bool,
     },
     UnevaluatedItems {
-        covers: Vec<EvaluatedSet>,
+        evaluated: Vec<EvaluatedSet>,
         rest: NodeId,
     },
 
@@ -62,7 +62,7 @@ pub(crate) enum Keyword {
     DependentRequired(String, Vec<String>),
     DependentSchema(String, NodeId),
     UnevaluatedProperties {
-        covers: Vec<EvaluatedSet>,
+        evaluated: Vec<EvaluatedSet>,
         rest: NodeId,
     },
 
@@ -210,8 +210,8 @@ impl Keyword {
             Self::Members(Members { named, patterns, rest }) => {
                 named.values_mut().chain(patterns.iter_mut().map(|(_, node)| node)).chain([rest]).for_each(visit);
             }
-            Self::UnevaluatedItems { covers, rest } | Self::UnevaluatedProperties { covers, rest } => {
-                let guards = covers.iter_mut().flat_map(|set| set.matching.iter_mut().chain([&mut set.guard]));
+            Self::UnevaluatedItems { evaluated, rest } | Self::UnevaluatedProperties { evaluated, rest } => {
+                let guards = evaluated.iter_mut().flat_map(|set| set.matching.iter_mut().chain([&mut set.guard]));
                 guards.chain([rest]).for_each(visit);
             }
             _ => {}

@@ -45,8 +45,8 @@ fn reduce(logic: &mut Logic, rule: RuleId, given: &Given) -> Option<Vec<RuleId>>
     let node = match &*logic.graph.keyword(rule) {
         Keyword::All(nodes) => return Some(logic.graph.flatten(nodes)),
         Keyword::Any(branches) | Keyword::One(branches) => return reduce_union(logic, rule, branches, given),
-        Keyword::UnevaluatedProperties { covers, rest } | Keyword::UnevaluatedItems { covers, rest } => {
-            return reduce_unevaluated(logic, rule, covers, *rest, given);
+        Keyword::UnevaluatedProperties { evaluated, rest } | Keyword::UnevaluatedItems { evaluated, rest } => {
+            return reduce_unevaluated(logic, rule, evaluated, *rest, given);
         }
         &Keyword::Not(inner) => match passes(logic, inner, given) {
             Some(true) => NodeId::NOTHING,
