@@ -77,6 +77,7 @@ const DURATION: &str = concat!(
     r"^P((\d+Y(\d+M(\d+D)?)?|\d+M(\d+D)?|\d+D)(T(\d+H(\d+M(\d+S)?)?|\d+M(\d+S)?|\d+S))?",
     r"|T(\d+H(\d+M(\d+S)?)?|\d+M(\d+S)?|\d+S)|\d+W)$"
 );
+#[cfg(feature = "fallback")]
 const SIMPLE_HOST: &str = r"^[a-z][a-z\d]{0,20}(\.[a-z][a-z\d]{0,20}){0,3}$";
 const SIMPLE_EMAIL: &str = r"^[\w+-]{1,20}(\.\w{1,20})?@[a-z][a-z\d]{0,20}(\.[a-z]{2,9}){1,2}$";
 const SIMPLE_URI: &str = r"^[a-z][a-z\d+]*:(//[a-z][a-z\d.-]*)?(/[\w.~-]+)*(\?[\w=&]*)?(#\w*)?$";
