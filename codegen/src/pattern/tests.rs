@@ -170,7 +170,7 @@ fn giving_up_on_a_schemas_own_value_stops_generation() {
     let text = "a".repeat(60) + "!";
     for (keyword, value) in [("enum", serde_json::json!([text, "b"])), ("default", text.as_str().into())] {
         let error = generate(r"^(a+)+\1b", keyword, value.clone()).unwrap_err().to_string();
-        assert!(error.contains("more backtracking") && error.contains("/properties/a/not/pattern"), "{error}");
+        assert!(error.contains("more backtracking") && error.contains("schema.json:1:54"), "{error}");
         generate("^(?!-)([a-z0-9]+-?)+$", keyword, value).unwrap();
     }
 }

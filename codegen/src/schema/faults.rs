@@ -73,7 +73,7 @@ pub(super) fn overrun_problem(graph: &Graph, overrun: &Overrun) -> Problem {
         }
     });
     let message = format!(
-        "the schema's declared string {:?} needs more backtracking than the limit allows to be matched against `{}`",
+        "the string {:?} in the schema needs more backtracking than the limit allows to be matched against `{}`",
         clipped(&overrun.text, 60),
         clipped(&overrun.pattern, 200)
     );
