@@ -33,6 +33,8 @@ pub(crate) fn implementation(item: &Item, boxes: Boxes<'_>) -> TokenStream {
             let constraint = constraint.as_ref().map(|rules| check::constraint(&name, rules));
             let inner = inner.held();
             let plain = takes_plain.then(|| union::takes_plain(&name, 0, &inner, quote!(Self)));
+            // Parsed, so that nested angle brackets are spaced as in every other type.
+            let inner: syn::Type = syn::parse_quote!(#inner);
             quote!(#constraint v1::newtype!(#name, #inner); #plain)
         }
         Kind::Record(record) => record::record(&name, record),
