@@ -8,6 +8,7 @@ use crate::error::{Error, Rule, preview};
 use crate::format::Format;
 use crate::pattern::{Matcher, expect_match};
 use crate::read::choice::not_among;
+use crate::read::trial;
 use crate::schemas::SchemaKey;
 use crate::types::{list, number, text};
 use crate::view::{Array, Data, Kinds, Literal, Object, View, equal};
@@ -163,9 +164,11 @@ impl<'a> It<'a> {
 
     #[inline]
     pub fn among(self, allowed: &[Literal]) -> Verdict {
-        self.ensure(allowed.iter().any(|value| equal(value, self.value)), || {
-            not_among(self.value, &allowed.iter().map(|value| value as _).collect::<Vec<_>>())
-        })
+        let is_allowed = allowed.iter().any(|value| equal(value, self.value));
+        if !is_allowed {
+            trial::judged(self.value);
+        }
+        self.ensure(is_allowed, || not_among(self.value, &allowed.iter().map(|value| value as _).collect::<Vec<_>>()))
     }
 
     pub fn if_then(self, condition: Check, then: Check) -> Verdict {
@@ -197,6 +200,9 @@ impl<'a> It<'a> {
 impl It<'_> {
     fn against(self, limit: Literal, rule: Rule) -> Verdict {
         let (View::Number(value), View::Number(limit)) = (self.value.view(), limit.view()) else { return Ok(()) };
+        if trial::is_extreme(value) && (rule == Rule::MultipleOf || limit.to_f64().abs() >= i64::MAX as f64) {
+            trial::judged(self.value);
+        }
         let holds = match rule {
             Rule::Minimum => value >= limit,
             Rule::Maximum => value <= limit,

@@ -7,6 +7,7 @@ pub(crate) mod choice;
 pub(crate) mod gathered;
 pub(crate) mod stream;
 pub(crate) mod tree;
+pub(crate) mod trial;
 mod union;
 
 use std::fmt::Display;

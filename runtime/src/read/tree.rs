@@ -12,8 +12,9 @@ use crate::num::Num;
 use crate::view::{Data, Literal};
 use crate::write::to_value;
 
-/// The branch that a union (by type) chose for a value (by address). It keeps nested unions polynomial.
-pub(super) type Decisions = RefCell<BTreeMap<(usize, TypeId), Result<usize, Error>>>;
+/// The branch that was chosen, by the value's address, the union's type and whether it was in a trial. It keeps nested
+/// unions polynomial.
+pub(super) type Decisions = RefCell<BTreeMap<(usize, TypeId, bool), Result<usize, Error>>>;
 
 /// A part of a buffered value.
 #[derive(Clone, Copy)]

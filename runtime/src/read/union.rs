@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::choice::not_among;
 use super::tree::{Decisions, Replay, Tree};
-use super::{Exact, Input, Members};
+use super::{Exact, Input, Members, trial};
 use crate::error::{Error, Rule};
 use crate::view::{Data, Literal, equal};
 
@@ -87,12 +87,12 @@ type Attempt<'a> = dyn FnMut(usize, Tree<'_>) -> Result<(), Error> + 'a;
 
 impl Choice {
     fn make(&self, tree: Tree<'_>, attempt: &mut Attempt<'_>) -> Result<(), Error> {
-        let key = (std::ptr::from_ref(tree.value).addr(), self.union);
+        let key = (std::ptr::from_ref(tree.value).addr(), self.union, trial::is_running());
         let earlier = tree.decisions.borrow().get(&key).cloned();
         if let Some(decision) = earlier {
             return attempt(decision?, tree);
         }
-        let decision = self.search(tree, attempt);
+        let decision = trial::if_sure(self.search(tree, attempt));
         tree.decisions.borrow_mut().insert(key, decision.clone());
         decision.map(drop)
     }
@@ -101,13 +101,13 @@ impl Choice {
         let mut found = None;
         let mut closest: Option<Error> = None;
         for index in 0..self.branches {
-            match attempt(index, tree) {
+            match attempt(index, tree).map_err(|error| true_cause(error, || attempt(index, tree))) {
                 Ok(()) if !self.exclusive => return Ok(index),
                 Ok(()) if found.is_some() => {
                     return Err(Error::about(tree.value, Rule::OneOf, "matches more than one branch of oneOf"));
                 }
                 Ok(()) => found = Some(index),
-                // The schema may well accept what the type cannot hold, and then two branches would match.
+                // The branch matches and its type cannot hold the value, so no other may take it.
                 Err(error) if self.exclusive && error.rule() == Rule::NumberRange => return Err(error),
                 Err(error) if closest.as_ref().is_none_or(|best| progress(&error) > progress(best)) => {
                     closest = Some(error);
@@ -119,12 +119,23 @@ impl Choice {
     }
 }
 
+/// `error`, unless it is of an integer that lacks room, in a branch that the value does not match anyway.
+fn true_cause(error: Error, read_again: impl FnOnce() -> Result<(), Error>) -> Error {
+    if error.rule() != Rule::NumberRange || trial::is_running() {
+        error
+    } else {
+        trial::refusal(read_again).unwrap_or(error)
+    }
+}
+
 fn no_branch() -> Error {
     Error::new(Rule::AnyOf, "the value matches no branch of anyOf")
 }
 
 /// How far a branch got. The one that got furthest is most likely the one that the document's author meant.
-fn progress(error: &Error) -> (usize, u8) {
+///
+/// One that matches, but cannot hold the value, comes first: an enclosing `oneOf` has to know of it.
+fn progress(error: &Error) -> (bool, usize, u8) {
     let likeness = match error.rule() {
         Rule::Const | Rule::False => 0,
         Rule::AdditionalProperties => 1,
@@ -133,5 +144,5 @@ fn progress(error: &Error) -> (usize, u8) {
         Rule::Enum => 4,
         _ => 5,
     };
-    (error.pointer().matches('/').count(), likeness)
+    (error.rule() == Rule::NumberRange, error.pointer().matches('/').count(), likeness)
 }

@@ -10,7 +10,7 @@ use crate::Constraint;
 use crate::build::{Numeric, PlainNumber};
 use crate::error::{Error, Rule};
 use crate::num::Num;
-use crate::read::{Exact, Input};
+use crate::read::{Exact, Input, trial};
 use crate::view::{Data, Kinds, View};
 
 const LOWEST: i128 = i64::MIN as i128;
@@ -31,21 +31,22 @@ fn read_integer(input: Input<'_>, min: i128, max: i128) -> Result<(Num, i128), E
     let Input::Number(number) = input else { return Err(input.wrong_type(Kinds::INTEGER)) };
     match number.exact_integer() {
         Some(value) if (min..=max).contains(&value) => Ok((number, value)),
-        _ => Err(refusal(number, min, max)),
+        _ => refuse(number, min, max).map(|stand_in| (number, stand_in)),
     }
 }
 
+/// Fails, unless the number only lacks room and a [`trial`] has a stand-in for it.
 #[cold]
-fn refusal(number: Num, min: i128, max: i128) -> Error {
+fn refuse(number: Num, min: i128, max: i128) -> Result<i128, Error> {
     if !number.is_whole() {
-        Input::Number(number).wrong_type(Kinds::INTEGER)
+        Err(Input::Number(number).wrong_type(Kinds::INTEGER))
     } else if min > LOWEST && number < Num::from_i128(min) {
-        beyond(number, Rule::Minimum, Num::from_i128(min))
+        Err(beyond(number, Rule::Minimum, Num::from_i128(min)))
     } else if max < HIGHEST && number > Num::from_i128(max) {
-        beyond(number, Rule::Maximum, Num::from_i128(max))
+        Err(beyond(number, Rule::Maximum, Num::from_i128(max)))
     } else {
         let complaint = "is out of range: an integer must fit 64 bits, and be below 2^53 if written as a float";
-        Error::about(&number, Rule::NumberRange, complaint)
+        trial::stand_in(number, min, max).ok_or_else(|| Error::about(&number, Rule::NumberRange, complaint))
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use super::Marker;
 use crate::build::{Each, FromPlain};
 use crate::error::{Error, Rule};
-use crate::read::{Exact, Input, too_many};
+use crate::read::{Exact, Input, too_many, trial};
 use crate::view::{Array, Data, View, equal, first_repeat};
 use crate::{IntoField, UNBOUNDED};
 
@@ -21,7 +21,9 @@ pub(crate) fn check_count(count: usize, min: usize, max: usize) -> Result<(), Er
 
 pub(crate) fn check_unique(array: &dyn Array) -> Result<(), Error> {
     let repeat = first_repeat(array).and_then(|index| Some((index, array.item(index)?)));
-    repeat.map_or(Ok(()), |(index, item)| Err(repeated(item, index)))
+    let Some((index, item)) = repeat else { return Ok(()) };
+    trial::judged(item);
+    Err(repeated(item, index))
 }
 
 fn repeated(item: &dyn Data, index: usize) -> Error {
