@@ -84,6 +84,10 @@ impl Num {
         }
     }
 
+    pub(crate) fn is_negative_zero(self) -> bool {
+        matches!(self, Self::Float(value) if value == 0.0 && value.is_sign_negative())
+    }
+
     /// Whether the number has no fractional part, however it was written.
     pub fn is_whole(self) -> bool {
         self.to_f64().fract() == 0.0

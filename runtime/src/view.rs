@@ -187,7 +187,10 @@ impl Kinds {
         match value.view() {
             View::Null => Self::NULL,
             View::Bool(_) => Self::BOOLEAN,
-            View::Number(number) if number.written_integer().is_some() => Self::PLAIN_INTEGER,
+            // serde_json hands over `-0`, which draft 4 calls an integer, as it does `-0.0`.
+            View::Number(number) if number.written_integer().is_some() || number.is_negative_zero() => {
+                Self::PLAIN_INTEGER
+            }
             View::Number(number) if number.is_whole() => Self::WHOLE_FLOAT,
             View::Number(_) => Self::FRACTION,
             View::Str(_) => Self::STRING,
