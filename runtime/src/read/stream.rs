@@ -15,6 +15,15 @@ use crate::{MAX_DEPTH, locate};
 /// With `arbitrary_precision` a number reaches a visitor as a map with this key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
+/// A TOML date or time reaches a visitor as a map with this key.
+const TOML_DATE_KEY: &str = "$__toml_private_datetime";
+
+/// Whether the input is TOML. The error type tells even behind serde's `flatten` and `untagged`.
+#[inline(always)]
+fn is_toml<E>() -> bool {
+    std::any::type_name::<E>().starts_with("toml")
+}
+
 /// The body of every `Deserialize` implementation.
 #[inline]
 pub fn deserialize<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
@@ -177,7 +186,12 @@ impl<'de> Visitor<'de> for &mut Seed<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
         let (mut name, mut ahead) = (Name::default(), None);
-        if ARBITRARY_PRECISION {
+        if is_toml::<A::Error>() {
+            ahead = Some(access.next_key_seed(&mut name)?.map(drop));
+            if name.as_str() == TOML_DATE_KEY {
+                return self.give(Input::Str(&access.next_value::<String>()?));
+            }
+        } else if ARBITRARY_PRECISION {
             match access.next_key_seed(FirstKey(&mut name))? {
                 Some(First::Number) => return self.give_number(Num::parse(&access.next_value::<String>()?)),
                 first => ahead = Some(first.map(drop)),
@@ -240,7 +254,7 @@ struct StreamMembers<'de, A: MapAccess<'de>> {
     access: A,
     level: Level,
     name: Name<'de>,
-    /// Whether there was a first key, where it had to be read to tell an object from a number.
+    /// Whether there was a first key, where it had to be read to tell an object from a number or a date.
     ahead: Option<Option<()>>,
     cause: Option<Cause<A::Error>>,
 }
@@ -264,7 +278,9 @@ impl<'de, A: MapAccess<'de>> StreamMembers<'de, A> {
 
 impl<'de, A: MapAccess<'de>> Members for StreamMembers<'de, A> {
     fn key(&mut self) -> Option<&str> {
-        if ARBITRARY_PRECISION && let Some(first) = self.ahead.take() {
+        if (ARBITRARY_PRECISION || is_toml::<A::Error>())
+            && let Some(first) = self.ahead.take()
+        {
             return first.map(|()| self.name.as_str());
         }
         match self.access.next_key_seed(&mut self.name) {
