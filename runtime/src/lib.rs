@@ -31,6 +31,7 @@ pub mod format;
 mod locate;
 mod macros;
 mod num;
+mod overlap;
 #[allow(missing_docs)]
 mod pattern;
 #[allow(missing_docs)]

@@ -8,6 +8,7 @@ pub mod v1 {
 
     pub use crate::build::{Boolean, Buildable, Builder, Extra, Field, FromPlain, Numeric, Textual, Via, Whole};
     pub use crate::check::{Check, Evaluated, It, Verdict, check, depends};
+    pub use crate::overlap::reads_back;
     #[cfg(feature = "backtracking")]
     pub use crate::pattern::Backtracking;
     #[cfg(feature = "regex")]
@@ -17,7 +18,7 @@ pub mod v1 {
     pub use crate::read::choice::{Choices, Words, read_choice, read_word};
     pub use crate::read::gathered::Gathered;
     pub use crate::read::stream::{deserialize, from_json};
-    pub use crate::read::tree::{default_value, reads_back};
+    pub use crate::read::tree::default_value;
     pub use crate::read::{Input, Items, Members, Record, Tuple, required};
     pub use crate::schemas::{SchemaKey, Schemas};
     pub use crate::validate::{checked, no_gaps, of_kind, routed, undeclared, validate, validated, within};

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::error::{Error, Rule};
+use crate::overlap::Walk;
 use crate::pattern::Matcher;
 use crate::view::{Data, Kinds, View};
 use crate::{MAX_DEPTH, Map};
@@ -16,6 +17,7 @@ type Visit<'v> = dyn Fn(View<'_>) -> Result<(), Error> + 'v;
 
 /// Validates `value`, and shows each scalar in it to `visit`.
 pub(crate) fn walk(value: &dyn Data, visit: &Visit<'_>) -> Result<(), Error> {
+    let _walk = Walk::start();
     walk_at(value, 0, visit)
 }
 

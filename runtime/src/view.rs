@@ -125,7 +125,7 @@ impl dyn Object + '_ {
         failure.map_or(Ok(()), Err)
     }
 
-    fn each<'a>(&'a self, mut visit: impl FnMut(&'a str, &'a dyn Data)) {
+    pub(crate) fn each<'a>(&'a self, mut visit: impl FnMut(&'a str, &'a dyn Data)) {
         let Ok(()) = self.try_each::<Infallible>(|name, value| {
             visit(name, value);
             Ok(())

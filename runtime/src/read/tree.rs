@@ -49,11 +49,6 @@ pub(crate) fn convert<T: Exact>(value: &dyn Data) -> Result<T, Error> {
     give(&to_value(value, 0)?, T::read)
 }
 
-/// Checks that a union's value is not also that of another branch, which `oneOf` forbids.
-pub fn reads_back<T: Exact>(value: &T) -> Result<(), Error> {
-    convert::<T>(value).map(drop)
-}
-
 /// The schema's `default` as a `T`.
 pub fn default_value<T: Exact>(default: &Literal) -> T {
     convert(default).expect("the generator offers only defaults that their type accepts")

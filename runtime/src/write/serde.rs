@@ -7,12 +7,13 @@ use serde_core::ser::{Error as _, Serialize, SerializeMap, SerializeSeq, Seriali
 use crate::MAX_DEPTH;
 use crate::error::Error;
 use crate::num::Num;
+use crate::overlap::Walk;
 use crate::validate::validate;
 use crate::view::{Array, Data, Flow, Object, Sink, View};
 
 /// The body of every `Serialize` implementation.
 pub fn serialize<S: Serializer>(value: &dyn Data, serializer: S) -> Result<S::Ok, S::Error> {
-    let refused = Cell::new(false);
+    let (refused, _walk) = (Cell::new(false), Walk::start());
     Writer { value, level: Level { depth: 0, refused: &refused } }.serialize(serializer).map_err(|error| match refused
         .get()
         .then(|| validate(value))

@@ -8,11 +8,13 @@ use serde_core::Serialize;
 use crate::MAX_DEPTH;
 use crate::error::{Error, Rule};
 use crate::num::Num;
+use crate::overlap::Walk;
 use crate::validate::validate;
 use crate::view::{Data, Flow, Sink, View};
 
 /// The body of every `to_json`.
 pub fn to_json(value: &dyn Data) -> Result<String, Error> {
+    let _walk = Walk::start();
     let mut text = Text { bytes: Vec::with_capacity(512), depth: 0 };
     let written = text.value(value).continue_value().and_then(|()| String::from_utf8(text.bytes).ok());
     written.ok_or_else(|| {
