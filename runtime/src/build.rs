@@ -7,12 +7,12 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use crate::Map;
 use crate::error::Error;
 use crate::num::Num;
 use crate::read::tree::convert;
 use crate::read::{Exact, Input};
 use crate::view::Literal;
-use crate::{Map, Nullable};
 
 /// A plain value that a builder accepts for a field of type `T`. The compiler infers `M`.
 ///
@@ -24,7 +24,7 @@ use crate::{Map, Nullable};
 /// | a list | an iterator of what its items accept |
 /// | a map | an iterator of names and what its values accept, or a JSON object as a [`Value`] |
 /// | a struct | its builder, unbuilt, or JSON as a [`Value`] |
-/// | [`Nullable<T>`] | what `T` accepts, or [`Null`](crate::Null) |
+/// | [`Nullable<T>`](crate::Nullable) | what `T` accepts, or [`Null`](crate::Null) |
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot become a field of type `{T}`",
     note = "the documentation of `exactify_runtime::IntoField` lists what each field accepts"
@@ -66,6 +66,7 @@ impl<V: IntoField<T, M>, T, M> IntoOptionalField<T, Option<M>> for Option<V> {
 }
 
 /// [`IntoField`] seen from the field's type, so that generated code may implement it.
+#[doc(hidden)]
 pub trait FromPlain<V, M>: Sized {
     fn from_plain(value: V) -> Result<Self, Error>;
 
@@ -218,11 +219,13 @@ impl<V, T: FromPlain<V, M>, M> FromPlain<V, (Via<0>, M)> for Box<T> {
 impl<T: Clone> Whole for Box<T> {}
 
 /// A struct with a builder.
+#[doc(hidden)]
 pub trait Buildable: Sized {
     type Builder: Builder<Self>;
 }
 
 /// The builder of a `T`.
+#[doc(hidden)]
 pub trait Builder<T> {
     fn finish(self) -> Result<T, Error>;
 
@@ -249,7 +252,7 @@ impl<T: Buildable + Exact> FromPlain<Value, (Built, FromJson)> for T {
 
 /// One field of a builder. An error waits here until `build()`.
 #[derive(Debug, Clone)]
-pub struct Field<T>(Result<Option<T>, Error>);
+pub struct Field<T>(pub(crate) Result<Option<T>, Error>);
 
 impl<T> Default for Field<T> {
     fn default() -> Self {
@@ -269,15 +272,8 @@ impl<T> From<Option<T>> for Field<T> {
     }
 }
 
+#[doc(hidden)]
 impl<T> Field<T> {
-    pub fn set<M>(&mut self, value: impl IntoField<T, M>) {
-        self.set_result(value.into_field());
-    }
-
-    pub fn set_optional<M>(&mut self, value: impl IntoOptionalField<T, M>) {
-        self.0 = value.into_optional_field();
-    }
-
     pub fn set_result(&mut self, value: Result<T, Error>) {
         self.0 = value.map(Some);
     }
@@ -289,33 +285,6 @@ impl<T> Field<T> {
         if let Ok(None) = self.0 {
             self.set_result(convert(value));
         }
-    }
-
-    pub fn optional(self, name: &str) -> Result<Option<T>, Error> {
-        crate::validate::within(name, self.0)
-    }
-
-    pub fn required(self, name: &str) -> Result<T, Error> {
-        crate::read::required(self.optional(name)?, name)
-    }
-
-    /// An enum of cases, whose errors have their member's name already.
-    pub fn cases(self, tag: &str) -> Result<T, Error> {
-        crate::read::required(self.0?, tag)
-    }
-}
-
-impl<T> Field<Nullable<T>> {
-    /// In a required member `None` can only mean null.
-    pub fn set_nullable<M>(&mut self, value: impl IntoOptionalField<Nullable<T>, M>) {
-        self.set_result(value.into_optional_field().map(Option::unwrap_or_default));
-    }
-}
-
-impl<T> Field<Vec<T>> {
-    /// The items that follow a tuple's first `start`.
-    pub fn rest(self, start: usize) -> Result<Vec<T>, Error> {
-        self.0.map(Option::unwrap_or_default).map_err(|error| error.shifted(start))
     }
 }
 
@@ -335,6 +304,7 @@ impl<T> From<Map<T>> for Extra<T> {
     }
 }
 
+#[doc(hidden)]
 impl<T> Extra<T> {
     pub fn insert<M>(&mut self, name: impl Into<String>, value: impl IntoField<T, M>) {
         self.0.insert(name.into(), value.into_field());

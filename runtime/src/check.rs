@@ -1,5 +1,6 @@
 //! The keywords that compiled checks are made of. They look at typed values in place.
 
+use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -7,7 +8,7 @@ use std::fmt::Display;
 use crate::error::{Error, Rule, preview};
 use crate::format::Format;
 use crate::pattern::{Matcher, expect_match};
-use crate::read::choice::not_among;
+use crate::read::enums::not_among;
 use crate::read::trial;
 use crate::schemas::SchemaKey;
 use crate::types::{list, number, text};
@@ -50,14 +51,14 @@ pub struct Fault(Option<Error>);
 pub type Verdict = Result<(), Fault>;
 
 /// A compiled subschema.
-pub type Check = fn(It<'_>) -> Verdict;
+pub type Check = fn(Instance<'_>) -> Verdict;
 
 /// Outcomes of shared subschemas, by subschema, address and depth. A struct and its first field differ in depth.
 type Outcomes = RefCell<BTreeMap<(u32, usize, usize), bool>>;
 
 /// The value under a check.
 #[derive(Clone, Copy)]
-pub struct It<'a> {
+pub struct Instance<'a> {
     value: &'a dyn Data,
     depth: usize,
     quiet: bool,
@@ -67,7 +68,7 @@ pub struct It<'a> {
 /// Runs `rules` on `value`.
 #[inline]
 pub fn check(value: &dyn Data, rules: Check) -> Result<(), Error> {
-    let it = It { value, depth: 0, quiet: false, outcomes: &Outcomes::default() };
+    let it = Instance { value, depth: 0, quiet: false, outcomes: &Outcomes::default() };
     rules(it).map_err(|Fault(error)| error.unwrap_or_else(Error::too_deep))
 }
 
@@ -85,6 +86,7 @@ fn missing_dependency(trigger: &str, name: &str) -> Error {
 
 /// Members or items that an `unevaluated` keyword passes over.
 #[derive(Clone, Copy)]
+#[doc(hidden)]
 pub enum Evaluated<'a> {
     All,
     Names(&'a [&'a str]),
@@ -94,7 +96,7 @@ pub enum Evaluated<'a> {
 }
 
 /// What is evaluated if the value passes a check.
-type Cover<'a> = (Check, &'a [Evaluated<'a>]);
+type EvaluatedIf<'a> = (Check, &'a [Evaluated<'a>]);
 
 impl Fault {
     fn map(self, change: impl FnOnce(Error) -> Error) -> Self {
@@ -117,7 +119,8 @@ impl From<Error> for Fault {
 }
 
 /// Any value.
-impl<'a> It<'a> {
+#[doc(hidden)]
+impl<'a> Instance<'a> {
     fn ensure(self, holds: bool, error: impl FnOnce() -> Error) -> Verdict {
         if holds { Ok(()) } else { Err(Fault((!self.quiet).then(error))) }
     }
@@ -152,6 +155,12 @@ impl<'a> It<'a> {
                 verdict
             }
         }
+    }
+
+    /// Whether the value is a `T`, whose own schema then needs no second look. Without this, a check that follows a
+    /// recursive type down would cost the document's size times its depth.
+    pub fn is<T: 'static>(self) -> bool {
+        self.value.is(TypeId::of::<T>())
     }
 
     pub fn never(self) -> Verdict {
@@ -197,7 +206,8 @@ impl<'a> It<'a> {
 }
 
 /// Numbers and strings.
-impl It<'_> {
+#[doc(hidden)]
+impl Instance<'_> {
     fn against(self, limit: Literal, rule: Rule) -> Verdict {
         let (View::Number(value), View::Number(limit)) = (self.value.view(), limit.view()) else { return Ok(()) };
         if trial::is_extreme(value) && (rule == Rule::MultipleOf || limit.to_f64().abs() >= i64::MAX as f64) {
@@ -258,7 +268,8 @@ impl It<'_> {
 }
 
 /// Arrays.
-impl<'a> It<'a> {
+#[doc(hidden)]
+impl<'a> Instance<'a> {
     fn on_array(self, check: impl FnOnce(&'a dyn Array) -> Verdict) -> Verdict {
         match self.value.view() {
             View::Array(array) => check(array),
@@ -303,13 +314,13 @@ impl<'a> It<'a> {
         Self { quiet: true, ..self }.item(index, rules).is_ok()
     }
 
-    fn evaluated<'c>(self, covers: &[Cover<'c>]) -> Vec<Evaluated<'c>> {
-        covers.iter().filter(|&&(guard, _)| self.passes(guard)).flat_map(|&(_, parts)| parts).copied().collect()
+    fn evaluated<'c>(self, sets: &[EvaluatedIf<'c>]) -> Vec<Evaluated<'c>> {
+        sets.iter().filter(|&&(guard, _)| self.passes(guard)).flat_map(|&(_, parts)| parts).copied().collect()
     }
 
-    pub fn unevaluated_items(self, covers: &[Cover<'_>], rules: Check) -> Verdict {
+    pub fn unevaluated_items(self, sets: &[EvaluatedIf<'_>], rules: Check) -> Verdict {
         self.on_array(|array| {
-            let evaluated = self.evaluated(covers);
+            let evaluated = self.evaluated(sets);
             let is_evaluated = |index: usize| {
                 evaluated.iter().any(|part| match *part {
                     Evaluated::Prefix(length) => index < length,
@@ -324,7 +335,8 @@ impl<'a> It<'a> {
 }
 
 /// Objects.
-impl<'a> It<'a> {
+#[doc(hidden)]
+impl<'a> Instance<'a> {
     fn on_object(self, check: impl FnOnce(&'a dyn Object) -> Verdict) -> Verdict {
         match self.value.view() {
             View::Object(object) => check(object),
@@ -390,15 +402,15 @@ impl<'a> It<'a> {
         self.on_object(|object| {
             object.try_each(|name, _| {
                 // Each name passes through the same address, so none may see another's outcomes.
-                let it = It { value: &name, outcomes: &Outcomes::default(), ..self };
+                let it = Instance { value: &name, outcomes: &Outcomes::default(), ..self };
                 rules(it).map_err(|fault| fault.map(|e| e.renamed(Rule::PropertyNames, "propertyNames: ").within(name)))
             })
         })
     }
 
-    pub fn unevaluated_properties(self, covers: &[Cover<'_>], rules: Check) -> Verdict {
+    pub fn unevaluated_properties(self, sets: &[EvaluatedIf<'_>], rules: Check) -> Verdict {
         self.on_object(|_| {
-            let evaluated = self.evaluated(covers);
+            let evaluated = self.evaluated(sets);
             let is_left = |name: &str| {
                 !evaluated.iter().any(|part| match *part {
                     Evaluated::Names(names) => names.contains(&name),

@@ -17,11 +17,9 @@
 //!
 //! A generated module names the cargo features that it needs in its header.
 
-#[allow(missing_docs)]
 mod build;
 #[cfg(feature = "canonical")]
 pub mod canonical;
-#[allow(missing_docs)]
 mod check;
 mod ecosystem;
 mod error;
@@ -29,23 +27,22 @@ mod error;
 pub mod fallback;
 pub mod format;
 mod locate;
-mod macros;
+
 mod num;
 mod overlap;
-#[allow(missing_docs)]
 mod pattern;
-#[allow(missing_docs)]
 mod read;
-#[allow(missing_docs)]
 mod schemas;
 mod types;
 mod validate;
-#[allow(missing_docs)]
 mod view;
 mod write;
 
 #[doc(hidden)]
-#[path = "private.rs"]
+#[path = "table/mod.rs"]
+pub mod __impl;
+#[doc(hidden)]
+#[path = "private/mod.rs"]
 pub mod __private;
 
 pub use build::{IntoField, IntoOptionalField};

@@ -1,69 +1,140 @@
-//! The table of each generated type's own schema. It is empty unless the `schemars` feature is on.
+//! The table from which each generated type gets its `JsonSchema`. It is empty unless the `schemars` feature is on.
+//!
+//! An entry is JSON text, or the address of a subschema in an embedded schema, such as `common#/$defs/id`. Most are
+//! addresses: the generator spells out only those subschemas for which [`subschema`] would be wrong.
 
-/// In the table's JSON, an object with just this member stands for the entry that it names.
+use serde_json::{Map, Value, json};
+
+use crate::error::escape_segment;
+
+/// In an entry, an object with just this member stands for the entry that it names.
 pub const REFERENCE: &str = "$exactify:entry";
 
 /// An entry of a table, if there is one.
 pub type SchemaKey = Option<(&'static Schemas, &'static str)>;
 
-/// How a generated type is referred to in a schema.
 #[cfg(feature = "schemars")]
-type Refer = fn(&mut schemars::SchemaGenerator) -> schemars::Schema;
+pub use crate::ecosystem::schemars::Schemas;
 
-/// The schemas of one generated file, as JSON text by name.
-pub struct Schemas {
-    /// The module's path, which tells types of one name apart.
-    #[cfg(feature = "schemars")]
-    pub module: &'static str,
-    /// An entry with no type of its own is a part that several others share, or the schema of an alias.
-    #[cfg(feature = "schemars")]
-    pub entries: &'static [(&'static str, &'static str, Option<Refer>)],
+/// A table that holds nothing.
+#[cfg(not(feature = "schemars"))]
+pub struct Schemas;
+
+/// What the value of a keyword of 2020-12 is.
+#[derive(Clone, Copy)]
+pub(crate) enum Holds {
+    Data,
+    Schema,
+    /// An array or an object of them.
+    Schemas,
+}
+
+/// `None` for a keyword that says nothing about values.
+pub(crate) fn holds(keyword: &str) -> Option<Holds> {
+    match keyword {
+        "title" | "description" | "default" | "deprecated" | "type" | "enum" | "const" | "minimum" | "maximum"
+        | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" | "minLength" | "maxLength" | "pattern" | "format"
+        | "minItems" | "maxItems" | "uniqueItems" | "minContains" | "maxContains" | "required" | "minProperties"
+        | "maxProperties" | "dependentRequired" => Some(Holds::Data),
+        "items"
+        | "contains"
+        | "unevaluatedItems"
+        | "additionalProperties"
+        | "propertyNames"
+        | "unevaluatedProperties"
+        | "not"
+        | "if"
+        | "then"
+        | "else" => Some(Holds::Schema),
+        "prefixItems" | "properties" | "patternProperties" | "dependentSchemas" | "allOf" | "anyOf" | "oneOf" => {
+            Some(Holds::Schemas)
+        }
+        _ => None,
+    }
+}
+
+/// The outermost level of `source`, which is at `address`, read as 2020-12. Its subschemas are references to entries.
+pub fn subschema(source: &Value, address: &str) -> Value {
+    let Value::Object(source) = source else { return source.clone() };
+    let entry = |path: std::fmt::Arguments<'_>| json!({ REFERENCE: path.to_string() });
+    let keywords = source.iter().filter_map(|(keyword, value)| {
+        let inner = |segment: String| entry(format_args!("{address}/{keyword}/{segment}"));
+        let value = match (holds(keyword)?, value) {
+            (Holds::Data, _) => value.clone(),
+            (Holds::Schemas, Value::Array(list)) => (0..list.len()).map(|index| inner(index.to_string())).collect(),
+            (Holds::Schemas, Value::Object(map)) => map.keys().map(|key| (key, inner(escape_segment(key)))).collect(),
+            _ => entry(format_args!("{address}/{keyword}")),
+        };
+        Some((keyword.clone(), value))
+    });
+    let mut schema: Map<String, Value> = keywords.collect();
+    if let Some(target) = source.get("$ref").and_then(Value::as_str) {
+        let target = entry(format_args!("{}{target}", address.split('#').next().unwrap_or_default()));
+        if schema.is_empty() {
+            return target;
+        }
+        if let Value::Array(parts) = schema.entry("allOf").or_insert(json!([])) {
+            parts.insert(0, target);
+        }
+    }
+    schema.into()
 }
 
 #[cfg(not(feature = "schemars"))]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __v1_schemas {
+macro_rules! __schemas {
     ($table:ident; $($unused:tt)*) => {
-        static $table: $crate::__private::v1::Schemas = $crate::__private::v1::Schemas {};
+        static $table: $crate::__impl::Schemas = $crate::__impl::Schemas;
     };
 }
 
+/// ```text
+/// SCHEMAS;
+/// files { "" = SCHEMA, }                              the embedded schemas, by what their addresses start with
+/// types { Order = "#", }
+/// shared { "Id" = "#/$defs/id", }                     what has no type, and is defined once all the same
+/// rewritten { "#/properties/pair" = "{…}", }          the subschemas that do not mean the same in 2020-12
+/// ```
 #[cfg(feature = "schemars")]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __v1_schemas {
-    ($table:ident; types { $($first:ident $(:: $second:ident)? = $schema:literal,)* } parts { $($key:literal = $part:literal,)* }) => {
-        static $table: $crate::__private::v1::Schemas = $crate::__private::v1::Schemas {
-            module: ::core::module_path!(),
-            entries: &[
-                $((
-                    ::core::concat!(::core::stringify!($first) $(, "::", ::core::stringify!($second))?),
-                    $schema,
-                    ::core::option::Option::Some($crate::__private::v1::schemars::SchemaGenerator::subschema_for::<$first $(:: $second)?>),
-                ),)*
-                $(($key, $part, ::core::option::Option::None),)*
-            ],
-        };
+macro_rules! __schemas {
+    (
+        $table:ident;
+        files { $($file:literal = $text:expr,)* }
+        $(types { $($first:ident $(:: $second:ident)? = $entry:literal,)* })?
+        $(shared { $($name:literal = $shared:literal,)* })?
+        $(rewritten { $($address:literal = $rewritten:literal,)* })?
+    ) => {
+        static $table: $crate::__impl::Schemas = $crate::__impl::Schemas::new(
+            ::core::module_path!(),
+            &[$(($file, $text),)*],
+            &[$($((
+                ::core::concat!(::core::stringify!($first) $(, "::", ::core::stringify!($second))?),
+                $entry,
+                $crate::__impl::schemars::SchemaGenerator::subschema_for::<$first $(:: $second)?>,
+            ),)*)?],
+            &[$($(($name, $shared),)*)?],
+            &[$($(($address, $rewritten),)*)?],
+        );
 
-        $(const _: () = {
-            use $crate::__private::v1::schemars;
+        $($(const _: () = {
+            const NAME: &str = ::core::concat!(::core::stringify!($first) $(, "::", ::core::stringify!($second))?);
 
-            const KEY: &str = ::core::concat!(::core::stringify!($first) $(, "::", ::core::stringify!($second))?);
-
-            impl schemars::JsonSchema for $first $(:: $second)? {
+            impl $crate::__impl::schemars::JsonSchema for $first $(:: $second)? {
                 fn schema_name() -> ::std::borrow::Cow<'static, str> {
-                    KEY.rsplit("::").next().unwrap_or(KEY).into()
+                    NAME.rsplit("::").next().unwrap_or(NAME).into()
                 }
 
                 fn schema_id() -> ::std::borrow::Cow<'static, str> {
-                    ::std::format!("{}::{KEY}", $table.module).into()
+                    ::std::format!("{}::{NAME}", ::core::module_path!()).into()
                 }
 
-                fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                    $table.schema(KEY, generator)
+                fn json_schema(generator: &mut $crate::__impl::schemars::SchemaGenerator) -> $crate::__impl::schemars::Schema {
+                    $table.schema(NAME, generator)
                 }
             }
-        };)*
+        };)*)?
     };
 }

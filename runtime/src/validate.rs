@@ -34,15 +34,8 @@ fn walk_at(value: &dyn Data, depth: usize, visit: &Visit<'_>) -> Result<(), Erro
 }
 
 /// `value`, if it is valid.
-pub fn validated<T: Data>(value: T) -> Result<T, Error> {
+pub fn check_deep<T: Data>(value: T) -> Result<T, Error> {
     validate(&value)?;
-    Ok(value)
-}
-
-/// `value`, if its own rules hold. Its parts have been checked as they were read.
-#[inline]
-pub fn checked<T: Data>(value: T) -> Result<T, Error> {
-    value.check()?;
     Ok(value)
 }
 
@@ -54,33 +47,49 @@ pub fn within<T>(name: &str, result: Result<T, Error>) -> Result<T, Error> {
     }
 }
 
-/// Refuses a map of undeclared members that holds a declared one, which would be written twice or unchecked.
-#[inline]
-pub fn undeclared<T>(map: &Map<T>, declared: &[&str]) -> Result<(), Error> {
-    if map.is_empty() {
-        return Ok(());
-    }
-    match map.keys().find(|name| declared.contains(&name.as_str())) {
-        Some(name) => {
-            let message = "this member is declared by the schema, so it cannot be among the undeclared ones";
-            Err(Error::new(Rule::Misplaced, message).within(name))
-        }
-        None => Ok(()),
-    }
+/// What a struct declares, for checking that each of its maps holds only the names that would be read into it.
+#[doc(hidden)]
+pub struct Declared<'a> {
+    pub keys: &'a [&'a str],
+    /// The members that its enum of cases declares, as it is now.
+    pub case_keys: &'a [&'a str],
+    pub patterns: &'a [Matcher],
+    /// The index of the next map's pattern. Past the last pattern comes the map for all other names.
+    pub row: usize,
 }
 
-/// Refuses a name in `map` unless `own` is the first of `patterns` that it matches.
-pub fn routed<T>(map: &Map<T>, patterns: &[Matcher], own: Option<usize>) -> Result<(), Error> {
-    match map.keys().find(|name| patterns.iter().position(|matches| matches(name)) != own) {
-        Some(name) => {
-            let message = "by the schema's patternProperties, this name does not belong in this map";
-            Err(Error::new(Rule::Misplaced, message).within(name))
-        }
-        None => Ok(()),
+#[doc(hidden)]
+impl<'a> Declared<'a> {
+    #[inline]
+    pub fn new(keys: &'a [&'a str], patterns: &'a [Matcher]) -> Self {
+        Self { keys, case_keys: &[], patterns, row: 0 }
+    }
+
+    #[inline]
+    pub fn next_row(&mut self) {
+        self.row += 1;
+    }
+
+    #[inline]
+    pub fn check<T>(&self, map: &Map<T>) -> Result<(), Error> {
+        if map.is_empty() { Ok(()) } else { map.keys().try_for_each(|name| self.check_name(name)) }
+    }
+
+    fn check_name(&self, name: &str) -> Result<(), Error> {
+        let message = if self.keys.contains(&name) || self.case_keys.contains(&name) {
+            // It would be written twice, or unchecked.
+            "this member is declared by the schema, so it cannot be among the undeclared ones"
+        } else if self.patterns.iter().position(|matches| matches(name)).unwrap_or(self.patterns.len()) != self.row {
+            "by the schema's patternProperties, this name does not belong in this map"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(Rule::Misplaced, message).within(name))
     }
 }
 
 /// Refuses a tuple in which an absent item comes before a present one.
+#[inline]
 pub fn no_gaps(present: &[bool]) -> Result<(), Error> {
     match present.windows(2).position(|pair| pair == [false, true]) {
         Some(index) => Err(Error::new(Rule::Misplaced, "this item is absent, but a later one is not").at_index(index)),

@@ -1,5 +1,6 @@
 //! Any typed value, seen as the JSON that it stands for. Writing, comparing and checks all go through this.
 
+use std::any::TypeId;
 use std::collections::HashSet;
 use std::convert::Infallible;
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
@@ -20,7 +21,13 @@ pub trait Data {
         Ok(())
     }
 
-    /// Both of the above for the price of one dynamic call.
+    /// Whether this is a value of the generated type `ty`, in a box or another wrapper or not.
+    #[inline]
+    fn is(&self, _ty: TypeId) -> bool {
+        false
+    }
+
+    /// [`check`](Self::check) and [`view`](Self::view) for the price of one dynamic call.
     fn checked_view(&self) -> Result<View<'_>, Error> {
         self.check()?;
         Ok(self.view())
@@ -31,6 +38,7 @@ pub trait Data {
 #[derive(Clone, Copy)]
 // With a tag of one byte it would be copied in misaligned pieces, which stalls the processor.
 #[repr(usize)]
+#[doc(hidden)]
 pub enum View<'a> {
     Null,
     Bool(bool),
@@ -73,33 +81,22 @@ impl<'a, F: FnMut(&'a str, &'a dyn Data) -> Flow> Sink<'a> for F {
     }
 }
 
-impl<'a> dyn Sink<'a> + '_ {
-    /// Takes one member.
-    #[inline]
-    pub fn member<T: Data>(&mut self, name: &'a str, value: &'a T) -> Flow {
-        match value.view() {
-            View::Str(text) if value.check().is_ok() => self.put_text(name, text, value),
-            _ => self.put(name, value),
-        }
+/// Hands one member to `out`.
+#[inline]
+pub fn put_member<'a, T: Data>(out: &mut dyn Sink<'a>, name: &'a str, value: &'a T) -> Flow {
+    match value.view() {
+        View::Str(text) if value.check().is_ok() => out.put_text(name, text, value),
+        _ => out.put(name, value),
     }
+}
 
-    /// Takes a member if it is present.
-    #[inline]
-    pub fn optional<T: Data>(&mut self, name: &'a str, value: &'a Option<T>) -> Flow {
-        match value {
-            Some(value) => self.member(name, value),
-            None => Flow::Continue(()),
-        }
+/// Hands every member of `map` to `out`.
+#[inline]
+pub fn put_map<'a, T: Data>(out: &mut dyn Sink<'a>, map: &'a Map<T>) -> Flow {
+    if map.is_empty() {
+        return Flow::Continue(());
     }
-
-    /// Takes every member of `map`.
-    #[inline]
-    pub fn extra<T: Data>(&mut self, map: &'a Map<T>) -> Flow {
-        if map.is_empty() {
-            return Flow::Continue(());
-        }
-        map.iter().try_for_each(|(name, value)| self.member(name, value))
-    }
+    map.iter().try_for_each(|(name, value)| put_member(out, name, value))
 }
 
 impl dyn Array + '_ {
@@ -152,6 +149,7 @@ impl dyn Object + '_ {
 
 /// The six types of JSON.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Kind {
     Null,
     Boolean,
@@ -161,10 +159,17 @@ pub enum Kind {
     Object,
 }
 
+impl Kind {
+    /// The values of each, in order.
+    pub(crate) const KINDS: [Kinds; 6] =
+        [Kinds::NULL, Kinds::BOOLEAN, Kinds::NUMBER, Kinds::STRING, Kinds::ARRAY, Kinds::OBJECT];
+}
+
 /// A set of values by type, fine enough for every draft's idea of an integer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Kinds(u8);
 
+#[doc(hidden)]
 impl Kinds {
     pub const NONE: Self = Self(0);
     pub const NULL: Self = Self(1);
@@ -197,6 +202,10 @@ impl Kinds {
             View::Array(_) => Self::ARRAY,
             View::Object(_) => Self::OBJECT,
         }
+    }
+
+    pub const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     pub const fn and(self, other: Self) -> Self {
@@ -244,7 +253,7 @@ impl BitOr for Kinds {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        self.or(other)
     }
 }
 
@@ -257,6 +266,7 @@ impl std::fmt::Display for Kinds {
 
 /// JSON in a constant.
 #[derive(Debug, Clone, Copy)]
+#[doc(hidden)]
 pub enum Literal {
     Null,
     Bool(bool),
@@ -290,7 +300,7 @@ impl Array for &[Literal] {
 
 impl Object for &[(&str, Literal)] {
     fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
-        self.iter().try_for_each(|(name, value)| out.member(name, value))
+        self.iter().try_for_each(|(name, value)| put_member(out, name, value))
     }
 }
 

@@ -97,6 +97,7 @@ pub struct Linear {
 }
 
 #[cfg(feature = "regex")]
+#[doc(hidden)]
 impl Linear {
     pub const fn new(source: &'static str) -> Self {
         Self { source, compiled: std::sync::OnceLock::new() }
@@ -116,6 +117,7 @@ pub struct Backtracking {
 }
 
 #[cfg(feature = "backtracking")]
+#[doc(hidden)]
 impl Backtracking {
     pub const fn new(source: &'static str) -> Self {
         Self { source, compiled: std::sync::OnceLock::new() }

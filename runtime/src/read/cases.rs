@@ -1,23 +1,102 @@
-//! An enum that stands for some of an object's members: a tag, and those that depend on it.
+//! Reading an enum that stands for some of an object's members: a tag, and those that depend on it.
 
-use serde_json::Value;
-
-use super::choice::not_a_word;
-use super::tree::{self, Replay};
-use super::{Exact, Input, Members, Reader};
-use crate::Nullable;
-use crate::error::{Error, Rule};
-use crate::view::{Data, Literal, Object};
+use super::enums::not_listed;
+use super::tree::{Buffered, Replay};
+use super::{Input, Members, Reader};
+use crate::error::Error;
+use crate::view::Object;
 
 /// Reads the current member for the enclosing struct.
 pub type Others<'a> = dyn FnMut(&mut dyn Members) -> Result<(), Error> + 'a;
 
+/// A member's name, and the place that it is read into.
+type Slot<'a> = (&'static str, &'a mut dyn Reader);
+
 /// The enum reads the whole object, and passes on the members that are not its own.
+#[doc(hidden)]
 pub trait Cases: Object + Sized {
     fn read(map: &mut dyn Members, others: &mut Others<'_>) -> Result<Self, Error>;
 
     /// The members that this variant declares, present or not.
     fn names(&self) -> &'static [&'static str];
+}
+
+impl<T: Cases> Cases for Box<T> {
+    fn read(map: &mut dyn Members, others: &mut Others<'_>) -> Result<Self, Error> {
+        T::read(map, others).map(Box::new)
+    }
+
+    fn names(&self) -> &'static [&'static str] {
+        T::names(self)
+    }
+}
+
+/// Reads an object in two parts: up to its tag, and then as the case that the tag names.
+pub struct CaseReader<'a, 'o> {
+    map: &'a mut dyn Members,
+    others: &'a mut Others<'o>,
+    tag: Tag,
+    /// The members that depend on the tag and came before it.
+    buffered: Vec<Buffered>,
+}
+
+#[doc(hidden)]
+impl<'a, 'o> CaseReader<'a, 'o> {
+    #[inline]
+    pub fn new(
+        map: &'a mut dyn Members,
+        others: &'a mut Others<'o>,
+        tag: &'static str,
+        values: &'static [&'static str],
+    ) -> Self {
+        Self { tag: Tag::new(map, tag, values), map, others, buffered: Vec::new() }
+    }
+
+    /// Reads up to the tag, and gives its value. Of the `dependent` members, those with no slot yet are buffered.
+    #[inline]
+    pub fn read_tag(&mut self, dependent: &[&str], slots: &mut [Slot<'_>]) -> Result<&'static str, Error> {
+        loop {
+            if let Some(value) = self.tag.value {
+                return Ok(value);
+            }
+            let key = super::required(self.map.key(), self.tag.name)?;
+            if key == self.tag.name {
+                self.tag.read(self.map)?;
+            } else if !dependent.contains(&key) {
+                (self.others)(self.map)?;
+            } else if let Some((_, slot)) = slots.iter_mut().find(|(name, _)| *name == key) {
+                self.map.value(*slot)?;
+            } else {
+                self.buffered.push((key.into(), self.map.take()?));
+            }
+        }
+    }
+
+    /// Reads the buffered members and all that follow. `slots` are for the members that the case declares.
+    #[inline]
+    pub fn read_rest(&mut self, slots: &mut [Slot<'_>]) -> Result<(), Error> {
+        let mut replay;
+        let map: &mut dyn Members = if self.buffered.is_empty() {
+            self.map
+        } else {
+            replay = Replay::new(&self.buffered, self.map);
+            &mut replay
+        };
+        while let Some(key) = map.key() {
+            match slots.iter_mut().find(|(name, _)| *name == key) {
+                Some((_, slot)) => map.value(*slot)?,
+                None if key == self.tag.name => self.tag.read(map)?,
+                None => (self.others)(map)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The error for a tag that names no case, which [`read_tag`](Self::read_tag) has ruled out.
+    #[cold]
+    pub fn no_case(&self) -> Error {
+        Error::missing(self.tag.name)
+    }
 }
 
 /// The member that selects the variant.
@@ -29,32 +108,30 @@ pub struct Tag {
     seen: bool,
 }
 
-impl dyn Members + '_ {
-    /// Starts the search for a tag. In a buffered object it is known at once, so nothing is buffered twice.
-    #[inline]
-    pub fn tag(&self, name: &'static str, allowed: &'static [&'static str]) -> Tag {
-        let known = self.tree().and_then(|tree| tree.value.get(name)?.as_str());
-        let value = known.and_then(|text| allowed.iter().copied().find(|word| *word == text));
-        Tag { name, allowed, value, seen: false }
-    }
-}
-
 impl Reader for Tag {
     fn accept(&mut self, input: Input<'_>) -> Result<(), Error> {
         if std::mem::replace(&mut self.seen, true) {
             return Err(Error::duplicate_key());
         }
         if let Input::Str(text) = input
-            && let Some(word) = self.allowed.iter().find(|word| **word == text)
+            && let Some(value) = self.allowed.iter().find(|value| **value == text)
         {
-            self.value = Some(word);
+            self.value = Some(value);
             return Ok(());
         }
-        Err(not_a_word(input, self.allowed.len(), &|index| &self.allowed[index]))
+        Err(not_listed(input, self.allowed.len(), &|index| &self.allowed[index]))
     }
 }
 
 impl Tag {
+    /// In an object that is in memory the tag is known at once, so nothing is buffered twice.
+    #[inline]
+    pub(crate) fn new(map: &dyn Members, name: &'static str, allowed: &'static [&'static str]) -> Self {
+        let known = map.tree().and_then(|tree| tree.value.get(name)?.as_str());
+        let value = known.and_then(|text| allowed.iter().copied().find(|value| *value == text));
+        Self { name, allowed, value, seen: false }
+    }
+
     /// Reads the current member as the tag.
     #[inline]
     pub fn read(&mut self, map: &mut dyn Members) -> Result<(), Error> {
@@ -65,59 +142,5 @@ impl Tag {
     #[inline]
     pub fn finish(self) -> Result<&'static str, Error> {
         super::required(self.value, self.name)
-    }
-}
-
-/// A member's value, whether it came before the tag and was buffered, or after it.
-#[inline]
-pub fn settle<T: Exact>(early: Option<Value>, late: Option<T>, name: &str) -> Result<Option<T>, Error> {
-    match (early, late) {
-        (None, late) => Ok(late),
-        (Some(value), None) => tree::give(&value, T::read).map(Some).map_err(|error| error.within(name)),
-        (Some(_), Some(_)) => Err(Error::duplicate_key().within(name)),
-    }
-}
-
-/// The same for a required member.
-#[inline]
-pub fn either<T: Exact>(early: Option<Value>, late: Option<T>, name: &str) -> Result<T, Error> {
-    super::required(settle(early, late, name)?, name)
-}
-
-/// A required member that has one value for this tag.
-pub fn settle_constant(buffered: Option<Value>, expected: &Literal, name: &str) -> Result<(), Error> {
-    tree::give(&super::required(buffered, name)?, |input| input.constant(expected)).map_err(|error| error.within(name))
-}
-
-/// Passes on a member that came before the tag and turned out not to belong to the variant.
-pub fn spill(early: Option<Value>, name: &str, map: &mut dyn Members, others: &mut Others<'_>) -> Result<(), Error> {
-    let Some(value) = early else { return Ok(()) };
-    let member = [(name.to_owned(), value)];
-    let mut replay = Replay::new(&member, map);
-    replay.key();
-    others(&mut replay)
-}
-
-/// A required member that is null for other values of `tag`, but not for this one.
-#[inline]
-pub fn not_null<T>(slot: Option<Nullable<T>>, name: &str, tag: &str) -> Result<T, Error> {
-    match super::required(slot, name)? {
-        Nullable::Value(value) => Ok(value),
-        Nullable::Null => {
-            Err(Error::about(&crate::Null, Rule::Type, format_args!("is not of the type that this `{tag}` needs"))
-                .within(name))
-        }
-    }
-}
-
-/// A required member that has to be null for this value of `tag`.
-#[inline]
-pub fn null<T: Data>(slot: Option<Nullable<T>>, name: &str, tag: &str) -> Result<(), Error> {
-    match super::required(slot, name)? {
-        Nullable::Null => Ok(()),
-        Nullable::Value(value) => {
-            Err(Error::about(&value, Rule::Type, format_args!("is not of type null, which this `{tag}` needs"))
-                .within(name))
-        }
     }
 }

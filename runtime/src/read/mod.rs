@@ -3,12 +3,12 @@
 //! Inputs are trait objects, so each reader is compiled once and not once for each deserializer.
 
 pub(crate) mod cases;
-pub(crate) mod choice;
-pub(crate) mod gathered;
+pub(crate) mod enums;
+pub(crate) mod map_builder;
 pub(crate) mod stream;
 pub(crate) mod tree;
 pub(crate) mod trial;
-mod union;
+pub(crate) mod union;
 
 use std::fmt::Display;
 
@@ -17,7 +17,7 @@ use serde_json::Value;
 use self::tree::Tree;
 use crate::error::{Error, Rule};
 use crate::num::Num;
-use crate::view::{Data, Kind, Kinds, Literal, Object, equal};
+use crate::view::{Data, Kind, Kinds, Literal, equal};
 
 /// A type that reads exactly the JSON that its schema accepts, and writes it back without loss.
 ///
@@ -31,6 +31,7 @@ pub trait Exact: Data + Sized + 'static {
 /// One JSON value on its way in.
 // A whole word for the tag, as in `View`.
 #[repr(usize)]
+#[doc(hidden)]
 pub enum Input<'a> {
     Null,
     Bool(bool),
@@ -69,9 +70,9 @@ impl<T: Exact> Reader for Vec<T> {
 }
 
 /// The place of a member that has only one value.
-struct Constant<'c> {
-    seen: &'c mut Option<()>,
-    expected: &'c Literal,
+pub struct Constant<'c> {
+    pub(crate) seen: Option<()>,
+    pub(crate) expected: &'c Literal,
 }
 
 impl Reader for Constant<'_> {
@@ -103,25 +104,6 @@ pub trait Members {
     fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error>;
     /// The whole object, if it is in memory already.
     fn tree(&self) -> Option<Tree<'_>>;
-}
-
-/// A struct that stands for an object.
-pub trait Record: Object + Sized {
-    fn read(map: &mut dyn Members) -> Result<Self, Error>;
-
-    #[inline]
-    fn check(&self) -> Result<(), Error> {
-        Ok(())
-    }
-}
-
-/// A struct that stands for an array.
-pub trait Tuple: Sized {
-    fn read(items: &mut dyn Items) -> Result<Self, Error>;
-
-    fn check(&self) -> Result<(), Error> {
-        Ok(())
-    }
 }
 
 impl<'a> Input<'a> {
@@ -169,7 +151,7 @@ impl<'a> Input<'a> {
             (Self::Str(text), Literal::Str(wanted)) if text == wanted => Ok(()),
             _ => {
                 let value = Value::read(self)?;
-                if equal(&value, expected) { Ok(()) } else { Err(choice::not_among(&value, &[expected])) }
+                if equal(&value, expected) { Ok(()) } else { Err(enums::not_among(&value, &[expected])) }
             }
         }
     }
@@ -194,33 +176,21 @@ impl<'a> Input<'a> {
 }
 
 impl dyn Members + '_ {
-    /// Reads the current member into its place.
-    #[inline]
-    pub fn fill<T: Exact>(&mut self, slot: &mut Option<T>) -> Result<(), Error> {
-        self.value(slot)
-    }
-
-    /// Reads the current member, which must equal `expected`.
-    #[inline]
-    pub fn constant(&mut self, seen: &mut Option<()>, expected: &Literal) -> Result<(), Error> {
-        self.value(&mut Constant { seen, expected })
-    }
-
     /// Refuses the current member, which a closed object does not declare.
     #[cold]
-    pub fn refuse(&mut self) -> Result<(), Error> {
+    pub fn unknown_field(&mut self) -> Result<(), Error> {
         Err(unknown_member(self.current()))
     }
 
     /// Refuses the current member, which the schema declares and forbids.
     #[cold]
-    pub fn forbid(&mut self) -> Result<(), Error> {
+    pub fn forbidden_field(&mut self) -> Result<(), Error> {
         self.take::<crate::Never>().map(drop)
     }
 
     pub(crate) fn take<T: Exact>(&mut self) -> Result<T, Error> {
         let mut slot = None;
-        self.fill(&mut slot)?;
+        self.value(&mut slot)?;
         required(slot, self.current())
     }
 }
@@ -274,6 +244,12 @@ pub(crate) fn too_few(min_items: usize) -> Error {
 #[cold]
 pub(crate) fn too_many(max_items: usize) -> Error {
     Error::new(Rule::MaxItems, format_args!("this array has more items than the maxItems {max_items}"))
+}
+
+/// Reads the current member into its place.
+#[inline]
+pub fn fill<T: Exact>(map: &mut dyn Members, slot: &mut Option<T>) -> Result<(), Error> {
+    map.value(slot)
 }
 
 /// The value of the required member `name`.

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use compact_str::CompactString;
 use serde_json::Value;
 
 use super::{Exact, Input, Items, Members, Reader};
@@ -40,7 +41,7 @@ impl Tree<'_> {
 }
 
 /// Hands `value` to `reader`.
-pub(super) fn give<T>(value: &Value, reader: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) fn give<T>(value: &Value, reader: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
     Tree { value, decisions: &Decisions::default() }.give(reader)
 }
 
@@ -98,15 +99,18 @@ impl Members for TreeMembers<'_> {
     }
 }
 
+/// A member that has to wait for another: its name and its value.
+pub(crate) type Buffered = (CompactString, Value);
+
 /// Members that were buffered, then the rest of their object.
-pub(super) struct Replay<'a> {
-    buffered: std::slice::Iter<'a, (String, Value)>,
-    current: Option<&'a (String, Value)>,
+pub(crate) struct Replay<'a> {
+    buffered: std::slice::Iter<'a, Buffered>,
+    current: Option<&'a Buffered>,
     rest: &'a mut dyn Members,
 }
 
 impl<'a> Replay<'a> {
-    pub(super) fn new(buffered: &'a [(String, Value)], rest: &'a mut dyn Members) -> Self {
+    pub(crate) fn new(buffered: &'a [Buffered], rest: &'a mut dyn Members) -> Self {
         Self { buffered: buffered.iter(), current: None, rest }
     }
 }

@@ -1,122 +1,183 @@
-//! Choosing among the branches of a union that share a JSON type.
+//! Choosing the variant of a union: by JSON type, then by a tag, then by trying each.
 
 use std::any::TypeId;
 
 use serde_json::Value;
 
-use super::choice::not_among;
-use super::tree::{Decisions, Replay, Tree};
-use super::{Exact, Input, Members, trial};
+use super::enums::not_among;
+use super::tree::{Buffered, Decisions, Replay, Tree};
+use super::{Exact, Input, Members, required, trial};
 use crate::error::{Error, Rule};
-use crate::view::{Data, Literal, equal};
+use crate::view::{Data, Kind, Kinds, Literal, equal};
 
 /// Reads one branch, and wraps it in its variant.
-type Branch<T> = fn(Input<'_>) -> Result<T, Error>;
+pub type Reading<T> = fn(Input<'_>) -> Result<T, Error>;
 
-impl Input<'_> {
-    /// Reads the first branch that accepts the value.
-    pub fn any_of<T: Exact>(self, branches: &[Branch<T>]) -> Result<T, Error> {
-        self.decide(branches, false)
-    }
+/// Reads the branch with an index, and keeps the result for the caller.
+type Attempt<'a> = dyn FnMut(usize, Input<'_>) -> Result<(), Error> + 'a;
 
-    /// Reads the only branch that accepts the value.
-    pub fn one_of<T: Exact>(self, branches: &[Branch<T>]) -> Result<T, Error> {
-        self.decide(branches, true)
-    }
+/// What tells the values of one variant from those of the others.
+#[doc(hidden)]
+pub struct Branch {
+    pub kinds: Kinds,
+    /// The values of the union's tag that select it.
+    pub tags: &'static [Literal],
+}
 
-    /// Reads the branch that the member `name` selects. Only the members before that one are buffered.
-    pub fn by_tag<T: Exact>(self, name: &str, branches: &[(Literal, Branch<T>)]) -> Result<T, Error> {
-        let select =
-            |tag: &Value| match branches.iter().find(|(value, _)| equal(value, tag)) {
-                Some(&(_, branch)) => Ok(branch),
-                None => Err(not_among(tag, &branches.iter().map(|(value, _)| value as &dyn Data).collect::<Vec<_>>())
-                    .within(name)),
-            };
-        let members = self.object()?;
-        if let Some(tree) = members.tree() {
-            return tree.give(select(super::required(tree.value.get(name), name)?)?);
+/// How a union chooses. It does not depend on the union's type, so its code is compiled once.
+pub struct Dispatch {
+    branches: &'static [Branch],
+    /// The member that tells objects apart.
+    tag: Option<&'static str>,
+    /// The JSON types for which several branches might match, and only one may.
+    exclusive: Kinds,
+    /// For each [`Kind`], the branch that has it, if just one does.
+    only: [Option<usize>; 6],
+}
+
+impl Dispatch {
+    /// `tag` has one name or none.
+    pub const fn new(branches: &'static [Branch], tag: &[&'static str], exclusive: Kinds) -> Self {
+        let (mut only, mut once, mut index) = ([None; 6], Kinds::NONE, 0);
+        while index < branches.len() {
+            let mut kind = 0;
+            while kind < only.len() {
+                if branches[index].kinds.meets(Kind::KINDS[kind]) {
+                    only[kind] = if once.meets(Kind::KINDS[kind]) { None } else { Some(index) };
+                }
+                kind += 1;
+            }
+            once = once.or(branches[index].kinds);
+            index += 1;
         }
-        let buffered = read_through(members, name)?;
-        select(super::required(buffered.last().map(|(_, tag)| tag), name)?)?(Input::Object(&mut Replay::new(
-            &buffered, members,
-        )))
+        Self { branches, tag: tag.first().copied(), exclusive, only }
     }
 
-    fn decide<T: Exact>(self, branches: &[Branch<T>], exclusive: bool) -> Result<T, Error> {
-        let mut chosen = None;
-        let attempt = &mut |index: usize, tree: Tree<'_>| {
-            chosen = Some(tree.give(branches[index])?);
-            Ok(())
-        };
-        let choice = Choice { union: TypeId::of::<T>(), branches: branches.len(), exclusive };
-        self.buffered(&mut |tree| choice.make(tree, attempt))?;
-        chosen.ok_or_else(no_branch)
-    }
-
-    fn buffered(self, reader: &mut dyn FnMut(Tree<'_>) -> Result<(), Error>) -> Result<(), Error> {
-        let tree = match &self {
-            Self::Array(items) => items.tree(),
-            Self::Object(members) => members.tree(),
-            _ => None,
-        };
-        match tree {
-            Some(tree) => reader(tree),
-            None => reader(Tree { value: &Value::read(self)?, decisions: &Decisions::default() }),
+    fn choose(&self, input: Input<'_>, union: TypeId, attempt: &mut Attempt<'_>) -> Result<(), Error> {
+        let kinds = Kind::KINDS[input.kind() as usize];
+        let mut candidates = (0..self.branches.len()).filter(|&index| self.branches[index].kinds.meets(kinds));
+        match self.tag {
+            _ if candidates.clone().next().is_none() => {
+                Err(input.wrong_type(self.branches.iter().fold(Kinds::NONE, |all, branch| all | branch.kinds)))
+            }
+            Some(name) if kinds == Kinds::OBJECT => {
+                let tags = candidates.flat_map(|index| self.branches[index].tags.iter().map(move |tag| (tag, index)));
+                by_tag(input, name, tags, attempt)
+            }
+            _ => by_trial(input, union, &mut candidates, self.exclusive.meets(kinds), attempt),
         }
     }
 }
 
+/// Reads the variant that `dispatch` chooses. `readers` has one for each of its branches.
+#[inline]
+pub fn read_union<T: Exact>(input: Input<'_>, dispatch: &Dispatch, readers: &[Reading<T>]) -> Result<T, Error> {
+    match dispatch.only[input.kind() as usize] {
+        Some(index) => readers[index](input),
+        None => with_readers(readers, |attempt| dispatch.choose(input, TypeId::of::<T>(), attempt)),
+    }
+}
+
+/// What the last successful attempt of `choose` has read.
+#[inline]
+pub(crate) fn with_readers<T>(
+    readers: &[Reading<T>],
+    choose: impl FnOnce(&mut Attempt<'_>) -> Result<(), Error>,
+) -> Result<T, Error> {
+    let mut chosen = None;
+    choose(&mut |index, input| {
+        chosen = Some(readers[index](input)?);
+        Ok(())
+    })?;
+    chosen.ok_or_else(no_branch)
+}
+
+/// Reads the branch that the member `name` selects among `tags`. Only the members before that one are buffered.
+pub(crate) fn by_tag<'t, B, T>(
+    input: Input<'_>,
+    name: &str,
+    tags: impl Iterator<Item = (&'t Literal, B)> + Clone,
+    read: impl FnOnce(B, Input<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let select = |tag: Option<&Value>| {
+        let tag = required(tag, name)?;
+        let (_, branch) = tags.clone().find(|(value, _)| equal(*value, tag)).ok_or_else(|| {
+            not_among(tag, &tags.clone().map(|(value, _)| value as &dyn Data).collect::<Vec<_>>()).within(name)
+        })?;
+        Ok::<_, Error>(branch)
+    };
+    let members = input.object()?;
+    if let Some(tree) = members.tree() {
+        let branch = select(tree.value.get(name))?;
+        return tree.give(|input| read(branch, input));
+    }
+    let buffered = read_through(members, name)?;
+    read(select(buffered.last().map(|(_, tag)| tag))?, Input::Object(&mut Replay::new(&buffered, members)))
+}
+
 /// The members up to and including `name`.
-fn read_through(members: &mut dyn Members, name: &str) -> Result<Vec<(String, Value)>, Error> {
-    let mut buffered: Vec<(String, Value)> = Vec::new();
+fn read_through(members: &mut dyn Members, name: &str) -> Result<Vec<Buffered>, Error> {
+    let mut buffered: Vec<Buffered> = Vec::new();
     while buffered.last().is_none_or(|(key, _)| key != name) {
-        let key = super::required(members.key(), name)?.to_owned();
-        buffered.push((key, members.take()?));
+        buffered.push((required(members.key(), name)?.into(), members.take()?));
     }
     Ok(buffered)
 }
 
-/// The part of choosing that does not depend on the union's type, compiled once.
-struct Choice {
+/// Reads the first of `candidates` that accepts the value or, if they are `exclusive`, the only one.
+pub(crate) fn by_trial(
+    input: Input<'_>,
     union: TypeId,
-    branches: usize,
+    candidates: &mut dyn Iterator<Item = usize>,
     exclusive: bool,
-}
-
-type Attempt<'a> = dyn FnMut(usize, Tree<'_>) -> Result<(), Error> + 'a;
-
-impl Choice {
-    fn make(&self, tree: Tree<'_>, attempt: &mut Attempt<'_>) -> Result<(), Error> {
-        let key = (std::ptr::from_ref(tree.value).addr(), self.union, trial::is_running());
+    attempt: &mut Attempt<'_>,
+) -> Result<(), Error> {
+    let mut decide = |tree: Tree<'_>| {
+        let mut attempt = |index| tree.give(|input| attempt(index, input));
+        let key = (std::ptr::from_ref(tree.value).addr(), union, trial::is_running());
         let earlier = tree.decisions.borrow().get(&key).cloned();
         if let Some(decision) = earlier {
-            return attempt(decision?, tree);
+            return attempt(decision?);
         }
-        let decision = trial::if_sure(self.search(tree, attempt));
+        let decision = trial::if_sure(search(tree.value, candidates, exclusive, &mut attempt));
         tree.decisions.borrow_mut().insert(key, decision.clone());
         decision.map(drop)
+    };
+    let tree = match &input {
+        Input::Array(items) => items.tree(),
+        Input::Object(members) => members.tree(),
+        _ => None,
+    };
+    match tree {
+        Some(tree) => decide(tree),
+        None => decide(Tree { value: &Value::read(input)?, decisions: &Decisions::default() }),
     }
+}
 
-    fn search(&self, tree: Tree<'_>, attempt: &mut Attempt<'_>) -> Result<usize, Error> {
-        let mut found = None;
-        let mut closest: Option<Error> = None;
-        for index in 0..self.branches {
-            match attempt(index, tree).map_err(|error| true_cause(error, || attempt(index, tree))) {
-                Ok(()) if !self.exclusive => return Ok(index),
-                Ok(()) if found.is_some() => {
-                    return Err(Error::about(tree.value, Rule::OneOf, "matches more than one branch of oneOf"));
-                }
-                Ok(()) => found = Some(index),
-                // The branch matches and its type cannot hold the value, so no other may take it.
-                Err(error) if self.exclusive && error.rule() == Rule::NumberRange => return Err(error),
-                Err(error) if closest.as_ref().is_none_or(|best| progress(&error) > progress(best)) => {
-                    closest = Some(error);
-                }
-                Err(_) => {}
+fn search(
+    value: &Value,
+    candidates: &mut dyn Iterator<Item = usize>,
+    exclusive: bool,
+    attempt: &mut dyn FnMut(usize) -> Result<(), Error>,
+) -> Result<usize, Error> {
+    let mut found = None;
+    let mut closest: Option<Error> = None;
+    for index in candidates {
+        match attempt(index).map_err(|error| true_cause(error, || attempt(index))) {
+            Ok(()) if !exclusive => return Ok(index),
+            Ok(()) if found.is_some() => {
+                return Err(Error::about(value, Rule::OneOf, "matches more than one branch of oneOf"));
             }
+            Ok(()) => found = Some(index),
+            // The branch matches and its type cannot hold the value, so no other may take it.
+            Err(error) if exclusive && error.rule() == Rule::NumberRange => return Err(error),
+            Err(error) if closest.as_ref().is_none_or(|best| progress(&error) > progress(best)) => {
+                closest = Some(error)
+            }
+            Err(_) => {}
         }
-        found.ok_or_else(|| closest.unwrap_or_else(no_branch))
     }
+    found.ok_or_else(|| closest.unwrap_or_else(no_branch))
 }
 
 /// `error`, unless it is of an integer that lacks room, in a branch that the value does not match anyway.

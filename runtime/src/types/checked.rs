@@ -1,5 +1,6 @@
 //! A value under further rules.
 
+use std::any::TypeId;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -29,7 +30,7 @@ impl<T: Exact, C: Constraint> Checked<T, C> {
     {
         let mut value = self.0.clone();
         edit(&mut value);
-        *self = Self::constrained(crate::validate::validated(value)?)?;
+        *self = Self::constrained(crate::validate::check_deep(value)?)?;
         Ok(())
     }
 
@@ -70,6 +71,10 @@ impl<T: Data, C> Data for Checked<T, C> {
     #[inline]
     fn check(&self) -> Result<(), Error> {
         self.0.check()
+    }
+
+    fn is(&self, ty: TypeId) -> bool {
+        self.0.is(ty)
     }
 }
 

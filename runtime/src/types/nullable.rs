@@ -1,5 +1,7 @@
 //! Null, a value or null, and no value at all.
 
+use std::any::TypeId;
+
 use crate::build::{FromPlain, Same, Via, Whole};
 use crate::error::{Error, Rule};
 use crate::read::{Exact, Input};
@@ -86,6 +88,10 @@ impl<T: Data> Data for Nullable<T> {
     #[inline]
     fn check(&self) -> Result<(), Error> {
         self.as_option().map_or(Ok(()), T::check)
+    }
+
+    fn is(&self, ty: TypeId) -> bool {
+        self.as_option().is_some_and(|value| value.is(ty))
     }
 }
 

@@ -1,13 +1,15 @@
 //! Standard types, for values that their schema does not constrain.
 
+use std::any::TypeId;
+
 use serde_json::Value;
 
 use crate::build::{Boolean, Numeric, Textual, Whole};
 use crate::error::Error;
 use crate::num::{ARBITRARY_PRECISION, Num};
-use crate::read::gathered::Gathered;
+use crate::read::map_builder::{MapBuilder, keep};
 use crate::read::{Exact, Input};
-use crate::view::{Array, Data, Flow, Kinds, Object, Sink, View};
+use crate::view::{Array, Data, Flow, Kinds, Object, Sink, View, put_map, put_member};
 use crate::{Map, UInt};
 
 macro_rules! viewed_as {
@@ -69,6 +71,16 @@ impl<T: Data> Data for Box<T> {
     fn check(&self) -> Result<(), Error> {
         T::check(self)
     }
+
+    fn is(&self, ty: TypeId) -> bool {
+        T::is(self, ty)
+    }
+}
+
+impl<T: Object> Object for Box<T> {
+    fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
+        T::members(self, out)
+    }
 }
 
 impl<T: Exact> Exact for Box<T> {
@@ -100,7 +112,7 @@ impl<T: Exact> Exact for Vec<T> {
 
 impl<T: Data> Object for Map<T> {
     fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
-        out.extra(self)
+        put_map(out, self)
     }
 }
 
@@ -113,17 +125,17 @@ impl<T: Data> Data for Map<T> {
 impl<T: Exact> Exact for Map<T> {
     fn read(input: Input<'_>) -> Result<Self, Error> {
         let members = input.object()?;
-        let mut gathered = Gathered::default();
+        let mut builder = MapBuilder::default();
         while members.key().is_some() {
-            members.keep(&mut gathered)?;
+            keep(members, &mut builder)?;
         }
-        gathered.finish()
+        builder.finish()
     }
 }
 
 impl Object for serde_json::Map<String, Value> {
     fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
-        self.iter().try_for_each(|(name, value)| out.member(name, value))
+        self.iter().try_for_each(|(name, value)| put_member(out, name, value))
     }
 }
 

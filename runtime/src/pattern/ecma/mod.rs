@@ -42,6 +42,7 @@ impl fmt::Display for SyntaxError {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Overrun;
 
+#[doc(hidden)]
 pub struct Regex {
     tree: Tree,
     source_length: usize,
@@ -50,6 +51,7 @@ pub struct Regex {
     automaton: OnceLock<Option<Automaton>>,
 }
 
+#[doc(hidden)]
 impl Regex {
     /// Reads `source` with the `u` flag, or without it if only that parses.
     pub fn new(source: &str) -> Result<Self, SyntaxError> {

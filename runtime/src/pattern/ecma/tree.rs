@@ -6,6 +6,7 @@ use std::ops::Range;
 pub type NodeId = usize;
 
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Tree {
     /// Each node comes after its parts, and the last is the whole pattern.
     pub nodes: Vec<Node>,
@@ -22,6 +23,7 @@ pub struct Tree {
     pub has_rare_syntax: bool,
 }
 
+#[doc(hidden)]
 pub enum Node {
     /// One character.
     Class(Class),
@@ -45,6 +47,7 @@ pub enum Node {
     Repeat(Repeat),
 }
 
+#[doc(hidden)]
 pub struct Repeat {
     pub body: NodeId,
     pub min: usize,
@@ -54,6 +57,7 @@ pub struct Repeat {
     pub captures: Range<usize>,
 }
 
+#[doc(hidden)]
 pub struct Class {
     pub items: Vec<Item>,
     pub negated: bool,
@@ -62,6 +66,7 @@ pub struct Class {
     pub span: Range<usize>,
 }
 
+#[doc(hidden)]
 pub enum Item {
     /// The first and last code point. Either may be a surrogate, which no text has.
     Range(u32, u32),
@@ -70,6 +75,7 @@ pub enum Item {
 }
 
 #[derive(Clone, Copy)]
+#[doc(hidden)]
 pub enum Assertion {
     Start {
         multiline: bool,
@@ -114,6 +120,7 @@ pub(super) fn contains(ranges: &[(u32, u32)], c: char) -> bool {
     ranges.get(ranges.partition_point(|&(_, last)| last < c)).is_some_and(|&(first, _)| first <= c)
 }
 
+#[doc(hidden)]
 impl Tree {
     pub fn root(&self) -> NodeId {
         self.nodes.len() - 1

@@ -1,73 +1,17 @@
 //! `JsonSchema` for generated types, from their table, and for this crate's own, from their parameters.
 
+mod table;
+
 use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::Value;
 
+pub use self::table::Schemas;
 use crate::format::Format;
-use crate::schemas::{REFERENCE, Schemas};
+
 use crate::{
     Checked, Constraint, Custom, Int, Integer, List, Never, Null, Nullable, Number, Text, UInt, UNBOUNDED, UniqueList,
 };
-
-impl Schemas {
-    /// The schema of the entry `key`, with what it refers to added to `generator`.
-    pub fn schema(&self, key: &str, generator: &mut SchemaGenerator) -> Schema {
-        let text = self.entries.iter().find(|(name, ..)| *name == key).map_or("false", |&(_, text, _)| text);
-        let mut schema = parse(text).unwrap_or(Value::Bool(false));
-        self.resolve(&mut schema, generator);
-        Schema::try_from(schema).unwrap_or_else(|_| false.into())
-    }
-
-    fn resolve(&self, schema: &mut Value, generator: &mut SchemaGenerator) {
-        if let Some(key) = schema.get(REFERENCE).and_then(Value::as_str) {
-            let refer = self.entries.iter().find(|(name, ..)| *name == key).and_then(|&(.., refer)| refer);
-            *schema = match refer {
-                Some(refer) => refer(generator).to_value(),
-                None => self.refer_to_part(key, generator).to_value(),
-            };
-        } else if let Value::Array(items) = schema {
-            items.iter_mut().for_each(|item| self.resolve(item, generator));
-        } else if let Value::Object(members) = schema {
-            members.values_mut().for_each(|member| self.resolve(member, generator));
-        }
-    }
-
-    fn refer_to_part(&self, key: &str, generator: &mut SchemaGenerator) -> Schema {
-        let name = format!("{}.{key}", self.module).replace("::", ".");
-        // The placeholder ends a part's references to itself.
-        if !generator.definitions().contains_key(&name) {
-            generator.definitions_mut().insert(name.clone(), true.into());
-            let schema = self.schema(key, generator).to_value();
-            generator.definitions_mut().insert(name.clone(), schema);
-        }
-        let path = generator.settings().definitions_path.trim_start_matches('#').trim_end_matches('/');
-        Schema::new_ref(format!("#{path}/{name}"))
-    }
-}
-
-/// The start of the keys that `Value`'s `Deserialize` misreads under some of serde_json's features, and a disguise.
-const RESERVED: &str = "$serde_json::private::";
-const DISGUISED: &str = "$$serde_json::private::";
-
-fn parse(text: &str) -> Option<Value> {
-    let text = text.replace(RESERVED, DISGUISED);
-    // The text nests about twice as deep as its source, which may itself be at the parser's limit.
-    let mut parser = serde_json::Deserializer::from_str(&text);
-    parser.disable_recursion_limit();
-    parser.into_iter().next()?.ok().map(undisguised)
-}
-
-fn undisguised(value: Value) -> Value {
-    let restore = |text: String| text.replace(DISGUISED, RESERVED);
-    match value {
-        Value::String(text) => restore(text).into(),
-        Value::Array(items) => items.into_iter().map(undisguised).collect(),
-        Value::Object(members) => members.into_iter().map(|(key, value)| (restore(key), undisguised(value))).collect(),
-        scalar => scalar,
-    }
-}
 
 /// `keywords` without those that are null.
 fn stated(mut keywords: Schema) -> Schema {
@@ -137,17 +81,4 @@ in_place! {
     [T: JsonSchema] Nullable<T>, (), |generator| json_schema!({ "anyOf": [{ "type": "null" }, generator.subschema_for::<T>()] });
     [] Null, (), |_| json_schema!({ "type": "null" });
     [] Never, (), |_| false.into();
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    #[test]
-    fn a_schema_may_have_the_keys_that_serde_json_reserves() {
-        for key in ["$serde_json::private::RawValue", "$serde_json::private::Number", "$$serde_json::private::"] {
-            let schema = json!({ "properties": { key: { "const": { key: "1" } } }, "required": [key] });
-            assert_eq!(super::parse(&schema.to_string()), Some(schema));
-        }
-    }
 }

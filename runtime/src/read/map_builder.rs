@@ -15,36 +15,34 @@ const FEW: usize = 64;
 ///
 /// Inserting into a tree that has outgrown the cache waits for memory at every level, so the members of a large
 /// object are listed, sorted, and made a tree in one go.
-pub struct Gathered<T> {
+pub struct MapBuilder<T> {
     few: Map<T>,
     more: Vec<(CompactString, T)>,
 }
 
-impl<T> Default for Gathered<T> {
+impl<T> Default for MapBuilder<T> {
     #[inline]
     fn default() -> Self {
         Self { few: Map::new(), more: Vec::new() }
     }
 }
 
-impl dyn Members + '_ {
-    /// Reads the current member into a map.
-    pub fn keep<T: Exact>(&mut self, gathered: &mut Gathered<T>) -> Result<(), Error> {
-        if gathered.few.len() >= FEW {
-            gathered.more.push((self.current().into(), self.take()?));
-            return Ok(());
-        }
-        match gathered.few.entry(self.current().to_owned()) {
-            Entry::Occupied(entry) => Err(Error::duplicate_key().within(entry.key())),
-            Entry::Vacant(entry) => {
-                entry.insert(self.take()?);
-                Ok(())
-            }
+/// Reads the current member into a map.
+pub fn keep<T: Exact>(members: &mut dyn Members, builder: &mut MapBuilder<T>) -> Result<(), Error> {
+    if builder.few.len() >= FEW {
+        builder.more.push((members.current().into(), members.take()?));
+        return Ok(());
+    }
+    match builder.few.entry(members.current().to_owned()) {
+        Entry::Occupied(entry) => Err(Error::duplicate_key().within(entry.key())),
+        Entry::Vacant(entry) => {
+            entry.insert(members.take()?);
+            Ok(())
         }
     }
 }
 
-impl<T> Gathered<T> {
+impl<T> MapBuilder<T> {
     /// The map, unless a name came twice.
     #[inline]
     pub fn finish(mut self) -> Result<Map<T>, Error> {

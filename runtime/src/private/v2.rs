@@ -1,0 +1,25 @@
+//! What generated modules name. Stored ones depend on these items and on the syntax of these macros' tables, so both
+//! may only grow.
+
+pub use super::guards::*;
+pub use crate::check::{Evaluated, Instance, Verdict};
+#[cfg(feature = "backtracking")]
+pub use crate::pattern::Backtracking;
+#[cfg(feature = "regex")]
+pub use crate::pattern::Linear;
+pub use crate::pattern::{all_bytes, walk};
+pub use crate::read::tree::default_value;
+pub use crate::view::Kinds;
+pub use crate::view::Literal::{Array, Bool, Float, Int, Null, Object, Str};
+pub use crate::{
+    __cases as cases, __newtype as newtype, __record as record, __rules as rules, __schemas as schemas,
+    __string_enum as string_enum, __tuple as tuple, __union as union, __value_enum as value_enum,
+};
+
+/// Goes up by one in each release that adds to this module.
+pub const REVISION: u32 = 1;
+
+/// Stops the build of a module that is newer than this crate.
+pub const fn needs_revision(revision: u32) {
+    super::expect_revision(revision, REVISION);
+}

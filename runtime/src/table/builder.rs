@@ -1,0 +1,106 @@
+//! The builder of a struct.
+
+/// Each field and map starts with the names that its setter could have, of which the first counts.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __builder {
+    (
+        $type:ident, $builder:ident;
+        fields { $([$setter:ident $($unused:ident)?] $field:ident: $kind:ident($key:expr) $ty:ty,)* }
+        maps { $([$adder:ident $($also_unused:ident)?] $map:ident: $element:ty,)* }
+        $(cases $cases:ident {
+            $($method:ident => $($variant:ident)::+($payload:ty) $(in $payload_key:literal)?,)*
+        })?
+        presets { $($presets:tt)* }
+    ) => {
+        /// Builds its struct from plain values. Errors wait until [`build`](Self::build).
+        #[derive(Debug, Clone, Default)]
+        #[must_use]
+        pub struct $builder {
+            $($field: $crate::__impl::Field<$ty>,)*
+            $($map: $crate::__impl::Extra<$element>,)*
+        }
+
+        impl $builder {
+            $(pub fn $setter<M>(mut self, value: impl $crate::__impl::row::$kind::Accepts<$ty, M>) -> Self {
+                $crate::__impl::row::$kind::set(&mut self.$field, value);
+                self
+            })*
+
+            $($(
+                /// Sets the enum of cases to the variant that this method is named after.
+                pub fn $method<M>(mut self, value: impl $crate::IntoField<$payload, M>) -> Self {
+                    let value = value.into_field();
+                    $(let value = $crate::__impl::within($payload_key, value);)?
+                    self.$cases.set_result(value.map(|value| $($variant)::+(value.into()).into()));
+                    self
+                }
+            )*)?
+
+            $(
+                /// Adds a member to the map of this name.
+                pub fn $adder<M>(mut self, name: impl Into<String>, value: impl $crate::IntoField<$element, M>) -> Self {
+                    self.$map.insert(name, value);
+                    self
+                }
+            )*
+
+            /// Checks everything, and names the first bad or missing value by its pointer.
+            #[inline]
+            pub fn build(self) -> Result<$type, $crate::Error> {
+                $crate::__impl::check_deep($type {
+                    $($field: $crate::__impl::row::$kind::build(self.$field, $key)?,)*
+                    $($map: self.$map.finish()?,)*
+                })
+            }
+        }
+
+        impl From<$type> for $builder {
+            #[inline]
+            fn from(value: $type) -> Self {
+                Self { $($field: value.$field.into(),)* $($map: value.$map.into(),)* }
+            }
+        }
+
+        $crate::__buildable!($type, $builder, $($presets)*);
+    };
+}
+
+/// Ties a struct to its builder. The members listed are those that a narrower form of the struct fills in.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __buildable {
+    ($type:ident, $builder:ident $(, $key:literal => $field:ident)* $(,)?) => {
+        impl $type {
+            /// A builder with nothing set.
+            #[inline]
+            pub fn builder() -> $builder {
+                ::core::default::Default::default()
+            }
+
+            /// A builder with everything set, for changing some of it.
+            #[inline]
+            pub fn into_builder(self) -> $builder {
+                self.into()
+            }
+        }
+
+        impl $crate::__impl::Buildable for $type {
+            type Builder = $builder;
+        }
+
+        impl $crate::__impl::Builder<$type> for $builder {
+            #[inline]
+            fn finish(self) -> ::core::result::Result<$type, $crate::Error> {
+                self.build()
+            }
+
+            #[inline]
+            fn preset(&mut self, _name: &str, _value: &$crate::__impl::Literal) {
+                $(if _name == $key {
+                    self.$field.preset(_value);
+                })*
+            }
+        }
+    };
+}

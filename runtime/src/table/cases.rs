@@ -1,0 +1,115 @@
+//! An enum that stands for some of an object's members: a tag, and those that depend on it.
+
+/// First come the members that depend on the tag. An `early` one is of one type or else null, so it is read at once
+/// even if it comes before the tag; a `late` one is then buffered. Each row of a case names its kind in
+/// [`row`](super::row).
+///
+/// ```text
+/// Basis by "basis";
+/// "value" => early value: u64,
+/// "note" => late,
+/// case "measured" => Measured(Known { value, note }) {        a struct of its members
+///     "value" => not_null value = value,
+///     "note" => optional note,
+///     "unit" => constant unit = &Str("ms"),
+/// }
+/// case "unknown" => Unknown = note {                          the value of its one member
+///     "value" => null value = value,
+///     "note" => required note,
+/// }
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __cases {
+    (
+        $type:ident by $tag:literal;
+        $($dependent:literal => $when:ident $($early:ident: $early_type:ty)?,)*
+        $(case $value:literal => $variant:ident $(($($record:ident)::+ { $($field:ident),* }))? $(= $member:ident)? {
+            $($key:literal => $kind:ident $name:ident $(= $argument:expr)?,)*
+        })+
+    ) => {
+        impl $crate::__impl::Cases for $type {
+            #[inline]
+            fn read(
+                map: &mut dyn $crate::__impl::Members,
+                others: &mut $crate::__impl::Others<'_>,
+            ) -> Result<Self, $crate::Error> {
+                $($(let mut $early = None::<$crate::Nullable<$early_type>>;)?)*
+                let mut reader = $crate::__impl::CaseReader::new(map, others, $tag, &[$($value),+]);
+                match reader.read_tag(&[$($dependent),*], &mut [$($(($dependent, &mut $early),)?)*])? {
+                    $($value => {
+                        let ($(mut $name,)*) = ($($crate::__impl::row::$kind::slot($($argument)?),)*);
+                        reader.read_rest(&mut [$(($key, &mut $name),)*])?;
+                        $(let $name = $crate::__impl::row::$kind::end($name, $key, $tag)?;)*
+                        Ok(Self::$variant $(($($record)::+ { $($field),* }.into()))? $(($member))?)
+                    })+
+                    _ => Err(reader.no_case()),
+                }
+            }
+
+            #[inline]
+            fn names(&self) -> &'static [&'static str] {
+                match self {
+                    $(Self::$variant { .. } => &[$tag, $($key),*],)+
+                }
+            }
+        }
+
+        impl $crate::__impl::Object for $type {
+            #[inline]
+            fn members<'a>(&'a self, out: &mut dyn $crate::__impl::Sink<'a>) -> $crate::__impl::Flow {
+                let member: Option<&dyn $crate::__impl::Data> = match self {
+                    $($(Self::$variant($member) => Some($member),)?)+
+                    _ => None,
+                };
+                match self {
+                    $(Self::$variant { .. } => {
+                        $crate::__impl::put_member(out, $tag, &$value)?;
+                        $($crate::__write_case_member!(out, member, $key, $kind $($argument)?);)*
+                    })+
+                }
+                match self {
+                    $($(Self::$variant(record) => <$($record)::+ as $crate::__impl::Object>::members(record, out),)?)+
+                    _ => $crate::__impl::Flow::Continue(()),
+                }
+            }
+        }
+
+        $crate::__cases_as_object!($type);
+    };
+}
+
+/// `$member` is the variant's payload, unless that is a struct, which writes its own members.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __write_case_member {
+    ($out:ident, $member:ident, $key:literal, constant $value:expr) => {
+        $crate::__impl::put_member($out, $key, $value)?
+    };
+    ($out:ident, $member:ident, $key:literal, null $slot:expr) => {
+        $crate::__impl::put_member($out, $key, &$crate::Null)?
+    };
+    ($out:ident, $member:ident, $key:literal, forbidden) => {};
+    ($out:ident, $member:ident, $key:literal, $stored:ident $($slot:expr)?) => {
+        if let Some(value) = $member {
+            $out.put($key, value)?
+        }
+    };
+}
+
+/// On its own, an enum of cases is an object of just its members.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __cases_as_object {
+    ($type:ident) => {
+        $crate::__exact! {
+            $type;
+            fn read(input) {
+                $crate::__impl::Cases::read(input.object()?, &mut |map| map.unknown_field())
+            }
+            fn view(self) {
+                $crate::__impl::View::Object(self)
+            }
+        }
+    };
+}

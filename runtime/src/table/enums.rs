@@ -1,0 +1,83 @@
+//! Enums whose variants are values.
+
+/// ```text
+/// Mode;
+/// Eco = "eco",
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __string_enum {
+    ($type:ident; $($variant:ident = $text:literal,)+) => {
+        $crate::__string_enum!($type = &[$((Self::$variant, $text)),+]);
+    };
+    ($type:ident = $variants:expr) => {
+        impl $crate::__impl::StringEnum for $type {
+            const VARIANTS: &'static [(Self, &'static str)] = $variants;
+        }
+
+        impl $type {
+            /// The string as a document spells it.
+            #[inline]
+            pub const fn as_str(self) -> &'static str {
+                <Self as $crate::__impl::StringEnum>::VARIANTS[self as usize].1
+            }
+
+            /// Every variant, in the schema's order.
+            #[inline]
+            pub fn all() -> impl ::core::iter::ExactSizeIterator<Item = Self> {
+                <Self as $crate::__impl::StringEnum>::VARIANTS.iter().map(|variant| variant.0)
+            }
+        }
+
+        impl ::core::fmt::Display for $type {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl $crate::__impl::Textual for $type {}
+
+        $crate::__parsed!([] $type);
+        $crate::__exact! {
+            $type;
+            fn read(input) {
+                $crate::__impl::read_string_enum(input)
+            }
+            fn view(self) {
+                $crate::__impl::View::Str(self.as_str())
+            }
+        }
+    };
+}
+
+/// ```text
+/// Level;
+/// V1 = Int(1),
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __value_enum {
+    ($type:ident; $($variant:ident = $value:expr,)+) => {
+        $crate::__value_enum!($type = &[$((Self::$variant, $value)),+]);
+    };
+    ($type:ident = $variants:expr) => {
+        impl $crate::__impl::ValueEnum for $type {
+            const VARIANTS: &'static [(Self, $crate::__impl::Literal)] = $variants;
+        }
+
+        impl $crate::__impl::Textual for $type {}
+        impl $crate::__impl::Numeric for $type {}
+        impl $crate::__impl::Boolean for $type {}
+
+        $crate::__exact! {
+            $type;
+            fn read(input) {
+                $crate::__impl::read_value_enum(input)
+            }
+            fn view(self) {
+                $crate::__impl::Data::view(&<Self as $crate::__impl::ValueEnum>::VARIANTS[*self as usize].1)
+            }
+        }
+    };
+}

@@ -1,0 +1,35 @@
+//! The macros that turn a generated type's table into its reader, writer and builder, and all that they expand to.
+//!
+//! Stored modules depend on the syntax of the tables and not on their expansion, which is therefore free to change.
+//! What the macros write is `#[inline]`, so that only what a program uses is compiled to machine code.
+
+mod builder;
+mod cases;
+mod common;
+mod enums;
+mod newtype;
+mod record;
+pub mod row;
+mod rules;
+mod tuple;
+mod union;
+
+#[cfg(feature = "schemars")]
+pub use schemars;
+pub use serde_core as serde;
+
+pub use crate::build::{Boolean, Buildable, Builder, Extra, Field, FromPlain, Numeric, Textual, Via, Whole};
+pub use crate::check::{check, depends};
+pub use crate::overlap::reads_back;
+pub use crate::pattern::{Matcher, expect_match};
+pub use crate::read::cases::{CaseReader, Cases, Others};
+pub use crate::read::enums::{StringEnum, ValueEnum, read_string_enum, read_value_enum};
+pub use crate::read::map_builder::MapBuilder;
+pub use crate::read::stream::{deserialize, from_json};
+pub use crate::read::union::{Branch, Dispatch, read_union};
+pub use crate::read::{Input, Items, Members, required};
+pub use crate::schemas::{SchemaKey, Schemas};
+pub use crate::validate::{Declared, check_deep, no_gaps, of_kind, validate, within};
+pub use crate::view::{Array, Data, Flow, Kinds, Literal, Object, Sink, View, put_map, put_member};
+pub use crate::write::serde::serialize;
+pub use crate::write::text::to_json;

@@ -1,0 +1,122 @@
+//! A struct that stands for an object.
+
+/// The table reads as a `match` on a member's name. Each row names its kind in [`row`](super::row).
+///
+/// ```text
+/// Order, OrderBuilder;
+/// "sku" => required sku: Sku,
+/// "build" => optional build as build_: String,        a setter with a name of its own
+/// "version" => constant(version = Int(1)),
+/// "kind" => cases kind: Kind,
+/// _ if pattern::vendor => map vendor: String,
+/// _ => unknown,
+/// cases kind { kind_gift => Kind::Gift(Gift), }       the enum of cases, with a setter for each payload
+/// presets { "sku" => sku, }                           the members that a narrower form fills in
+/// depends { "a" a => "b" b, }                         `dependentRequired` between optional fields
+/// check check::order,                                 the other rules
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __record {
+    (
+        $type:ident, $builder:ident;
+        $($key:literal => $kind:ident $(($seen:ident = $constant:expr))? $($field:ident $(as $setter:ident)?: $ty:ty)?,)*
+        $(_ $(if $pattern:path)? => $others:ident $($map:ident $(as $adder:ident)?: $element:ty)?,)+
+        $(cases $cases:ident { $($variants:tt)* })?
+        $(presets { $($presets:tt)* })?
+        $(depends { $($trigger_key:literal $trigger:ident => $needed_key:literal $needed:ident,)* })?
+        $(check $check:path,)?
+    ) => {
+        $crate::__exact! {
+            $type;
+            fn read(input) {
+                let map = input.object()?;
+                $($(let mut $seen = None;)? $(let mut $field = None;)?)*
+                $($(let mut $map = $crate::__impl::MapBuilder::default();)?)+
+                $crate::__read_members!(map $(, $cases)?; |key| match key {
+                    $($key => $crate::__impl::row::$kind::read(map $(, &mut $seen, &$constant)? $(, &mut $field)?),)*
+                    $(_ $(if $pattern(key))? => $crate::__impl::row::$others::read(map $(, &mut $map)?),)+
+                });
+                $($($crate::__impl::required($seen, $key)?;)?)*
+                $($(let $map = $map.finish()?;)?)+
+                let value = Self { $($($field: $crate::__field!($kind $field $key),)?)* $($($map,)?)+ };
+                $($($crate::__impl::depends(($trigger_key, value.$trigger.is_some()), ($needed_key, value.$needed.is_some()))?;)*)?
+                $($crate::__impl::check(&value, $check)?;)?
+                Ok(value)
+            }
+            fn view(self) {
+                $crate::__impl::View::Object(self)
+            }
+            fn check(self) {
+                $crate::__check_maps! {
+                    [$($($map)?)+] let mut declared = [$($key),*], [$(self.$cases)?], [$($($pattern,)?)+];
+                    $($(declared.check(&self.$map)?;)? declared.next_row();)+
+                }
+                $($($crate::__impl::depends(($trigger_key, self.$trigger.is_some()), ($needed_key, self.$needed.is_some()))?;)*)?
+                $($crate::__impl::check(self, $check)?;)?
+                Ok(())
+            }
+        }
+
+        impl $crate::__impl::Object for $type {
+            #[inline]
+            fn members<'a>(&'a self, out: &mut dyn $crate::__impl::Sink<'a>) -> $crate::__impl::Flow {
+                $(
+                    $($crate::__impl::put_member(out, $key, &$constant)?;)?
+                    $($crate::__impl::row::$kind::write(out, $key, &self.$field)?;)?
+                )*
+                $($($crate::__impl::put_map(out, &self.$map)?;)?)+
+                $crate::__impl::Flow::Continue(())
+            }
+        }
+
+        $crate::__builder! {
+            $type, $builder;
+            fields { $($([$($setter)? $field] $field: $kind($key) $ty,)?)* }
+            maps { $($([$($adder)? $map] $map: $element,)?)+ }
+            $(cases $cases { $($variants)* })?
+            presets { $($($presets)*)? }
+        }
+    };
+}
+
+/// A field from its slot. A function for this would add several copies of an optional one to a debug build's stack.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __field {
+    (optional $slot:ident $key:literal) => {
+        $slot
+    };
+    ($required:ident $slot:ident $key:literal) => {
+        $crate::__impl::required($slot, $key)?
+    };
+}
+
+/// Runs `$read` for each member. An enum of cases takes over the loop, and passes on the members that are not its own.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __read_members {
+    ($map:ident; |$key:ident| $read:expr) => {
+        while let Some($key) = $map.key() {
+            $read?;
+        }
+    };
+    ($map:ident, $cases:ident; |$key:ident| $read:expr) => {
+        $cases = Some($crate::__impl::Cases::read($map, &mut |$map| {
+            let $key = $map.current();
+            $read
+        })?);
+    };
+}
+
+/// Nothing, for a struct with no map.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __check_maps {
+    ([] $($unused:tt)*) => {};
+    ($maps:tt let mut $declared:ident = $keys:tt, [$($cases:expr)?], $patterns:tt; $($checks:tt)*) => {
+        let mut $declared = $crate::__impl::Declared::new(&$keys, &$patterns);
+        $($declared.case_keys = $crate::__impl::Cases::names(&$cases);)?
+        $($checks)*
+    };
+}

@@ -1,0 +1,242 @@
+//! What each kind of row in a table does. A macro calls `row::KIND::step`, and so needs no case for each kind.
+//!
+//! In a struct `read` fills a slot and `write` puts the field out. In its builder a
+//! setter takes what `Accepts` does and hands it to `set`, and `build` gives the field. In an enum of cases `slot`
+//! makes the place that a member is read into, and `end` gives its value.
+
+/// A member that is always there.
+pub mod required {
+    pub use crate::IntoField as Accepts;
+    pub use crate::read::fill as read;
+    pub use crate::view::put_member as write;
+
+    use crate::build::Field;
+    use crate::read::{Items, required};
+    use crate::view::Data;
+    use crate::{Error, Exact};
+
+    #[inline]
+    pub fn set<T, M>(field: &mut Field<T>, value: impl Accepts<T, M>) {
+        field.set_result(value.into_field());
+    }
+
+    #[inline]
+    pub fn build<T>(field: Field<T>, key: &str) -> Result<T, Error> {
+        required(super::optional::build(field, key)?, key)
+    }
+
+    #[inline]
+    pub fn read_item<T: Exact>(items: &mut dyn Items, min_items: usize) -> Result<T, Error> {
+        items.required(min_items)
+    }
+
+    #[inline]
+    pub fn item<T: Data>(field: &T) -> Option<&dyn Data> {
+        Some(field)
+    }
+
+    #[inline]
+    pub fn slot<T>() -> Option<T> {
+        None
+    }
+
+    #[inline]
+    pub fn end<T>(slot: Option<T>, key: &str, _tag: &str) -> Result<T, Error> {
+        required(slot, key)
+    }
+}
+
+/// A required member that may be null. Its setter takes `None` for that.
+pub mod nullable {
+    pub use super::required::{build, item, read, read_item, write};
+    pub use crate::IntoOptionalField as Accepts;
+
+    use crate::Nullable;
+    use crate::build::Field;
+
+    #[inline]
+    pub fn set<T, M>(field: &mut Field<Nullable<T>>, value: impl Accepts<Nullable<T>, M>) {
+        field.set_result(value.into_optional_field().map(Option::unwrap_or_default));
+    }
+}
+
+/// A member that may be absent.
+pub mod optional {
+    pub use super::required::{read, slot};
+    pub use crate::IntoOptionalField as Accepts;
+
+    use crate::build::Field;
+    use crate::read::Items;
+    use crate::view::{Data, Flow, Sink, put_member};
+    use crate::{Error, Exact};
+
+    #[inline]
+    pub fn write<'a, T: Data>(out: &mut dyn Sink<'a>, key: &'a str, field: &'a Option<T>) -> Flow {
+        match field {
+            Some(value) => put_member(out, key, value),
+            None => Flow::Continue(()),
+        }
+    }
+
+    #[inline]
+    pub fn set<T, M>(field: &mut Field<T>, value: impl Accepts<T, M>) {
+        field.0 = value.into_optional_field();
+    }
+
+    #[inline]
+    pub fn build<T>(field: Field<T>, key: &str) -> Result<Option<T>, Error> {
+        crate::validate::within(key, field.0)
+    }
+
+    #[inline]
+    pub fn read_item<T: Exact>(items: &mut dyn Items, _min_items: usize) -> Result<Option<T>, Error> {
+        items.optional()
+    }
+
+    #[inline]
+    pub fn item<T: Data>(field: &Option<T>) -> Option<&dyn Data> {
+        Some(field.as_ref()?)
+    }
+
+    #[inline]
+    pub fn end<T>(slot: Option<T>, _key: &str, _tag: &str) -> Result<Option<T>, Error> {
+        Ok(slot)
+    }
+}
+
+/// A field that is an enum of cases, and so stands for several members.
+pub mod cases {
+    pub use super::required::{Accepts, set};
+
+    use crate::Error;
+    use crate::build::Field;
+    use crate::read::{Members, required};
+    use crate::view::{Flow, Object, Sink};
+
+    /// The enum reads its own members, so one that reaches the struct is not expected.
+    #[inline]
+    pub fn read<T>(map: &mut dyn Members, _slot: &mut Option<T>) -> Result<(), Error> {
+        map.unknown_field()
+    }
+
+    #[inline]
+    pub fn write<'a>(out: &mut dyn Sink<'a>, _key: &str, field: &'a impl Object) -> Flow {
+        field.members(out)
+    }
+
+    /// An error has its member's name already.
+    #[inline]
+    pub fn build<T>(field: Field<T>, key: &str) -> Result<T, Error> {
+        required(field.0?, key)
+    }
+}
+
+/// The items of a tuple after its first `start`.
+pub mod rest {
+    pub use super::required::{Accepts, set};
+
+    use crate::Error;
+    use crate::build::Field;
+
+    #[inline]
+    pub fn build<T>(field: Field<Vec<T>>, start: usize) -> Result<Vec<T>, Error> {
+        field.0.map(Option::unwrap_or_default).map_err(|error| error.shifted(start))
+    }
+}
+
+/// A member that is always there and has one value.
+pub mod constant {
+    use crate::Error;
+    use crate::read::{Constant, Members, required};
+    use crate::view::Literal;
+
+    #[inline]
+    pub fn read(map: &mut dyn Members, seen: &mut Option<()>, expected: &Literal) -> Result<(), Error> {
+        map.value(&mut Constant { seen: seen.replace(()), expected })
+    }
+
+    #[inline]
+    pub fn slot(expected: &'static Literal) -> Constant<'static> {
+        Constant { seen: None, expected }
+    }
+
+    #[inline]
+    pub fn end(slot: Constant<'_>, key: &str, _tag: &str) -> Result<(), Error> {
+        required(slot.seen, key)
+    }
+}
+
+/// A member that the schema names, or has a pattern for, and allows no value.
+pub mod forbidden {
+    pub use super::optional::end;
+
+    use crate::read::Members;
+    use crate::{Error, Never};
+
+    #[inline]
+    pub fn read(map: &mut dyn Members) -> Result<(), Error> {
+        map.forbidden_field()
+    }
+
+    #[inline]
+    pub fn slot() -> Option<Never> {
+        None
+    }
+}
+
+/// Undeclared members, which are kept in a map.
+pub mod map {
+    pub use crate::read::map_builder::keep as read;
+}
+
+/// Undeclared members of a closed object.
+pub mod unknown {
+    use crate::Error;
+    use crate::read::Members;
+
+    #[inline]
+    pub fn read(map: &mut dyn Members) -> Result<(), Error> {
+        map.unknown_field()
+    }
+}
+
+/// A member of a case that other cases have as null. It is read into a slot that they share, since it may come before
+/// the tag.
+pub mod not_null {
+    pub use std::convert::identity as slot;
+
+    use crate::read::required;
+    use crate::{Error, Null, Nullable, Rule};
+
+    /// `U` is a `T`, or its box.
+    #[inline]
+    pub fn end<T, U: From<T>>(slot: Option<Nullable<T>>, key: &str, tag: &str) -> Result<U, Error> {
+        match required(slot, key)? {
+            Nullable::Value(value) => Ok(value.into()),
+            Nullable::Null => {
+                Err(Error::about(&Null, Rule::Type, format_args!("is not of the type that this `{tag}` needs"))
+                    .within(key))
+            }
+        }
+    }
+}
+
+/// The same member, in a case that has it as null.
+pub mod null {
+    pub use std::convert::identity as slot;
+
+    use crate::read::required;
+    use crate::view::Data;
+    use crate::{Error, Nullable, Rule};
+
+    #[inline]
+    pub fn end<T: Data>(slot: Option<Nullable<T>>, key: &str, tag: &str) -> Result<(), Error> {
+        match required(slot, key)? {
+            Nullable::Null => Ok(()),
+            Nullable::Value(value) => {
+                Err(Error::about(&value, Rule::Type, format_args!("is not of type null, which this `{tag}` needs"))
+                    .within(key))
+            }
+        }
+    }
+}

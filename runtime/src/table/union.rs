@@ -1,0 +1,101 @@
+//! An enum of alternatives.
+
+/// Each row starts with the JSON types that its variant may have. The variants that share one are tried in turn.
+///
+/// ```text
+/// Size: Textual + Numeric,                            the plain values that a builder may read it from
+///     tag "kind",                                     objects are told apart by this member instead
+///     exclusive NUMBER | STRING;                      a value of these types might match two variants, and must not
+/// STRING => Auto = Str("auto"),
+/// NUMBER => Pixels(value),
+/// OBJECT [Str("box")] => Box(value) built_from(Area), with the values of the tag, and a conversion
+/// _ if NULL | ARRAY => Other,                         any value of these types
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __union {
+    (
+        $type:ident $(: $marker:ident $(+ $markers:ident)*)? $(, tag $tag:literal)? $(, exclusive $($exclusive:ident)|+)?;
+        $(
+            $($kinds:ident)|+ $([$($tags:expr),*])? =>
+            $variant:ident $(($value:ident) $($conversion:ident $payload:tt)?)? $(= $constant:expr)?,
+        )*
+        $(_ if $($other_kinds:ident)|+ => $other:ident,)?
+    ) => {
+        $crate::__exact! {
+            $type;
+            fn read(input) {
+                const DISPATCH: $crate::__impl::Dispatch = $crate::__impl::Dispatch::new(
+                    &[
+                        $($crate::__impl::Branch { kinds: $crate::__kinds!($($kinds)+), tags: &[$($($tags),*)?] },)*
+                        $($crate::__impl::Branch { kinds: $crate::__kinds!($($other_kinds)+), tags: &[] },)?
+                    ],
+                    &[$($tag)?],
+                    $crate::__kinds!($($($exclusive)+)?),
+                );
+                $crate::__impl::read_union(input, &DISPATCH, &[
+                    $(
+                        $(|input| input.constant(&$constant).map(|()| Self::$variant),)?
+                        $(|$value| $value.read().map(Self::$variant),)?
+                    )*
+                    $(|input| input.read().map(Self::$other),)?
+                ])
+            }
+            fn view(self) {
+                match self {
+                    $(
+                        $(Self::$variant => $crate::__impl::Data::view(&$constant),)?
+                        $(Self::$variant($value) => $crate::__impl::Data::view($value),)?
+                    )*
+                    $(Self::$other(value) => $crate::__impl::Data::view(value),)?
+                }
+            }
+            fn check(self) {
+                match self {
+                    $($(Self::$variant($value) => $crate::__impl::Data::check($value)?,)?)*
+                    $(Self::$other(value) => $crate::__impl::of_kind(value, $crate::__kinds!($($other_kinds)+))?,)?
+                    _ => {}
+                }
+                $(if $crate::__impl::Kinds::of(self).meets($crate::__kinds!($($exclusive)+)) {
+                    $crate::__impl::reads_back(self)?;
+                })?
+                Ok(())
+            }
+        }
+
+        $(impl $crate::__impl::$marker for $type {} $(impl $crate::__impl::$markers for $type {})*)?
+        $($($($crate::__conversion!($conversion $type::$variant $payload);)?)?)*
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __kinds {
+    ($($kinds:ident)*) => {
+        $crate::__impl::Kinds::NONE $(.or($crate::__impl::Kinds::$kinds))*
+    };
+}
+
+/// How a variant is made of its payload: by `From`, in a builder from whatever makes the payload, or both.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __conversion {
+    (from $type:ident::$variant:ident(Box<$payload:ty>)) => {
+        $crate::__conversion!(from $type::$variant($payload));
+    };
+    (from $type:ident::$variant:ident($payload:ty)) => {
+        impl From<$payload> for $type {
+            #[inline]
+            fn from(value: $payload) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    };
+    (built $type:ident::$variant:ident($payload:ty)) => {
+        $crate::__takes_plain!($type, $payload, Self::$variant);
+    };
+    (built_from $type:ident::$variant:ident $payload:tt) => {
+        $crate::__conversion!(from $type::$variant $payload);
+        $crate::__conversion!(built $type::$variant $payload);
+    };
+}
