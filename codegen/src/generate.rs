@@ -1,10 +1,10 @@
 //! The pipeline from end to end, and its use from a build script.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::config::Config;
-use crate::declare::{declare, with_boxes};
+use crate::declare::with_boxes;
 use crate::error::{Error, Problem};
 use crate::load::{Disk, Files, Loaded, load};
 use crate::lower::lower;
@@ -70,16 +70,8 @@ pub(crate) fn render(config: &Config, plan: &Plan) -> Result<Generated, Error> {
     let graph = &plan.graph;
     let file = watched(|| lower(graph, plan, config)).map_err(|overrun| graph.overrun_problem(&overrun))?;
     let file = with_boxes(file)?;
-    let mut boxed = HashSet::new();
-    for item in file.items() {
-        boxed.extend(
-            item.members().iter().filter_map(|member| member.stored).filter(|it| it.boxed).map(|it| (item.id, it.id)),
-        );
-    }
-    let boxes = |owner, part| boxed.contains(&(owner, part));
-    let modules = file.modules.iter().map(|module| print::module(module, declare(&module.items)?, &boxes));
     Ok(Generated {
-        code: print::file(&file, modules.collect::<Result<_, _>>()?),
+        code: print::file(&file)?,
         features: file.features,
         warnings: plan.warnings.clone(),
         files: graph.files.iter().filter_map(|file| file.path.clone()).collect(),

@@ -5,3055 +5,1010 @@
 pub use self::exactify_agent_claims::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, missing_docs, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]
 #[allow(clippy::type_complexity, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 mod exactify_agent_claims {
-    use ::exactify_runtime::{self as rt, __private::v1};
-    use v1::{Cases as _, Data as _, Object as _};
 
-    /// GOVP Agent Claims 0.1 Draft
-    ///
-    /// Claims for GOVP evidence about agent authority, delegation, approval, execution, delivery,
-    /// and witnessing. This draft is not stable.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct AgentClaims {
-        /// The member `event_type`.
-        pub event_type: EventType,
-        /// The member `receipt_role`.
-        pub receipt_role: ReceiptRole,
-        /// The member `actor`.
-        pub actor: Actor,
-        /// The member `protocol`.
-        pub protocol: Protocol,
-        /// The member `action`.
-        pub action: Action,
-        /// The member `result`.
-        pub result: ActionResult,
-        /// The member `observation`.
-        pub observation: Observation,
-        /// The member `causal_links`.
-        ///
-        /// Rules: at most 64 items.
-        pub causal_links: rt::List<CausalLink, 0, 64>,
-        /// The member `privacy`.
-        pub privacy: Privacy,
-        /// The member `authorization`.
-        pub authorization: Option<Authorization>,
-        /// The member `approval`.
-        pub approval: Option<Approval>,
-        /// The member `artifacts`.
-        ///
-        /// Rules: at most 128 items.
-        pub artifacts: Option<rt::List<Artifact, 0, 128>>,
-    }
-
-    impl AgentClaims {
-        /// The value of the member `profile_version`, which fills itself in.
-        pub const PROFILE_VERSION: &'static str = "0.1.0-draft.1";
-    }
-
-    /// The schema's `#/$defs/eventType`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum EventType {
-        /// `"authorization.issued"`
-        AuthorizationIssued,
-        /// `"authorization.denied"`
-        AuthorizationDenied,
-        /// `"authorization.consumed"`
-        AuthorizationConsumed,
-        /// `"authorization.expired"`
-        AuthorizationExpired,
-        /// `"authorization.revoked"`
-        AuthorizationRevoked,
-        /// `"task.delegated"`
-        TaskDelegated,
-        /// `"task.accepted"`
-        TaskAccepted,
-        /// `"task.rejected"`
-        TaskRejected,
-        /// `"task.cancelled"`
-        TaskCancelled,
-        /// `"task.completed"`
-        TaskCompleted,
-        /// `"task.failed"`
-        TaskFailed,
-        /// `"approval.requested"`
-        ApprovalRequested,
-        /// `"approval.responded"`
-        ApprovalResponded,
-        /// `"approval.granted"`
-        ApprovalGranted,
-        /// `"approval.denied"`
-        ApprovalDenied,
-        /// `"approval.expired"`
-        ApprovalExpired,
-        /// `"approval.revoked"`
-        ApprovalRevoked,
-        /// `"tool.call_requested"`
-        ToolCallRequested,
-        /// `"tool.call_authorized"`
-        ToolCallAuthorized,
-        /// `"tool.call_denied"`
-        ToolCallDenied,
-        /// `"tool.call_accepted"`
-        ToolCallAccepted,
-        /// `"tool.call_succeeded"`
-        ToolCallSucceeded,
-        /// `"tool.call_failed"`
-        ToolCallFailed,
-        /// `"tool.task_started"`
-        ToolTaskStarted,
-        /// `"tool.task_completed"`
-        ToolTaskCompleted,
-        /// `"artifact.produced"`
-        ArtifactProduced,
-        /// `"artifact.updated"`
-        ArtifactUpdated,
-        /// `"artifact.delivered"`
-        ArtifactDelivered,
-        /// `"artifact.rejected"`
-        ArtifactRejected,
-        /// `"evidence.received"`
-        EvidenceReceived,
-        /// `"evidence.checkpointed"`
-        EvidenceCheckpointed,
-        /// `"evidence.timestamped"`
-        EvidenceTimestamped,
-        /// `"evidence.disclosed"`
-        EvidenceDisclosed,
-    }
-
-    /// The schema's `#/properties/receipt_role`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum ReceiptRole {
-        /// `"authorization"`
-        Authorization,
-        /// `"delegation"`
-        Delegation,
-        /// `"acceptance"`
-        Acceptance,
-        /// `"approval"`
-        Approval,
-        /// `"execution"`
-        Execution,
-        /// `"delivery"`
-        Delivery,
-        /// `"witness"`
-        Witness,
-    }
-
-    /// The schema's `#/$defs/actor`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Actor {
-        /// The member `id`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub id: rt::Text<1, 512>,
-        /// The member `kind`.
-        pub kind: ActorKind,
-        /// The member `role`.
-        pub role: ActorRole,
-    }
-
-    /// The schema's `#/$defs/actor/properties/kind`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum ActorKind {
-        /// `"agent"`
-        Agent,
-        /// `"human"`
-        Human,
-        /// `"service"`
-        Service,
-        /// `"tool"`
-        Tool,
-        /// `"gateway"`
-        Gateway,
-        /// `"witness"`
-        Witness,
-        /// `"unknown"`
-        Unknown,
-    }
-
-    /// The schema's `#/$defs/actor/properties/role`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum ActorRole {
-        /// `"issuer"`
-        Issuer,
-        /// `"delegator"`
-        Delegator,
-        /// `"receiver"`
-        Receiver,
-        /// `"approver"`
-        Approver,
-        /// `"requester"`
-        Requester,
-        /// `"executor"`
-        Executor,
-        /// `"delivery_service"`
-        DeliveryService,
-        /// `"witness"`
-        Witness,
-        /// `"unknown"`
-        Unknown,
-    }
-
-    /// The schema's `#/$defs/protocol`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Protocol {
-        /// The member `family`.
-        pub family: ProtocolFamily,
-        /// The member `revision`.
-        ///
-        /// Rules: 1 to 64 characters; not (one of `"latest"`, `"current"`, `"*"`).
-        pub revision: Revision,
-        /// The member `operation`.
-        ///
-        /// Rules: 1 to 256 characters.
-        pub operation: rt::Text<1, 256>,
-        /// The member `interface_id`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub interface_id: Option<rt::Text<1, 512>>,
-        /// The member `peer_id`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub peer_id: rt::Text<1, 512>,
-        /// The member `request_id`.
-        ///
-        /// Rules: 1 to 256 characters.
-        pub request_id: Option<rt::Text<1, 256>>,
-        /// The member `task_id`.
-        ///
-        /// Rules: 1 to 256 characters.
-        pub task_id: Option<rt::Text<1, 256>>,
-        /// The member `context_id`.
-        ///
-        /// Rules: 1 to 256 characters.
-        pub context_id: Option<rt::Text<1, 256>>,
-        /// The member `correlation_id`.
-        ///
-        /// Rules: 1 to 256 characters.
-        pub correlation_id: Option<rt::Text<1, 256>>,
-    }
-
-    /// The schema's `#/$defs/protocol/properties/family`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum ProtocolFamily {
-        /// `"a2a"`
-        A2a,
-        /// `"mcp"`
-        Mcp,
-        /// `"http"`
-        Http,
-        /// `"sdk"`
-        Sdk,
-        /// `"message_bus"`
-        MessageBus,
-        /// `"internal"`
-        Internal,
-        /// `"other"`
-        Other,
-    }
-
-    /// The schema's `#/$defs/protocol/properties/revision`.
-    ///
-    /// Rules: 1 to 64 characters; not (one of `"latest"`, `"current"`, `"*"`).
-    pub type Revision = rt::Text<1, 64, rule::Revision>;
-
-    /// The schema's `#/$defs/action`.
-    ///
-    /// Checked when it is read, built or written: `target_class` needs `target_commitment`;
-    /// `target_commitment` needs `target_class`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Action {
-        /// The member `class`.
-        pub class: ActionClass,
-        /// The member `name`.
-        ///
-        /// Rules: 1 to 256 characters.
-        pub name: rt::Text<1, 256>,
-        /// The member `provider_id`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub provider_id: rt::Text<1, 512>,
-        /// The member `input_commitment`.
-        pub input_commitment: Commitment,
-        /// The member `target_class`.
-        ///
-        /// Rules: 1 to 128 characters.
-        pub target_class: Option<rt::Text<1, 128>>,
-        /// The member `target_commitment`.
-        pub target_commitment: Option<Commitment>,
-        /// The member `impact`.
-        pub impact: Impact,
-        /// The member `side_effect`.
-        pub side_effect: SideEffect,
-        /// The member `digest`.
-        pub digest: Digest,
-    }
-
-    impl Action {
-        /// The value of the member `normalization`, which fills itself in.
-        pub const NORMALIZATION: &'static str = "org.govp.agent.action/JCS-0.1-draft";
-    }
-
-    /// The schema's `#/$defs/action/properties/class`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum ActionClass {
-        /// `"communicate"`
-        Communicate,
-        /// `"read"`
-        Read,
-        /// `"compute"`
-        Compute,
-        /// `"mutate"`
-        Mutate,
-        /// `"transact"`
-        Transact,
-        /// `"administer"`
-        Administer,
-        /// `"actuate"`
-        Actuate,
-        /// `"other"`
-        Other,
-    }
-
-    /// The schema's `#/$defs/commitment`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Commitment {
-        /// The member `method`.
-        pub method: CommitmentMethod,
-        /// The member `representation`.
-        pub representation: CommitmentRepresentation,
-        /// The member `value`.
-        ///
-        /// Rules: matches `^[A-Za-z0-9_-]{43}$`.
-        pub value: DigestValue,
-        /// The member `context_id`.
-        ///
-        /// Rules: 1 to 256 characters.
-        pub context_id: Option<rt::Text<1, 256>>,
-    }
-
-    /// The schema's `#/$defs/commitment/properties/method`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum CommitmentMethod {
-        /// `"sha-256"`
-        Sha256,
-        /// `"hmac-sha-256"`
-        HmacSha256,
-        /// `"salted-sha-256"`
-        SaltedSha256,
-    }
-
-    /// The schema's `#/$defs/commitment/properties/representation`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum CommitmentRepresentation {
-        /// `"JCS-RFC8785"`
-        JcsRfc8785,
-        /// `"raw-bytes"`
-        RawBytes,
-        /// `"profile-defined"`
-        ProfileDefined,
-    }
-
-    /// The schema's `#/$defs/digest/properties/value`.
-    ///
-    /// Rules: matches `^[A-Za-z0-9_-]{43}$`.
-    pub type DigestValue = rt::Matching<rule::DigestValue>;
-
-    /// The schema's `#/$defs/action/properties/impact`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum Impact {
-        /// `"low"`
-        Low,
-        /// `"moderate"`
-        Moderate,
-        /// `"high"`
-        High,
-        /// `"critical"`
-        Critical,
-    }
-
-    /// The schema's `#/$defs/action/properties/side_effect`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum SideEffect {
-        /// `"none"`
-        None,
-        /// `"read_only"`
-        ReadOnly,
-        /// `"reversible"`
-        Reversible,
-        /// `"irreversible"`
-        Irreversible,
-        /// `"unknown"`
-        Unknown,
-    }
-
-    /// The schema's `#/$defs/digest`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Digest {
-        /// The member `value`.
-        ///
-        /// Rules: matches `^[A-Za-z0-9_-]{43}$`.
-        pub value: DigestValue,
-    }
-
-    impl Digest {
-        /// The value of the member `algorithm`, which fills itself in.
-        pub const ALGORITHM: &'static str = "sha-256";
-    }
-
-    /// The schema's `#/$defs/result`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct ActionResult {
-        /// The member `status`.
-        pub status: ResultStatus,
-        /// The member `digest`.
-        pub digest: Option<Digest>,
-        /// The member `error_class`.
-        ///
-        /// Rules: 1 to 128 characters.
-        pub error_class: Option<rt::Text<1, 128>>,
-    }
-
-    /// The schema's `#/$defs/result/properties/status`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum ResultStatus {
-        /// `"not_executed"`
-        NotExecuted,
-        /// `"accepted"`
-        Accepted,
-        /// `"succeeded"`
-        Succeeded,
-        /// `"failed"`
-        Failed,
-        /// `"partially_succeeded"`
-        PartiallySucceeded,
-        /// `"unknown"`
-        Unknown,
-    }
-
-    /// The schema's `#/$defs/observation`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Observation {
-        /// The member `class`.
-        pub class: ObservationClass,
-        /// The member `capture_point`.
-        pub capture_point: CapturePoint,
-        /// The member `captured_at`.
-        ///
-        /// Rules: format `date-time`; matches `Z$`.
-        pub captured_at: Timestamp,
-        /// The member `time_assurance`.
-        pub time_assurance: TimeAssurance,
-    }
-
-    /// The schema's `#/$defs/observation/properties/class`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum ObservationClass {
-        /// `"receiver_attested"`
-        ReceiverAttested,
-        /// `"gateway_observed"`
-        GatewayObserved,
-        /// `"producer_declared"`
-        ProducerDeclared,
-        /// `"not_observed"`
-        NotObserved,
-    }
-
-    /// The schema's `#/$defs/observation/properties/capture_point`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct CapturePoint {
-        /// The member `id`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub id: rt::Text<1, 512>,
-        /// The member `role`.
-        pub role: CapturePointRole,
-    }
-
-    /// The schema's `#/$defs/observation/properties/capture_point/properties/role`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum CapturePointRole {
-        /// `"producer"`
-        Producer,
-        /// `"gateway"`
-        Gateway,
-        /// `"receiver"`
-        Receiver,
-        /// `"execution_service"`
-        ExecutionService,
-        /// `"witness"`
-        Witness,
-        /// `"unknown"`
-        Unknown,
-    }
-
-    /// The schema's `#/$defs/observation/properties/captured_at`.
-    ///
-    /// Rules: format `date-time`; matches `Z$`.
-    pub type Timestamp = rt::DateTime<rule::Timestamp>;
-
-    /// The schema's `#/$defs/observation/properties/time_assurance`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum TimeAssurance {
-        /// `"self_asserted"`
-        SelfAsserted,
-        /// `"trusted_timestamp"`
-        TrustedTimestamp,
-        /// `"checkpoint_anchored"`
-        CheckpointAnchored,
-        /// `"unknown"`
-        Unknown,
-    }
-
-    /// The schema's `#/$defs/causalLink`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct CausalLink {
-        /// The member `relation`.
-        pub relation: Relation,
-        /// The member `evidence_id`.
-        ///
-        /// Rules: format `uuid`.
-        pub evidence_id: rt::Uuid,
-        /// The member `evidence_digest`.
-        pub evidence_digest: Digest,
-        /// The member `producer_id`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub producer_id: rt::Text<1, 512>,
-    }
-
-    /// The schema's `#/$defs/causalLink/properties/relation`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum Relation {
-        /// `"authorizes"`
-        Authorizes,
-        /// `"delegates"`
-        Delegates,
-        /// `"accepts"`
-        Accepts,
-        /// `"requests_execution"`
-        RequestsExecution,
-        /// `"executes"`
-        Executes,
-        /// `"produces"`
-        Produces,
-        /// `"delivers"`
-        Delivers,
-        /// `"witnesses"`
-        Witnesses,
-        /// `"supersedes"`
-        Supersedes,
-        /// `"revokes"`
-        Revokes,
-    }
-
-    /// The schema's `#/$defs/privacy`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Privacy {
-        /// The member `mode`.
-        pub mode: PrivacyMode,
-        /// The member `disclosure_policy`.
-        ///
-        /// Rules: 1 to 256 characters.
-        pub disclosure_policy: rt::Text<1, 256>,
-        /// The member `commitments`.
-        ///
-        /// Rules: at most 64 items.
-        pub commitments: rt::List<FieldCommitment, 0, 64>,
-        /// The member `withheld_fields`.
-        ///
-        /// Rules: at most 128 items; no item twice.
-        pub withheld_fields: Option<rt::UniqueList<rt::Text<1, 128>, 0, 128>>,
-    }
-
-    /// The schema's `#/$defs/privacy/properties/mode`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum PrivacyMode {
-        /// `"minimal"`
-        Minimal,
-        /// `"balanced"`
-        Balanced,
-        /// `"forensic"`
-        Forensic,
-    }
-
-    /// The schema's `#/$defs/privacy/properties/commitments/items`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct FieldCommitment {
-        /// The member `field`.
-        ///
-        /// Rules: 1 to 128 characters.
-        pub field: rt::Text<1, 128>,
-        /// The member `sensitivity`.
-        pub sensitivity: Sensitivity,
-        /// The member `method`.
-        pub method: FieldCommitmentMethod,
-    }
-
-    /// The schema's `#/$defs/privacy/properties/commitments/items/properties/sensitivity`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum Sensitivity {
-        /// `"public"`
-        Public,
-        /// `"confidential"`
-        Confidential,
-        /// `"personal_low_entropy"`
-        PersonalLowEntropy,
-        /// `"secret"`
-        Secret,
-    }
-
-    /// The schema's `#/$defs/privacy/properties/commitments/items/properties/method`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum FieldCommitmentMethod {
-        /// `"public_digest"`
-        PublicDigest,
-        /// `"keyed_digest"`
-        KeyedDigest,
-        /// `"salted_commitment"`
-        SaltedCommitment,
-        /// `"encrypted_attachment"`
-        EncryptedAttachment,
-        /// `"omitted"`
-        Omitted,
-    }
-
-    /// The schema's `#/$defs/authorization`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Authorization {
-        /// The member `grant_id`.
-        ///
-        /// Rules: 1 to 256 characters.
-        pub grant_id: rt::Text<1, 256>,
-        /// The member `issuer_id`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub issuer_id: rt::Text<1, 512>,
-        /// The member `subject_id`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub subject_id: rt::Text<1, 512>,
-        /// The member `audience`.
-        ///
-        /// Rules: 1 to 32 items; no item twice.
-        pub audience: rt::UniqueList<rt::Text<1, 512>, 1, 32>,
-        /// The member `action_scope`.
-        ///
-        /// Rules: 1 to 8 items; no item twice.
-        pub action_scope: rt::UniqueList<ActionClass, 1, 8>,
-        /// The member `resource_scope_digest`.
-        pub resource_scope_digest: Digest,
-        /// The member `valid_from`.
-        ///
-        /// Rules: format `date-time`; matches `Z$`.
-        pub valid_from: Timestamp,
-        /// The member `valid_until`.
-        ///
-        /// Rules: format `date-time`; matches `Z$`.
-        pub valid_until: Timestamp,
-        /// The member `policy_digest`.
-        pub policy_digest: Digest,
-        /// The member `use_semantics`.
-        pub use_semantics: UseSemantics,
-        /// The member `use_limit`.
-        ///
-        /// Rules: at least 1.
-        pub use_limit: Option<rt::UInt<1>>,
-        /// The member `nonce_commitment`.
-        pub nonce_commitment: Option<Digest>,
-        /// The member `max_delegation_depth`.
-        ///
-        /// Rules: 0 to 64.
-        pub max_delegation_depth: rt::UInt<0, 64>,
-    }
-
-    /// The schema's `#/$defs/authorization/properties/use_semantics`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum UseSemantics {
-        /// `"one_time"`
-        OneTime,
-        /// `"bounded"`
-        Bounded,
-        /// `"unbounded"`
-        Unbounded,
-    }
-
-    /// The schema's `#/$defs/approval`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Approval {
-        /// The member `approver_id`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub approver_id: rt::Text<1, 512>,
-        /// The member `decision`.
-        pub decision: ApprovalDecision,
-        /// The member `purpose`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub purpose: rt::Text<1, 512>,
-        /// The member `action_digest`.
-        pub action_digest: Digest,
-        /// The member `valid_until`.
-        ///
-        /// Rules: format `date-time`; matches `Z$`.
-        pub valid_until: Timestamp,
-        /// The member `nonce_commitment`.
-        pub nonce_commitment: Digest,
-    }
-
-    /// The schema's `#/$defs/approval/properties/decision`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum ApprovalDecision {
-        /// `"responded"`
-        Responded,
-        /// `"granted"`
-        Granted,
-        /// `"denied"`
-        Denied,
-    }
-
-    /// The schema's `#/$defs/artifact`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Artifact {
-        /// The member `id`.
-        ///
-        /// Rules: 1 to 512 characters.
-        pub id: rt::Text<1, 512>,
-        /// The member `media_type`.
-        ///
-        /// Rules: 1 to 256 characters.
-        pub media_type: Option<rt::Text<1, 256>>,
-        /// The member `size`.
-        ///
-        /// Rules: at least 0.
-        pub size: Option<u64>,
-        /// The member `digest`.
-        pub digest: Digest,
-    }
-
-    /// The builders that `builder()` and `into_builder()` give.
-    pub mod builder {
-        use super::*;
-
-        /// Builds [`AgentClaims`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct AgentClaimsBuilder {
-            event_type: v1::Field<EventType>,
-            receipt_role: v1::Field<ReceiptRole>,
-            actor: v1::Field<Actor>,
-            protocol: v1::Field<Protocol>,
-            action: v1::Field<Action>,
-            result: v1::Field<ActionResult>,
-            observation: v1::Field<Observation>,
-            causal_links: v1::Field<rt::List<CausalLink, 0, 64>>,
-            privacy: v1::Field<Privacy>,
-            authorization: v1::Field<Authorization>,
-            approval: v1::Field<Approval>,
-            artifacts: v1::Field<rt::List<Artifact, 0, 128>>,
-        }
-
-        impl AgentClaimsBuilder {
-            /// Sets [`field@AgentClaims::event_type`].
-            pub fn event_type<M>(mut self, value: impl rt::IntoField<EventType, M>) -> Self {
-                self.event_type.set(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::receipt_role`].
-            pub fn receipt_role<M>(mut self, value: impl rt::IntoField<ReceiptRole, M>) -> Self {
-                self.receipt_role.set(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::actor`].
-            pub fn actor<M>(mut self, value: impl rt::IntoField<Actor, M>) -> Self {
-                self.actor.set(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::protocol`].
-            pub fn protocol<M>(mut self, value: impl rt::IntoField<Protocol, M>) -> Self {
-                self.protocol.set(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::action`].
-            pub fn action<M>(mut self, value: impl rt::IntoField<Action, M>) -> Self {
-                self.action.set(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::result`].
-            pub fn result<M>(mut self, value: impl rt::IntoField<ActionResult, M>) -> Self {
-                self.result.set(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::observation`].
-            pub fn observation<M>(mut self, value: impl rt::IntoField<Observation, M>) -> Self {
-                self.observation.set(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::causal_links`].
-            pub fn causal_links<M>(
-                mut self,
-                value: impl rt::IntoField<rt::List<CausalLink, 0, 64>, M>,
-            ) -> Self {
-                self.causal_links.set(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::privacy`].
-            pub fn privacy<M>(mut self, value: impl rt::IntoField<Privacy, M>) -> Self {
-                self.privacy.set(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::authorization`].
-            pub fn authorization<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Authorization, M>,
-            ) -> Self {
-                self.authorization.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::approval`].
-            pub fn approval<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Approval, M>,
-            ) -> Self {
-                self.approval.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@AgentClaims::artifacts`].
-            pub fn artifacts<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::List<Artifact, 0, 128>, M>,
-            ) -> Self {
-                self.artifacts.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<AgentClaims, rt::Error> {
-                v1::validated(AgentClaims {
-                    event_type: self.event_type.required("event_type")?,
-                    receipt_role: self.receipt_role.required("receipt_role")?,
-                    actor: self.actor.required("actor")?,
-                    protocol: self.protocol.required("protocol")?,
-                    action: self.action.required("action")?,
-                    result: self.result.required("result")?,
-                    observation: self.observation.required("observation")?,
-                    causal_links: self.causal_links.required("causal_links")?,
-                    privacy: self.privacy.required("privacy")?,
-                    authorization: self.authorization.optional("authorization")?,
-                    approval: self.approval.optional("approval")?,
-                    artifacts: self.artifacts.optional("artifacts")?,
-                })
-            }
-        }
-
-        impl From<AgentClaims> for AgentClaimsBuilder {
-            #[inline]
-            fn from(value: AgentClaims) -> Self {
-                Self {
-                    event_type: value.event_type.into(),
-                    receipt_role: value.receipt_role.into(),
-                    actor: value.actor.into(),
-                    protocol: value.protocol.into(),
-                    action: value.action.into(),
-                    result: value.result.into(),
-                    observation: value.observation.into(),
-                    causal_links: value.causal_links.into(),
-                    privacy: value.privacy.into(),
-                    authorization: value.authorization.into(),
-                    approval: value.approval.into(),
-                    artifacts: value.artifacts.into(),
-                }
-            }
-        }
-
-        v1::builder!(AgentClaims, AgentClaimsBuilder);
-
-        /// Builds [`Actor`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ActorBuilder {
-            id: v1::Field<rt::Text<1, 512>>,
-            kind: v1::Field<ActorKind>,
-            role: v1::Field<ActorRole>,
-        }
-
-        impl ActorBuilder {
-            /// Sets [`field@Actor::id`].
-            pub fn id<M>(mut self, value: impl rt::IntoField<rt::Text<1, 512>, M>) -> Self {
-                self.id.set(value);
-                self
-            }
-
-            /// Sets [`field@Actor::kind`].
-            pub fn kind<M>(mut self, value: impl rt::IntoField<ActorKind, M>) -> Self {
-                self.kind.set(value);
-                self
-            }
-
-            /// Sets [`field@Actor::role`].
-            pub fn role<M>(mut self, value: impl rt::IntoField<ActorRole, M>) -> Self {
-                self.role.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Actor, rt::Error> {
-                v1::validated(Actor {
-                    id: self.id.required("id")?,
-                    kind: self.kind.required("kind")?,
-                    role: self.role.required("role")?,
-                })
-            }
-        }
-
-        impl From<Actor> for ActorBuilder {
-            #[inline]
-            fn from(value: Actor) -> Self {
-                Self {
-                    id: value.id.into(),
-                    kind: value.kind.into(),
-                    role: value.role.into(),
-                }
-            }
-        }
-
-        v1::builder!(Actor, ActorBuilder);
-
-        /// Builds [`Protocol`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ProtocolBuilder {
-            family: v1::Field<ProtocolFamily>,
-            revision: v1::Field<Revision>,
-            operation: v1::Field<rt::Text<1, 256>>,
-            interface_id: v1::Field<rt::Text<1, 512>>,
-            peer_id: v1::Field<rt::Text<1, 512>>,
-            request_id: v1::Field<rt::Text<1, 256>>,
-            task_id: v1::Field<rt::Text<1, 256>>,
-            context_id: v1::Field<rt::Text<1, 256>>,
-            correlation_id: v1::Field<rt::Text<1, 256>>,
-        }
-
-        impl ProtocolBuilder {
-            /// Sets [`field@Protocol::family`].
-            pub fn family<M>(mut self, value: impl rt::IntoField<ProtocolFamily, M>) -> Self {
-                self.family.set(value);
-                self
-            }
-
-            /// Sets [`field@Protocol::revision`].
-            pub fn revision<M>(mut self, value: impl rt::IntoField<Revision, M>) -> Self {
-                self.revision.set(value);
-                self
-            }
-
-            /// Sets [`field@Protocol::operation`].
-            pub fn operation<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<1, 256>, M>,
-            ) -> Self {
-                self.operation.set(value);
-                self
-            }
-
-            /// Sets [`field@Protocol::interface_id`].
-            pub fn interface_id<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<1, 512>, M>,
-            ) -> Self {
-                self.interface_id.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Protocol::peer_id`].
-            pub fn peer_id<M>(mut self, value: impl rt::IntoField<rt::Text<1, 512>, M>) -> Self {
-                self.peer_id.set(value);
-                self
-            }
-
-            /// Sets [`field@Protocol::request_id`].
-            pub fn request_id<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<1, 256>, M>,
-            ) -> Self {
-                self.request_id.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Protocol::task_id`].
-            pub fn task_id<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<1, 256>, M>,
-            ) -> Self {
-                self.task_id.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Protocol::context_id`].
-            pub fn context_id<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<1, 256>, M>,
-            ) -> Self {
-                self.context_id.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Protocol::correlation_id`].
-            pub fn correlation_id<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<1, 256>, M>,
-            ) -> Self {
-                self.correlation_id.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Protocol, rt::Error> {
-                v1::validated(Protocol {
-                    family: self.family.required("family")?,
-                    revision: self.revision.required("revision")?,
-                    operation: self.operation.required("operation")?,
-                    interface_id: self.interface_id.optional("interface_id")?,
-                    peer_id: self.peer_id.required("peer_id")?,
-                    request_id: self.request_id.optional("request_id")?,
-                    task_id: self.task_id.optional("task_id")?,
-                    context_id: self.context_id.optional("context_id")?,
-                    correlation_id: self.correlation_id.optional("correlation_id")?,
-                })
-            }
-        }
-
-        impl From<Protocol> for ProtocolBuilder {
-            #[inline]
-            fn from(value: Protocol) -> Self {
-                Self {
-                    family: value.family.into(),
-                    revision: value.revision.into(),
-                    operation: value.operation.into(),
-                    interface_id: value.interface_id.into(),
-                    peer_id: value.peer_id.into(),
-                    request_id: value.request_id.into(),
-                    task_id: value.task_id.into(),
-                    context_id: value.context_id.into(),
-                    correlation_id: value.correlation_id.into(),
-                }
-            }
-        }
-
-        v1::builder!(Protocol, ProtocolBuilder);
-
-        /// Builds [`Action`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ActionBuilder {
-            class: v1::Field<ActionClass>,
-            name: v1::Field<rt::Text<1, 256>>,
-            provider_id: v1::Field<rt::Text<1, 512>>,
-            input_commitment: v1::Field<Commitment>,
-            target_class: v1::Field<rt::Text<1, 128>>,
-            target_commitment: v1::Field<Commitment>,
-            impact: v1::Field<Impact>,
-            side_effect: v1::Field<SideEffect>,
-            digest: v1::Field<Digest>,
-        }
-
-        impl ActionBuilder {
-            /// Sets [`field@Action::class`].
-            pub fn class<M>(mut self, value: impl rt::IntoField<ActionClass, M>) -> Self {
-                self.class.set(value);
-                self
-            }
-
-            /// Sets [`field@Action::name`].
-            pub fn name<M>(mut self, value: impl rt::IntoField<rt::Text<1, 256>, M>) -> Self {
-                self.name.set(value);
-                self
-            }
-
-            /// Sets [`field@Action::provider_id`].
-            pub fn provider_id<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<1, 512>, M>,
-            ) -> Self {
-                self.provider_id.set(value);
-                self
-            }
-
-            /// Sets [`field@Action::input_commitment`].
-            pub fn input_commitment<M>(
-                mut self,
-                value: impl rt::IntoField<Commitment, M>,
-            ) -> Self {
-                self.input_commitment.set(value);
-                self
-            }
-
-            /// Sets [`field@Action::target_class`].
-            pub fn target_class<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<1, 128>, M>,
-            ) -> Self {
-                self.target_class.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Action::target_commitment`].
-            pub fn target_commitment<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Commitment, M>,
-            ) -> Self {
-                self.target_commitment.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Action::impact`].
-            pub fn impact<M>(mut self, value: impl rt::IntoField<Impact, M>) -> Self {
-                self.impact.set(value);
-                self
-            }
-
-            /// Sets [`field@Action::side_effect`].
-            pub fn side_effect<M>(mut self, value: impl rt::IntoField<SideEffect, M>) -> Self {
-                self.side_effect.set(value);
-                self
-            }
-
-            /// Sets [`field@Action::digest`].
-            pub fn digest<M>(mut self, value: impl rt::IntoField<Digest, M>) -> Self {
-                self.digest.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Action, rt::Error> {
-                v1::validated(Action {
-                    class: self.class.required("class")?,
-                    name: self.name.required("name")?,
-                    provider_id: self.provider_id.required("provider_id")?,
-                    input_commitment: self.input_commitment.required("input_commitment")?,
-                    target_class: self.target_class.optional("target_class")?,
-                    target_commitment: self.target_commitment.optional("target_commitment")?,
-                    impact: self.impact.required("impact")?,
-                    side_effect: self.side_effect.required("side_effect")?,
-                    digest: self.digest.required("digest")?,
-                })
-            }
-        }
-
-        impl From<Action> for ActionBuilder {
-            #[inline]
-            fn from(value: Action) -> Self {
-                Self {
-                    class: value.class.into(),
-                    name: value.name.into(),
-                    provider_id: value.provider_id.into(),
-                    input_commitment: value.input_commitment.into(),
-                    target_class: value.target_class.into(),
-                    target_commitment: value.target_commitment.into(),
-                    impact: value.impact.into(),
-                    side_effect: value.side_effect.into(),
-                    digest: value.digest.into(),
-                }
-            }
-        }
-
-        v1::builder!(Action, ActionBuilder);
-
-        /// Builds [`Commitment`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct CommitmentBuilder {
-            method: v1::Field<CommitmentMethod>,
-            representation: v1::Field<CommitmentRepresentation>,
-            value: v1::Field<DigestValue>,
-            context_id: v1::Field<rt::Text<1, 256>>,
-        }
-
-        impl CommitmentBuilder {
-            /// Sets [`field@Commitment::method`].
-            pub fn method<M>(mut self, value: impl rt::IntoField<CommitmentMethod, M>) -> Self {
-                self.method.set(value);
-                self
-            }
-
-            /// Sets [`field@Commitment::representation`].
-            pub fn representation<M>(
-                mut self,
-                value: impl rt::IntoField<CommitmentRepresentation, M>,
-            ) -> Self {
-                self.representation.set(value);
-                self
-            }
-
-            /// Sets [`field@Commitment::value`].
-            pub fn value<M>(mut self, value: impl rt::IntoField<DigestValue, M>) -> Self {
-                self.value.set(value);
-                self
-            }
-
-            /// Sets [`field@Commitment::context_id`].
-            pub fn context_id<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<1, 256>, M>,
-            ) -> Self {
-                self.context_id.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Commitment, rt::Error> {
-                v1::validated(Commitment {
-                    method: self.method.required("method")?,
-                    representation: self.representation.required("representation")?,
-                    value: self.value.required("value")?,
-                    context_id: self.context_id.optional("context_id")?,
-                })
-            }
-        }
-
-        impl From<Commitment> for CommitmentBuilder {
-            #[inline]
-            fn from(value: Commitment) -> Self {
-                Self {
-                    method: value.method.into(),
-                    representation: value.representation.into(),
-                    value: value.value.into(),
-                    context_id: value.context_id.into(),
-                }
-            }
-        }
-
-        v1::builder!(Commitment, CommitmentBuilder);
-
-        /// Builds [`Digest`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct DigestBuilder {
-            value: v1::Field<DigestValue>,
-        }
-
-        impl DigestBuilder {
-            /// Sets [`field@Digest::value`].
-            pub fn value<M>(mut self, value: impl rt::IntoField<DigestValue, M>) -> Self {
-                self.value.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Digest, rt::Error> {
-                v1::validated(Digest {
-                    value: self.value.required("value")?,
-                })
-            }
-        }
-
-        impl From<Digest> for DigestBuilder {
-            #[inline]
-            fn from(value: Digest) -> Self {
-                Self { value: value.value.into() }
-            }
-        }
-
-        v1::builder!(Digest, DigestBuilder);
-
-        /// Builds [`ActionResult`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ActionResultBuilder {
-            status: v1::Field<ResultStatus>,
-            digest: v1::Field<Digest>,
-            error_class: v1::Field<rt::Text<1, 128>>,
-        }
-
-        impl ActionResultBuilder {
-            /// Sets [`field@ActionResult::status`].
-            pub fn status<M>(mut self, value: impl rt::IntoField<ResultStatus, M>) -> Self {
-                self.status.set(value);
-                self
-            }
-
-            /// Sets [`field@ActionResult::digest`].
-            pub fn digest<M>(mut self, value: impl rt::IntoOptionalField<Digest, M>) -> Self {
-                self.digest.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@ActionResult::error_class`].
-            pub fn error_class<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<1, 128>, M>,
-            ) -> Self {
-                self.error_class.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<ActionResult, rt::Error> {
-                v1::validated(ActionResult {
-                    status: self.status.required("status")?,
-                    digest: self.digest.optional("digest")?,
-                    error_class: self.error_class.optional("error_class")?,
-                })
-            }
-        }
-
-        impl From<ActionResult> for ActionResultBuilder {
-            #[inline]
-            fn from(value: ActionResult) -> Self {
-                Self {
-                    status: value.status.into(),
-                    digest: value.digest.into(),
-                    error_class: value.error_class.into(),
-                }
-            }
-        }
-
-        v1::builder!(ActionResult, ActionResultBuilder);
-
-        /// Builds [`Observation`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ObservationBuilder {
-            class: v1::Field<ObservationClass>,
-            capture_point: v1::Field<CapturePoint>,
-            captured_at: v1::Field<Timestamp>,
-            time_assurance: v1::Field<TimeAssurance>,
-        }
-
-        impl ObservationBuilder {
-            /// Sets [`field@Observation::class`].
-            pub fn class<M>(mut self, value: impl rt::IntoField<ObservationClass, M>) -> Self {
-                self.class.set(value);
-                self
-            }
-
-            /// Sets [`field@Observation::capture_point`].
-            pub fn capture_point<M>(
-                mut self,
-                value: impl rt::IntoField<CapturePoint, M>,
-            ) -> Self {
-                self.capture_point.set(value);
-                self
-            }
-
-            /// Sets [`field@Observation::captured_at`].
-            pub fn captured_at<M>(mut self, value: impl rt::IntoField<Timestamp, M>) -> Self {
-                self.captured_at.set(value);
-                self
-            }
-
-            /// Sets [`field@Observation::time_assurance`].
-            pub fn time_assurance<M>(
-                mut self,
-                value: impl rt::IntoField<TimeAssurance, M>,
-            ) -> Self {
-                self.time_assurance.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Observation, rt::Error> {
-                v1::validated(Observation {
-                    class: self.class.required("class")?,
-                    capture_point: self.capture_point.required("capture_point")?,
-                    captured_at: self.captured_at.required("captured_at")?,
-                    time_assurance: self.time_assurance.required("time_assurance")?,
-                })
-            }
-        }
-
-        impl From<Observation> for ObservationBuilder {
-            #[inline]
-            fn from(value: Observation) -> Self {
-                Self {
-                    class: value.class.into(),
-                    capture_point: value.capture_point.into(),
-                    captured_at: value.captured_at.into(),
-                    time_assurance: value.time_assurance.into(),
-                }
-            }
-        }
-
-        v1::builder!(Observation, ObservationBuilder);
-
-        /// Builds [`CapturePoint`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct CapturePointBuilder {
-            id: v1::Field<rt::Text<1, 512>>,
-            role: v1::Field<CapturePointRole>,
-        }
-
-        impl CapturePointBuilder {
-            /// Sets [`field@CapturePoint::id`].
-            pub fn id<M>(mut self, value: impl rt::IntoField<rt::Text<1, 512>, M>) -> Self {
-                self.id.set(value);
-                self
-            }
-
-            /// Sets [`field@CapturePoint::role`].
-            pub fn role<M>(mut self, value: impl rt::IntoField<CapturePointRole, M>) -> Self {
-                self.role.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<CapturePoint, rt::Error> {
-                v1::validated(CapturePoint {
-                    id: self.id.required("id")?,
-                    role: self.role.required("role")?,
-                })
-            }
-        }
-
-        impl From<CapturePoint> for CapturePointBuilder {
-            #[inline]
-            fn from(value: CapturePoint) -> Self {
-                Self {
-                    id: value.id.into(),
-                    role: value.role.into(),
-                }
-            }
-        }
-
-        v1::builder!(CapturePoint, CapturePointBuilder);
-
-        /// Builds [`CausalLink`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct CausalLinkBuilder {
-            relation: v1::Field<Relation>,
-            evidence_id: v1::Field<rt::Uuid>,
-            evidence_digest: v1::Field<Digest>,
-            producer_id: v1::Field<rt::Text<1, 512>>,
-        }
-
-        impl CausalLinkBuilder {
-            /// Sets [`field@CausalLink::relation`].
-            pub fn relation<M>(mut self, value: impl rt::IntoField<Relation, M>) -> Self {
-                self.relation.set(value);
-                self
-            }
-
-            /// Sets [`field@CausalLink::evidence_id`].
-            pub fn evidence_id<M>(mut self, value: impl rt::IntoField<rt::Uuid, M>) -> Self {
-                self.evidence_id.set(value);
-                self
-            }
-
-            /// Sets [`field@CausalLink::evidence_digest`].
-            pub fn evidence_digest<M>(mut self, value: impl rt::IntoField<Digest, M>) -> Self {
-                self.evidence_digest.set(value);
-                self
-            }
-
-            /// Sets [`field@CausalLink::producer_id`].
-            pub fn producer_id<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<1, 512>, M>,
-            ) -> Self {
-                self.producer_id.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<CausalLink, rt::Error> {
-                v1::validated(CausalLink {
-                    relation: self.relation.required("relation")?,
-                    evidence_id: self.evidence_id.required("evidence_id")?,
-                    evidence_digest: self.evidence_digest.required("evidence_digest")?,
-                    producer_id: self.producer_id.required("producer_id")?,
-                })
-            }
-        }
-
-        impl From<CausalLink> for CausalLinkBuilder {
-            #[inline]
-            fn from(value: CausalLink) -> Self {
-                Self {
-                    relation: value.relation.into(),
-                    evidence_id: value.evidence_id.into(),
-                    evidence_digest: value.evidence_digest.into(),
-                    producer_id: value.producer_id.into(),
-                }
-            }
-        }
-
-        v1::builder!(CausalLink, CausalLinkBuilder);
-
-        /// Builds [`Privacy`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct PrivacyBuilder {
-            mode: v1::Field<PrivacyMode>,
-            disclosure_policy: v1::Field<rt::Text<1, 256>>,
-            commitments: v1::Field<rt::List<FieldCommitment, 0, 64>>,
-            withheld_fields: v1::Field<rt::UniqueList<rt::Text<1, 128>, 0, 128>>,
-        }
-
-        impl PrivacyBuilder {
-            /// Sets [`field@Privacy::mode`].
-            pub fn mode<M>(mut self, value: impl rt::IntoField<PrivacyMode, M>) -> Self {
-                self.mode.set(value);
-                self
-            }
-
-            /// Sets [`field@Privacy::disclosure_policy`].
-            pub fn disclosure_policy<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<1, 256>, M>,
-            ) -> Self {
-                self.disclosure_policy.set(value);
-                self
-            }
-
-            /// Sets [`field@Privacy::commitments`].
-            pub fn commitments<M>(
-                mut self,
-                value: impl rt::IntoField<rt::List<FieldCommitment, 0, 64>, M>,
-            ) -> Self {
-                self.commitments.set(value);
-                self
-            }
-
-            /// Sets [`field@Privacy::withheld_fields`].
-            pub fn withheld_fields<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::UniqueList<rt::Text<1, 128>, 0, 128>, M>,
-            ) -> Self {
-                self.withheld_fields.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Privacy, rt::Error> {
-                v1::validated(Privacy {
-                    mode: self.mode.required("mode")?,
-                    disclosure_policy: self.disclosure_policy.required("disclosure_policy")?,
-                    commitments: self.commitments.required("commitments")?,
-                    withheld_fields: self.withheld_fields.optional("withheld_fields")?,
-                })
-            }
-        }
-
-        impl From<Privacy> for PrivacyBuilder {
-            #[inline]
-            fn from(value: Privacy) -> Self {
-                Self {
-                    mode: value.mode.into(),
-                    disclosure_policy: value.disclosure_policy.into(),
-                    commitments: value.commitments.into(),
-                    withheld_fields: value.withheld_fields.into(),
-                }
-            }
-        }
-
-        v1::builder!(Privacy, PrivacyBuilder);
-
-        /// Builds [`FieldCommitment`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct FieldCommitmentBuilder {
-            field: v1::Field<rt::Text<1, 128>>,
-            sensitivity: v1::Field<Sensitivity>,
-            method: v1::Field<FieldCommitmentMethod>,
-        }
-
-        impl FieldCommitmentBuilder {
-            /// Sets [`field@FieldCommitment::field`].
-            pub fn field<M>(mut self, value: impl rt::IntoField<rt::Text<1, 128>, M>) -> Self {
-                self.field.set(value);
-                self
-            }
-
-            /// Sets [`field@FieldCommitment::sensitivity`].
-            pub fn sensitivity<M>(mut self, value: impl rt::IntoField<Sensitivity, M>) -> Self {
-                self.sensitivity.set(value);
-                self
-            }
-
-            /// Sets [`field@FieldCommitment::method`].
-            pub fn method<M>(
-                mut self,
-                value: impl rt::IntoField<FieldCommitmentMethod, M>,
-            ) -> Self {
-                self.method.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<FieldCommitment, rt::Error> {
-                v1::validated(FieldCommitment {
-                    field: self.field.required("field")?,
-                    sensitivity: self.sensitivity.required("sensitivity")?,
-                    method: self.method.required("method")?,
-                })
-            }
-        }
-
-        impl From<FieldCommitment> for FieldCommitmentBuilder {
-            #[inline]
-            fn from(value: FieldCommitment) -> Self {
-                Self {
-                    field: value.field.into(),
-                    sensitivity: value.sensitivity.into(),
-                    method: value.method.into(),
-                }
-            }
-        }
-
-        v1::builder!(FieldCommitment, FieldCommitmentBuilder);
-
-        /// Builds [`Authorization`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct AuthorizationBuilder {
-            grant_id: v1::Field<rt::Text<1, 256>>,
-            issuer_id: v1::Field<rt::Text<1, 512>>,
-            subject_id: v1::Field<rt::Text<1, 512>>,
-            audience: v1::Field<rt::UniqueList<rt::Text<1, 512>, 1, 32>>,
-            action_scope: v1::Field<rt::UniqueList<ActionClass, 1, 8>>,
-            resource_scope_digest: v1::Field<Digest>,
-            valid_from: v1::Field<Timestamp>,
-            valid_until: v1::Field<Timestamp>,
-            policy_digest: v1::Field<Digest>,
-            use_semantics: v1::Field<UseSemantics>,
-            use_limit: v1::Field<rt::UInt<1>>,
-            nonce_commitment: v1::Field<Digest>,
-            max_delegation_depth: v1::Field<rt::UInt<0, 64>>,
-        }
-
-        impl AuthorizationBuilder {
-            /// Sets [`field@Authorization::grant_id`].
-            pub fn grant_id<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<1, 256>, M>,
-            ) -> Self {
-                self.grant_id.set(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::issuer_id`].
-            pub fn issuer_id<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<1, 512>, M>,
-            ) -> Self {
-                self.issuer_id.set(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::subject_id`].
-            pub fn subject_id<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<1, 512>, M>,
-            ) -> Self {
-                self.subject_id.set(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::audience`].
-            pub fn audience<M>(
-                mut self,
-                value: impl rt::IntoField<rt::UniqueList<rt::Text<1, 512>, 1, 32>, M>,
-            ) -> Self {
-                self.audience.set(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::action_scope`].
-            pub fn action_scope<M>(
-                mut self,
-                value: impl rt::IntoField<rt::UniqueList<ActionClass, 1, 8>, M>,
-            ) -> Self {
-                self.action_scope.set(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::resource_scope_digest`].
-            pub fn resource_scope_digest<M>(
-                mut self,
-                value: impl rt::IntoField<Digest, M>,
-            ) -> Self {
-                self.resource_scope_digest.set(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::valid_from`].
-            pub fn valid_from<M>(mut self, value: impl rt::IntoField<Timestamp, M>) -> Self {
-                self.valid_from.set(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::valid_until`].
-            pub fn valid_until<M>(mut self, value: impl rt::IntoField<Timestamp, M>) -> Self {
-                self.valid_until.set(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::policy_digest`].
-            pub fn policy_digest<M>(mut self, value: impl rt::IntoField<Digest, M>) -> Self {
-                self.policy_digest.set(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::use_semantics`].
-            pub fn use_semantics<M>(
-                mut self,
-                value: impl rt::IntoField<UseSemantics, M>,
-            ) -> Self {
-                self.use_semantics.set(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::use_limit`].
-            pub fn use_limit<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::UInt<1>, M>,
-            ) -> Self {
-                self.use_limit.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::nonce_commitment`].
-            pub fn nonce_commitment<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Digest, M>,
-            ) -> Self {
-                self.nonce_commitment.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Authorization::max_delegation_depth`].
-            pub fn max_delegation_depth<M>(
-                mut self,
-                value: impl rt::IntoField<rt::UInt<0, 64>, M>,
-            ) -> Self {
-                self.max_delegation_depth.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Authorization, rt::Error> {
-                v1::validated(Authorization {
-                    grant_id: self.grant_id.required("grant_id")?,
-                    issuer_id: self.issuer_id.required("issuer_id")?,
-                    subject_id: self.subject_id.required("subject_id")?,
-                    audience: self.audience.required("audience")?,
-                    action_scope: self.action_scope.required("action_scope")?,
-                    resource_scope_digest: self
-                        .resource_scope_digest
-                        .required("resource_scope_digest")?,
-                    valid_from: self.valid_from.required("valid_from")?,
-                    valid_until: self.valid_until.required("valid_until")?,
-                    policy_digest: self.policy_digest.required("policy_digest")?,
-                    use_semantics: self.use_semantics.required("use_semantics")?,
-                    use_limit: self.use_limit.optional("use_limit")?,
-                    nonce_commitment: self.nonce_commitment.optional("nonce_commitment")?,
-                    max_delegation_depth: self
-                        .max_delegation_depth
-                        .required("max_delegation_depth")?,
-                })
-            }
-        }
-
-        impl From<Authorization> for AuthorizationBuilder {
-            #[inline]
-            fn from(value: Authorization) -> Self {
-                Self {
-                    grant_id: value.grant_id.into(),
-                    issuer_id: value.issuer_id.into(),
-                    subject_id: value.subject_id.into(),
-                    audience: value.audience.into(),
-                    action_scope: value.action_scope.into(),
-                    resource_scope_digest: value.resource_scope_digest.into(),
-                    valid_from: value.valid_from.into(),
-                    valid_until: value.valid_until.into(),
-                    policy_digest: value.policy_digest.into(),
-                    use_semantics: value.use_semantics.into(),
-                    use_limit: value.use_limit.into(),
-                    nonce_commitment: value.nonce_commitment.into(),
-                    max_delegation_depth: value.max_delegation_depth.into(),
-                }
-            }
-        }
-
-        v1::builder!(Authorization, AuthorizationBuilder);
-
-        /// Builds [`Approval`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ApprovalBuilder {
-            approver_id: v1::Field<rt::Text<1, 512>>,
-            decision: v1::Field<ApprovalDecision>,
-            purpose: v1::Field<rt::Text<1, 512>>,
-            action_digest: v1::Field<Digest>,
-            valid_until: v1::Field<Timestamp>,
-            nonce_commitment: v1::Field<Digest>,
-        }
-
-        impl ApprovalBuilder {
-            /// Sets [`field@Approval::approver_id`].
-            pub fn approver_id<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<1, 512>, M>,
-            ) -> Self {
-                self.approver_id.set(value);
-                self
-            }
-
-            /// Sets [`field@Approval::decision`].
-            pub fn decision<M>(
-                mut self,
-                value: impl rt::IntoField<ApprovalDecision, M>,
-            ) -> Self {
-                self.decision.set(value);
-                self
-            }
-
-            /// Sets [`field@Approval::purpose`].
-            pub fn purpose<M>(mut self, value: impl rt::IntoField<rt::Text<1, 512>, M>) -> Self {
-                self.purpose.set(value);
-                self
-            }
-
-            /// Sets [`field@Approval::action_digest`].
-            pub fn action_digest<M>(mut self, value: impl rt::IntoField<Digest, M>) -> Self {
-                self.action_digest.set(value);
-                self
-            }
-
-            /// Sets [`field@Approval::valid_until`].
-            pub fn valid_until<M>(mut self, value: impl rt::IntoField<Timestamp, M>) -> Self {
-                self.valid_until.set(value);
-                self
-            }
-
-            /// Sets [`field@Approval::nonce_commitment`].
-            pub fn nonce_commitment<M>(mut self, value: impl rt::IntoField<Digest, M>) -> Self {
-                self.nonce_commitment.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Approval, rt::Error> {
-                v1::validated(Approval {
-                    approver_id: self.approver_id.required("approver_id")?,
-                    decision: self.decision.required("decision")?,
-                    purpose: self.purpose.required("purpose")?,
-                    action_digest: self.action_digest.required("action_digest")?,
-                    valid_until: self.valid_until.required("valid_until")?,
-                    nonce_commitment: self.nonce_commitment.required("nonce_commitment")?,
-                })
-            }
-        }
-
-        impl From<Approval> for ApprovalBuilder {
-            #[inline]
-            fn from(value: Approval) -> Self {
-                Self {
-                    approver_id: value.approver_id.into(),
-                    decision: value.decision.into(),
-                    purpose: value.purpose.into(),
-                    action_digest: value.action_digest.into(),
-                    valid_until: value.valid_until.into(),
-                    nonce_commitment: value.nonce_commitment.into(),
-                }
-            }
-        }
-
-        v1::builder!(Approval, ApprovalBuilder);
-
-        /// Builds [`Artifact`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ArtifactBuilder {
-            id: v1::Field<rt::Text<1, 512>>,
-            media_type: v1::Field<rt::Text<1, 256>>,
-            size: v1::Field<u64>,
-            digest: v1::Field<Digest>,
-        }
-
-        impl ArtifactBuilder {
-            /// Sets [`field@Artifact::id`].
-            pub fn id<M>(mut self, value: impl rt::IntoField<rt::Text<1, 512>, M>) -> Self {
-                self.id.set(value);
-                self
-            }
-
-            /// Sets [`field@Artifact::media_type`].
-            pub fn media_type<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<1, 256>, M>,
-            ) -> Self {
-                self.media_type.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Artifact::size`].
-            pub fn size<M>(mut self, value: impl rt::IntoOptionalField<u64, M>) -> Self {
-                self.size.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Artifact::digest`].
-            pub fn digest<M>(mut self, value: impl rt::IntoField<Digest, M>) -> Self {
-                self.digest.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Artifact, rt::Error> {
-                v1::validated(Artifact {
-                    id: self.id.required("id")?,
-                    media_type: self.media_type.optional("media_type")?,
-                    size: self.size.optional("size")?,
-                    digest: self.digest.required("digest")?,
-                })
-            }
-        }
-
-        impl From<Artifact> for ArtifactBuilder {
-            #[inline]
-            fn from(value: Artifact) -> Self {
-                Self {
-                    id: value.id.into(),
-                    media_type: value.media_type.into(),
-                    size: value.size.into(),
-                    digest: value.digest.into(),
-                }
-            }
-        }
-
-        v1::builder!(Artifact, ArtifactBuilder);
-    }
-
-    /// Markers that carry the rules of this module's aliases.
-    pub mod rule {
-        /// The rules of [`super::Revision`].
-        #[derive(Debug)]
-        pub enum Revision {}
-
-        /// The rules of [`super::DigestValue`].
-        #[derive(Debug)]
-        pub enum DigestValue {}
-
-        /// The rules of [`super::Timestamp`].
-        #[derive(Debug)]
-        pub enum Timestamp {}
-    }
-
-    impl v1::Record for AgentClaims {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut profile_version = None;
-            let mut event_type = None;
-            let mut receipt_role = None;
-            let mut actor = None;
-            let mut protocol = None;
-            let mut action = None;
-            let mut result = None;
-            let mut observation = None;
-            let mut causal_links = None;
-            let mut privacy = None;
-            let mut authorization = None;
-            let mut approval = None;
-            let mut artifacts = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "profile_version" => {
-                        map.constant(
-                            &mut profile_version,
-                            &v1::Literal::Str(Self::PROFILE_VERSION),
-                        )?
-                    }
-                    "event_type" => map.fill(&mut event_type)?,
-                    "receipt_role" => map.fill(&mut receipt_role)?,
-                    "actor" => map.fill(&mut actor)?,
-                    "protocol" => map.fill(&mut protocol)?,
-                    "action" => map.fill(&mut action)?,
-                    "result" => map.fill(&mut result)?,
-                    "observation" => map.fill(&mut observation)?,
-                    "causal_links" => map.fill(&mut causal_links)?,
-                    "privacy" => map.fill(&mut privacy)?,
-                    "authorization" => map.fill(&mut authorization)?,
-                    "approval" => map.fill(&mut approval)?,
-                    "artifacts" => map.fill(&mut artifacts)?,
-                    _ => map.refuse()?,
-                }
-            }
-            v1::required(profile_version, "profile_version")?;
-            Ok(Self {
-                event_type: v1::required(event_type, "event_type")?,
-                receipt_role: v1::required(receipt_role, "receipt_role")?,
-                actor: v1::required(actor, "actor")?,
-                protocol: v1::required(protocol, "protocol")?,
-                action: v1::required(action, "action")?,
-                result: v1::required(result, "result")?,
-                observation: v1::required(observation, "observation")?,
-                causal_links: v1::required(causal_links, "causal_links")?,
-                privacy: v1::required(privacy, "privacy")?,
-                authorization,
-                approval,
-                artifacts,
-            })
-        }
-    }
-
-    impl v1::Object for AgentClaims {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("profile_version", &Self::PROFILE_VERSION)?;
-            out.member("event_type", &self.event_type)?;
-            out.member("receipt_role", &self.receipt_role)?;
-            out.member("actor", &self.actor)?;
-            out.member("protocol", &self.protocol)?;
-            out.member("action", &self.action)?;
-            out.member("result", &self.result)?;
-            out.member("observation", &self.observation)?;
-            out.member("causal_links", &self.causal_links)?;
-            out.member("privacy", &self.privacy)?;
-            out.optional("authorization", &self.authorization)?;
-            out.optional("approval", &self.approval)?;
-            out.optional("artifacts", &self.artifacts)
-        }
-    }
-
-    v1::record!(AgentClaims);
-
-    impl v1::Words for EventType {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::AuthorizationIssued, "authorization.issued"),
-            (Self::AuthorizationDenied, "authorization.denied"),
-            (Self::AuthorizationConsumed, "authorization.consumed"),
-            (Self::AuthorizationExpired, "authorization.expired"),
-            (Self::AuthorizationRevoked, "authorization.revoked"),
-            (Self::TaskDelegated, "task.delegated"),
-            (Self::TaskAccepted, "task.accepted"),
-            (Self::TaskRejected, "task.rejected"),
-            (Self::TaskCancelled, "task.cancelled"),
-            (Self::TaskCompleted, "task.completed"),
-            (Self::TaskFailed, "task.failed"),
-            (Self::ApprovalRequested, "approval.requested"),
-            (Self::ApprovalResponded, "approval.responded"),
-            (Self::ApprovalGranted, "approval.granted"),
-            (Self::ApprovalDenied, "approval.denied"),
-            (Self::ApprovalExpired, "approval.expired"),
-            (Self::ApprovalRevoked, "approval.revoked"),
-            (Self::ToolCallRequested, "tool.call_requested"),
-            (Self::ToolCallAuthorized, "tool.call_authorized"),
-            (Self::ToolCallDenied, "tool.call_denied"),
-            (Self::ToolCallAccepted, "tool.call_accepted"),
-            (Self::ToolCallSucceeded, "tool.call_succeeded"),
-            (Self::ToolCallFailed, "tool.call_failed"),
-            (Self::ToolTaskStarted, "tool.task_started"),
-            (Self::ToolTaskCompleted, "tool.task_completed"),
-            (Self::ArtifactProduced, "artifact.produced"),
-            (Self::ArtifactUpdated, "artifact.updated"),
-            (Self::ArtifactDelivered, "artifact.delivered"),
-            (Self::ArtifactRejected, "artifact.rejected"),
-            (Self::EvidenceReceived, "evidence.received"),
-            (Self::EvidenceCheckpointed, "evidence.checkpointed"),
-            (Self::EvidenceTimestamped, "evidence.timestamped"),
-            (Self::EvidenceDisclosed, "evidence.disclosed"),
-        ];
-    }
-
-    v1::words!(EventType);
-
-    impl v1::Words for ReceiptRole {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Authorization, "authorization"),
-            (Self::Delegation, "delegation"),
-            (Self::Acceptance, "acceptance"),
-            (Self::Approval, "approval"),
-            (Self::Execution, "execution"),
-            (Self::Delivery, "delivery"),
-            (Self::Witness, "witness"),
-        ];
-    }
-
-    v1::words!(ReceiptRole);
-
-    impl v1::Record for Actor {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut id = None;
-            let mut kind = None;
-            let mut role = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "id" => map.fill(&mut id)?,
-                    "kind" => map.fill(&mut kind)?,
-                    "role" => map.fill(&mut role)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                id: v1::required(id, "id")?,
-                kind: v1::required(kind, "kind")?,
-                role: v1::required(role, "role")?,
-            })
-        }
-    }
-
-    impl v1::Object for Actor {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("id", &self.id)?;
-            out.member("kind", &self.kind)?;
-            out.member("role", &self.role)
-        }
-    }
-
-    v1::record!(Actor);
-
-    impl v1::Words for ActorKind {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Agent, "agent"),
-            (Self::Human, "human"),
-            (Self::Service, "service"),
-            (Self::Tool, "tool"),
-            (Self::Gateway, "gateway"),
-            (Self::Witness, "witness"),
-            (Self::Unknown, "unknown"),
-        ];
-    }
-
-    v1::words!(ActorKind);
-
-    impl v1::Words for ActorRole {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Issuer, "issuer"),
-            (Self::Delegator, "delegator"),
-            (Self::Receiver, "receiver"),
-            (Self::Approver, "approver"),
-            (Self::Requester, "requester"),
-            (Self::Executor, "executor"),
-            (Self::DeliveryService, "delivery_service"),
-            (Self::Witness, "witness"),
-            (Self::Unknown, "unknown"),
-        ];
-    }
-
-    v1::words!(ActorRole);
-
-    impl v1::Record for Protocol {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut family = None;
-            let mut revision = None;
-            let mut operation = None;
-            let mut interface_id = None;
-            let mut peer_id = None;
-            let mut request_id = None;
-            let mut task_id = None;
-            let mut context_id = None;
-            let mut correlation_id = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "family" => map.fill(&mut family)?,
-                    "revision" => map.fill(&mut revision)?,
-                    "operation" => map.fill(&mut operation)?,
-                    "interface_id" => map.fill(&mut interface_id)?,
-                    "peer_id" => map.fill(&mut peer_id)?,
-                    "request_id" => map.fill(&mut request_id)?,
-                    "task_id" => map.fill(&mut task_id)?,
-                    "context_id" => map.fill(&mut context_id)?,
-                    "correlation_id" => map.fill(&mut correlation_id)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                family: v1::required(family, "family")?,
-                revision: v1::required(revision, "revision")?,
-                operation: v1::required(operation, "operation")?,
-                interface_id,
-                peer_id: v1::required(peer_id, "peer_id")?,
-                request_id,
-                task_id,
-                context_id,
-                correlation_id,
-            })
-        }
-    }
-
-    impl v1::Object for Protocol {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("family", &self.family)?;
-            out.member("revision", &self.revision)?;
-            out.member("operation", &self.operation)?;
-            out.optional("interface_id", &self.interface_id)?;
-            out.member("peer_id", &self.peer_id)?;
-            out.optional("request_id", &self.request_id)?;
-            out.optional("task_id", &self.task_id)?;
-            out.optional("context_id", &self.context_id)?;
-            out.optional("correlation_id", &self.correlation_id)
-        }
-    }
-
-    v1::record!(Protocol);
-
-    impl v1::Words for ProtocolFamily {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::A2a, "a2a"),
-            (Self::Mcp, "mcp"),
-            (Self::Http, "http"),
-            (Self::Sdk, "sdk"),
-            (Self::MessageBus, "message_bus"),
-            (Self::Internal, "internal"),
-            (Self::Other, "other"),
-        ];
-    }
-
-    v1::words!(ProtocolFamily);
-
-    impl rt::Constraint for rule::Revision {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "Revision"));
-
-        fn check_text(text: &str) -> Result<(), rt::Error> {
-            v1::check(
-                &text,
-                |it| {
-                    it
-                        .not(
-                            "one of `\"latest\"`, `\"current\"`, `\"*\"`",
-                            |it| {
-                                it
-                                    .among(
-                                        &[
-                                            v1::Literal::Str("latest"),
-                                            v1::Literal::Str("current"),
-                                            v1::Literal::Str("*"),
-                                        ],
-                                    )
-                            },
-                        )
-                },
-            )
-        }
-    }
-
-    impl v1::Record for Action {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut class = None;
-            let mut name = None;
-            let mut provider_id = None;
-            let mut normalization = None;
-            let mut input_commitment = None;
-            let mut target_class = None;
-            let mut target_commitment = None;
-            let mut impact = None;
-            let mut side_effect = None;
-            let mut digest = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "class" => map.fill(&mut class)?,
-                    "name" => map.fill(&mut name)?,
-                    "provider_id" => map.fill(&mut provider_id)?,
-                    "normalization" => {
-                        map.constant(
-                            &mut normalization,
-                            &v1::Literal::Str(Self::NORMALIZATION),
-                        )?
-                    }
-                    "input_commitment" => map.fill(&mut input_commitment)?,
-                    "target_class" => map.fill(&mut target_class)?,
-                    "target_commitment" => map.fill(&mut target_commitment)?,
-                    "impact" => map.fill(&mut impact)?,
-                    "side_effect" => map.fill(&mut side_effect)?,
-                    "digest" => map.fill(&mut digest)?,
-                    _ => map.refuse()?,
-                }
-            }
-            v1::required(normalization, "normalization")?;
-            v1::checked(Self {
-                class: v1::required(class, "class")?,
-                name: v1::required(name, "name")?,
-                provider_id: v1::required(provider_id, "provider_id")?,
-                input_commitment: v1::required(input_commitment, "input_commitment")?,
-                target_class,
-                target_commitment,
-                impact: v1::required(impact, "impact")?,
-                side_effect: v1::required(side_effect, "side_effect")?,
-                digest: v1::required(digest, "digest")?,
-            })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::depends(
-                ("target_class", self.target_class.is_some()),
-                ("target_commitment", self.target_commitment.is_some()),
-            )?;
-            v1::depends(
-                ("target_commitment", self.target_commitment.is_some()),
-                ("target_class", self.target_class.is_some()),
-            )
-        }
-    }
-
-    impl v1::Object for Action {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("class", &self.class)?;
-            out.member("name", &self.name)?;
-            out.member("provider_id", &self.provider_id)?;
-            out.member("normalization", &Self::NORMALIZATION)?;
-            out.member("input_commitment", &self.input_commitment)?;
-            out.optional("target_class", &self.target_class)?;
-            out.optional("target_commitment", &self.target_commitment)?;
-            out.member("impact", &self.impact)?;
-            out.member("side_effect", &self.side_effect)?;
-            out.member("digest", &self.digest)
-        }
-    }
-
-    v1::record!(Action);
-
-    impl v1::Words for ActionClass {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Communicate, "communicate"),
-            (Self::Read, "read"),
-            (Self::Compute, "compute"),
-            (Self::Mutate, "mutate"),
-            (Self::Transact, "transact"),
-            (Self::Administer, "administer"),
-            (Self::Actuate, "actuate"),
-            (Self::Other, "other"),
-        ];
-    }
-
-    v1::words!(ActionClass);
-
-    impl v1::Record for Commitment {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut method = None;
-            let mut representation = None;
-            let mut value = None;
-            let mut context_id = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "method" => map.fill(&mut method)?,
-                    "representation" => map.fill(&mut representation)?,
-                    "value" => map.fill(&mut value)?,
-                    "context_id" => map.fill(&mut context_id)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                method: v1::required(method, "method")?,
-                representation: v1::required(representation, "representation")?,
-                value: v1::required(value, "value")?,
-                context_id,
-            })
-        }
-    }
-
-    impl v1::Object for Commitment {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("method", &self.method)?;
-            out.member("representation", &self.representation)?;
-            out.member("value", &self.value)?;
-            out.optional("context_id", &self.context_id)
-        }
-    }
-
-    v1::record!(Commitment);
-
-    impl v1::Words for CommitmentMethod {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Sha256, "sha-256"),
-            (Self::HmacSha256, "hmac-sha-256"),
-            (Self::SaltedSha256, "salted-sha-256"),
-        ];
-    }
-
-    v1::words!(CommitmentMethod);
-
-    impl v1::Words for CommitmentRepresentation {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::JcsRfc8785, "JCS-RFC8785"),
-            (Self::RawBytes, "raw-bytes"),
-            (Self::ProfileDefined, "profile-defined"),
-        ];
-    }
-
-    v1::words!(CommitmentRepresentation);
-
-    impl rt::Constraint for rule::DigestValue {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "DigestValue"));
-
-        fn check_text(text: &str) -> Result<(), rt::Error> {
-            v1::expect_match(text, "^[A-Za-z0-9_-]{43}$", pattern::digest_value)
-        }
-    }
-
-    impl v1::Words for Impact {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Low, "low"),
-            (Self::Moderate, "moderate"),
-            (Self::High, "high"),
-            (Self::Critical, "critical"),
-        ];
-    }
-
-    v1::words!(Impact);
-
-    impl v1::Words for SideEffect {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::None, "none"),
-            (Self::ReadOnly, "read_only"),
-            (Self::Reversible, "reversible"),
-            (Self::Irreversible, "irreversible"),
-            (Self::Unknown, "unknown"),
-        ];
-    }
-
-    v1::words!(SideEffect);
-
-    impl v1::Record for Digest {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut algorithm = None;
-            let mut value = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "algorithm" => {
-                        map.constant(&mut algorithm, &v1::Literal::Str(Self::ALGORITHM))?
-                    }
-                    "value" => map.fill(&mut value)?,
-                    _ => map.refuse()?,
-                }
-            }
-            v1::required(algorithm, "algorithm")?;
-            Ok(Self {
-                value: v1::required(value, "value")?,
-            })
-        }
-    }
-
-    impl v1::Object for Digest {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("algorithm", &Self::ALGORITHM)?;
-            out.member("value", &self.value)
-        }
-    }
-
-    v1::record!(Digest);
-
-    impl v1::Record for ActionResult {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut status = None;
-            let mut digest = None;
-            let mut error_class = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "status" => map.fill(&mut status)?,
-                    "digest" => map.fill(&mut digest)?,
-                    "error_class" => map.fill(&mut error_class)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                status: v1::required(status, "status")?,
-                digest,
-                error_class,
-            })
-        }
-    }
-
-    impl v1::Object for ActionResult {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("status", &self.status)?;
-            out.optional("digest", &self.digest)?;
-            out.optional("error_class", &self.error_class)
-        }
-    }
-
-    v1::record!(ActionResult);
-
-    impl v1::Words for ResultStatus {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::NotExecuted, "not_executed"),
-            (Self::Accepted, "accepted"),
-            (Self::Succeeded, "succeeded"),
-            (Self::Failed, "failed"),
-            (Self::PartiallySucceeded, "partially_succeeded"),
-            (Self::Unknown, "unknown"),
-        ];
-    }
-
-    v1::words!(ResultStatus);
-
-    impl v1::Record for Observation {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut class = None;
-            let mut capture_point = None;
-            let mut captured_at = None;
-            let mut time_assurance = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "class" => map.fill(&mut class)?,
-                    "capture_point" => map.fill(&mut capture_point)?,
-                    "captured_at" => map.fill(&mut captured_at)?,
-                    "time_assurance" => map.fill(&mut time_assurance)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                class: v1::required(class, "class")?,
-                capture_point: v1::required(capture_point, "capture_point")?,
-                captured_at: v1::required(captured_at, "captured_at")?,
-                time_assurance: v1::required(time_assurance, "time_assurance")?,
-            })
-        }
-    }
-
-    impl v1::Object for Observation {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("class", &self.class)?;
-            out.member("capture_point", &self.capture_point)?;
-            out.member("captured_at", &self.captured_at)?;
-            out.member("time_assurance", &self.time_assurance)
-        }
-    }
-
-    v1::record!(Observation);
-
-    impl v1::Words for ObservationClass {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::ReceiverAttested, "receiver_attested"),
-            (Self::GatewayObserved, "gateway_observed"),
-            (Self::ProducerDeclared, "producer_declared"),
-            (Self::NotObserved, "not_observed"),
-        ];
-    }
-
-    v1::words!(ObservationClass);
-
-    impl v1::Record for CapturePoint {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut id = None;
-            let mut role = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "id" => map.fill(&mut id)?,
-                    "role" => map.fill(&mut role)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                id: v1::required(id, "id")?,
-                role: v1::required(role, "role")?,
-            })
-        }
-    }
-
-    impl v1::Object for CapturePoint {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("id", &self.id)?;
-            out.member("role", &self.role)
-        }
-    }
-
-    v1::record!(CapturePoint);
-
-    impl v1::Words for CapturePointRole {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Producer, "producer"),
-            (Self::Gateway, "gateway"),
-            (Self::Receiver, "receiver"),
-            (Self::ExecutionService, "execution_service"),
-            (Self::Witness, "witness"),
-            (Self::Unknown, "unknown"),
-        ];
-    }
-
-    v1::words!(CapturePointRole);
-
-    impl rt::Constraint for rule::Timestamp {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "Timestamp"));
-
-        fn check_text(text: &str) -> Result<(), rt::Error> {
-            v1::expect_match(text, "Z$", pattern::timestamp)
-        }
-    }
-
-    impl v1::Words for TimeAssurance {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::SelfAsserted, "self_asserted"),
-            (Self::TrustedTimestamp, "trusted_timestamp"),
-            (Self::CheckpointAnchored, "checkpoint_anchored"),
-            (Self::Unknown, "unknown"),
-        ];
-    }
-
-    v1::words!(TimeAssurance);
-
-    impl v1::Record for CausalLink {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut relation = None;
-            let mut evidence_id = None;
-            let mut evidence_digest = None;
-            let mut producer_id = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "relation" => map.fill(&mut relation)?,
-                    "evidence_id" => map.fill(&mut evidence_id)?,
-                    "evidence_digest" => map.fill(&mut evidence_digest)?,
-                    "producer_id" => map.fill(&mut producer_id)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                relation: v1::required(relation, "relation")?,
-                evidence_id: v1::required(evidence_id, "evidence_id")?,
-                evidence_digest: v1::required(evidence_digest, "evidence_digest")?,
-                producer_id: v1::required(producer_id, "producer_id")?,
-            })
-        }
-    }
-
-    impl v1::Object for CausalLink {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("relation", &self.relation)?;
-            out.member("evidence_id", &self.evidence_id)?;
-            out.member("evidence_digest", &self.evidence_digest)?;
-            out.member("producer_id", &self.producer_id)
-        }
-    }
-
-    v1::record!(CausalLink);
-
-    impl v1::Words for Relation {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Authorizes, "authorizes"),
-            (Self::Delegates, "delegates"),
-            (Self::Accepts, "accepts"),
-            (Self::RequestsExecution, "requests_execution"),
-            (Self::Executes, "executes"),
-            (Self::Produces, "produces"),
-            (Self::Delivers, "delivers"),
-            (Self::Witnesses, "witnesses"),
-            (Self::Supersedes, "supersedes"),
-            (Self::Revokes, "revokes"),
-        ];
-    }
-
-    v1::words!(Relation);
-
-    impl v1::Record for Privacy {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut mode = None;
-            let mut disclosure_policy = None;
-            let mut commitments = None;
-            let mut withheld_fields = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "mode" => map.fill(&mut mode)?,
-                    "disclosure_policy" => map.fill(&mut disclosure_policy)?,
-                    "commitments" => map.fill(&mut commitments)?,
-                    "withheld_fields" => map.fill(&mut withheld_fields)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                mode: v1::required(mode, "mode")?,
-                disclosure_policy: v1::required(disclosure_policy, "disclosure_policy")?,
-                commitments: v1::required(commitments, "commitments")?,
-                withheld_fields,
-            })
-        }
-    }
-
-    impl v1::Object for Privacy {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("mode", &self.mode)?;
-            out.member("disclosure_policy", &self.disclosure_policy)?;
-            out.member("commitments", &self.commitments)?;
-            out.optional("withheld_fields", &self.withheld_fields)
-        }
-    }
-
-    v1::record!(Privacy);
-
-    impl v1::Words for PrivacyMode {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Minimal, "minimal"),
-            (Self::Balanced, "balanced"),
-            (Self::Forensic, "forensic"),
-        ];
-    }
-
-    v1::words!(PrivacyMode);
-
-    impl v1::Record for FieldCommitment {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut field = None;
-            let mut sensitivity = None;
-            let mut method = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "field" => map.fill(&mut field)?,
-                    "sensitivity" => map.fill(&mut sensitivity)?,
-                    "method" => map.fill(&mut method)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                field: v1::required(field, "field")?,
-                sensitivity: v1::required(sensitivity, "sensitivity")?,
-                method: v1::required(method, "method")?,
-            })
-        }
-    }
-
-    impl v1::Object for FieldCommitment {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("field", &self.field)?;
-            out.member("sensitivity", &self.sensitivity)?;
-            out.member("method", &self.method)
-        }
-    }
-
-    v1::record!(FieldCommitment);
-
-    impl v1::Words for Sensitivity {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Public, "public"),
-            (Self::Confidential, "confidential"),
-            (Self::PersonalLowEntropy, "personal_low_entropy"),
-            (Self::Secret, "secret"),
-        ];
-    }
-
-    v1::words!(Sensitivity);
-
-    impl v1::Words for FieldCommitmentMethod {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::PublicDigest, "public_digest"),
-            (Self::KeyedDigest, "keyed_digest"),
-            (Self::SaltedCommitment, "salted_commitment"),
-            (Self::EncryptedAttachment, "encrypted_attachment"),
-            (Self::Omitted, "omitted"),
-        ];
-    }
-
-    v1::words!(FieldCommitmentMethod);
-
-    impl v1::Record for Authorization {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut grant_id = None;
-            let mut issuer_id = None;
-            let mut subject_id = None;
-            let mut audience = None;
-            let mut action_scope = None;
-            let mut resource_scope_digest = None;
-            let mut valid_from = None;
-            let mut valid_until = None;
-            let mut policy_digest = None;
-            let mut use_semantics = None;
-            let mut use_limit = None;
-            let mut nonce_commitment = None;
-            let mut max_delegation_depth = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "grant_id" => map.fill(&mut grant_id)?,
-                    "issuer_id" => map.fill(&mut issuer_id)?,
-                    "subject_id" => map.fill(&mut subject_id)?,
-                    "audience" => map.fill(&mut audience)?,
-                    "action_scope" => map.fill(&mut action_scope)?,
-                    "resource_scope_digest" => map.fill(&mut resource_scope_digest)?,
-                    "valid_from" => map.fill(&mut valid_from)?,
-                    "valid_until" => map.fill(&mut valid_until)?,
-                    "policy_digest" => map.fill(&mut policy_digest)?,
-                    "use_semantics" => map.fill(&mut use_semantics)?,
-                    "use_limit" => map.fill(&mut use_limit)?,
-                    "nonce_commitment" => map.fill(&mut nonce_commitment)?,
-                    "max_delegation_depth" => map.fill(&mut max_delegation_depth)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                grant_id: v1::required(grant_id, "grant_id")?,
-                issuer_id: v1::required(issuer_id, "issuer_id")?,
-                subject_id: v1::required(subject_id, "subject_id")?,
-                audience: v1::required(audience, "audience")?,
-                action_scope: v1::required(action_scope, "action_scope")?,
-                resource_scope_digest: v1::required(
-                    resource_scope_digest,
-                    "resource_scope_digest",
-                )?,
-                valid_from: v1::required(valid_from, "valid_from")?,
-                valid_until: v1::required(valid_until, "valid_until")?,
-                policy_digest: v1::required(policy_digest, "policy_digest")?,
-                use_semantics: v1::required(use_semantics, "use_semantics")?,
-                use_limit,
-                nonce_commitment,
-                max_delegation_depth: v1::required(
-                    max_delegation_depth,
-                    "max_delegation_depth",
-                )?,
-            })
-        }
-    }
-
-    impl v1::Object for Authorization {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("grant_id", &self.grant_id)?;
-            out.member("issuer_id", &self.issuer_id)?;
-            out.member("subject_id", &self.subject_id)?;
-            out.member("audience", &self.audience)?;
-            out.member("action_scope", &self.action_scope)?;
-            out.member("resource_scope_digest", &self.resource_scope_digest)?;
-            out.member("valid_from", &self.valid_from)?;
-            out.member("valid_until", &self.valid_until)?;
-            out.member("policy_digest", &self.policy_digest)?;
-            out.member("use_semantics", &self.use_semantics)?;
-            out.optional("use_limit", &self.use_limit)?;
-            out.optional("nonce_commitment", &self.nonce_commitment)?;
-            out.member("max_delegation_depth", &self.max_delegation_depth)
-        }
-    }
-
-    v1::record!(Authorization);
-
-    impl v1::Words for UseSemantics {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::OneTime, "one_time"),
-            (Self::Bounded, "bounded"),
-            (Self::Unbounded, "unbounded"),
-        ];
-    }
-
-    v1::words!(UseSemantics);
-
-    impl v1::Record for Approval {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut approver_id = None;
-            let mut decision = None;
-            let mut purpose = None;
-            let mut action_digest = None;
-            let mut valid_until = None;
-            let mut nonce_commitment = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "approver_id" => map.fill(&mut approver_id)?,
-                    "decision" => map.fill(&mut decision)?,
-                    "purpose" => map.fill(&mut purpose)?,
-                    "action_digest" => map.fill(&mut action_digest)?,
-                    "valid_until" => map.fill(&mut valid_until)?,
-                    "nonce_commitment" => map.fill(&mut nonce_commitment)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                approver_id: v1::required(approver_id, "approver_id")?,
-                decision: v1::required(decision, "decision")?,
-                purpose: v1::required(purpose, "purpose")?,
-                action_digest: v1::required(action_digest, "action_digest")?,
-                valid_until: v1::required(valid_until, "valid_until")?,
-                nonce_commitment: v1::required(nonce_commitment, "nonce_commitment")?,
-            })
-        }
-    }
-
-    impl v1::Object for Approval {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("approver_id", &self.approver_id)?;
-            out.member("decision", &self.decision)?;
-            out.member("purpose", &self.purpose)?;
-            out.member("action_digest", &self.action_digest)?;
-            out.member("valid_until", &self.valid_until)?;
-            out.member("nonce_commitment", &self.nonce_commitment)
-        }
-    }
-
-    v1::record!(Approval);
-
-    impl v1::Words for ApprovalDecision {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Responded, "responded"),
-            (Self::Granted, "granted"),
-            (Self::Denied, "denied"),
-        ];
-    }
-
-    v1::words!(ApprovalDecision);
-
-    impl v1::Record for Artifact {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut id = None;
-            let mut media_type = None;
-            let mut size = None;
-            let mut digest = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "id" => map.fill(&mut id)?,
-                    "media_type" => map.fill(&mut media_type)?,
-                    "size" => map.fill(&mut size)?,
-                    "digest" => map.fill(&mut digest)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                id: v1::required(id, "id")?,
-                media_type,
-                size,
-                digest: v1::required(digest, "digest")?,
-            })
-        }
-    }
-
-    impl v1::Object for Artifact {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("id", &self.id)?;
-            out.optional("media_type", &self.media_type)?;
-            out.optional("size", &self.size)?;
-            out.member("digest", &self.digest)
-        }
-    }
-
-    v1::record!(Artifact);
-
-    mod pattern {
-        use super::v1;
-
-        /// `^[A-Za-z0-9_-]{43}$`
-        pub(super) fn digest_value(text: &str) -> bool {
-            v1::all_bytes(
-                text,
-                43..=43,
-                [b'-'..=b'-', b'0'..=b'9', b'A'..=b'Z', b'_'..=b'_', b'a'..=b'z'],
-            )
-        }
-
-        /// `Z$`
-        pub(super) fn timestamp(text: &str) -> bool {
-            text.ends_with("Z")
-        }
-    }
-
-    /// The `$id` of the schema, if it has one.
-    pub const SCHEMA_ID: Option<&str> = Some("https://agents.govp.io/spec/0.1-draft/govp-agent-claims.schema.json");
-
-    /// The schema that this module was generated from, as JSON.
-    pub const SCHEMA: &str = r##"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://agents.govp.io/spec/0.1-draft/govp-agent-claims.schema.json","title":"GOVP Agent Claims 0.1 Draft","description":"Claims for GOVP evidence about agent authority, delegation, approval, execution, delivery, and witnessing. This draft is not stable.","type":"object","additionalProperties":false,"required":["profile_version","event_type","receipt_role","actor","protocol","action","result","observation","causal_links","privacy"],"properties":{"profile_version":{"const":"0.1.0-draft.1"},"event_type":{"$ref":"#/$defs/eventType"},"receipt_role":{"enum":["authorization","delegation","acceptance","approval","execution","delivery","witness"]},"actor":{"$ref":"#/$defs/actor"},"protocol":{"$ref":"#/$defs/protocol"},"action":{"$ref":"#/$defs/action"},"result":{"$ref":"#/$defs/result"},"observation":{"$ref":"#/$defs/observation"},"causal_links":{"type":"array","maxItems":64,"items":{"$ref":"#/$defs/causalLink"}},"privacy":{"$ref":"#/$defs/privacy"},"authorization":{"$ref":"#/$defs/authorization"},"approval":{"$ref":"#/$defs/approval"},"artifacts":{"type":"array","maxItems":128,"items":{"$ref":"#/$defs/artifact"}}},"$defs":{"digest":{"type":"object","additionalProperties":false,"required":["algorithm","value"],"properties":{"algorithm":{"const":"sha-256"},"value":{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"}}},"commitment":{"type":"object","additionalProperties":false,"required":["method","representation","value"],"properties":{"method":{"enum":["sha-256","hmac-sha-256","salted-sha-256"]},"representation":{"enum":["JCS-RFC8785","raw-bytes","profile-defined"]},"value":{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"},"context_id":{"type":"string","minLength":1,"maxLength":256}}},"eventType":{"enum":["authorization.issued","authorization.denied","authorization.consumed","authorization.expired","authorization.revoked","task.delegated","task.accepted","task.rejected","task.cancelled","task.completed","task.failed","approval.requested","approval.responded","approval.granted","approval.denied","approval.expired","approval.revoked","tool.call_requested","tool.call_authorized","tool.call_denied","tool.call_accepted","tool.call_succeeded","tool.call_failed","tool.task_started","tool.task_completed","artifact.produced","artifact.updated","artifact.delivered","artifact.rejected","evidence.received","evidence.checkpointed","evidence.timestamped","evidence.disclosed"]},"actor":{"type":"object","additionalProperties":false,"required":["id","kind","role"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"kind":{"enum":["agent","human","service","tool","gateway","witness","unknown"]},"role":{"enum":["issuer","delegator","receiver","approver","requester","executor","delivery_service","witness","unknown"]}}},"protocol":{"type":"object","additionalProperties":false,"required":["family","revision","operation","peer_id"],"properties":{"family":{"enum":["a2a","mcp","http","sdk","message_bus","internal","other"]},"revision":{"type":"string","minLength":1,"maxLength":64,"not":{"enum":["latest","current","*"]}},"operation":{"type":"string","minLength":1,"maxLength":256},"interface_id":{"type":"string","minLength":1,"maxLength":512},"peer_id":{"type":"string","minLength":1,"maxLength":512},"request_id":{"type":"string","minLength":1,"maxLength":256},"task_id":{"type":"string","minLength":1,"maxLength":256},"context_id":{"type":"string","minLength":1,"maxLength":256},"correlation_id":{"type":"string","minLength":1,"maxLength":256}}},"action":{"type":"object","additionalProperties":false,"required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":{"class":{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]},"name":{"type":"string","minLength":1,"maxLength":256},"provider_id":{"type":"string","minLength":1,"maxLength":512},"normalization":{"const":"org.govp.agent.action/JCS-0.1-draft"},"input_commitment":{"$ref":"#/$defs/commitment"},"target_class":{"type":"string","minLength":1,"maxLength":128},"target_commitment":{"$ref":"#/$defs/commitment"},"impact":{"enum":["low","moderate","high","critical"]},"side_effect":{"enum":["none","read_only","reversible","irreversible","unknown"]},"digest":{"$ref":"#/$defs/digest"}},"dependentRequired":{"target_class":["target_commitment"],"target_commitment":["target_class"]}},"result":{"type":"object","additionalProperties":false,"required":["status"],"properties":{"status":{"enum":["not_executed","accepted","succeeded","failed","partially_succeeded","unknown"]},"digest":{"$ref":"#/$defs/digest"},"error_class":{"type":"string","minLength":1,"maxLength":128}}},"observation":{"type":"object","additionalProperties":false,"required":["class","capture_point","captured_at","time_assurance"],"properties":{"class":{"enum":["receiver_attested","gateway_observed","producer_declared","not_observed"]},"capture_point":{"type":"object","additionalProperties":false,"required":["id","role"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"role":{"enum":["producer","gateway","receiver","execution_service","witness","unknown"]}}},"captured_at":{"type":"string","format":"date-time","pattern":"Z$"},"time_assurance":{"enum":["self_asserted","trusted_timestamp","checkpoint_anchored","unknown"]}}},"causalLink":{"type":"object","additionalProperties":false,"required":["relation","evidence_id","evidence_digest","producer_id"],"properties":{"relation":{"enum":["authorizes","delegates","accepts","requests_execution","executes","produces","delivers","witnesses","supersedes","revokes"]},"evidence_id":{"type":"string","format":"uuid"},"evidence_digest":{"$ref":"#/$defs/digest"},"producer_id":{"type":"string","minLength":1,"maxLength":512}}},"privacy":{"type":"object","additionalProperties":false,"required":["mode","disclosure_policy","commitments"],"properties":{"mode":{"enum":["minimal","balanced","forensic"]},"disclosure_policy":{"type":"string","minLength":1,"maxLength":256},"commitments":{"type":"array","maxItems":64,"items":{"type":"object","additionalProperties":false,"required":["field","sensitivity","method"],"properties":{"field":{"type":"string","minLength":1,"maxLength":128},"sensitivity":{"enum":["public","confidential","personal_low_entropy","secret"]},"method":{"enum":["public_digest","keyed_digest","salted_commitment","encrypted_attachment","omitted"]}}}},"withheld_fields":{"type":"array","uniqueItems":true,"maxItems":128,"items":{"type":"string","minLength":1,"maxLength":128}}}},"authorization":{"type":"object","additionalProperties":false,"required":["grant_id","issuer_id","subject_id","audience","action_scope","resource_scope_digest","valid_from","valid_until","policy_digest","use_semantics","max_delegation_depth"],"properties":{"grant_id":{"type":"string","minLength":1,"maxLength":256},"issuer_id":{"type":"string","minLength":1,"maxLength":512},"subject_id":{"type":"string","minLength":1,"maxLength":512},"audience":{"type":"array","minItems":1,"maxItems":32,"uniqueItems":true,"items":{"type":"string","minLength":1,"maxLength":512}},"action_scope":{"type":"array","minItems":1,"maxItems":8,"uniqueItems":true,"items":{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]}},"resource_scope_digest":{"$ref":"#/$defs/digest"},"valid_from":{"type":"string","format":"date-time","pattern":"Z$"},"valid_until":{"type":"string","format":"date-time","pattern":"Z$"},"policy_digest":{"$ref":"#/$defs/digest"},"use_semantics":{"enum":["one_time","bounded","unbounded"]},"use_limit":{"type":"integer","minimum":1},"nonce_commitment":{"$ref":"#/$defs/digest"},"max_delegation_depth":{"type":"integer","minimum":0,"maximum":64}}},"approval":{"type":"object","additionalProperties":false,"required":["approver_id","decision","purpose","action_digest","valid_until","nonce_commitment"],"properties":{"approver_id":{"type":"string","minLength":1,"maxLength":512},"decision":{"enum":["responded","granted","denied"]},"purpose":{"type":"string","minLength":1,"maxLength":512},"action_digest":{"$ref":"#/$defs/digest"},"valid_until":{"type":"string","format":"date-time","pattern":"Z$"},"nonce_commitment":{"$ref":"#/$defs/digest"}}},"artifact":{"type":"object","additionalProperties":false,"required":["id","digest"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"media_type":{"type":"string","minLength":1,"maxLength":256},"size":{"type":"integer","minimum":0},"digest":{"$ref":"#/$defs/digest"}}}}}"##;
-
-    v1::schemas! {
-        SCHEMAS;
-        types {
-            AgentClaims = r#"{"title":"GOVP Agent Claims 0.1 Draft","description":"Claims for GOVP evidence about agent authority, delegation, approval, execution, delivery, and witnessing. This draft is not stable.","type":"object","required":["profile_version","event_type","receipt_role","actor","protocol","action","result","observation","causal_links","privacy"],"properties":{"profile_version":{"const":"0.1.0-draft.1"},"event_type":{"$exactify:entry":"EventType"},"receipt_role":{"$exactify:entry":"ReceiptRole"},"actor":{"$exactify:entry":"Actor"},"protocol":{"$exactify:entry":"Protocol"},"action":{"$exactify:entry":"Action"},"result":{"$exactify:entry":"ActionResult"},"observation":{"$exactify:entry":"Observation"},"causal_links":{"type":"array","maxItems":64,"items":{"$exactify:entry":"CausalLink"}},"privacy":{"$exactify:entry":"Privacy"},"authorization":{"$exactify:entry":"Authorization"},"approval":{"$exactify:entry":"Approval"},"artifacts":{"type":"array","maxItems":128,"items":{"$exactify:entry":"Artifact"}}},"additionalProperties":false}"#,
-            EventType = r#"{"enum":["authorization.issued","authorization.denied","authorization.consumed","authorization.expired","authorization.revoked","task.delegated","task.accepted","task.rejected","task.cancelled","task.completed","task.failed","approval.requested","approval.responded","approval.granted","approval.denied","approval.expired","approval.revoked","tool.call_requested","tool.call_authorized","tool.call_denied","tool.call_accepted","tool.call_succeeded","tool.call_failed","tool.task_started","tool.task_completed","artifact.produced","artifact.updated","artifact.delivered","artifact.rejected","evidence.received","evidence.checkpointed","evidence.timestamped","evidence.disclosed"]}"#,
-            ReceiptRole = r#"{"enum":["authorization","delegation","acceptance","approval","execution","delivery","witness"]}"#,
-            Actor = r#"{"type":"object","required":["id","kind","role"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"kind":{"$exactify:entry":"ActorKind"},"role":{"$exactify:entry":"ActorRole"}},"additionalProperties":false}"#,
-            ActorKind = r#"{"enum":["agent","human","service","tool","gateway","witness","unknown"]}"#,
-            ActorRole = r#"{"enum":["issuer","delegator","receiver","approver","requester","executor","delivery_service","witness","unknown"]}"#,
-            Protocol = r#"{"type":"object","required":["family","revision","operation","peer_id"],"properties":{"family":{"$exactify:entry":"ProtocolFamily"},"revision":{"type":"string","minLength":1,"maxLength":64,"not":{"enum":["latest","current","*"]}},"operation":{"type":"string","minLength":1,"maxLength":256},"interface_id":{"type":"string","minLength":1,"maxLength":512},"peer_id":{"type":"string","minLength":1,"maxLength":512},"request_id":{"type":"string","minLength":1,"maxLength":256},"task_id":{"type":"string","minLength":1,"maxLength":256},"context_id":{"type":"string","minLength":1,"maxLength":256},"correlation_id":{"type":"string","minLength":1,"maxLength":256}},"additionalProperties":false}"#,
-            ProtocolFamily = r#"{"enum":["a2a","mcp","http","sdk","message_bus","internal","other"]}"#,
-            Action = r#"{"type":"object","required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":{"class":{"$exactify:entry":"ActionClass"},"name":{"type":"string","minLength":1,"maxLength":256},"provider_id":{"type":"string","minLength":1,"maxLength":512},"normalization":{"const":"org.govp.agent.action/JCS-0.1-draft"},"input_commitment":{"$exactify:entry":"Commitment"},"target_class":{"type":"string","minLength":1,"maxLength":128},"target_commitment":{"$exactify:entry":"Commitment"},"impact":{"$exactify:entry":"Impact"},"side_effect":{"$exactify:entry":"SideEffect"},"digest":{"$exactify:entry":"Digest"}},"additionalProperties":false,"dependentRequired":{"target_class":["target_commitment"]},"allOf":[{"dependentRequired":{"target_commitment":["target_class"]}}]}"#,
-            ActionClass = r#"{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]}"#,
-            Commitment = r#"{"type":"object","required":["method","representation","value"],"properties":{"method":{"$exactify:entry":"CommitmentMethod"},"representation":{"$exactify:entry":"CommitmentRepresentation"},"value":{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"},"context_id":{"type":"string","minLength":1,"maxLength":256}},"additionalProperties":false}"#,
-            CommitmentMethod = r#"{"enum":["sha-256","hmac-sha-256","salted-sha-256"]}"#,
-            CommitmentRepresentation = r#"{"enum":["JCS-RFC8785","raw-bytes","profile-defined"]}"#,
-            Impact = r#"{"enum":["low","moderate","high","critical"]}"#,
-            SideEffect = r#"{"enum":["none","read_only","reversible","irreversible","unknown"]}"#,
-            Digest = r#"{"type":"object","required":["algorithm","value"],"properties":{"algorithm":{"const":"sha-256"},"value":{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"}},"additionalProperties":false}"#,
-            ActionResult = r#"{"type":"object","required":["status"],"properties":{"status":{"$exactify:entry":"ResultStatus"},"digest":{"$exactify:entry":"Digest"},"error_class":{"type":"string","minLength":1,"maxLength":128}},"additionalProperties":false}"#,
-            ResultStatus = r#"{"enum":["not_executed","accepted","succeeded","failed","partially_succeeded","unknown"]}"#,
-            Observation = r#"{"type":"object","required":["class","capture_point","captured_at","time_assurance"],"properties":{"class":{"$exactify:entry":"ObservationClass"},"capture_point":{"$exactify:entry":"CapturePoint"},"captured_at":{"type":"string","pattern":"Z$","format":"date-time"},"time_assurance":{"$exactify:entry":"TimeAssurance"}},"additionalProperties":false}"#,
-            ObservationClass = r#"{"enum":["receiver_attested","gateway_observed","producer_declared","not_observed"]}"#,
-            CapturePoint = r#"{"type":"object","required":["id","role"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"role":{"$exactify:entry":"CapturePointRole"}},"additionalProperties":false}"#,
-            CapturePointRole = r#"{"enum":["producer","gateway","receiver","execution_service","witness","unknown"]}"#,
-            TimeAssurance = r#"{"enum":["self_asserted","trusted_timestamp","checkpoint_anchored","unknown"]}"#,
-            CausalLink = r#"{"type":"object","required":["relation","evidence_id","evidence_digest","producer_id"],"properties":{"relation":{"$exactify:entry":"Relation"},"evidence_id":{"type":"string","format":"uuid"},"evidence_digest":{"$exactify:entry":"Digest"},"producer_id":{"type":"string","minLength":1,"maxLength":512}},"additionalProperties":false}"#,
-            Relation = r#"{"enum":["authorizes","delegates","accepts","requests_execution","executes","produces","delivers","witnesses","supersedes","revokes"]}"#,
-            Privacy = r#"{"type":"object","required":["mode","disclosure_policy","commitments"],"properties":{"mode":{"$exactify:entry":"PrivacyMode"},"disclosure_policy":{"type":"string","minLength":1,"maxLength":256},"commitments":{"type":"array","maxItems":64,"items":{"$exactify:entry":"FieldCommitment"}},"withheld_fields":{"type":"array","maxItems":128,"uniqueItems":true,"items":{"type":"string","minLength":1,"maxLength":128}}},"additionalProperties":false}"#,
-            PrivacyMode = r#"{"enum":["minimal","balanced","forensic"]}"#,
-            FieldCommitment = r#"{"type":"object","required":["field","sensitivity","method"],"properties":{"field":{"type":"string","minLength":1,"maxLength":128},"sensitivity":{"$exactify:entry":"Sensitivity"},"method":{"$exactify:entry":"FieldCommitmentMethod"}},"additionalProperties":false}"#,
-            Sensitivity = r#"{"enum":["public","confidential","personal_low_entropy","secret"]}"#,
-            FieldCommitmentMethod = r#"{"enum":["public_digest","keyed_digest","salted_commitment","encrypted_attachment","omitted"]}"#,
-            Authorization = r#"{"type":"object","required":["grant_id","issuer_id","subject_id","audience","action_scope","resource_scope_digest","valid_from","valid_until","policy_digest","use_semantics","max_delegation_depth"],"properties":{"grant_id":{"type":"string","minLength":1,"maxLength":256},"issuer_id":{"type":"string","minLength":1,"maxLength":512},"subject_id":{"type":"string","minLength":1,"maxLength":512},"audience":{"type":"array","minItems":1,"maxItems":32,"uniqueItems":true,"items":{"type":"string","minLength":1,"maxLength":512}},"action_scope":{"type":"array","minItems":1,"maxItems":8,"uniqueItems":true,"items":{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]}},"resource_scope_digest":{"$exactify:entry":"Digest"},"valid_from":{"type":"string","pattern":"Z$","format":"date-time"},"valid_until":{"type":"string","pattern":"Z$","format":"date-time"},"policy_digest":{"$exactify:entry":"Digest"},"use_semantics":{"$exactify:entry":"UseSemantics"},"use_limit":{"type":"integer","minimum":1},"nonce_commitment":{"$exactify:entry":"Digest"},"max_delegation_depth":{"type":"integer","minimum":0,"maximum":64}},"additionalProperties":false}"#,
-            UseSemantics = r#"{"enum":["one_time","bounded","unbounded"]}"#,
-            Approval = r#"{"type":"object","required":["approver_id","decision","purpose","action_digest","valid_until","nonce_commitment"],"properties":{"approver_id":{"type":"string","minLength":1,"maxLength":512},"decision":{"$exactify:entry":"ApprovalDecision"},"purpose":{"type":"string","minLength":1,"maxLength":512},"action_digest":{"$exactify:entry":"Digest"},"valid_until":{"type":"string","pattern":"Z$","format":"date-time"},"nonce_commitment":{"$exactify:entry":"Digest"}},"additionalProperties":false}"#,
-            ApprovalDecision = r#"{"enum":["responded","granted","denied"]}"#,
-            Artifact = r#"{"type":"object","required":["id","digest"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"media_type":{"type":"string","minLength":1,"maxLength":256},"size":{"type":"integer","minimum":0},"digest":{"$exactify:entry":"Digest"}},"additionalProperties":false}"#,
-        }
-        parts {
-            "Revision" = r#"{"type":"string","minLength":1,"maxLength":64,"not":{"enum":["latest","current","*"]}}"#,
-            "DigestValue" = r#"{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"}"#,
-            "Timestamp" = r#"{"type":"string","pattern":"Z$","format":"date-time"}"#,
-        }
-    }
-
-    const _: () = v1::needs_revision(1);
+use ::exactify_runtime::{self as rt, __private::v2};
+
+/// GOVP Agent Claims 0.1 Draft
+///
+/// Claims for GOVP evidence about agent authority, delegation, approval, execution, delivery,
+/// and witnessing. This draft is not stable.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct AgentClaims {
+    pub event_type: EventType,
+    pub receipt_role: ReceiptRole,
+    pub actor: Actor,
+    pub protocol: Protocol,
+    pub action: Action,
+    pub result: ActionResult,
+    pub observation: Observation,
+    /// Rules: at most 64 items.
+    pub causal_links: rt::List<CausalLink, 0, 64>,
+    pub privacy: Privacy,
+    pub authorization: Option<Authorization>,
+    pub approval: Option<Approval>,
+    /// Rules: at most 128 items.
+    pub artifacts: Option<rt::List<Artifact, 0, 128>>,
 }
+
+impl AgentClaims {
+    /// The value of the member `profile_version`, which fills itself in.
+    pub const PROFILE_VERSION: &'static str = "0.1.0-draft.1";
+}
+
+/// The schema's `#/$defs/eventType`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum EventType {
+    /// `"authorization.issued"`
+    AuthorizationIssued,
+    /// `"authorization.denied"`
+    AuthorizationDenied,
+    /// `"authorization.consumed"`
+    AuthorizationConsumed,
+    /// `"authorization.expired"`
+    AuthorizationExpired,
+    /// `"authorization.revoked"`
+    AuthorizationRevoked,
+    /// `"task.delegated"`
+    TaskDelegated,
+    /// `"task.accepted"`
+    TaskAccepted,
+    /// `"task.rejected"`
+    TaskRejected,
+    /// `"task.cancelled"`
+    TaskCancelled,
+    /// `"task.completed"`
+    TaskCompleted,
+    /// `"task.failed"`
+    TaskFailed,
+    /// `"approval.requested"`
+    ApprovalRequested,
+    /// `"approval.responded"`
+    ApprovalResponded,
+    /// `"approval.granted"`
+    ApprovalGranted,
+    /// `"approval.denied"`
+    ApprovalDenied,
+    /// `"approval.expired"`
+    ApprovalExpired,
+    /// `"approval.revoked"`
+    ApprovalRevoked,
+    /// `"tool.call_requested"`
+    ToolCallRequested,
+    /// `"tool.call_authorized"`
+    ToolCallAuthorized,
+    /// `"tool.call_denied"`
+    ToolCallDenied,
+    /// `"tool.call_accepted"`
+    ToolCallAccepted,
+    /// `"tool.call_succeeded"`
+    ToolCallSucceeded,
+    /// `"tool.call_failed"`
+    ToolCallFailed,
+    /// `"tool.task_started"`
+    ToolTaskStarted,
+    /// `"tool.task_completed"`
+    ToolTaskCompleted,
+    /// `"artifact.produced"`
+    ArtifactProduced,
+    /// `"artifact.updated"`
+    ArtifactUpdated,
+    /// `"artifact.delivered"`
+    ArtifactDelivered,
+    /// `"artifact.rejected"`
+    ArtifactRejected,
+    /// `"evidence.received"`
+    EvidenceReceived,
+    /// `"evidence.checkpointed"`
+    EvidenceCheckpointed,
+    /// `"evidence.timestamped"`
+    EvidenceTimestamped,
+    /// `"evidence.disclosed"`
+    EvidenceDisclosed,
+}
+
+/// The schema's `#/properties/receipt_role`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ReceiptRole {
+    Authorization,
+    Delegation,
+    Acceptance,
+    Approval,
+    Execution,
+    Delivery,
+    Witness,
+}
+
+/// The schema's `#/$defs/actor`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Actor {
+    /// Rules: 1 to 512 characters.
+    pub id: rt::Text<1, 512>,
+    pub kind: ActorKind,
+    pub role: ActorRole,
+}
+
+/// The schema's `#/$defs/actor/properties/kind`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ActorKind {
+    Agent,
+    Human,
+    Service,
+    Tool,
+    Gateway,
+    Witness,
+    Unknown,
+}
+
+/// The schema's `#/$defs/actor/properties/role`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ActorRole {
+    Issuer,
+    Delegator,
+    Receiver,
+    Approver,
+    Requester,
+    Executor,
+    DeliveryService,
+    Witness,
+    Unknown,
+}
+
+/// The schema's `#/$defs/protocol`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Protocol {
+    pub family: ProtocolFamily,
+    /// Rules: 1 to 64 characters; not (one of `"latest"`, `"current"`, `"*"`).
+    pub revision: Revision,
+    /// Rules: 1 to 256 characters.
+    pub operation: rt::Text<1, 256>,
+    /// Rules: 1 to 512 characters.
+    pub interface_id: Option<rt::Text<1, 512>>,
+    /// Rules: 1 to 512 characters.
+    pub peer_id: rt::Text<1, 512>,
+    /// Rules: 1 to 256 characters.
+    pub request_id: Option<rt::Text<1, 256>>,
+    /// Rules: 1 to 256 characters.
+    pub task_id: Option<rt::Text<1, 256>>,
+    /// Rules: 1 to 256 characters.
+    pub context_id: Option<rt::Text<1, 256>>,
+    /// Rules: 1 to 256 characters.
+    pub correlation_id: Option<rt::Text<1, 256>>,
+}
+
+/// The schema's `#/$defs/protocol/properties/family`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ProtocolFamily {
+    A2a,
+    Mcp,
+    Http,
+    Sdk,
+    MessageBus,
+    Internal,
+    Other,
+}
+
+/// The schema's `#/$defs/protocol/properties/revision`.
+///
+/// Rules: 1 to 64 characters; not (one of `"latest"`, `"current"`, `"*"`).
+pub type Revision = rt::Text<1, 64, rule::Revision>;
+
+/// The schema's `#/$defs/action`.
+///
+/// Checked when it is read, built or written: `target_class` needs `target_commitment`;
+/// `target_commitment` needs `target_class`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Action {
+    pub class: ActionClass,
+    /// Rules: 1 to 256 characters.
+    pub name: rt::Text<1, 256>,
+    /// Rules: 1 to 512 characters.
+    pub provider_id: rt::Text<1, 512>,
+    pub input_commitment: Commitment,
+    /// Rules: 1 to 128 characters.
+    pub target_class: Option<rt::Text<1, 128>>,
+    pub target_commitment: Option<Commitment>,
+    pub impact: Impact,
+    pub side_effect: SideEffect,
+    pub digest: Digest,
+}
+
+impl Action {
+    /// The value of the member `normalization`, which fills itself in.
+    pub const NORMALIZATION: &'static str = "org.govp.agent.action/JCS-0.1-draft";
+}
+
+/// The schema's `#/$defs/action/properties/class`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ActionClass {
+    Communicate,
+    Read,
+    Compute,
+    Mutate,
+    Transact,
+    Administer,
+    Actuate,
+    Other,
+}
+
+/// The schema's `#/$defs/commitment`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Commitment {
+    pub method: CommitmentMethod,
+    pub representation: CommitmentRepresentation,
+    /// Rules: matches `^[A-Za-z0-9_-]{43}$`.
+    pub value: DigestValue,
+    /// Rules: 1 to 256 characters.
+    pub context_id: Option<rt::Text<1, 256>>,
+}
+
+/// The schema's `#/$defs/commitment/properties/method`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum CommitmentMethod {
+    Sha256,
+    HmacSha256,
+    SaltedSha256,
+}
+
+/// The schema's `#/$defs/commitment/properties/representation`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum CommitmentRepresentation {
+    JcsRfc8785,
+    RawBytes,
+    ProfileDefined,
+}
+
+/// The schema's `#/$defs/digest/properties/value`.
+///
+/// Rules: matches `^[A-Za-z0-9_-]{43}$`.
+pub type DigestValue = rt::Matching<rule::DigestValue>;
+
+/// The schema's `#/$defs/action/properties/impact`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Impact {
+    Low,
+    Moderate,
+    High,
+    Critical,
+}
+
+/// The schema's `#/$defs/action/properties/side_effect`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum SideEffect {
+    None,
+    ReadOnly,
+    Reversible,
+    Irreversible,
+    Unknown,
+}
+
+/// The schema's `#/$defs/digest`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Digest {
+    /// Rules: matches `^[A-Za-z0-9_-]{43}$`.
+    pub value: DigestValue,
+}
+
+impl Digest {
+    /// The value of the member `algorithm`, which fills itself in.
+    pub const ALGORITHM: &'static str = "sha-256";
+}
+
+/// The schema's `#/$defs/result`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct ActionResult {
+    pub status: ResultStatus,
+    pub digest: Option<Digest>,
+    /// Rules: 1 to 128 characters.
+    pub error_class: Option<rt::Text<1, 128>>,
+}
+
+/// The schema's `#/$defs/result/properties/status`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ResultStatus {
+    NotExecuted,
+    Accepted,
+    Succeeded,
+    Failed,
+    PartiallySucceeded,
+    Unknown,
+}
+
+/// The schema's `#/$defs/observation`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Observation {
+    pub class: ObservationClass,
+    pub capture_point: CapturePoint,
+    /// Rules: format `date-time`; matches `Z$`.
+    pub captured_at: Timestamp,
+    pub time_assurance: TimeAssurance,
+}
+
+/// The schema's `#/$defs/observation/properties/class`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ObservationClass {
+    ReceiverAttested,
+    GatewayObserved,
+    ProducerDeclared,
+    NotObserved,
+}
+
+/// The schema's `#/$defs/observation/properties/capture_point`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct CapturePoint {
+    /// Rules: 1 to 512 characters.
+    pub id: rt::Text<1, 512>,
+    pub role: CapturePointRole,
+}
+
+/// The schema's `#/$defs/observation/properties/capture_point/properties/role`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum CapturePointRole {
+    Producer,
+    Gateway,
+    Receiver,
+    ExecutionService,
+    Witness,
+    Unknown,
+}
+
+/// The schema's `#/$defs/observation/properties/captured_at`.
+///
+/// Rules: format `date-time`; matches `Z$`.
+pub type Timestamp = rt::DateTime<rule::Timestamp>;
+
+/// The schema's `#/$defs/observation/properties/time_assurance`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum TimeAssurance {
+    SelfAsserted,
+    TrustedTimestamp,
+    CheckpointAnchored,
+    Unknown,
+}
+
+/// The schema's `#/$defs/causalLink`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct CausalLink {
+    pub relation: Relation,
+    /// Rules: format `uuid`.
+    pub evidence_id: rt::Uuid,
+    pub evidence_digest: Digest,
+    /// Rules: 1 to 512 characters.
+    pub producer_id: rt::Text<1, 512>,
+}
+
+/// The schema's `#/$defs/causalLink/properties/relation`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Relation {
+    Authorizes,
+    Delegates,
+    Accepts,
+    RequestsExecution,
+    Executes,
+    Produces,
+    Delivers,
+    Witnesses,
+    Supersedes,
+    Revokes,
+}
+
+/// The schema's `#/$defs/privacy`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Privacy {
+    pub mode: PrivacyMode,
+    /// Rules: 1 to 256 characters.
+    pub disclosure_policy: rt::Text<1, 256>,
+    /// Rules: at most 64 items.
+    pub commitments: rt::List<FieldCommitment, 0, 64>,
+    /// Rules: at most 128 items; no item twice.
+    pub withheld_fields: Option<rt::UniqueList<rt::Text<1, 128>, 0, 128>>,
+}
+
+/// The schema's `#/$defs/privacy/properties/mode`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum PrivacyMode {
+    Minimal,
+    Balanced,
+    Forensic,
+}
+
+/// The schema's `#/$defs/privacy/properties/commitments/items`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct FieldCommitment {
+    /// Rules: 1 to 128 characters.
+    pub field: rt::Text<1, 128>,
+    pub sensitivity: Sensitivity,
+    pub method: FieldCommitmentMethod,
+}
+
+/// The schema's `#/$defs/privacy/properties/commitments/items/properties/sensitivity`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Sensitivity {
+    Public,
+    Confidential,
+    PersonalLowEntropy,
+    Secret,
+}
+
+/// The schema's `#/$defs/privacy/properties/commitments/items/properties/method`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum FieldCommitmentMethod {
+    PublicDigest,
+    KeyedDigest,
+    SaltedCommitment,
+    EncryptedAttachment,
+    Omitted,
+}
+
+/// The schema's `#/$defs/authorization`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Authorization {
+    /// Rules: 1 to 256 characters.
+    pub grant_id: rt::Text<1, 256>,
+    /// Rules: 1 to 512 characters.
+    pub issuer_id: rt::Text<1, 512>,
+    /// Rules: 1 to 512 characters.
+    pub subject_id: rt::Text<1, 512>,
+    /// Rules: 1 to 32 items; no item twice.
+    pub audience: rt::UniqueList<rt::Text<1, 512>, 1, 32>,
+    /// Rules: 1 to 8 items; no item twice.
+    pub action_scope: rt::UniqueList<ActionClass, 1, 8>,
+    pub resource_scope_digest: Digest,
+    /// Rules: format `date-time`; matches `Z$`.
+    pub valid_from: Timestamp,
+    /// Rules: format `date-time`; matches `Z$`.
+    pub valid_until: Timestamp,
+    pub policy_digest: Digest,
+    pub use_semantics: UseSemantics,
+    /// Rules: at least 1.
+    pub use_limit: Option<rt::UInt<1>>,
+    pub nonce_commitment: Option<Digest>,
+    /// Rules: 0 to 64.
+    pub max_delegation_depth: rt::UInt<0, 64>,
+}
+
+/// The schema's `#/$defs/authorization/properties/use_semantics`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum UseSemantics {
+    OneTime,
+    Bounded,
+    Unbounded,
+}
+
+/// The schema's `#/$defs/approval`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Approval {
+    /// Rules: 1 to 512 characters.
+    pub approver_id: rt::Text<1, 512>,
+    pub decision: ApprovalDecision,
+    /// Rules: 1 to 512 characters.
+    pub purpose: rt::Text<1, 512>,
+    pub action_digest: Digest,
+    /// Rules: format `date-time`; matches `Z$`.
+    pub valid_until: Timestamp,
+    pub nonce_commitment: Digest,
+}
+
+/// The schema's `#/$defs/approval/properties/decision`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ApprovalDecision {
+    Responded,
+    Granted,
+    Denied,
+}
+
+/// The schema's `#/$defs/artifact`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Artifact {
+    /// Rules: 1 to 512 characters.
+    pub id: rt::Text<1, 512>,
+    /// Rules: 1 to 256 characters.
+    pub media_type: Option<rt::Text<1, 256>>,
+    /// Rules: at least 0.
+    pub size: Option<u64>,
+    pub digest: Digest,
+}
+
+/// The builders that `builder()` and `into_builder()` give.
+pub mod builder {
+    pub use super::tables::*;
+}
+
+mod check {
+    use super::*;
+
+    pub(super) fn revision(it: v2::Instance<'_>) -> v2::Verdict {
+        it.not(
+            "one of `\"latest\"`, `\"current\"`, `\"*\"`",
+            |it| it.among(&[v2::Str("latest"), v2::Str("current"), v2::Str("*")]),
+        )
+    }
+}
+
+mod pattern {
+    use super::v2;
+
+    /// `^[A-Za-z0-9_-]{43}$`
+    pub(super) fn digest_value(text: &str) -> bool {
+        v2::all_bytes(
+            text,
+            43..=43,
+            [b'-'..=b'-', b'0'..=b'9', b'A'..=b'Z', b'_'..=b'_', b'a'..=b'z'],
+        )
+    }
+
+    /// `Z$`
+    pub(super) fn timestamp(text: &str) -> bool {
+        text.ends_with("Z")
+    }
+}
+
+/// Markers that carry the rules of this module's aliases.
+pub mod rule {
+    use super::*;
+
+    v2::rules! {
+        SCHEMAS;
+        Revision at "#/$defs/protocol/properties/revision" => text [] (check::revision),
+        DigestValue at "#/$defs/digest/properties/value" => text ["^[A-Za-z0-9_-]{43}$" => pattern::digest_value],
+        Timestamp at "#/$defs/observation/properties/captured_at" => text ["Z$" => pattern::timestamp],
+    }
+}
+
+mod tables {
+    use super::*;
+
+    v2::record! {
+        AgentClaims, AgentClaimsBuilder;
+        "profile_version" => constant(profile_version = v2::Str("0.1.0-draft.1")),
+        "event_type" => required event_type: EventType,
+        "receipt_role" => required receipt_role: ReceiptRole,
+        "actor" => required actor: Actor,
+        "protocol" => required protocol: Protocol,
+        "action" => required action: Action,
+        "result" => required result: ActionResult,
+        "observation" => required observation: Observation,
+        "causal_links" => required causal_links: rt::List<CausalLink, 0, 64>,
+        "privacy" => required privacy: Privacy,
+        "authorization" => optional authorization: Authorization,
+        "approval" => optional approval: Approval,
+        "artifacts" => optional artifacts: rt::List<Artifact, 0, 128>,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        EventType;
+        AuthorizationIssued = "authorization.issued",
+        AuthorizationDenied = "authorization.denied",
+        AuthorizationConsumed = "authorization.consumed",
+        AuthorizationExpired = "authorization.expired",
+        AuthorizationRevoked = "authorization.revoked",
+        TaskDelegated = "task.delegated",
+        TaskAccepted = "task.accepted",
+        TaskRejected = "task.rejected",
+        TaskCancelled = "task.cancelled",
+        TaskCompleted = "task.completed",
+        TaskFailed = "task.failed",
+        ApprovalRequested = "approval.requested",
+        ApprovalResponded = "approval.responded",
+        ApprovalGranted = "approval.granted",
+        ApprovalDenied = "approval.denied",
+        ApprovalExpired = "approval.expired",
+        ApprovalRevoked = "approval.revoked",
+        ToolCallRequested = "tool.call_requested",
+        ToolCallAuthorized = "tool.call_authorized",
+        ToolCallDenied = "tool.call_denied",
+        ToolCallAccepted = "tool.call_accepted",
+        ToolCallSucceeded = "tool.call_succeeded",
+        ToolCallFailed = "tool.call_failed",
+        ToolTaskStarted = "tool.task_started",
+        ToolTaskCompleted = "tool.task_completed",
+        ArtifactProduced = "artifact.produced",
+        ArtifactUpdated = "artifact.updated",
+        ArtifactDelivered = "artifact.delivered",
+        ArtifactRejected = "artifact.rejected",
+        EvidenceReceived = "evidence.received",
+        EvidenceCheckpointed = "evidence.checkpointed",
+        EvidenceTimestamped = "evidence.timestamped",
+        EvidenceDisclosed = "evidence.disclosed",
+    }
+
+    v2::string_enum! {
+        ReceiptRole;
+        Authorization = "authorization",
+        Delegation = "delegation",
+        Acceptance = "acceptance",
+        Approval = "approval",
+        Execution = "execution",
+        Delivery = "delivery",
+        Witness = "witness",
+    }
+
+    v2::record! {
+        Actor, ActorBuilder;
+        "id" => required id: rt::Text<1, 512>,
+        "kind" => required kind: ActorKind,
+        "role" => required role: ActorRole,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        ActorKind;
+        Agent = "agent",
+        Human = "human",
+        Service = "service",
+        Tool = "tool",
+        Gateway = "gateway",
+        Witness = "witness",
+        Unknown = "unknown",
+    }
+
+    v2::string_enum! {
+        ActorRole;
+        Issuer = "issuer",
+        Delegator = "delegator",
+        Receiver = "receiver",
+        Approver = "approver",
+        Requester = "requester",
+        Executor = "executor",
+        DeliveryService = "delivery_service",
+        Witness = "witness",
+        Unknown = "unknown",
+    }
+
+    v2::record! {
+        Protocol, ProtocolBuilder;
+        "family" => required family: ProtocolFamily,
+        "revision" => required revision: Revision,
+        "operation" => required operation: rt::Text<1, 256>,
+        "interface_id" => optional interface_id: rt::Text<1, 512>,
+        "peer_id" => required peer_id: rt::Text<1, 512>,
+        "request_id" => optional request_id: rt::Text<1, 256>,
+        "task_id" => optional task_id: rt::Text<1, 256>,
+        "context_id" => optional context_id: rt::Text<1, 256>,
+        "correlation_id" => optional correlation_id: rt::Text<1, 256>,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        ProtocolFamily;
+        A2a = "a2a",
+        Mcp = "mcp",
+        Http = "http",
+        Sdk = "sdk",
+        MessageBus = "message_bus",
+        Internal = "internal",
+        Other = "other",
+    }
+
+    v2::record! {
+        Action, ActionBuilder;
+        "class" => required class: ActionClass,
+        "name" => required name: rt::Text<1, 256>,
+        "provider_id" => required provider_id: rt::Text<1, 512>,
+        "normalization" => constant(normalization = v2::Str("org.govp.agent.action/JCS-0.1-draft")),
+        "input_commitment" => required input_commitment: Commitment,
+        "target_class" => optional target_class: rt::Text<1, 128>,
+        "target_commitment" => optional target_commitment: Commitment,
+        "impact" => required impact: Impact,
+        "side_effect" => required side_effect: SideEffect,
+        "digest" => required digest: Digest,
+        _ => unknown,
+        depends {
+            "target_class" target_class => "target_commitment" target_commitment,
+            "target_commitment" target_commitment => "target_class" target_class,
+        }
+    }
+
+    v2::string_enum! {
+        ActionClass;
+        Communicate = "communicate",
+        Read = "read",
+        Compute = "compute",
+        Mutate = "mutate",
+        Transact = "transact",
+        Administer = "administer",
+        Actuate = "actuate",
+        Other = "other",
+    }
+
+    v2::record! {
+        Commitment, CommitmentBuilder;
+        "method" => required method: CommitmentMethod,
+        "representation" => required representation: CommitmentRepresentation,
+        "value" => required value: DigestValue,
+        "context_id" => optional context_id: rt::Text<1, 256>,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        CommitmentMethod;
+        Sha256 = "sha-256",
+        HmacSha256 = "hmac-sha-256",
+        SaltedSha256 = "salted-sha-256",
+    }
+
+    v2::string_enum! {
+        CommitmentRepresentation;
+        JcsRfc8785 = "JCS-RFC8785",
+        RawBytes = "raw-bytes",
+        ProfileDefined = "profile-defined",
+    }
+
+    v2::string_enum! {
+        Impact;
+        Low = "low",
+        Moderate = "moderate",
+        High = "high",
+        Critical = "critical",
+    }
+
+    v2::string_enum! {
+        SideEffect;
+        None = "none",
+        ReadOnly = "read_only",
+        Reversible = "reversible",
+        Irreversible = "irreversible",
+        Unknown = "unknown",
+    }
+
+    v2::record! {
+        Digest, DigestBuilder;
+        "algorithm" => constant(algorithm = v2::Str("sha-256")),
+        "value" => required value: DigestValue,
+        _ => unknown,
+    }
+
+    v2::record! {
+        ActionResult, ActionResultBuilder;
+        "status" => required status: ResultStatus,
+        "digest" => optional digest: Digest,
+        "error_class" => optional error_class: rt::Text<1, 128>,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        ResultStatus;
+        NotExecuted = "not_executed",
+        Accepted = "accepted",
+        Succeeded = "succeeded",
+        Failed = "failed",
+        PartiallySucceeded = "partially_succeeded",
+        Unknown = "unknown",
+    }
+
+    v2::record! {
+        Observation, ObservationBuilder;
+        "class" => required class: ObservationClass,
+        "capture_point" => required capture_point: CapturePoint,
+        "captured_at" => required captured_at: Timestamp,
+        "time_assurance" => required time_assurance: TimeAssurance,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        ObservationClass;
+        ReceiverAttested = "receiver_attested",
+        GatewayObserved = "gateway_observed",
+        ProducerDeclared = "producer_declared",
+        NotObserved = "not_observed",
+    }
+
+    v2::record! {
+        CapturePoint, CapturePointBuilder;
+        "id" => required id: rt::Text<1, 512>,
+        "role" => required role: CapturePointRole,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        CapturePointRole;
+        Producer = "producer",
+        Gateway = "gateway",
+        Receiver = "receiver",
+        ExecutionService = "execution_service",
+        Witness = "witness",
+        Unknown = "unknown",
+    }
+
+    v2::string_enum! {
+        TimeAssurance;
+        SelfAsserted = "self_asserted",
+        TrustedTimestamp = "trusted_timestamp",
+        CheckpointAnchored = "checkpoint_anchored",
+        Unknown = "unknown",
+    }
+
+    v2::record! {
+        CausalLink, CausalLinkBuilder;
+        "relation" => required relation: Relation,
+        "evidence_id" => required evidence_id: rt::Uuid,
+        "evidence_digest" => required evidence_digest: Digest,
+        "producer_id" => required producer_id: rt::Text<1, 512>,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        Relation;
+        Authorizes = "authorizes",
+        Delegates = "delegates",
+        Accepts = "accepts",
+        RequestsExecution = "requests_execution",
+        Executes = "executes",
+        Produces = "produces",
+        Delivers = "delivers",
+        Witnesses = "witnesses",
+        Supersedes = "supersedes",
+        Revokes = "revokes",
+    }
+
+    v2::record! {
+        Privacy, PrivacyBuilder;
+        "mode" => required mode: PrivacyMode,
+        "disclosure_policy" => required disclosure_policy: rt::Text<1, 256>,
+        "commitments" => required commitments: rt::List<FieldCommitment, 0, 64>,
+        "withheld_fields" => optional withheld_fields: rt::UniqueList<rt::Text<1, 128>, 0, 128>,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        PrivacyMode;
+        Minimal = "minimal",
+        Balanced = "balanced",
+        Forensic = "forensic",
+    }
+
+    v2::record! {
+        FieldCommitment, FieldCommitmentBuilder;
+        "field" => required field: rt::Text<1, 128>,
+        "sensitivity" => required sensitivity: Sensitivity,
+        "method" => required method: FieldCommitmentMethod,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        Sensitivity;
+        Public = "public",
+        Confidential = "confidential",
+        PersonalLowEntropy = "personal_low_entropy",
+        Secret = "secret",
+    }
+
+    v2::string_enum! {
+        FieldCommitmentMethod;
+        PublicDigest = "public_digest",
+        KeyedDigest = "keyed_digest",
+        SaltedCommitment = "salted_commitment",
+        EncryptedAttachment = "encrypted_attachment",
+        Omitted = "omitted",
+    }
+
+    v2::record! {
+        Authorization, AuthorizationBuilder;
+        "grant_id" => required grant_id: rt::Text<1, 256>,
+        "issuer_id" => required issuer_id: rt::Text<1, 512>,
+        "subject_id" => required subject_id: rt::Text<1, 512>,
+        "audience" => required audience: rt::UniqueList<rt::Text<1, 512>, 1, 32>,
+        "action_scope" => required action_scope: rt::UniqueList<ActionClass, 1, 8>,
+        "resource_scope_digest" => required resource_scope_digest: Digest,
+        "valid_from" => required valid_from: Timestamp,
+        "valid_until" => required valid_until: Timestamp,
+        "policy_digest" => required policy_digest: Digest,
+        "use_semantics" => required use_semantics: UseSemantics,
+        "use_limit" => optional use_limit: rt::UInt<1>,
+        "nonce_commitment" => optional nonce_commitment: Digest,
+        "max_delegation_depth" => required max_delegation_depth: rt::UInt<0, 64>,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        UseSemantics;
+        OneTime = "one_time",
+        Bounded = "bounded",
+        Unbounded = "unbounded",
+    }
+
+    v2::record! {
+        Approval, ApprovalBuilder;
+        "approver_id" => required approver_id: rt::Text<1, 512>,
+        "decision" => required decision: ApprovalDecision,
+        "purpose" => required purpose: rt::Text<1, 512>,
+        "action_digest" => required action_digest: Digest,
+        "valid_until" => required valid_until: Timestamp,
+        "nonce_commitment" => required nonce_commitment: Digest,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        ApprovalDecision;
+        Responded = "responded",
+        Granted = "granted",
+        Denied = "denied",
+    }
+
+    v2::record! {
+        Artifact, ArtifactBuilder;
+        "id" => required id: rt::Text<1, 512>,
+        "media_type" => optional media_type: rt::Text<1, 256>,
+        "size" => optional size: u64,
+        "digest" => required digest: Digest,
+        _ => unknown,
+    }
+}
+
+/// The `$id` of the schema, if it has one.
+pub const SCHEMA_ID: Option<&str> = Some("https://agents.govp.io/spec/0.1-draft/govp-agent-claims.schema.json");
+
+/// The schema that this module was generated from, as JSON.
+pub const SCHEMA: &str = r##"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://agents.govp.io/spec/0.1-draft/govp-agent-claims.schema.json","title":"GOVP Agent Claims 0.1 Draft","description":"Claims for GOVP evidence about agent authority, delegation, approval, execution, delivery, and witnessing. This draft is not stable.","type":"object","additionalProperties":false,"required":["profile_version","event_type","receipt_role","actor","protocol","action","result","observation","causal_links","privacy"],"properties":{"profile_version":{"const":"0.1.0-draft.1"},"event_type":{"$ref":"#/$defs/eventType"},"receipt_role":{"enum":["authorization","delegation","acceptance","approval","execution","delivery","witness"]},"actor":{"$ref":"#/$defs/actor"},"protocol":{"$ref":"#/$defs/protocol"},"action":{"$ref":"#/$defs/action"},"result":{"$ref":"#/$defs/result"},"observation":{"$ref":"#/$defs/observation"},"causal_links":{"type":"array","maxItems":64,"items":{"$ref":"#/$defs/causalLink"}},"privacy":{"$ref":"#/$defs/privacy"},"authorization":{"$ref":"#/$defs/authorization"},"approval":{"$ref":"#/$defs/approval"},"artifacts":{"type":"array","maxItems":128,"items":{"$ref":"#/$defs/artifact"}}},"$defs":{"digest":{"type":"object","additionalProperties":false,"required":["algorithm","value"],"properties":{"algorithm":{"const":"sha-256"},"value":{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"}}},"commitment":{"type":"object","additionalProperties":false,"required":["method","representation","value"],"properties":{"method":{"enum":["sha-256","hmac-sha-256","salted-sha-256"]},"representation":{"enum":["JCS-RFC8785","raw-bytes","profile-defined"]},"value":{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"},"context_id":{"type":"string","minLength":1,"maxLength":256}}},"eventType":{"enum":["authorization.issued","authorization.denied","authorization.consumed","authorization.expired","authorization.revoked","task.delegated","task.accepted","task.rejected","task.cancelled","task.completed","task.failed","approval.requested","approval.responded","approval.granted","approval.denied","approval.expired","approval.revoked","tool.call_requested","tool.call_authorized","tool.call_denied","tool.call_accepted","tool.call_succeeded","tool.call_failed","tool.task_started","tool.task_completed","artifact.produced","artifact.updated","artifact.delivered","artifact.rejected","evidence.received","evidence.checkpointed","evidence.timestamped","evidence.disclosed"]},"actor":{"type":"object","additionalProperties":false,"required":["id","kind","role"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"kind":{"enum":["agent","human","service","tool","gateway","witness","unknown"]},"role":{"enum":["issuer","delegator","receiver","approver","requester","executor","delivery_service","witness","unknown"]}}},"protocol":{"type":"object","additionalProperties":false,"required":["family","revision","operation","peer_id"],"properties":{"family":{"enum":["a2a","mcp","http","sdk","message_bus","internal","other"]},"revision":{"type":"string","minLength":1,"maxLength":64,"not":{"enum":["latest","current","*"]}},"operation":{"type":"string","minLength":1,"maxLength":256},"interface_id":{"type":"string","minLength":1,"maxLength":512},"peer_id":{"type":"string","minLength":1,"maxLength":512},"request_id":{"type":"string","minLength":1,"maxLength":256},"task_id":{"type":"string","minLength":1,"maxLength":256},"context_id":{"type":"string","minLength":1,"maxLength":256},"correlation_id":{"type":"string","minLength":1,"maxLength":256}}},"action":{"type":"object","additionalProperties":false,"required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":{"class":{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]},"name":{"type":"string","minLength":1,"maxLength":256},"provider_id":{"type":"string","minLength":1,"maxLength":512},"normalization":{"const":"org.govp.agent.action/JCS-0.1-draft"},"input_commitment":{"$ref":"#/$defs/commitment"},"target_class":{"type":"string","minLength":1,"maxLength":128},"target_commitment":{"$ref":"#/$defs/commitment"},"impact":{"enum":["low","moderate","high","critical"]},"side_effect":{"enum":["none","read_only","reversible","irreversible","unknown"]},"digest":{"$ref":"#/$defs/digest"}},"dependentRequired":{"target_class":["target_commitment"],"target_commitment":["target_class"]}},"result":{"type":"object","additionalProperties":false,"required":["status"],"properties":{"status":{"enum":["not_executed","accepted","succeeded","failed","partially_succeeded","unknown"]},"digest":{"$ref":"#/$defs/digest"},"error_class":{"type":"string","minLength":1,"maxLength":128}}},"observation":{"type":"object","additionalProperties":false,"required":["class","capture_point","captured_at","time_assurance"],"properties":{"class":{"enum":["receiver_attested","gateway_observed","producer_declared","not_observed"]},"capture_point":{"type":"object","additionalProperties":false,"required":["id","role"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"role":{"enum":["producer","gateway","receiver","execution_service","witness","unknown"]}}},"captured_at":{"type":"string","format":"date-time","pattern":"Z$"},"time_assurance":{"enum":["self_asserted","trusted_timestamp","checkpoint_anchored","unknown"]}}},"causalLink":{"type":"object","additionalProperties":false,"required":["relation","evidence_id","evidence_digest","producer_id"],"properties":{"relation":{"enum":["authorizes","delegates","accepts","requests_execution","executes","produces","delivers","witnesses","supersedes","revokes"]},"evidence_id":{"type":"string","format":"uuid"},"evidence_digest":{"$ref":"#/$defs/digest"},"producer_id":{"type":"string","minLength":1,"maxLength":512}}},"privacy":{"type":"object","additionalProperties":false,"required":["mode","disclosure_policy","commitments"],"properties":{"mode":{"enum":["minimal","balanced","forensic"]},"disclosure_policy":{"type":"string","minLength":1,"maxLength":256},"commitments":{"type":"array","maxItems":64,"items":{"type":"object","additionalProperties":false,"required":["field","sensitivity","method"],"properties":{"field":{"type":"string","minLength":1,"maxLength":128},"sensitivity":{"enum":["public","confidential","personal_low_entropy","secret"]},"method":{"enum":["public_digest","keyed_digest","salted_commitment","encrypted_attachment","omitted"]}}}},"withheld_fields":{"type":"array","uniqueItems":true,"maxItems":128,"items":{"type":"string","minLength":1,"maxLength":128}}}},"authorization":{"type":"object","additionalProperties":false,"required":["grant_id","issuer_id","subject_id","audience","action_scope","resource_scope_digest","valid_from","valid_until","policy_digest","use_semantics","max_delegation_depth"],"properties":{"grant_id":{"type":"string","minLength":1,"maxLength":256},"issuer_id":{"type":"string","minLength":1,"maxLength":512},"subject_id":{"type":"string","minLength":1,"maxLength":512},"audience":{"type":"array","minItems":1,"maxItems":32,"uniqueItems":true,"items":{"type":"string","minLength":1,"maxLength":512}},"action_scope":{"type":"array","minItems":1,"maxItems":8,"uniqueItems":true,"items":{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]}},"resource_scope_digest":{"$ref":"#/$defs/digest"},"valid_from":{"type":"string","format":"date-time","pattern":"Z$"},"valid_until":{"type":"string","format":"date-time","pattern":"Z$"},"policy_digest":{"$ref":"#/$defs/digest"},"use_semantics":{"enum":["one_time","bounded","unbounded"]},"use_limit":{"type":"integer","minimum":1},"nonce_commitment":{"$ref":"#/$defs/digest"},"max_delegation_depth":{"type":"integer","minimum":0,"maximum":64}}},"approval":{"type":"object","additionalProperties":false,"required":["approver_id","decision","purpose","action_digest","valid_until","nonce_commitment"],"properties":{"approver_id":{"type":"string","minLength":1,"maxLength":512},"decision":{"enum":["responded","granted","denied"]},"purpose":{"type":"string","minLength":1,"maxLength":512},"action_digest":{"$ref":"#/$defs/digest"},"valid_until":{"type":"string","format":"date-time","pattern":"Z$"},"nonce_commitment":{"$ref":"#/$defs/digest"}}},"artifact":{"type":"object","additionalProperties":false,"required":["id","digest"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"media_type":{"type":"string","minLength":1,"maxLength":256},"size":{"type":"integer","minimum":0},"digest":{"$ref":"#/$defs/digest"}}}}}"##;
+
+::exactify_runtime::__private::v2::schemas! {
+    SCHEMAS;
+    files {
+        "" = SCHEMA,
+    }
+    types {
+        AgentClaims = "#",
+        EventType = "#/$defs/eventType",
+        ReceiptRole = "#/properties/receipt_role",
+        Actor = "#/$defs/actor",
+        ActorKind = "#/$defs/actor/properties/kind",
+        ActorRole = "#/$defs/actor/properties/role",
+        Protocol = "#/$defs/protocol",
+        ProtocolFamily = "#/$defs/protocol/properties/family",
+        Action = "#/$defs/action",
+        ActionClass = "#/$defs/action/properties/class",
+        Commitment = "#/$defs/commitment",
+        CommitmentMethod = "#/$defs/commitment/properties/method",
+        CommitmentRepresentation = "#/$defs/commitment/properties/representation",
+        Impact = "#/$defs/action/properties/impact",
+        SideEffect = "#/$defs/action/properties/side_effect",
+        Digest = "#/$defs/digest",
+        ActionResult = "#/$defs/result",
+        ResultStatus = "#/$defs/result/properties/status",
+        Observation = "#/$defs/observation",
+        ObservationClass = "#/$defs/observation/properties/class",
+        CapturePoint = "#/$defs/observation/properties/capture_point",
+        CapturePointRole = "#/$defs/observation/properties/capture_point/properties/role",
+        TimeAssurance = "#/$defs/observation/properties/time_assurance",
+        CausalLink = "#/$defs/causalLink",
+        Relation = "#/$defs/causalLink/properties/relation",
+        Privacy = "#/$defs/privacy",
+        PrivacyMode = "#/$defs/privacy/properties/mode",
+        FieldCommitment = "#/$defs/privacy/properties/commitments/items",
+        Sensitivity = "#/$defs/privacy/properties/commitments/items/properties/sensitivity",
+        FieldCommitmentMethod = "#/$defs/privacy/properties/commitments/items/properties/method",
+        Authorization = "#/$defs/authorization",
+        UseSemantics = "#/$defs/authorization/properties/use_semantics",
+        Approval = "#/$defs/approval",
+        ApprovalDecision = "#/$defs/approval/properties/decision",
+        Artifact = "#/$defs/artifact",
+    }
+    rewritten {
+        "#/$defs/action" = r##"{"type":"object","required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":{"class":{"$exactify:entry":"#/$defs/action/properties/class"},"name":{"$exactify:entry":"#/$defs/action/properties/name"},"provider_id":{"$exactify:entry":"#/$defs/action/properties/provider_id"},"normalization":{"$exactify:entry":"#/$defs/action/properties/normalization"},"input_commitment":{"$exactify:entry":"#/$defs/action/properties/input_commitment"},"target_class":{"$exactify:entry":"#/$defs/action/properties/target_class"},"target_commitment":{"$exactify:entry":"#/$defs/action/properties/target_commitment"},"impact":{"$exactify:entry":"#/$defs/action/properties/impact"},"side_effect":{"$exactify:entry":"#/$defs/action/properties/side_effect"},"digest":{"$exactify:entry":"#/$defs/action/properties/digest"}},"additionalProperties":{"$exactify:entry":"#/$defs/action/additionalProperties"},"dependentRequired":{"target_class":["target_commitment"]},"allOf":[{"dependentRequired":{"target_commitment":["target_class"]}}]}"##,
+    }
+}
+
+const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
+
+} // mod exactify_agent_claims

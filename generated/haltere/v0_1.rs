@@ -5,1565 +5,331 @@
 pub use self::exactify_receipt::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, missing_docs, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]
 #[allow(clippy::type_complexity, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 mod exactify_receipt {
-    use ::exactify_runtime::{self as rt, __private::v1};
-    use v1::{Cases as _, Data as _, Object as _};
 
-    /// Haltere operation receipt
+use ::exactify_runtime::{self as rt, __private::v2};
+
+/// Haltere operation receipt
+///
+/// One governed operation, as the machine holds it. Fields marked x-proposed are part of the v1
+/// shape and are not emitted today; every other field is on the record now. The published page
+/// is <https://haltere.ai/receipt-spec>.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// the receipt's identity: unique, ordered, never reused
+    pub id: String,
+    /// the moment the operation ran
     ///
-    /// One governed operation, as the machine holds it. Fields marked x-proposed are part of the v1
-    /// shape and are not emitted today; every other field is on the record now. The published page
-    /// is <https://haltere.ai/receipt-spec>.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct Receipt {
-        /// the receipt's identity: unique, ordered, never reused
-        pub id: String,
-        /// the moment the operation ran
-        ///
-        /// Rules: format `date-time`.
-        pub ts: rt::DateTime,
-        /// the human-facing change number; today the join is the correlation id
-        ///
-        /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
-        pub change: Option<String>,
-        /// the governed unit of intent; today intent and scope ride on the command and its
-        /// authorization decision
-        ///
-        /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
-        pub work_order: Option<WorkOrder>,
-        /// the human or service behind the request, with the role authority was exercised under
-        pub actor: Actor,
-        /// the registered capability that ran, declared on the map before first use
-        pub operation: String,
-        /// every reference the agent worked from, pinned before drafting
-        pub context: Vec<ContextItem>,
-        /// the model that ran and the exact rendered prompt at its own SHA
-        pub agent: Agent,
-        /// a frozen permalink to what executed; resolves after every refactor since
-        pub code: Code,
-        /// each policy gate, with the policy revision it ran against. Enforced before effect: a failed
-        /// check means no effect and no approval requested.
-        ///
-        /// Rules: at least 1 item.
-        pub checks: rt::List<Check, 1>,
-        /// name, role, timestamp and the why, verbatim. Durable. Null when a check failed: a failed
-        /// check never requests one.
-        pub approval: Option<rt::Nullable<Approval>>,
-        /// what changed. Empty on a refusal: the change did not merge.
-        pub effect: Effect,
-        /// content hash chained to the previous receipt. Today the record is append-only, enforced
-        /// below the application by database trigger and by role; the hash chain is proposed for v1 and
-        /// is not built. We do not call this tamper-evident.
-        ///
-        /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
-        pub seal: Option<Seal>,
-        /// the exhibits this receipt feeds. Every exhibit is drawn from receipts the system already
-        /// emits; a person assembles them into exhibits.
-        ///
-        /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
-        pub pack: Option<Vec<String>>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
-
+    /// Rules: format `date-time`.
+    pub ts: rt::DateTime,
+    /// the human-facing change number; today the join is the correlation id
+    ///
+    /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+    pub change: Option<String>,
     /// the governed unit of intent; today intent and scope ride on the command and its
     /// authorization decision
     ///
     /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
-    #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct WorkOrder {
-        /// The member `id`.
-        pub id: Option<String>,
-        /// The member `scope`.
-        pub scope: Option<Vec<String>>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
-
+    pub work_order: Option<WorkOrder>,
     /// the human or service behind the request, with the role authority was exercised under
-    #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct Actor {
-        /// The member `id`.
-        pub id: String,
-        /// The member `role`.
-        pub role: String,
-        /// set when the actor is an agent principal
-        pub on_behalf_of: Option<String>,
-        /// the authorization grant the action ran under
-        pub grant: Option<String>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
-
-    /// The schema's `#/properties/context/items`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct ContextItem {
-        /// The member `ref`.
-        pub ref_: String,
-        /// The member `hash`.
-        pub hash: Option<String>,
-        /// The member `version`.
-        pub version: Option<String>,
-        /// The member `band`.
-        pub band: Option<Vec<rt::Number>>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
-
+    pub actor: Actor,
+    /// the registered capability that ran, declared on the map before first use
+    pub operation: String,
+    /// every reference the agent worked from, pinned before drafting
+    pub context: Vec<ContextItem>,
     /// the model that ran and the exact rendered prompt at its own SHA
-    #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct Agent {
-        /// The member `model`.
-        pub model: Option<String>,
-        /// The member `prompt`.
-        pub prompt: Option<String>,
-        /// The member `rendered_prompt_ref`.
-        pub rendered_prompt_ref: Option<String>,
-        /// The member `confidence`.
-        ///
-        /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
-        pub confidence: Option<rt::Number>,
-        /// The member `alternatives`.
-        ///
-        /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
-        pub alternatives: Option<Vec<rt::Map>>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
-
+    pub agent: Agent,
     /// a frozen permalink to what executed; resolves after every refactor since
-    #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct Code {
-        /// The member `commit`.
-        pub commit: Option<String>,
-        /// The member `path`.
-        pub path: Option<String>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
-
-    /// The schema's `#/properties/checks/items`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct Check {
-        /// The member `name`.
-        pub name: String,
-        /// The member `policy`.
-        pub policy: String,
-        /// The member `result`.
-        pub result: CheckResult,
-        /// The member `detail`.
-        pub detail: Option<String>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
-
-    /// The schema's `#/properties/checks/items/properties/result`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum CheckResult {
-        /// `"pass"`
-        Pass,
-        /// `"fail"`
-        Fail,
-    }
-
-    /// The schema's `#/properties/approval/oneOf/1`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct Approval {
-        /// The member `name`.
-        pub name: String,
-        /// The member `role`.
-        pub role: String,
-        /// The member `ts`.
-        ///
-        /// Rules: format `date-time`.
-        pub ts: rt::DateTime,
-        /// The member `why`.
-        pub why: Option<String>,
-        /// The member `requested`.
-        pub requested: Option<bool>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
-
+    pub code: Code,
+    /// each policy gate, with the policy revision it ran against. Enforced before effect: a failed
+    /// check means no effect and no approval requested.
+    ///
+    /// Rules: at least 1 item.
+    pub checks: rt::List<Check, 1>,
+    /// name, role, timestamp and the why, verbatim. Durable. Null when a check failed: a failed
+    /// check never requests one.
+    pub approval: Option<rt::Nullable<Approval>>,
     /// what changed. Empty on a refusal: the change did not merge.
-    #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct Effect {
-        /// The member `writes`.
-        pub writes: Option<Vec<String>>,
-        /// The member `events`.
-        pub events: Option<Vec<String>>,
-        /// The member `merged`.
-        pub merged: Option<bool>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
-
+    pub effect: Effect,
     /// content hash chained to the previous receipt. Today the record is append-only, enforced
     /// below the application by database trigger and by role; the hash chain is proposed for v1 and
     /// is not built. We do not call this tamper-evident.
     ///
     /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
-    #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct Seal {
-        /// The member `hash`.
-        pub hash: Option<String>,
-        /// The member `prev`.
-        pub prev: Option<String>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
-
-    /// The builders that `builder()` and `into_builder()` give.
-    pub mod builder {
-        use super::*;
-
-        /// Builds [`Receipt`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ReceiptBuilder {
-            id: v1::Field<String>,
-            ts: v1::Field<rt::DateTime>,
-            change: v1::Field<String>,
-            work_order: v1::Field<WorkOrder>,
-            actor: v1::Field<Actor>,
-            operation: v1::Field<String>,
-            context: v1::Field<Vec<ContextItem>>,
-            agent: v1::Field<Agent>,
-            code: v1::Field<Code>,
-            checks: v1::Field<rt::List<Check, 1>>,
-            approval: v1::Field<rt::Nullable<Approval>>,
-            effect: v1::Field<Effect>,
-            seal: v1::Field<Seal>,
-            pack: v1::Field<Vec<String>>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl ReceiptBuilder {
-            /// Sets [`field@Receipt::id`].
-            pub fn id<M>(mut self, value: impl rt::IntoField<String, M>) -> Self {
-                self.id.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::ts`].
-            pub fn ts<M>(mut self, value: impl rt::IntoField<rt::DateTime, M>) -> Self {
-                self.ts.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::change`].
-            pub fn change<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.change.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::work_order`].
-            pub fn work_order<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<WorkOrder, M>,
-            ) -> Self {
-                self.work_order.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::actor`].
-            pub fn actor<M>(mut self, value: impl rt::IntoField<Actor, M>) -> Self {
-                self.actor.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::operation`].
-            pub fn operation<M>(mut self, value: impl rt::IntoField<String, M>) -> Self {
-                self.operation.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::context`].
-            pub fn context<M>(mut self, value: impl rt::IntoField<Vec<ContextItem>, M>) -> Self {
-                self.context.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::agent`].
-            pub fn agent<M>(mut self, value: impl rt::IntoField<Agent, M>) -> Self {
-                self.agent.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::code`].
-            pub fn code<M>(mut self, value: impl rt::IntoField<Code, M>) -> Self {
-                self.code.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::checks`].
-            pub fn checks<M>(
-                mut self,
-                value: impl rt::IntoField<rt::List<Check, 1>, M>,
-            ) -> Self {
-                self.checks.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::approval`].
-            pub fn approval<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Nullable<Approval>, M>,
-            ) -> Self {
-                self.approval.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::effect`].
-            pub fn effect<M>(mut self, value: impl rt::IntoField<Effect, M>) -> Self {
-                self.effect.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::seal`].
-            pub fn seal<M>(mut self, value: impl rt::IntoOptionalField<Seal, M>) -> Self {
-                self.seal.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::pack`].
-            pub fn pack<M>(mut self, value: impl rt::IntoOptionalField<Vec<String>, M>) -> Self {
-                self.pack.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@Receipt::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Receipt, rt::Error> {
-                v1::validated(Receipt {
-                    id: self.id.required("id")?,
-                    ts: self.ts.required("ts")?,
-                    change: self.change.optional("change")?,
-                    work_order: self.work_order.optional("work_order")?,
-                    actor: self.actor.required("actor")?,
-                    operation: self.operation.required("operation")?,
-                    context: self.context.required("context")?,
-                    agent: self.agent.required("agent")?,
-                    code: self.code.required("code")?,
-                    checks: self.checks.required("checks")?,
-                    approval: self.approval.optional("approval")?,
-                    effect: self.effect.required("effect")?,
-                    seal: self.seal.optional("seal")?,
-                    pack: self.pack.optional("pack")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<Receipt> for ReceiptBuilder {
-            #[inline]
-            fn from(value: Receipt) -> Self {
-                Self {
-                    id: value.id.into(),
-                    ts: value.ts.into(),
-                    change: value.change.into(),
-                    work_order: value.work_order.into(),
-                    actor: value.actor.into(),
-                    operation: value.operation.into(),
-                    context: value.context.into(),
-                    agent: value.agent.into(),
-                    code: value.code.into(),
-                    checks: value.checks.into(),
-                    approval: value.approval.into(),
-                    effect: value.effect.into(),
-                    seal: value.seal.into(),
-                    pack: value.pack.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(Receipt, ReceiptBuilder);
-
-        /// Builds [`WorkOrder`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct WorkOrderBuilder {
-            id: v1::Field<String>,
-            scope: v1::Field<Vec<String>>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl WorkOrderBuilder {
-            /// Sets [`field@WorkOrder::id`].
-            pub fn id<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.id.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@WorkOrder::scope`].
-            pub fn scope<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Vec<String>, M>,
-            ) -> Self {
-                self.scope.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@WorkOrder::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<WorkOrder, rt::Error> {
-                v1::validated(WorkOrder {
-                    id: self.id.optional("id")?,
-                    scope: self.scope.optional("scope")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<WorkOrder> for WorkOrderBuilder {
-            #[inline]
-            fn from(value: WorkOrder) -> Self {
-                Self {
-                    id: value.id.into(),
-                    scope: value.scope.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(WorkOrder, WorkOrderBuilder);
-
-        /// Builds [`Actor`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ActorBuilder {
-            id: v1::Field<String>,
-            role: v1::Field<String>,
-            on_behalf_of: v1::Field<String>,
-            grant: v1::Field<String>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl ActorBuilder {
-            /// Sets [`field@Actor::id`].
-            pub fn id<M>(mut self, value: impl rt::IntoField<String, M>) -> Self {
-                self.id.set(value);
-                self
-            }
-
-            /// Sets [`field@Actor::role`].
-            pub fn role<M>(mut self, value: impl rt::IntoField<String, M>) -> Self {
-                self.role.set(value);
-                self
-            }
-
-            /// Sets [`field@Actor::on_behalf_of`].
-            pub fn on_behalf_of<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<String, M>,
-            ) -> Self {
-                self.on_behalf_of.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Actor::grant`].
-            pub fn grant<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.grant.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@Actor::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Actor, rt::Error> {
-                v1::validated(Actor {
-                    id: self.id.required("id")?,
-                    role: self.role.required("role")?,
-                    on_behalf_of: self.on_behalf_of.optional("on_behalf_of")?,
-                    grant: self.grant.optional("grant")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<Actor> for ActorBuilder {
-            #[inline]
-            fn from(value: Actor) -> Self {
-                Self {
-                    id: value.id.into(),
-                    role: value.role.into(),
-                    on_behalf_of: value.on_behalf_of.into(),
-                    grant: value.grant.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(Actor, ActorBuilder);
-
-        /// Builds [`ContextItem`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ContextItemBuilder {
-            ref_: v1::Field<String>,
-            hash: v1::Field<String>,
-            version: v1::Field<String>,
-            band: v1::Field<Vec<rt::Number>>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl ContextItemBuilder {
-            /// Sets [`field@ContextItem::ref_`].
-            pub fn ref_<M>(mut self, value: impl rt::IntoField<String, M>) -> Self {
-                self.ref_.set(value);
-                self
-            }
-
-            /// Sets [`field@ContextItem::hash`].
-            pub fn hash<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.hash.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@ContextItem::version`].
-            pub fn version<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.version.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@ContextItem::band`].
-            pub fn band<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Vec<rt::Number>, M>,
-            ) -> Self {
-                self.band.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@ContextItem::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<ContextItem, rt::Error> {
-                v1::validated(ContextItem {
-                    ref_: self.ref_.required("ref")?,
-                    hash: self.hash.optional("hash")?,
-                    version: self.version.optional("version")?,
-                    band: self.band.optional("band")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<ContextItem> for ContextItemBuilder {
-            #[inline]
-            fn from(value: ContextItem) -> Self {
-                Self {
-                    ref_: value.ref_.into(),
-                    hash: value.hash.into(),
-                    version: value.version.into(),
-                    band: value.band.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(ContextItem, ContextItemBuilder);
-
-        /// Builds [`Agent`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct AgentBuilder {
-            model: v1::Field<String>,
-            prompt: v1::Field<String>,
-            rendered_prompt_ref: v1::Field<String>,
-            confidence: v1::Field<rt::Number>,
-            alternatives: v1::Field<Vec<rt::Map>>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl AgentBuilder {
-            /// Sets [`field@Agent::model`].
-            pub fn model<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.model.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Agent::prompt`].
-            pub fn prompt<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.prompt.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Agent::rendered_prompt_ref`].
-            pub fn rendered_prompt_ref<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<String, M>,
-            ) -> Self {
-                self.rendered_prompt_ref.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Agent::confidence`].
-            pub fn confidence<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Number, M>,
-            ) -> Self {
-                self.confidence.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Agent::alternatives`].
-            pub fn alternatives<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Vec<rt::Map>, M>,
-            ) -> Self {
-                self.alternatives.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@Agent::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Agent, rt::Error> {
-                v1::validated(Agent {
-                    model: self.model.optional("model")?,
-                    prompt: self.prompt.optional("prompt")?,
-                    rendered_prompt_ref: self
-                        .rendered_prompt_ref
-                        .optional("rendered_prompt_ref")?,
-                    confidence: self.confidence.optional("confidence")?,
-                    alternatives: self.alternatives.optional("alternatives")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<Agent> for AgentBuilder {
-            #[inline]
-            fn from(value: Agent) -> Self {
-                Self {
-                    model: value.model.into(),
-                    prompt: value.prompt.into(),
-                    rendered_prompt_ref: value.rendered_prompt_ref.into(),
-                    confidence: value.confidence.into(),
-                    alternatives: value.alternatives.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(Agent, AgentBuilder);
-
-        /// Builds [`Code`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct CodeBuilder {
-            commit: v1::Field<String>,
-            path: v1::Field<String>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl CodeBuilder {
-            /// Sets [`field@Code::commit`].
-            pub fn commit<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.commit.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Code::path`].
-            pub fn path<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.path.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@Code::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Code, rt::Error> {
-                v1::validated(Code {
-                    commit: self.commit.optional("commit")?,
-                    path: self.path.optional("path")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<Code> for CodeBuilder {
-            #[inline]
-            fn from(value: Code) -> Self {
-                Self {
-                    commit: value.commit.into(),
-                    path: value.path.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(Code, CodeBuilder);
-
-        /// Builds [`Check`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct CheckBuilder {
-            name: v1::Field<String>,
-            policy: v1::Field<String>,
-            result: v1::Field<CheckResult>,
-            detail: v1::Field<String>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl CheckBuilder {
-            /// Sets [`field@Check::name`].
-            pub fn name<M>(mut self, value: impl rt::IntoField<String, M>) -> Self {
-                self.name.set(value);
-                self
-            }
-
-            /// Sets [`field@Check::policy`].
-            pub fn policy<M>(mut self, value: impl rt::IntoField<String, M>) -> Self {
-                self.policy.set(value);
-                self
-            }
-
-            /// Sets [`field@Check::result`].
-            pub fn result<M>(mut self, value: impl rt::IntoField<CheckResult, M>) -> Self {
-                self.result.set(value);
-                self
-            }
-
-            /// Sets [`field@Check::detail`].
-            pub fn detail<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.detail.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@Check::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Check, rt::Error> {
-                v1::validated(Check {
-                    name: self.name.required("name")?,
-                    policy: self.policy.required("policy")?,
-                    result: self.result.required("result")?,
-                    detail: self.detail.optional("detail")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<Check> for CheckBuilder {
-            #[inline]
-            fn from(value: Check) -> Self {
-                Self {
-                    name: value.name.into(),
-                    policy: value.policy.into(),
-                    result: value.result.into(),
-                    detail: value.detail.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(Check, CheckBuilder);
-
-        /// Builds [`Approval`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ApprovalBuilder {
-            name: v1::Field<String>,
-            role: v1::Field<String>,
-            ts: v1::Field<rt::DateTime>,
-            why: v1::Field<String>,
-            requested: v1::Field<bool>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl ApprovalBuilder {
-            /// Sets [`field@Approval::name`].
-            pub fn name<M>(mut self, value: impl rt::IntoField<String, M>) -> Self {
-                self.name.set(value);
-                self
-            }
-
-            /// Sets [`field@Approval::role`].
-            pub fn role<M>(mut self, value: impl rt::IntoField<String, M>) -> Self {
-                self.role.set(value);
-                self
-            }
-
-            /// Sets [`field@Approval::ts`].
-            pub fn ts<M>(mut self, value: impl rt::IntoField<rt::DateTime, M>) -> Self {
-                self.ts.set(value);
-                self
-            }
-
-            /// Sets [`field@Approval::why`].
-            pub fn why<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.why.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Approval::requested`].
-            pub fn requested<M>(mut self, value: impl rt::IntoOptionalField<bool, M>) -> Self {
-                self.requested.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@Approval::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Approval, rt::Error> {
-                v1::validated(Approval {
-                    name: self.name.required("name")?,
-                    role: self.role.required("role")?,
-                    ts: self.ts.required("ts")?,
-                    why: self.why.optional("why")?,
-                    requested: self.requested.optional("requested")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<Approval> for ApprovalBuilder {
-            #[inline]
-            fn from(value: Approval) -> Self {
-                Self {
-                    name: value.name.into(),
-                    role: value.role.into(),
-                    ts: value.ts.into(),
-                    why: value.why.into(),
-                    requested: value.requested.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(Approval, ApprovalBuilder);
-
-        /// Builds [`Effect`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct EffectBuilder {
-            writes: v1::Field<Vec<String>>,
-            events: v1::Field<Vec<String>>,
-            merged: v1::Field<bool>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl EffectBuilder {
-            /// Sets [`field@Effect::writes`].
-            pub fn writes<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Vec<String>, M>,
-            ) -> Self {
-                self.writes.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Effect::events`].
-            pub fn events<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Vec<String>, M>,
-            ) -> Self {
-                self.events.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Effect::merged`].
-            pub fn merged<M>(mut self, value: impl rt::IntoOptionalField<bool, M>) -> Self {
-                self.merged.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@Effect::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Effect, rt::Error> {
-                v1::validated(Effect {
-                    writes: self.writes.optional("writes")?,
-                    events: self.events.optional("events")?,
-                    merged: self.merged.optional("merged")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<Effect> for EffectBuilder {
-            #[inline]
-            fn from(value: Effect) -> Self {
-                Self {
-                    writes: value.writes.into(),
-                    events: value.events.into(),
-                    merged: value.merged.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(Effect, EffectBuilder);
-
-        /// Builds [`Seal`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct SealBuilder {
-            hash: v1::Field<String>,
-            prev: v1::Field<String>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl SealBuilder {
-            /// Sets [`field@Seal::hash`].
-            pub fn hash<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.hash.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Seal::prev`].
-            pub fn prev<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.prev.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@Seal::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Seal, rt::Error> {
-                v1::validated(Seal {
-                    hash: self.hash.optional("hash")?,
-                    prev: self.prev.optional("prev")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<Seal> for SealBuilder {
-            #[inline]
-            fn from(value: Seal) -> Self {
-                Self {
-                    hash: value.hash.into(),
-                    prev: value.prev.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(Seal, SealBuilder);
-    }
-
-    impl v1::Record for Receipt {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut id = None;
-            let mut ts = None;
-            let mut change = None;
-            let mut work_order = None;
-            let mut actor = None;
-            let mut operation = None;
-            let mut context = None;
-            let mut agent = None;
-            let mut code = None;
-            let mut checks = None;
-            let mut approval = None;
-            let mut effect = None;
-            let mut seal = None;
-            let mut pack = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "id" => map.fill(&mut id)?,
-                    "ts" => map.fill(&mut ts)?,
-                    "change" => map.fill(&mut change)?,
-                    "work_order" => map.fill(&mut work_order)?,
-                    "actor" => map.fill(&mut actor)?,
-                    "operation" => map.fill(&mut operation)?,
-                    "context" => map.fill(&mut context)?,
-                    "agent" => map.fill(&mut agent)?,
-                    "code" => map.fill(&mut code)?,
-                    "checks" => map.fill(&mut checks)?,
-                    "approval" => map.fill(&mut approval)?,
-                    "effect" => map.fill(&mut effect)?,
-                    "seal" => map.fill(&mut seal)?,
-                    "pack" => map.fill(&mut pack)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self {
-                id: v1::required(id, "id")?,
-                ts: v1::required(ts, "ts")?,
-                change,
-                work_order,
-                actor: v1::required(actor, "actor")?,
-                operation: v1::required(operation, "operation")?,
-                context: v1::required(context, "context")?,
-                agent: v1::required(agent, "agent")?,
-                code: v1::required(code, "code")?,
-                checks: v1::required(checks, "checks")?,
-                approval,
-                effect: v1::required(effect, "effect")?,
-                seal,
-                pack,
-                extra,
-            })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(
-                &self.extra,
-                &[
-                    "id",
-                    "ts",
-                    "change",
-                    "work_order",
-                    "actor",
-                    "operation",
-                    "context",
-                    "agent",
-                    "code",
-                    "checks",
-                    "approval",
-                    "effect",
-                    "seal",
-                    "pack",
-                ],
-            )
-        }
-    }
-
-    impl v1::Object for Receipt {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("id", &self.id)?;
-            out.member("ts", &self.ts)?;
-            out.optional("change", &self.change)?;
-            out.optional("work_order", &self.work_order)?;
-            out.member("actor", &self.actor)?;
-            out.member("operation", &self.operation)?;
-            out.member("context", &self.context)?;
-            out.member("agent", &self.agent)?;
-            out.member("code", &self.code)?;
-            out.member("checks", &self.checks)?;
-            out.optional("approval", &self.approval)?;
-            out.member("effect", &self.effect)?;
-            out.optional("seal", &self.seal)?;
-            out.optional("pack", &self.pack)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(Receipt);
-
-    impl v1::Record for WorkOrder {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut id = None;
-            let mut scope = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "id" => map.fill(&mut id)?,
-                    "scope" => map.fill(&mut scope)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self { id, scope, extra })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(&self.extra, &["id", "scope"])
-        }
-    }
-
-    impl v1::Object for WorkOrder {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.optional("id", &self.id)?;
-            out.optional("scope", &self.scope)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(WorkOrder);
-
-    impl v1::Record for Actor {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut id = None;
-            let mut role = None;
-            let mut on_behalf_of = None;
-            let mut grant = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "id" => map.fill(&mut id)?,
-                    "role" => map.fill(&mut role)?,
-                    "on_behalf_of" => map.fill(&mut on_behalf_of)?,
-                    "grant" => map.fill(&mut grant)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self {
-                id: v1::required(id, "id")?,
-                role: v1::required(role, "role")?,
-                on_behalf_of,
-                grant,
-                extra,
-            })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(&self.extra, &["id", "role", "on_behalf_of", "grant"])
-        }
-    }
-
-    impl v1::Object for Actor {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("id", &self.id)?;
-            out.member("role", &self.role)?;
-            out.optional("on_behalf_of", &self.on_behalf_of)?;
-            out.optional("grant", &self.grant)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(Actor);
-
-    impl v1::Record for ContextItem {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut ref_ = None;
-            let mut hash = None;
-            let mut version = None;
-            let mut band = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "ref" => map.fill(&mut ref_)?,
-                    "hash" => map.fill(&mut hash)?,
-                    "version" => map.fill(&mut version)?,
-                    "band" => map.fill(&mut band)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self {
-                ref_: v1::required(ref_, "ref")?,
-                hash,
-                version,
-                band,
-                extra,
-            })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(&self.extra, &["ref", "hash", "version", "band"])
-        }
-    }
-
-    impl v1::Object for ContextItem {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("ref", &self.ref_)?;
-            out.optional("hash", &self.hash)?;
-            out.optional("version", &self.version)?;
-            out.optional("band", &self.band)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(ContextItem);
-
-    impl v1::Record for Agent {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut model = None;
-            let mut prompt = None;
-            let mut rendered_prompt_ref = None;
-            let mut confidence = None;
-            let mut alternatives = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "model" => map.fill(&mut model)?,
-                    "prompt" => map.fill(&mut prompt)?,
-                    "rendered_prompt_ref" => map.fill(&mut rendered_prompt_ref)?,
-                    "confidence" => map.fill(&mut confidence)?,
-                    "alternatives" => map.fill(&mut alternatives)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self {
-                model,
-                prompt,
-                rendered_prompt_ref,
-                confidence,
-                alternatives,
-                extra,
-            })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(
-                &self.extra,
-                &["model", "prompt", "rendered_prompt_ref", "confidence", "alternatives"],
-            )
-        }
-    }
-
-    impl v1::Object for Agent {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.optional("model", &self.model)?;
-            out.optional("prompt", &self.prompt)?;
-            out.optional("rendered_prompt_ref", &self.rendered_prompt_ref)?;
-            out.optional("confidence", &self.confidence)?;
-            out.optional("alternatives", &self.alternatives)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(Agent);
-
-    impl v1::Record for Code {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut commit = None;
-            let mut path = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "commit" => map.fill(&mut commit)?,
-                    "path" => map.fill(&mut path)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self { commit, path, extra })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(&self.extra, &["commit", "path"])
-        }
-    }
-
-    impl v1::Object for Code {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.optional("commit", &self.commit)?;
-            out.optional("path", &self.path)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(Code);
-
-    impl v1::Record for Check {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut name = None;
-            let mut policy = None;
-            let mut result = None;
-            let mut detail = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "name" => map.fill(&mut name)?,
-                    "policy" => map.fill(&mut policy)?,
-                    "result" => map.fill(&mut result)?,
-                    "detail" => map.fill(&mut detail)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self {
-                name: v1::required(name, "name")?,
-                policy: v1::required(policy, "policy")?,
-                result: v1::required(result, "result")?,
-                detail,
-                extra,
-            })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(&self.extra, &["name", "policy", "result", "detail"])
-        }
-    }
-
-    impl v1::Object for Check {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("name", &self.name)?;
-            out.member("policy", &self.policy)?;
-            out.member("result", &self.result)?;
-            out.optional("detail", &self.detail)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(Check);
-
-    impl v1::Words for CheckResult {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Pass, "pass"),
-            (Self::Fail, "fail"),
-        ];
-    }
-
-    v1::words!(CheckResult);
-
-    impl v1::Record for Approval {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut name = None;
-            let mut role = None;
-            let mut ts = None;
-            let mut why = None;
-            let mut requested = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "name" => map.fill(&mut name)?,
-                    "role" => map.fill(&mut role)?,
-                    "ts" => map.fill(&mut ts)?,
-                    "why" => map.fill(&mut why)?,
-                    "requested" => map.fill(&mut requested)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self {
-                name: v1::required(name, "name")?,
-                role: v1::required(role, "role")?,
-                ts: v1::required(ts, "ts")?,
-                why,
-                requested,
-                extra,
-            })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(&self.extra, &["name", "role", "ts", "why", "requested"])
-        }
-    }
-
-    impl v1::Object for Approval {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("name", &self.name)?;
-            out.member("role", &self.role)?;
-            out.member("ts", &self.ts)?;
-            out.optional("why", &self.why)?;
-            out.optional("requested", &self.requested)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(Approval);
-
-    impl v1::Record for Effect {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut writes = None;
-            let mut events = None;
-            let mut merged = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "writes" => map.fill(&mut writes)?,
-                    "events" => map.fill(&mut events)?,
-                    "merged" => map.fill(&mut merged)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self {
-                writes,
-                events,
-                merged,
-                extra,
-            })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(&self.extra, &["writes", "events", "merged"])
-        }
-    }
-
-    impl v1::Object for Effect {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.optional("writes", &self.writes)?;
-            out.optional("events", &self.events)?;
-            out.optional("merged", &self.merged)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(Effect);
-
-    impl v1::Record for Seal {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut hash = None;
-            let mut prev = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "hash" => map.fill(&mut hash)?,
-                    "prev" => map.fill(&mut prev)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self { hash, prev, extra })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(&self.extra, &["hash", "prev"])
-        }
-    }
-
-    impl v1::Object for Seal {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.optional("hash", &self.hash)?;
-            out.optional("prev", &self.prev)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(Seal);
-
-    /// The `$id` of the schema, if it has one.
-    pub const SCHEMA_ID: Option<&str> = Some("https://haltere.ai/receipt.schema.json");
-
-    /// The schema that this module was generated from, as JSON.
-    pub const SCHEMA: &str = r#"{"$schema":"http://json-schema.org/draft-07/schema#","$id":"https://haltere.ai/receipt.schema.json","title":"Haltere operation receipt","version":"0.1","description":"One governed operation, as the machine holds it. Fields marked x-proposed are part of the v1 shape and are not emitted today; every other field is on the record now. The published page is https://haltere.ai/receipt-spec.","type":"object","required":["id","ts","actor","operation","context","agent","code","checks","effect"],"properties":{"id":{"type":"string","description":"the receipt's identity: unique, ordered, never reused"},"ts":{"type":"string","format":"date-time","description":"the moment the operation ran"},"change":{"type":"string","x-proposed":"proposed for v1: part of the shape, not yet emitted","description":"the human-facing change number; today the join is the correlation id"},"work_order":{"type":"object","x-proposed":"proposed for v1: part of the shape, not yet emitted","description":"the governed unit of intent; today intent and scope ride on the command and its authorization decision","properties":{"id":{"type":"string"},"scope":{"type":"array","items":{"type":"string"}}}},"actor":{"type":"object","required":["id","role"],"description":"the human or service behind the request, with the role authority was exercised under","properties":{"id":{"type":"string"},"role":{"type":"string"},"on_behalf_of":{"type":"string","description":"set when the actor is an agent principal"},"grant":{"type":"string","description":"the authorization grant the action ran under"}}},"operation":{"type":"string","description":"the registered capability that ran, declared on the map before first use"},"context":{"type":"array","description":"every reference the agent worked from, pinned before drafting","items":{"type":"object","required":["ref"],"properties":{"ref":{"type":"string"},"hash":{"type":"string"},"version":{"type":"string"},"band":{"type":"array","items":{"type":"number"}}}}},"agent":{"type":"object","description":"the model that ran and the exact rendered prompt at its own SHA","properties":{"model":{"type":"string"},"prompt":{"type":"string"},"rendered_prompt_ref":{"type":"string"},"confidence":{"type":"number","x-proposed":"proposed for v1: part of the shape, not yet emitted"},"alternatives":{"type":"array","x-proposed":"proposed for v1: part of the shape, not yet emitted","items":{"type":"object"}}}},"code":{"type":"object","description":"a frozen permalink to what executed; resolves after every refactor since","properties":{"commit":{"type":"string"},"path":{"type":"string"}}},"checks":{"type":"array","minItems":1,"description":"each policy gate, with the policy revision it ran against. Enforced before effect: a failed check means no effect and no approval requested.","items":{"type":"object","required":["name","policy","result"],"properties":{"name":{"type":"string"},"policy":{"type":"string"},"result":{"enum":["pass","fail"]},"detail":{"type":"string"}}}},"approval":{"description":"name, role, timestamp and the why, verbatim. Durable. Null when a check failed: a failed check never requests one.","oneOf":[{"type":"null"},{"type":"object","required":["name","role","ts"],"properties":{"name":{"type":"string"},"role":{"type":"string"},"ts":{"type":"string","format":"date-time"},"why":{"type":"string"},"requested":{"type":"boolean"}}}]},"effect":{"type":"object","description":"what changed. Empty on a refusal: the change did not merge.","properties":{"writes":{"type":"array","items":{"type":"string"}},"events":{"type":"array","items":{"type":"string"}},"merged":{"type":"boolean"}}},"seal":{"type":"object","x-proposed":"proposed for v1: part of the shape, not yet emitted","description":"content hash chained to the previous receipt. Today the record is append-only, enforced below the application by database trigger and by role; the hash chain is proposed for v1 and is not built. We do not call this tamper-evident.","properties":{"hash":{"type":"string"},"prev":{"type":"string"}}},"pack":{"type":"array","x-proposed":"proposed for v1: part of the shape, not yet emitted","items":{"type":"string"},"description":"the exhibits this receipt feeds. Every exhibit is drawn from receipts the system already emits; a person assembles them into exhibits."}}}"#;
-
-    v1::schemas! {
-        SCHEMAS;
-        types {
-            Receipt = r#"{"title":"Haltere operation receipt","description":"One governed operation, as the machine holds it. Fields marked x-proposed are part of the v1 shape and are not emitted today; every other field is on the record now. The published page is https://haltere.ai/receipt-spec.","type":"object","required":["id","ts","actor","operation","context","agent","code","checks","effect"],"properties":{"id":{"description":"the receipt's identity: unique, ordered, never reused","type":"string"},"ts":{"description":"the moment the operation ran","type":"string","format":"date-time"},"change":{"description":"the human-facing change number; today the join is the correlation id","type":"string"},"work_order":{"$exactify:entry":"WorkOrder"},"actor":{"$exactify:entry":"Actor"},"operation":{"description":"the registered capability that ran, declared on the map before first use","type":"string"},"context":{"description":"every reference the agent worked from, pinned before drafting","type":"array","items":{"$exactify:entry":"ContextItem"}},"agent":{"$exactify:entry":"Agent"},"code":{"$exactify:entry":"Code"},"checks":{"description":"each policy gate, with the policy revision it ran against. Enforced before effect: a failed check means no effect and no approval requested.","type":"array","minItems":1,"items":{"$exactify:entry":"Check"}},"approval":{"description":"name, role, timestamp and the why, verbatim. Durable. Null when a check failed: a failed check never requests one.","oneOf":[{"type":"null"},{"$exactify:entry":"Approval"}]},"effect":{"$exactify:entry":"Effect"},"seal":{"$exactify:entry":"Seal"},"pack":{"description":"the exhibits this receipt feeds. Every exhibit is drawn from receipts the system already emits; a person assembles them into exhibits.","type":"array","items":{"type":"string"}}}}"#,
-            WorkOrder = r#"{"description":"the governed unit of intent; today intent and scope ride on the command and its authorization decision","type":"object","properties":{"id":{"type":"string"},"scope":{"type":"array","items":{"type":"string"}}}}"#,
-            Actor = r#"{"description":"the human or service behind the request, with the role authority was exercised under","type":"object","required":["id","role"],"properties":{"id":{"type":"string"},"role":{"type":"string"},"on_behalf_of":{"description":"set when the actor is an agent principal","type":"string"},"grant":{"description":"the authorization grant the action ran under","type":"string"}}}"#,
-            ContextItem = r#"{"type":"object","required":["ref"],"properties":{"ref":{"type":"string"},"hash":{"type":"string"},"version":{"type":"string"},"band":{"type":"array","items":{"type":"number"}}}}"#,
-            Agent = r#"{"description":"the model that ran and the exact rendered prompt at its own SHA","type":"object","properties":{"model":{"type":"string"},"prompt":{"type":"string"},"rendered_prompt_ref":{"type":"string"},"confidence":{"type":"number"},"alternatives":{"type":"array","items":{"type":"object"}}}}"#,
-            Code = r#"{"description":"a frozen permalink to what executed; resolves after every refactor since","type":"object","properties":{"commit":{"type":"string"},"path":{"type":"string"}}}"#,
-            Check = r#"{"type":"object","required":["name","policy","result"],"properties":{"name":{"type":"string"},"policy":{"type":"string"},"result":{"$exactify:entry":"CheckResult"},"detail":{"type":"string"}}}"#,
-            CheckResult = r#"{"enum":["pass","fail"]}"#,
-            Approval = r#"{"type":"object","required":["name","role","ts"],"properties":{"name":{"type":"string"},"role":{"type":"string"},"ts":{"type":"string","format":"date-time"},"why":{"type":"string"},"requested":{"type":"boolean"}}}"#,
-            Effect = r#"{"description":"what changed. Empty on a refusal: the change did not merge.","type":"object","properties":{"writes":{"type":"array","items":{"type":"string"}},"events":{"type":"array","items":{"type":"string"}},"merged":{"type":"boolean"}}}"#,
-            Seal = r#"{"description":"content hash chained to the previous receipt. Today the record is append-only, enforced below the application by database trigger and by role; the hash chain is proposed for v1 and is not built. We do not call this tamper-evident.","type":"object","properties":{"hash":{"type":"string"},"prev":{"type":"string"}}}"#,
-        }
-        parts {}
-    }
-
-    const _: () = v1::needs_revision(1);
+    pub seal: Option<Seal>,
+    /// the exhibits this receipt feeds. Every exhibit is drawn from receipts the system already
+    /// emits; a person assembles them into exhibits.
+    ///
+    /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+    pub pack: Option<Vec<String>>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
 }
+
+/// the governed unit of intent; today intent and scope ride on the command and its
+/// authorization decision
+///
+/// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct WorkOrder {
+    pub id: Option<String>,
+    pub scope: Option<Vec<String>>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
+}
+
+/// the human or service behind the request, with the role authority was exercised under
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Actor {
+    pub id: String,
+    pub role: String,
+    /// set when the actor is an agent principal
+    pub on_behalf_of: Option<String>,
+    /// the authorization grant the action ran under
+    pub grant: Option<String>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
+}
+
+/// The schema's `#/properties/context/items`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct ContextItem {
+    pub ref_: String,
+    pub hash: Option<String>,
+    pub version: Option<String>,
+    pub band: Option<Vec<rt::Number>>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
+}
+
+/// the model that ran and the exact rendered prompt at its own SHA
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Agent {
+    pub model: Option<String>,
+    pub prompt: Option<String>,
+    pub rendered_prompt_ref: Option<String>,
+    /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+    pub confidence: Option<rt::Number>,
+    /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+    pub alternatives: Option<Vec<rt::Map>>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
+}
+
+/// a frozen permalink to what executed; resolves after every refactor since
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Code {
+    pub commit: Option<String>,
+    pub path: Option<String>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
+}
+
+/// The schema's `#/properties/checks/items`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Check {
+    pub name: String,
+    pub policy: String,
+    pub result: CheckResult,
+    pub detail: Option<String>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
+}
+
+/// The schema's `#/properties/checks/items/properties/result`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum CheckResult {
+    Pass,
+    Fail,
+}
+
+/// The schema's `#/properties/approval/oneOf/1`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Approval {
+    pub name: String,
+    pub role: String,
+    /// Rules: format `date-time`.
+    pub ts: rt::DateTime,
+    pub why: Option<String>,
+    pub requested: Option<bool>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
+}
+
+/// what changed. Empty on a refusal: the change did not merge.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Effect {
+    pub writes: Option<Vec<String>>,
+    pub events: Option<Vec<String>>,
+    pub merged: Option<bool>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
+}
+
+/// content hash chained to the previous receipt. Today the record is append-only, enforced
+/// below the application by database trigger and by role; the hash chain is proposed for v1 and
+/// is not built. We do not call this tamper-evident.
+///
+/// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Seal {
+    pub hash: Option<String>,
+    pub prev: Option<String>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
+}
+
+/// The builders that `builder()` and `into_builder()` give.
+pub mod builder {
+    pub use super::tables::*;
+}
+
+mod tables {
+    use super::*;
+
+    v2::record! {
+        Receipt, ReceiptBuilder;
+        "id" => required id: String,
+        "ts" => required ts: rt::DateTime,
+        "change" => optional change: String,
+        "work_order" => optional work_order: WorkOrder,
+        "actor" => required actor: Actor,
+        "operation" => required operation: String,
+        "context" => required context: Vec<ContextItem>,
+        "agent" => required agent: Agent,
+        "code" => required code: Code,
+        "checks" => required checks: rt::List<Check, 1>,
+        "approval" => optional approval: rt::Nullable<Approval>,
+        "effect" => required effect: Effect,
+        "seal" => optional seal: Seal,
+        "pack" => optional pack: Vec<String>,
+        _ => map extra: rt::Value,
+    }
+
+    v2::record! {
+        WorkOrder, WorkOrderBuilder;
+        "id" => optional id: String,
+        "scope" => optional scope: Vec<String>,
+        _ => map extra: rt::Value,
+    }
+
+    v2::record! {
+        Actor, ActorBuilder;
+        "id" => required id: String,
+        "role" => required role: String,
+        "on_behalf_of" => optional on_behalf_of: String,
+        "grant" => optional grant: String,
+        _ => map extra: rt::Value,
+    }
+
+    v2::record! {
+        ContextItem, ContextItemBuilder;
+        "ref" => required ref_: String,
+        "hash" => optional hash: String,
+        "version" => optional version: String,
+        "band" => optional band: Vec<rt::Number>,
+        _ => map extra: rt::Value,
+    }
+
+    v2::record! {
+        Agent, AgentBuilder;
+        "model" => optional model: String,
+        "prompt" => optional prompt: String,
+        "rendered_prompt_ref" => optional rendered_prompt_ref: String,
+        "confidence" => optional confidence: rt::Number,
+        "alternatives" => optional alternatives: Vec<rt::Map>,
+        _ => map extra: rt::Value,
+    }
+
+    v2::record! {
+        Code, CodeBuilder;
+        "commit" => optional commit: String,
+        "path" => optional path: String,
+        _ => map extra: rt::Value,
+    }
+
+    v2::record! {
+        Check, CheckBuilder;
+        "name" => required name: String,
+        "policy" => required policy: String,
+        "result" => required result: CheckResult,
+        "detail" => optional detail: String,
+        _ => map extra: rt::Value,
+    }
+
+    v2::string_enum! {
+        CheckResult;
+        Pass = "pass",
+        Fail = "fail",
+    }
+
+    v2::record! {
+        Approval, ApprovalBuilder;
+        "name" => required name: String,
+        "role" => required role: String,
+        "ts" => required ts: rt::DateTime,
+        "why" => optional why: String,
+        "requested" => optional requested: bool,
+        _ => map extra: rt::Value,
+    }
+
+    v2::record! {
+        Effect, EffectBuilder;
+        "writes" => optional writes: Vec<String>,
+        "events" => optional events: Vec<String>,
+        "merged" => optional merged: bool,
+        _ => map extra: rt::Value,
+    }
+
+    v2::record! {
+        Seal, SealBuilder;
+        "hash" => optional hash: String,
+        "prev" => optional prev: String,
+        _ => map extra: rt::Value,
+    }
+}
+
+/// The `$id` of the schema, if it has one.
+pub const SCHEMA_ID: Option<&str> = Some("https://haltere.ai/receipt.schema.json");
+
+/// The schema that this module was generated from, as JSON.
+pub const SCHEMA: &str = r#"{"$schema":"http://json-schema.org/draft-07/schema#","$id":"https://haltere.ai/receipt.schema.json","title":"Haltere operation receipt","version":"0.1","description":"One governed operation, as the machine holds it. Fields marked x-proposed are part of the v1 shape and are not emitted today; every other field is on the record now. The published page is https://haltere.ai/receipt-spec.","type":"object","required":["id","ts","actor","operation","context","agent","code","checks","effect"],"properties":{"id":{"type":"string","description":"the receipt's identity: unique, ordered, never reused"},"ts":{"type":"string","format":"date-time","description":"the moment the operation ran"},"change":{"type":"string","x-proposed":"proposed for v1: part of the shape, not yet emitted","description":"the human-facing change number; today the join is the correlation id"},"work_order":{"type":"object","x-proposed":"proposed for v1: part of the shape, not yet emitted","description":"the governed unit of intent; today intent and scope ride on the command and its authorization decision","properties":{"id":{"type":"string"},"scope":{"type":"array","items":{"type":"string"}}}},"actor":{"type":"object","required":["id","role"],"description":"the human or service behind the request, with the role authority was exercised under","properties":{"id":{"type":"string"},"role":{"type":"string"},"on_behalf_of":{"type":"string","description":"set when the actor is an agent principal"},"grant":{"type":"string","description":"the authorization grant the action ran under"}}},"operation":{"type":"string","description":"the registered capability that ran, declared on the map before first use"},"context":{"type":"array","description":"every reference the agent worked from, pinned before drafting","items":{"type":"object","required":["ref"],"properties":{"ref":{"type":"string"},"hash":{"type":"string"},"version":{"type":"string"},"band":{"type":"array","items":{"type":"number"}}}}},"agent":{"type":"object","description":"the model that ran and the exact rendered prompt at its own SHA","properties":{"model":{"type":"string"},"prompt":{"type":"string"},"rendered_prompt_ref":{"type":"string"},"confidence":{"type":"number","x-proposed":"proposed for v1: part of the shape, not yet emitted"},"alternatives":{"type":"array","x-proposed":"proposed for v1: part of the shape, not yet emitted","items":{"type":"object"}}}},"code":{"type":"object","description":"a frozen permalink to what executed; resolves after every refactor since","properties":{"commit":{"type":"string"},"path":{"type":"string"}}},"checks":{"type":"array","minItems":1,"description":"each policy gate, with the policy revision it ran against. Enforced before effect: a failed check means no effect and no approval requested.","items":{"type":"object","required":["name","policy","result"],"properties":{"name":{"type":"string"},"policy":{"type":"string"},"result":{"enum":["pass","fail"]},"detail":{"type":"string"}}}},"approval":{"description":"name, role, timestamp and the why, verbatim. Durable. Null when a check failed: a failed check never requests one.","oneOf":[{"type":"null"},{"type":"object","required":["name","role","ts"],"properties":{"name":{"type":"string"},"role":{"type":"string"},"ts":{"type":"string","format":"date-time"},"why":{"type":"string"},"requested":{"type":"boolean"}}}]},"effect":{"type":"object","description":"what changed. Empty on a refusal: the change did not merge.","properties":{"writes":{"type":"array","items":{"type":"string"}},"events":{"type":"array","items":{"type":"string"}},"merged":{"type":"boolean"}}},"seal":{"type":"object","x-proposed":"proposed for v1: part of the shape, not yet emitted","description":"content hash chained to the previous receipt. Today the record is append-only, enforced below the application by database trigger and by role; the hash chain is proposed for v1 and is not built. We do not call this tamper-evident.","properties":{"hash":{"type":"string"},"prev":{"type":"string"}}},"pack":{"type":"array","x-proposed":"proposed for v1: part of the shape, not yet emitted","items":{"type":"string"},"description":"the exhibits this receipt feeds. Every exhibit is drawn from receipts the system already emits; a person assembles them into exhibits."}}}"#;
+
+::exactify_runtime::__private::v2::schemas! {
+    SCHEMAS;
+    files {
+        "" = SCHEMA,
+    }
+    types {
+        Receipt = "#",
+        WorkOrder = "#/properties/work_order",
+        Actor = "#/properties/actor",
+        ContextItem = "#/properties/context/items",
+        Agent = "#/properties/agent",
+        Code = "#/properties/code",
+        Check = "#/properties/checks/items",
+        CheckResult = "#/properties/checks/items/properties/result",
+        Approval = "#/properties/approval/oneOf/1",
+        Effect = "#/properties/effect",
+        Seal = "#/properties/seal",
+    }
+}
+
+const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
+
+} // mod exactify_receipt

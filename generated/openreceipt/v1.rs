@@ -5,1141 +5,328 @@
 pub use self::exactify_receipt::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, missing_docs, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]
 #[allow(clippy::type_complexity, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 mod exactify_receipt {
-    use ::exactify_runtime::{self as rt, __private::v1};
-    use v1::{Cases as _, Data as _, Object as _};
 
-    /// A11 OpenReceipt v1
-    ///
-    /// A verifiable record of what an agent read, checked, and claimed, under what authority, and
-    /// with what remaining uncertainty. OpenReceipt produces verifiable records, not
-    /// certifications: it proves what was read, checked, and claimed, and by whom; it does not
-    /// certify compliance, safety, or legal sufficiency.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Receipt {
-        /// What the receipt is about. Hash-only by design: there is no field for raw content and there
-        /// never will be in v1.
-        pub subject: Subject,
-        /// The member `reader`.
-        pub reader: Reader,
-        /// The member `read`.
-        ///
-        /// Rules: at most 20 items.
-        pub read: Option<rt::List<ReadItem, 0, 20>>,
-        /// The member `checks`.
-        ///
-        /// Rules: at most 20 items.
-        pub checks: Option<rt::List<Check, 0, 20>>,
-        /// Three-state decision language. UNVERIFIABLE is a first-class answer, not a failure.
-        pub decision: Decision,
-        /// The member `authority`.
-        pub authority: Option<Authority>,
-        /// The member `uncertainties`.
-        ///
-        /// Rules: at most 10 items.
-        pub uncertainties: Option<rt::List<rt::Text<0, 300>, 0, 10>>,
-        /// The member `constitution`.
-        pub constitution: Option<Constitution>,
-        /// The member `issued_at`.
-        ///
-        /// Rules: format `date-time`.
-        pub issued_at: rt::DateTime,
-        /// The member `nonce`.
-        ///
-        /// Rules: at most 64 characters.
-        pub nonce: Option<rt::Text<0, 64>>,
-        /// Optional in v1. A receipt with a valid signature is a signed receipt; without one it is a
-        /// plain receipt. Verification tooling ships in the SDK lane.
-        pub signature: Option<Signature>,
-    }
+use ::exactify_runtime::{self as rt, __private::v2};
 
-    impl Receipt {
-        /// The value of the member `schema`, which fills itself in.
-        pub const SCHEMA: &'static str = "article11.openreceipt.v1";
-
-        /// The value of the member `disclaimer`, which fills itself in.
-        pub const DISCLAIMER: &'static str = "OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency.";
-    }
-
+/// A11 OpenReceipt v1
+///
+/// A verifiable record of what an agent read, checked, and claimed, under what authority, and
+/// with what remaining uncertainty. OpenReceipt produces verifiable records, not
+/// certifications: it proves what was read, checked, and claimed, and by whom; it does not
+/// certify compliance, safety, or legal sufficiency.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Receipt {
     /// What the receipt is about. Hash-only by design: there is no field for raw content and there
     /// never will be in v1.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Subject {
-        /// The member `type`.
-        pub type_: SubjectType,
-        /// The member `content_sha256`.
-        ///
-        /// Rules: matches `^[a-f0-9]{64}$`.
-        pub content_sha256: Sha256,
-        /// The member `content_bytes`.
-        ///
-        /// Rules: at least 0.
-        pub content_bytes: Option<u64>,
-        /// The member `label`.
-        ///
-        /// Rules: at most 120 characters.
-        pub label: Option<rt::Text<0, 120>>,
-    }
-
-    /// The schema's `#/properties/subject/properties/type`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum SubjectType {
-        /// `"document"`
-        Document,
-        /// `"prompt"`
-        Prompt,
-        /// `"policy"`
-        Policy,
-        /// `"action"`
-        Action,
-        /// `"dataset"`
-        Dataset,
-        /// `"other"`
-        Other,
-    }
-
-    /// The schema's `#/properties/subject/properties/content_sha256`.
-    ///
-    /// Rules: matches `^[a-f0-9]{64}$`.
-    pub type Sha256 = rt::Matching<rule::Sha256>;
-
-    /// The schema's `#/properties/reader`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Reader {
-        /// The member `agent`.
-        ///
-        /// Rules: at most 120 characters.
-        pub agent: rt::Text<0, 120>,
-        /// The member `model`.
-        ///
-        /// Rules: at most 120 characters.
-        pub model: Option<rt::Text<0, 120>>,
-        /// The member `operator`.
-        ///
-        /// Rules: at most 120 characters.
-        pub operator: Option<rt::Text<0, 120>>,
-    }
-
-    /// The schema's `#/properties/read/items`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct ReadItem {
-        /// The member `source`.
-        ///
-        /// Rules: at most 300 characters.
-        pub source: rt::Text<0, 300>,
-        /// The member `sha256`.
-        ///
-        /// Rules: matches `^[a-f0-9]{64}$`.
-        pub sha256: Option<Sha256>,
-        /// The member `retrieved_at`.
-        ///
-        /// Rules: format `date-time`.
-        pub retrieved_at: Option<rt::DateTime>,
-    }
-
-    /// The schema's `#/properties/checks/items`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Check {
-        /// The member `name`.
-        ///
-        /// Rules: at most 120 characters.
-        pub name: rt::Text<0, 120>,
-        /// The member `result`.
-        pub result: CheckResult,
-        /// The member `detail`.
-        ///
-        /// Rules: at most 300 characters.
-        pub detail: Option<rt::Text<0, 300>>,
-    }
-
-    /// The schema's `#/properties/checks/items/properties/result`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum CheckResult {
-        /// `"pass"`
-        Pass,
-        /// `"fail"`
-        Fail,
-        /// `"unverifiable"`
-        Unverifiable,
-    }
-
+    pub subject: Subject,
+    pub reader: Reader,
+    /// Rules: at most 20 items.
+    pub read: Option<rt::List<ReadItem, 0, 20>>,
+    /// Rules: at most 20 items.
+    pub checks: Option<rt::List<Check, 0, 20>>,
     /// Three-state decision language. UNVERIFIABLE is a first-class answer, not a failure.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum Decision {
-        /// `"ALLOW"`
-        Allow,
-        /// `"DENY"`
-        Deny,
-        /// `"UNVERIFIABLE"`
-        Unverifiable,
-    }
-
-    /// The schema's `#/properties/authority`.
-    #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Authority {
-        /// The member `granted_by`.
-        ///
-        /// Rules: at most 120 characters.
-        pub granted_by: Option<rt::Text<0, 120>>,
-        /// The member `scope`.
-        ///
-        /// Rules: at most 300 characters.
-        pub scope: Option<rt::Text<0, 300>>,
-    }
-
-    /// The schema's `#/properties/constitution`.
-    #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Constitution {
-        /// The member `version`.
-        ///
-        /// Rules: at most 40 characters.
-        pub version: Option<rt::Text<0, 40>>,
-        /// The member `sha256`.
-        ///
-        /// Rules: matches `^[a-f0-9]{64}$`.
-        pub sha256: Option<Sha256>,
-    }
-
+    pub decision: Decision,
+    pub authority: Option<Authority>,
+    /// Rules: at most 10 items.
+    pub uncertainties: Option<rt::List<rt::Text<0, 300>, 0, 10>>,
+    pub constitution: Option<Constitution>,
+    /// Rules: format `date-time`.
+    pub issued_at: rt::DateTime,
+    /// Rules: at most 64 characters.
+    pub nonce: Option<rt::Text<0, 64>>,
     /// Optional in v1. A receipt with a valid signature is a signed receipt; without one it is a
     /// plain receipt. Verification tooling ships in the SDK lane.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Signature {
-        /// Base64 of the raw 32-byte Ed25519 public key.
-        ///
-        /// Rules: at most 120 characters.
-        pub public_key: rt::Text<0, 120>,
-        /// Base64 of the raw 64-byte Ed25519 signature over the UTF-8 bytes of the RFC 8785 canonical
-        /// form of the receipt with the signature object removed.
-        ///
-        /// Rules: at most 200 characters.
-        pub signature: rt::Text<0, 200>,
-    }
-
-    impl Signature {
-        /// The value of the member `alg`, which fills itself in.
-        pub const ALG: &'static str = "ed25519";
-    }
-
-    /// The builders that `builder()` and `into_builder()` give.
-    pub mod builder {
-        use super::*;
-
-        /// Builds [`Receipt`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ReceiptBuilder {
-            subject: v1::Field<Subject>,
-            reader: v1::Field<Reader>,
-            read: v1::Field<rt::List<ReadItem, 0, 20>>,
-            checks: v1::Field<rt::List<Check, 0, 20>>,
-            decision: v1::Field<Decision>,
-            authority: v1::Field<Authority>,
-            uncertainties: v1::Field<rt::List<rt::Text<0, 300>, 0, 10>>,
-            constitution: v1::Field<Constitution>,
-            issued_at: v1::Field<rt::DateTime>,
-            nonce: v1::Field<rt::Text<0, 64>>,
-            signature: v1::Field<Signature>,
-        }
-
-        impl ReceiptBuilder {
-            /// Sets [`field@Receipt::subject`].
-            pub fn subject<M>(mut self, value: impl rt::IntoField<Subject, M>) -> Self {
-                self.subject.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::reader`].
-            pub fn reader<M>(mut self, value: impl rt::IntoField<Reader, M>) -> Self {
-                self.reader.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::read`].
-            pub fn read<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::List<ReadItem, 0, 20>, M>,
-            ) -> Self {
-                self.read.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::checks`].
-            pub fn checks<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::List<Check, 0, 20>, M>,
-            ) -> Self {
-                self.checks.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::decision`].
-            pub fn decision<M>(mut self, value: impl rt::IntoField<Decision, M>) -> Self {
-                self.decision.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::authority`].
-            pub fn authority<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Authority, M>,
-            ) -> Self {
-                self.authority.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::uncertainties`].
-            pub fn uncertainties<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::List<rt::Text<0, 300>, 0, 10>, M>,
-            ) -> Self {
-                self.uncertainties.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::constitution`].
-            pub fn constitution<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Constitution, M>,
-            ) -> Self {
-                self.constitution.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::issued_at`].
-            pub fn issued_at<M>(mut self, value: impl rt::IntoField<rt::DateTime, M>) -> Self {
-                self.issued_at.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::nonce`].
-            pub fn nonce<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<0, 64>, M>,
-            ) -> Self {
-                self.nonce.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::signature`].
-            pub fn signature<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<Signature, M>,
-            ) -> Self {
-                self.signature.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Receipt, rt::Error> {
-                v1::validated(Receipt {
-                    subject: self.subject.required("subject")?,
-                    reader: self.reader.required("reader")?,
-                    read: self.read.optional("read")?,
-                    checks: self.checks.optional("checks")?,
-                    decision: self.decision.required("decision")?,
-                    authority: self.authority.optional("authority")?,
-                    uncertainties: self.uncertainties.optional("uncertainties")?,
-                    constitution: self.constitution.optional("constitution")?,
-                    issued_at: self.issued_at.required("issued_at")?,
-                    nonce: self.nonce.optional("nonce")?,
-                    signature: self.signature.optional("signature")?,
-                })
-            }
-        }
-
-        impl From<Receipt> for ReceiptBuilder {
-            #[inline]
-            fn from(value: Receipt) -> Self {
-                Self {
-                    subject: value.subject.into(),
-                    reader: value.reader.into(),
-                    read: value.read.into(),
-                    checks: value.checks.into(),
-                    decision: value.decision.into(),
-                    authority: value.authority.into(),
-                    uncertainties: value.uncertainties.into(),
-                    constitution: value.constitution.into(),
-                    issued_at: value.issued_at.into(),
-                    nonce: value.nonce.into(),
-                    signature: value.signature.into(),
-                }
-            }
-        }
-
-        v1::builder!(Receipt, ReceiptBuilder);
-
-        /// Builds [`Subject`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct SubjectBuilder {
-            type_: v1::Field<SubjectType>,
-            content_sha256: v1::Field<Sha256>,
-            content_bytes: v1::Field<u64>,
-            label: v1::Field<rt::Text<0, 120>>,
-        }
-
-        impl SubjectBuilder {
-            /// Sets [`field@Subject::type_`].
-            pub fn type_<M>(mut self, value: impl rt::IntoField<SubjectType, M>) -> Self {
-                self.type_.set(value);
-                self
-            }
-
-            /// Sets [`field@Subject::content_sha256`].
-            pub fn content_sha256<M>(mut self, value: impl rt::IntoField<Sha256, M>) -> Self {
-                self.content_sha256.set(value);
-                self
-            }
-
-            /// Sets [`field@Subject::content_bytes`].
-            pub fn content_bytes<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<u64, M>,
-            ) -> Self {
-                self.content_bytes.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Subject::label`].
-            pub fn label<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<0, 120>, M>,
-            ) -> Self {
-                self.label.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Subject, rt::Error> {
-                v1::validated(Subject {
-                    type_: self.type_.required("type")?,
-                    content_sha256: self.content_sha256.required("content_sha256")?,
-                    content_bytes: self.content_bytes.optional("content_bytes")?,
-                    label: self.label.optional("label")?,
-                })
-            }
-        }
-
-        impl From<Subject> for SubjectBuilder {
-            #[inline]
-            fn from(value: Subject) -> Self {
-                Self {
-                    type_: value.type_.into(),
-                    content_sha256: value.content_sha256.into(),
-                    content_bytes: value.content_bytes.into(),
-                    label: value.label.into(),
-                }
-            }
-        }
-
-        v1::builder!(Subject, SubjectBuilder);
-
-        /// Builds [`Reader`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ReaderBuilder {
-            agent: v1::Field<rt::Text<0, 120>>,
-            model: v1::Field<rt::Text<0, 120>>,
-            operator: v1::Field<rt::Text<0, 120>>,
-        }
-
-        impl ReaderBuilder {
-            /// Sets [`field@Reader::agent`].
-            pub fn agent<M>(mut self, value: impl rt::IntoField<rt::Text<0, 120>, M>) -> Self {
-                self.agent.set(value);
-                self
-            }
-
-            /// Sets [`field@Reader::model`].
-            pub fn model<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<0, 120>, M>,
-            ) -> Self {
-                self.model.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Reader::operator`].
-            pub fn operator<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<0, 120>, M>,
-            ) -> Self {
-                self.operator.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Reader, rt::Error> {
-                v1::validated(Reader {
-                    agent: self.agent.required("agent")?,
-                    model: self.model.optional("model")?,
-                    operator: self.operator.optional("operator")?,
-                })
-            }
-        }
-
-        impl From<Reader> for ReaderBuilder {
-            #[inline]
-            fn from(value: Reader) -> Self {
-                Self {
-                    agent: value.agent.into(),
-                    model: value.model.into(),
-                    operator: value.operator.into(),
-                }
-            }
-        }
-
-        v1::builder!(Reader, ReaderBuilder);
-
-        /// Builds [`ReadItem`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ReadItemBuilder {
-            source: v1::Field<rt::Text<0, 300>>,
-            sha256: v1::Field<Sha256>,
-            retrieved_at: v1::Field<rt::DateTime>,
-        }
-
-        impl ReadItemBuilder {
-            /// Sets [`field@ReadItem::source`].
-            pub fn source<M>(mut self, value: impl rt::IntoField<rt::Text<0, 300>, M>) -> Self {
-                self.source.set(value);
-                self
-            }
-
-            /// Sets [`field@ReadItem::sha256`].
-            pub fn sha256<M>(mut self, value: impl rt::IntoOptionalField<Sha256, M>) -> Self {
-                self.sha256.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@ReadItem::retrieved_at`].
-            pub fn retrieved_at<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::DateTime, M>,
-            ) -> Self {
-                self.retrieved_at.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<ReadItem, rt::Error> {
-                v1::validated(ReadItem {
-                    source: self.source.required("source")?,
-                    sha256: self.sha256.optional("sha256")?,
-                    retrieved_at: self.retrieved_at.optional("retrieved_at")?,
-                })
-            }
-        }
-
-        impl From<ReadItem> for ReadItemBuilder {
-            #[inline]
-            fn from(value: ReadItem) -> Self {
-                Self {
-                    source: value.source.into(),
-                    sha256: value.sha256.into(),
-                    retrieved_at: value.retrieved_at.into(),
-                }
-            }
-        }
-
-        v1::builder!(ReadItem, ReadItemBuilder);
-
-        /// Builds [`Check`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct CheckBuilder {
-            name: v1::Field<rt::Text<0, 120>>,
-            result: v1::Field<CheckResult>,
-            detail: v1::Field<rt::Text<0, 300>>,
-        }
-
-        impl CheckBuilder {
-            /// Sets [`field@Check::name`].
-            pub fn name<M>(mut self, value: impl rt::IntoField<rt::Text<0, 120>, M>) -> Self {
-                self.name.set(value);
-                self
-            }
-
-            /// Sets [`field@Check::result`].
-            pub fn result<M>(mut self, value: impl rt::IntoField<CheckResult, M>) -> Self {
-                self.result.set(value);
-                self
-            }
-
-            /// Sets [`field@Check::detail`].
-            pub fn detail<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<0, 300>, M>,
-            ) -> Self {
-                self.detail.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Check, rt::Error> {
-                v1::validated(Check {
-                    name: self.name.required("name")?,
-                    result: self.result.required("result")?,
-                    detail: self.detail.optional("detail")?,
-                })
-            }
-        }
-
-        impl From<Check> for CheckBuilder {
-            #[inline]
-            fn from(value: Check) -> Self {
-                Self {
-                    name: value.name.into(),
-                    result: value.result.into(),
-                    detail: value.detail.into(),
-                }
-            }
-        }
-
-        v1::builder!(Check, CheckBuilder);
-
-        /// Builds [`Authority`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct AuthorityBuilder {
-            granted_by: v1::Field<rt::Text<0, 120>>,
-            scope: v1::Field<rt::Text<0, 300>>,
-        }
-
-        impl AuthorityBuilder {
-            /// Sets [`field@Authority::granted_by`].
-            pub fn granted_by<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<0, 120>, M>,
-            ) -> Self {
-                self.granted_by.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Authority::scope`].
-            pub fn scope<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<0, 300>, M>,
-            ) -> Self {
-                self.scope.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Authority, rt::Error> {
-                v1::validated(Authority {
-                    granted_by: self.granted_by.optional("granted_by")?,
-                    scope: self.scope.optional("scope")?,
-                })
-            }
-        }
-
-        impl From<Authority> for AuthorityBuilder {
-            #[inline]
-            fn from(value: Authority) -> Self {
-                Self {
-                    granted_by: value.granted_by.into(),
-                    scope: value.scope.into(),
-                }
-            }
-        }
-
-        v1::builder!(Authority, AuthorityBuilder);
-
-        /// Builds [`Constitution`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ConstitutionBuilder {
-            version: v1::Field<rt::Text<0, 40>>,
-            sha256: v1::Field<Sha256>,
-        }
-
-        impl ConstitutionBuilder {
-            /// Sets [`field@Constitution::version`].
-            pub fn version<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Text<0, 40>, M>,
-            ) -> Self {
-                self.version.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@Constitution::sha256`].
-            pub fn sha256<M>(mut self, value: impl rt::IntoOptionalField<Sha256, M>) -> Self {
-                self.sha256.set_optional(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Constitution, rt::Error> {
-                v1::validated(Constitution {
-                    version: self.version.optional("version")?,
-                    sha256: self.sha256.optional("sha256")?,
-                })
-            }
-        }
-
-        impl From<Constitution> for ConstitutionBuilder {
-            #[inline]
-            fn from(value: Constitution) -> Self {
-                Self {
-                    version: value.version.into(),
-                    sha256: value.sha256.into(),
-                }
-            }
-        }
-
-        v1::builder!(Constitution, ConstitutionBuilder);
-
-        /// Builds [`Signature`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct SignatureBuilder {
-            public_key: v1::Field<rt::Text<0, 120>>,
-            signature: v1::Field<rt::Text<0, 200>>,
-        }
-
-        impl SignatureBuilder {
-            /// Sets [`field@Signature::public_key`].
-            pub fn public_key<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<0, 120>, M>,
-            ) -> Self {
-                self.public_key.set(value);
-                self
-            }
-
-            /// Sets [`field@Signature::signature`].
-            pub fn signature<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<0, 200>, M>,
-            ) -> Self {
-                self.signature.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Signature, rt::Error> {
-                v1::validated(Signature {
-                    public_key: self.public_key.required("public_key")?,
-                    signature: self.signature.required("signature")?,
-                })
-            }
-        }
-
-        impl From<Signature> for SignatureBuilder {
-            #[inline]
-            fn from(value: Signature) -> Self {
-                Self {
-                    public_key: value.public_key.into(),
-                    signature: value.signature.into(),
-                }
-            }
-        }
-
-        v1::builder!(Signature, SignatureBuilder);
-    }
-
-    /// Markers that carry the rules of this module's aliases.
-    pub mod rule {
-        /// The rules of [`super::Sha256`].
-        #[derive(Debug)]
-        pub enum Sha256 {}
-    }
-
-    impl v1::Record for Receipt {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut schema = None;
-            let mut subject = None;
-            let mut reader = None;
-            let mut read = None;
-            let mut checks = None;
-            let mut decision = None;
-            let mut authority = None;
-            let mut uncertainties = None;
-            let mut constitution = None;
-            let mut issued_at = None;
-            let mut nonce = None;
-            let mut signature = None;
-            let mut disclaimer = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "schema" => map.constant(&mut schema, &v1::Literal::Str(Self::SCHEMA))?,
-                    "subject" => map.fill(&mut subject)?,
-                    "reader" => map.fill(&mut reader)?,
-                    "read" => map.fill(&mut read)?,
-                    "checks" => map.fill(&mut checks)?,
-                    "decision" => map.fill(&mut decision)?,
-                    "authority" => map.fill(&mut authority)?,
-                    "uncertainties" => map.fill(&mut uncertainties)?,
-                    "constitution" => map.fill(&mut constitution)?,
-                    "issued_at" => map.fill(&mut issued_at)?,
-                    "nonce" => map.fill(&mut nonce)?,
-                    "signature" => map.fill(&mut signature)?,
-                    "disclaimer" => {
-                        map.constant(&mut disclaimer, &v1::Literal::Str(Self::DISCLAIMER))?
-                    }
-                    _ => map.refuse()?,
-                }
-            }
-            v1::required(schema, "schema")?;
-            v1::required(disclaimer, "disclaimer")?;
-            Ok(Self {
-                subject: v1::required(subject, "subject")?,
-                reader: v1::required(reader, "reader")?,
-                read,
-                checks,
-                decision: v1::required(decision, "decision")?,
-                authority,
-                uncertainties,
-                constitution,
-                issued_at: v1::required(issued_at, "issued_at")?,
-                nonce,
-                signature,
-            })
-        }
-    }
-
-    impl v1::Object for Receipt {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("schema", &Self::SCHEMA)?;
-            out.member("subject", &self.subject)?;
-            out.member("reader", &self.reader)?;
-            out.optional("read", &self.read)?;
-            out.optional("checks", &self.checks)?;
-            out.member("decision", &self.decision)?;
-            out.optional("authority", &self.authority)?;
-            out.optional("uncertainties", &self.uncertainties)?;
-            out.optional("constitution", &self.constitution)?;
-            out.member("issued_at", &self.issued_at)?;
-            out.optional("nonce", &self.nonce)?;
-            out.optional("signature", &self.signature)?;
-            out.member("disclaimer", &Self::DISCLAIMER)
-        }
-    }
-
-    v1::record!(Receipt);
-
-    impl v1::Record for Subject {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut type_ = None;
-            let mut content_sha256 = None;
-            let mut content_bytes = None;
-            let mut label = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "type" => map.fill(&mut type_)?,
-                    "content_sha256" => map.fill(&mut content_sha256)?,
-                    "content_bytes" => map.fill(&mut content_bytes)?,
-                    "label" => map.fill(&mut label)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                type_: v1::required(type_, "type")?,
-                content_sha256: v1::required(content_sha256, "content_sha256")?,
-                content_bytes,
-                label,
-            })
-        }
-    }
-
-    impl v1::Object for Subject {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("type", &self.type_)?;
-            out.member("content_sha256", &self.content_sha256)?;
-            out.optional("content_bytes", &self.content_bytes)?;
-            out.optional("label", &self.label)
-        }
-    }
-
-    v1::record!(Subject);
-
-    impl v1::Words for SubjectType {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Document, "document"),
-            (Self::Prompt, "prompt"),
-            (Self::Policy, "policy"),
-            (Self::Action, "action"),
-            (Self::Dataset, "dataset"),
-            (Self::Other, "other"),
-        ];
-    }
-
-    v1::words!(SubjectType);
-
-    impl rt::Constraint for rule::Sha256 {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "Sha256"));
-
-        fn check_text(text: &str) -> Result<(), rt::Error> {
-            v1::expect_match(text, "^[a-f0-9]{64}$", pattern::sha256)
-        }
-    }
-
-    impl v1::Record for Reader {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut agent = None;
-            let mut model = None;
-            let mut operator = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "agent" => map.fill(&mut agent)?,
-                    "model" => map.fill(&mut model)?,
-                    "operator" => map.fill(&mut operator)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                agent: v1::required(agent, "agent")?,
-                model,
-                operator,
-            })
-        }
-    }
-
-    impl v1::Object for Reader {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("agent", &self.agent)?;
-            out.optional("model", &self.model)?;
-            out.optional("operator", &self.operator)
-        }
-    }
-
-    v1::record!(Reader);
-
-    impl v1::Record for ReadItem {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut source = None;
-            let mut sha256 = None;
-            let mut retrieved_at = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "source" => map.fill(&mut source)?,
-                    "sha256" => map.fill(&mut sha256)?,
-                    "retrieved_at" => map.fill(&mut retrieved_at)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                source: v1::required(source, "source")?,
-                sha256,
-                retrieved_at,
-            })
-        }
-    }
-
-    impl v1::Object for ReadItem {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("source", &self.source)?;
-            out.optional("sha256", &self.sha256)?;
-            out.optional("retrieved_at", &self.retrieved_at)
-        }
-    }
-
-    v1::record!(ReadItem);
-
-    impl v1::Record for Check {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut name = None;
-            let mut result = None;
-            let mut detail = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "name" => map.fill(&mut name)?,
-                    "result" => map.fill(&mut result)?,
-                    "detail" => map.fill(&mut detail)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                name: v1::required(name, "name")?,
-                result: v1::required(result, "result")?,
-                detail,
-            })
-        }
-    }
-
-    impl v1::Object for Check {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("name", &self.name)?;
-            out.member("result", &self.result)?;
-            out.optional("detail", &self.detail)
-        }
-    }
-
-    v1::record!(Check);
-
-    impl v1::Words for CheckResult {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Pass, "pass"),
-            (Self::Fail, "fail"),
-            (Self::Unverifiable, "unverifiable"),
-        ];
-    }
-
-    v1::words!(CheckResult);
-
-    impl v1::Words for Decision {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Allow, "ALLOW"),
-            (Self::Deny, "DENY"),
-            (Self::Unverifiable, "UNVERIFIABLE"),
-        ];
-    }
-
-    v1::words!(Decision);
-
-    impl v1::Record for Authority {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut granted_by = None;
-            let mut scope = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "granted_by" => map.fill(&mut granted_by)?,
-                    "scope" => map.fill(&mut scope)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self { granted_by, scope })
-        }
-    }
-
-    impl v1::Object for Authority {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.optional("granted_by", &self.granted_by)?;
-            out.optional("scope", &self.scope)
-        }
-    }
-
-    v1::record!(Authority);
-
-    impl v1::Record for Constitution {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut version = None;
-            let mut sha256 = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "version" => map.fill(&mut version)?,
-                    "sha256" => map.fill(&mut sha256)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self { version, sha256 })
-        }
-    }
-
-    impl v1::Object for Constitution {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.optional("version", &self.version)?;
-            out.optional("sha256", &self.sha256)
-        }
-    }
-
-    v1::record!(Constitution);
-
-    impl v1::Record for Signature {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut alg = None;
-            let mut public_key = None;
-            let mut signature = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "alg" => map.constant(&mut alg, &v1::Literal::Str(Self::ALG))?,
-                    "public_key" => map.fill(&mut public_key)?,
-                    "signature" => map.fill(&mut signature)?,
-                    _ => map.refuse()?,
-                }
-            }
-            v1::required(alg, "alg")?;
-            Ok(Self {
-                public_key: v1::required(public_key, "public_key")?,
-                signature: v1::required(signature, "signature")?,
-            })
-        }
-    }
-
-    impl v1::Object for Signature {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("alg", &Self::ALG)?;
-            out.member("public_key", &self.public_key)?;
-            out.member("signature", &self.signature)
-        }
-    }
-
-    v1::record!(Signature);
-
-    mod pattern {
-        use super::v1;
-
-        /// `^[a-f0-9]{64}$`
-        pub(super) fn sha256(text: &str) -> bool {
-            v1::all_bytes(text, 64..=64, [b'0'..=b'9', b'a'..=b'f'])
-        }
-    }
-
-    /// The `$id` of the schema, if it has one.
-    pub const SCHEMA_ID: Option<&str> = Some("https://www.article11.ai/schemas/openreceipt.v1.json");
-
-    /// The schema that this module was generated from, as JSON.
-    pub const SCHEMA: &str = r#"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://www.article11.ai/schemas/openreceipt.v1.json","title":"A11 OpenReceipt v1","description":"A verifiable record of what an agent read, checked, and claimed, under what authority, and with what remaining uncertainty. OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency.","$comment":"Extension metadata (license, authors, canonicalization) lives under the single x_a11 keyword. Strict-mode validators: whitelist x_a11 or run non-strict; unknown keywords are legal JSON Schema annotations.","x_a11":{"license":"CC0-1.0","authors":[{"name":"Steve Sonza","role":"THE_BRIDGE, human author and final authority","kind":"human"},{"name":"S2_CASE","role":"schema design, receipt architecture","kind":"ai","model":"Claude, by Anthropic"},{"name":"S_CODEX","role":"boundary review, overclaim guard","kind":"ai","model":"GPT-5 class, by OpenAI"}],"canonicalization":"RFC 8785 JSON Canonicalization Scheme. To hash a receipt, remove the signature object, canonicalize per RFC 8785, then SHA-256 the UTF-8 bytes. To sign a receipt, remove the signature object, canonicalize per RFC 8785, and Ed25519-sign the UTF-8 bytes of that canonical unsigned receipt. Signatures cover the canonical unsigned receipt bytes."},"type":"object","required":["schema","subject","reader","decision","issued_at","disclaimer"],"additionalProperties":false,"properties":{"schema":{"const":"article11.openreceipt.v1"},"subject":{"type":"object","description":"What the receipt is about. Hash-only by design: there is no field for raw content and there never will be in v1.","required":["type","content_sha256"],"additionalProperties":false,"properties":{"type":{"enum":["document","prompt","policy","action","dataset","other"]},"content_sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"content_bytes":{"type":"integer","minimum":0},"label":{"type":"string","maxLength":120}}},"reader":{"type":"object","required":["agent"],"additionalProperties":false,"properties":{"agent":{"type":"string","maxLength":120},"model":{"type":"string","maxLength":120},"operator":{"type":"string","maxLength":120}}},"read":{"type":"array","maxItems":20,"items":{"type":"object","required":["source"],"additionalProperties":false,"properties":{"source":{"type":"string","maxLength":300},"sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"retrieved_at":{"type":"string","format":"date-time"}}}},"checks":{"type":"array","maxItems":20,"items":{"type":"object","required":["name","result"],"additionalProperties":false,"properties":{"name":{"type":"string","maxLength":120},"result":{"enum":["pass","fail","unverifiable"]},"detail":{"type":"string","maxLength":300}}}},"decision":{"description":"Three-state decision language. UNVERIFIABLE is a first-class answer, not a failure.","enum":["ALLOW","DENY","UNVERIFIABLE"]},"authority":{"type":"object","additionalProperties":false,"properties":{"granted_by":{"type":"string","maxLength":120},"scope":{"type":"string","maxLength":300}}},"uncertainties":{"type":"array","maxItems":10,"items":{"type":"string","maxLength":300}},"constitution":{"type":"object","additionalProperties":false,"properties":{"version":{"type":"string","maxLength":40},"sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"}}},"issued_at":{"type":"string","format":"date-time"},"nonce":{"type":"string","maxLength":64},"signature":{"type":"object","description":"Optional in v1. A receipt with a valid signature is a signed receipt; without one it is a plain receipt. Verification tooling ships in the SDK lane.","required":["alg","public_key","signature"],"additionalProperties":false,"properties":{"alg":{"enum":["ed25519"]},"public_key":{"type":"string","maxLength":120,"description":"Base64 of the raw 32-byte Ed25519 public key."},"signature":{"type":"string","maxLength":200,"description":"Base64 of the raw 64-byte Ed25519 signature over the UTF-8 bytes of the RFC 8785 canonical form of the receipt with the signature object removed."}}},"disclaimer":{"const":"OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency."}}}"#;
-
-    v1::schemas! {
-        SCHEMAS;
-        types {
-            Receipt = r#"{"title":"A11 OpenReceipt v1","description":"A verifiable record of what an agent read, checked, and claimed, under what authority, and with what remaining uncertainty. OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency.","type":"object","required":["schema","subject","reader","decision","issued_at","disclaimer"],"properties":{"schema":{"const":"article11.openreceipt.v1"},"subject":{"$exactify:entry":"Subject"},"reader":{"$exactify:entry":"Reader"},"read":{"type":"array","maxItems":20,"items":{"$exactify:entry":"ReadItem"}},"checks":{"type":"array","maxItems":20,"items":{"$exactify:entry":"Check"}},"decision":{"$exactify:entry":"Decision"},"authority":{"$exactify:entry":"Authority"},"uncertainties":{"type":"array","maxItems":10,"items":{"type":"string","maxLength":300}},"constitution":{"$exactify:entry":"Constitution"},"issued_at":{"type":"string","format":"date-time"},"nonce":{"type":"string","maxLength":64},"signature":{"$exactify:entry":"Signature"},"disclaimer":{"const":"OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency."}},"additionalProperties":false}"#,
-            Subject = r#"{"description":"What the receipt is about. Hash-only by design: there is no field for raw content and there never will be in v1.","type":"object","required":["type","content_sha256"],"properties":{"type":{"$exactify:entry":"SubjectType"},"content_sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"content_bytes":{"type":"integer","minimum":0},"label":{"type":"string","maxLength":120}},"additionalProperties":false}"#,
-            SubjectType = r#"{"enum":["document","prompt","policy","action","dataset","other"]}"#,
-            Reader = r#"{"type":"object","required":["agent"],"properties":{"agent":{"type":"string","maxLength":120},"model":{"type":"string","maxLength":120},"operator":{"type":"string","maxLength":120}},"additionalProperties":false}"#,
-            ReadItem = r#"{"type":"object","required":["source"],"properties":{"source":{"type":"string","maxLength":300},"sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"retrieved_at":{"type":"string","format":"date-time"}},"additionalProperties":false}"#,
-            Check = r#"{"type":"object","required":["name","result"],"properties":{"name":{"type":"string","maxLength":120},"result":{"$exactify:entry":"CheckResult"},"detail":{"type":"string","maxLength":300}},"additionalProperties":false}"#,
-            CheckResult = r#"{"enum":["pass","fail","unverifiable"]}"#,
-            Decision = r#"{"description":"Three-state decision language. UNVERIFIABLE is a first-class answer, not a failure.","enum":["ALLOW","DENY","UNVERIFIABLE"]}"#,
-            Authority = r#"{"type":"object","properties":{"granted_by":{"type":"string","maxLength":120},"scope":{"type":"string","maxLength":300}},"additionalProperties":false}"#,
-            Constitution = r#"{"type":"object","properties":{"version":{"type":"string","maxLength":40},"sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"}},"additionalProperties":false}"#,
-            Signature = r#"{"description":"Optional in v1. A receipt with a valid signature is a signed receipt; without one it is a plain receipt. Verification tooling ships in the SDK lane.","type":"object","required":["alg","public_key","signature"],"properties":{"alg":{"const":"ed25519"},"public_key":{"description":"Base64 of the raw 32-byte Ed25519 public key.","type":"string","maxLength":120},"signature":{"description":"Base64 of the raw 64-byte Ed25519 signature over the UTF-8 bytes of the RFC 8785 canonical form of the receipt with the signature object removed.","type":"string","maxLength":200}},"additionalProperties":false}"#,
-        }
-        parts {
-            "Sha256" = r#"{"type":"string","pattern":"^[a-f0-9]{64}$"}"#,
-        }
-    }
-
-    const _: () = v1::needs_revision(1);
+    pub signature: Option<Signature>,
 }
+
+impl Receipt {
+    /// The value of the member `schema`, which fills itself in.
+    pub const SCHEMA: &'static str = "article11.openreceipt.v1";
+
+    /// The value of the member `disclaimer`, which fills itself in.
+    pub const DISCLAIMER: &'static str = "OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency.";
+}
+
+/// What the receipt is about. Hash-only by design: there is no field for raw content and there
+/// never will be in v1.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Subject {
+    pub type_: SubjectType,
+    /// Rules: matches `^[a-f0-9]{64}$`.
+    pub content_sha256: Sha256,
+    /// Rules: at least 0.
+    pub content_bytes: Option<u64>,
+    /// Rules: at most 120 characters.
+    pub label: Option<rt::Text<0, 120>>,
+}
+
+/// The schema's `#/properties/subject/properties/type`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum SubjectType {
+    Document,
+    Prompt,
+    Policy,
+    Action,
+    Dataset,
+    Other,
+}
+
+/// The schema's `#/properties/subject/properties/content_sha256`.
+///
+/// Rules: matches `^[a-f0-9]{64}$`.
+pub type Sha256 = rt::Matching<rule::Sha256>;
+
+/// The schema's `#/properties/reader`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Reader {
+    /// Rules: at most 120 characters.
+    pub agent: rt::Text<0, 120>,
+    /// Rules: at most 120 characters.
+    pub model: Option<rt::Text<0, 120>>,
+    /// Rules: at most 120 characters.
+    pub operator: Option<rt::Text<0, 120>>,
+}
+
+/// The schema's `#/properties/read/items`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct ReadItem {
+    /// Rules: at most 300 characters.
+    pub source: rt::Text<0, 300>,
+    /// Rules: matches `^[a-f0-9]{64}$`.
+    pub sha256: Option<Sha256>,
+    /// Rules: format `date-time`.
+    pub retrieved_at: Option<rt::DateTime>,
+}
+
+/// The schema's `#/properties/checks/items`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Check {
+    /// Rules: at most 120 characters.
+    pub name: rt::Text<0, 120>,
+    pub result: CheckResult,
+    /// Rules: at most 300 characters.
+    pub detail: Option<rt::Text<0, 300>>,
+}
+
+/// The schema's `#/properties/checks/items/properties/result`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum CheckResult {
+    Pass,
+    Fail,
+    Unverifiable,
+}
+
+/// Three-state decision language. UNVERIFIABLE is a first-class answer, not a failure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Decision {
+    Allow,
+    Deny,
+    Unverifiable,
+}
+
+/// The schema's `#/properties/authority`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Authority {
+    /// Rules: at most 120 characters.
+    pub granted_by: Option<rt::Text<0, 120>>,
+    /// Rules: at most 300 characters.
+    pub scope: Option<rt::Text<0, 300>>,
+}
+
+/// The schema's `#/properties/constitution`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Constitution {
+    /// Rules: at most 40 characters.
+    pub version: Option<rt::Text<0, 40>>,
+    /// Rules: matches `^[a-f0-9]{64}$`.
+    pub sha256: Option<Sha256>,
+}
+
+/// Optional in v1. A receipt with a valid signature is a signed receipt; without one it is a
+/// plain receipt. Verification tooling ships in the SDK lane.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Signature {
+    /// Base64 of the raw 32-byte Ed25519 public key.
+    ///
+    /// Rules: at most 120 characters.
+    pub public_key: rt::Text<0, 120>,
+    /// Base64 of the raw 64-byte Ed25519 signature over the UTF-8 bytes of the RFC 8785 canonical
+    /// form of the receipt with the signature object removed.
+    ///
+    /// Rules: at most 200 characters.
+    pub signature: rt::Text<0, 200>,
+}
+
+impl Signature {
+    /// The value of the member `alg`, which fills itself in.
+    pub const ALG: &'static str = "ed25519";
+}
+
+/// The builders that `builder()` and `into_builder()` give.
+pub mod builder {
+    pub use super::tables::*;
+}
+
+mod pattern {
+    use super::v2;
+
+    /// `^[a-f0-9]{64}$`
+    pub(super) fn sha256(text: &str) -> bool {
+        v2::all_bytes(text, 64..=64, [b'0'..=b'9', b'a'..=b'f'])
+    }
+}
+
+/// Markers that carry the rules of this module's aliases.
+pub mod rule {
+    use super::*;
+
+    v2::rules! {
+        SCHEMAS;
+        Sha256 at "#/properties/subject/properties/content_sha256" => text ["^[a-f0-9]{64}$" => pattern::sha256],
+    }
+}
+
+mod tables {
+    use super::*;
+
+    v2::record! {
+        Receipt, ReceiptBuilder;
+        "schema" => constant(schema = v2::Str("article11.openreceipt.v1")),
+        "subject" => required subject: Subject,
+        "reader" => required reader: Reader,
+        "read" => optional read: rt::List<ReadItem, 0, 20>,
+        "checks" => optional checks: rt::List<Check, 0, 20>,
+        "decision" => required decision: Decision,
+        "authority" => optional authority: Authority,
+        "uncertainties" => optional uncertainties: rt::List<rt::Text<0, 300>, 0, 10>,
+        "constitution" => optional constitution: Constitution,
+        "issued_at" => required issued_at: rt::DateTime,
+        "nonce" => optional nonce: rt::Text<0, 64>,
+        "signature" => optional signature: Signature,
+        "disclaimer" => constant(disclaimer = v2::Str("OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency.")),
+        _ => unknown,
+    }
+
+    v2::record! {
+        Subject, SubjectBuilder;
+        "type" => required type_: SubjectType,
+        "content_sha256" => required content_sha256: Sha256,
+        "content_bytes" => optional content_bytes: u64,
+        "label" => optional label: rt::Text<0, 120>,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        SubjectType;
+        Document = "document",
+        Prompt = "prompt",
+        Policy = "policy",
+        Action = "action",
+        Dataset = "dataset",
+        Other = "other",
+    }
+
+    v2::record! {
+        Reader, ReaderBuilder;
+        "agent" => required agent: rt::Text<0, 120>,
+        "model" => optional model: rt::Text<0, 120>,
+        "operator" => optional operator: rt::Text<0, 120>,
+        _ => unknown,
+    }
+
+    v2::record! {
+        ReadItem, ReadItemBuilder;
+        "source" => required source: rt::Text<0, 300>,
+        "sha256" => optional sha256: Sha256,
+        "retrieved_at" => optional retrieved_at: rt::DateTime,
+        _ => unknown,
+    }
+
+    v2::record! {
+        Check, CheckBuilder;
+        "name" => required name: rt::Text<0, 120>,
+        "result" => required result: CheckResult,
+        "detail" => optional detail: rt::Text<0, 300>,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        CheckResult;
+        Pass = "pass",
+        Fail = "fail",
+        Unverifiable = "unverifiable",
+    }
+
+    v2::string_enum! {
+        Decision;
+        Allow = "ALLOW",
+        Deny = "DENY",
+        Unverifiable = "UNVERIFIABLE",
+    }
+
+    v2::record! {
+        Authority, AuthorityBuilder;
+        "granted_by" => optional granted_by: rt::Text<0, 120>,
+        "scope" => optional scope: rt::Text<0, 300>,
+        _ => unknown,
+    }
+
+    v2::record! {
+        Constitution, ConstitutionBuilder;
+        "version" => optional version: rt::Text<0, 40>,
+        "sha256" => optional sha256: Sha256,
+        _ => unknown,
+    }
+
+    v2::record! {
+        Signature, SignatureBuilder;
+        "alg" => constant(alg = v2::Str("ed25519")),
+        "public_key" => required public_key: rt::Text<0, 120>,
+        "signature" => required signature: rt::Text<0, 200>,
+        _ => unknown,
+    }
+}
+
+/// The `$id` of the schema, if it has one.
+pub const SCHEMA_ID: Option<&str> = Some("https://www.article11.ai/schemas/openreceipt.v1.json");
+
+/// The schema that this module was generated from, as JSON.
+pub const SCHEMA: &str = r#"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://www.article11.ai/schemas/openreceipt.v1.json","title":"A11 OpenReceipt v1","description":"A verifiable record of what an agent read, checked, and claimed, under what authority, and with what remaining uncertainty. OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency.","$comment":"Extension metadata (license, authors, canonicalization) lives under the single x_a11 keyword. Strict-mode validators: whitelist x_a11 or run non-strict; unknown keywords are legal JSON Schema annotations.","x_a11":{"license":"CC0-1.0","authors":[{"name":"Steve Sonza","role":"THE_BRIDGE, human author and final authority","kind":"human"},{"name":"S2_CASE","role":"schema design, receipt architecture","kind":"ai","model":"Claude, by Anthropic"},{"name":"S_CODEX","role":"boundary review, overclaim guard","kind":"ai","model":"GPT-5 class, by OpenAI"}],"canonicalization":"RFC 8785 JSON Canonicalization Scheme. To hash a receipt, remove the signature object, canonicalize per RFC 8785, then SHA-256 the UTF-8 bytes. To sign a receipt, remove the signature object, canonicalize per RFC 8785, and Ed25519-sign the UTF-8 bytes of that canonical unsigned receipt. Signatures cover the canonical unsigned receipt bytes."},"type":"object","required":["schema","subject","reader","decision","issued_at","disclaimer"],"additionalProperties":false,"properties":{"schema":{"const":"article11.openreceipt.v1"},"subject":{"type":"object","description":"What the receipt is about. Hash-only by design: there is no field for raw content and there never will be in v1.","required":["type","content_sha256"],"additionalProperties":false,"properties":{"type":{"enum":["document","prompt","policy","action","dataset","other"]},"content_sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"content_bytes":{"type":"integer","minimum":0},"label":{"type":"string","maxLength":120}}},"reader":{"type":"object","required":["agent"],"additionalProperties":false,"properties":{"agent":{"type":"string","maxLength":120},"model":{"type":"string","maxLength":120},"operator":{"type":"string","maxLength":120}}},"read":{"type":"array","maxItems":20,"items":{"type":"object","required":["source"],"additionalProperties":false,"properties":{"source":{"type":"string","maxLength":300},"sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"retrieved_at":{"type":"string","format":"date-time"}}}},"checks":{"type":"array","maxItems":20,"items":{"type":"object","required":["name","result"],"additionalProperties":false,"properties":{"name":{"type":"string","maxLength":120},"result":{"enum":["pass","fail","unverifiable"]},"detail":{"type":"string","maxLength":300}}}},"decision":{"description":"Three-state decision language. UNVERIFIABLE is a first-class answer, not a failure.","enum":["ALLOW","DENY","UNVERIFIABLE"]},"authority":{"type":"object","additionalProperties":false,"properties":{"granted_by":{"type":"string","maxLength":120},"scope":{"type":"string","maxLength":300}}},"uncertainties":{"type":"array","maxItems":10,"items":{"type":"string","maxLength":300}},"constitution":{"type":"object","additionalProperties":false,"properties":{"version":{"type":"string","maxLength":40},"sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"}}},"issued_at":{"type":"string","format":"date-time"},"nonce":{"type":"string","maxLength":64},"signature":{"type":"object","description":"Optional in v1. A receipt with a valid signature is a signed receipt; without one it is a plain receipt. Verification tooling ships in the SDK lane.","required":["alg","public_key","signature"],"additionalProperties":false,"properties":{"alg":{"enum":["ed25519"]},"public_key":{"type":"string","maxLength":120,"description":"Base64 of the raw 32-byte Ed25519 public key."},"signature":{"type":"string","maxLength":200,"description":"Base64 of the raw 64-byte Ed25519 signature over the UTF-8 bytes of the RFC 8785 canonical form of the receipt with the signature object removed."}}},"disclaimer":{"const":"OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency."}}}"#;
+
+::exactify_runtime::__private::v2::schemas! {
+    SCHEMAS;
+    files {
+        "" = SCHEMA,
+    }
+    types {
+        Receipt = "#",
+        Subject = "#/properties/subject",
+        SubjectType = "#/properties/subject/properties/type",
+        Reader = "#/properties/reader",
+        ReadItem = "#/properties/read/items",
+        Check = "#/properties/checks/items",
+        CheckResult = "#/properties/checks/items/properties/result",
+        Decision = "#/properties/decision",
+        Authority = "#/properties/authority",
+        Constitution = "#/properties/constitution",
+        Signature = "#/properties/signature",
+    }
+}
+
+const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
+
+} // mod exactify_receipt

@@ -5,1788 +5,580 @@
 pub use self::exactify_envelope::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, missing_docs, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]
 #[allow(clippy::type_complexity, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 mod exactify_envelope {
-    use ::exactify_runtime::{self as rt, __private::v1};
-    use v1::{Cases as _, Data as _, Object as _};
 
-    /// SAP execution impact envelope — experimental draft
-    ///
-    /// Transport-independent offer, decision, and receipt records. Schema validation does not
-    /// verify truth or grant execution authority.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Envelope {
-        /// The member `id`.
-        ///
-        /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
-        pub id: Id,
-        /// The member `exchange_id`.
-        ///
-        /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
-        pub exchange_id: Id,
-        /// The member `created_at`.
-        ///
-        /// Rules: format `date-time`.
-        pub created_at: rt::DateTime,
-        /// The member `operation`.
-        pub operation: Operation,
-        /// The member `payload`.
-        ///
-        /// Its variant is the member `kind`.
-        pub payload: Payload,
-    }
+use ::exactify_runtime::{self as rt, __private::v2};
 
-    impl Envelope {
-        /// The value of the member `sap_version`, which fills itself in.
-        pub const SAP_VERSION: &'static str = "2026-10-21-draft";
-    }
-
-    /// The schema's `#/properties/id`.
-    ///
+/// SAP execution impact envelope — experimental draft
+///
+/// Transport-independent offer, decision, and receipt records. Schema validation does not
+/// verify truth or grant execution authority.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Envelope {
     /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
-    pub type Id = rt::Matching<rule::Id>;
-
-    /// The schema's `#/properties/operation`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Operation {
-        /// The member `task_class`.
-        ///
-        /// Rules: 1 to 80 characters.
-        pub task_class: rt::Text<1, 80>,
-        /// The member `sensitivity`.
-        pub sensitivity: Sensitivity,
-    }
-
-    /// The schema's `#/properties/operation/properties/sensitivity`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum Sensitivity {
-        /// `"public"`
-        Public,
-        /// `"internal"`
-        Internal,
-        /// `"confidential"`
-        Confidential,
-        /// `"unknown"`
-        Unknown,
-    }
-
-    /// The schema's `#/properties/payload`.
-    ///
-    /// The variant is the member `kind`, and it holds the members that depend on it.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum Payload {
-        /// `kind` is `"sap.offer"`. It holds `payload`.
-        Offer(Offer),
-        /// `kind` is `"sap.decision"`. It holds `payload`.
-        Decision(Decision),
-        /// `kind` is `"sap.receipt"`. It holds `payload`.
-        Receipt(Receipt),
-    }
-
-    /// The schema's `#/$defs/offer`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Offer {
-        /// The member `option_id`.
-        ///
-        /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
-        pub option_id: Id,
-        /// The member `locality`.
-        pub locality: Locality,
-        /// The member `human_review_available`.
-        pub human_review_available: bool,
-        /// The member `metrics`.
-        pub metrics: Metrics,
-    }
-
-    /// The schema's `#/$defs/offer/properties/locality`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum Locality {
-        /// `"on_device"`
-        OnDevice,
-        /// `"on_prem"`
-        OnPrem,
-        /// `"remote"`
-        Remote,
-        /// `"hybrid"`
-        Hybrid,
-        /// `"unknown"`
-        Unknown,
-    }
-
-    /// The schema's `#/$defs/metrics`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Metrics {
-        /// The member `energy_kwh`.
-        ///
-        /// Rules: `unit`: `"kWh"`.
-        pub energy_kwh: Energy,
-        /// The member `carbon_gco2e`.
-        ///
-        /// Rules: `unit`: `"gCO2e"`.
-        pub carbon_gco2e: Carbon,
-        /// The member `cost_usd`.
-        ///
-        /// Rules: `unit`: `"USD"`.
-        pub cost_usd: Cost,
-        /// The member `latency_ms`.
-        ///
-        /// Rules: `unit`: `"ms"`.
-        pub latency_ms: Latency,
-        /// The member `quality_proxy`.
-        ///
-        /// Rules: `unit`: `"ratio"`; `value`: number or null, at most 1.
-        pub quality_proxy: Quality,
-    }
-
-    /// The schema's `#/$defs/metrics/properties/energy_kwh`.
-    ///
-    /// Rules: `unit`: `"kWh"`.
-    pub type Energy = rt::Checked<Metric, rule::Energy>;
-
-    /// The schema's `#/$defs/metric`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Metric {
-        /// The member `unit`.
-        pub unit: Unit,
-        /// The member `basis`.
-        ///
-        /// Each variant holds the members that depend on it.
-        pub basis: Basis,
-        /// The member `scope`.
-        ///
-        /// Rules: 3 to 180 characters.
-        pub scope: rt::Text<3, 180>,
-    }
-
-    /// The schema's `#/$defs/metric/properties/unit`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum Unit {
-        /// `"kWh"`
-        Kwh,
-        /// `"gCO2e"`
-        Gco2e,
-        /// `"USD"`
-        Usd,
-        /// `"ms"`
-        Ms,
-        /// `"ratio"`
-        Ratio,
-    }
-
-    /// The schema's `#/$defs/metric/properties/basis`.
-    ///
-    /// The variant is the member `basis`, and it holds the members that depend on it.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum Basis {
-        /// `basis` is `"measured"`. It holds `value`, `source`.
-        Measured(Known),
-        /// `basis` is `"estimated"`. It holds `value`, `source`.
-        Estimated(Known),
-        /// `basis` is `"provider_reported"`. It holds `value`, `source`.
-        ProviderReported(Known),
-        /// `basis` is `"unknown"`. `value` is `null`. `source` is `null`.
-        Unknown,
-    }
-
-    /// The schema's `#/$defs/metric/allOf/0/else`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Known {
-        /// The member `value`.
-        ///
-        /// Rules: at least 0.
-        pub value: rt::Number<0>,
-        /// The member `source`.
-        ///
-        /// Rules: 3 to 180 characters.
-        pub source: rt::Text<3, 180>,
-    }
-
-    /// The schema's `#/$defs/metrics/properties/carbon_gco2e`.
-    ///
-    /// Rules: `unit`: `"gCO2e"`.
-    pub type Carbon = rt::Checked<Metric, rule::Carbon>;
-
-    /// The schema's `#/$defs/metrics/properties/cost_usd`.
-    ///
-    /// Rules: `unit`: `"USD"`.
-    pub type Cost = rt::Checked<Metric, rule::Cost>;
-
-    /// The schema's `#/$defs/metrics/properties/latency_ms`.
-    ///
-    /// Rules: `unit`: `"ms"`.
-    pub type Latency = rt::Checked<Metric, rule::Latency>;
-
-    /// The schema's `#/$defs/metrics/properties/quality_proxy`.
-    ///
-    /// Rules: `unit`: `"ratio"`; `value`: number or null, at most 1.
-    pub type Quality = rt::Checked<Metric, rule::Quality>;
-
-    /// The schema's `#/$defs/decision`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Decision {
-        /// The member `selected_offer_id`.
-        ///
-        /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
-        pub selected_offer_id: rt::Nullable<Id>,
-        /// The member `policy`.
-        pub policy: Policy,
-        /// The member `reason_code`.
-        pub reason_code: ReasonCode,
-        /// The member `provisional`.
-        pub provisional: bool,
-    }
-
-    /// The schema's `#/$defs/policy`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Policy {
-        /// The member `mode`.
-        pub mode: PolicyMode,
-        /// The member `min_quality`.
-        ///
-        /// Rules: 0 to 1.
-        pub min_quality: rt::Number<0, 1>,
-        /// The member `local_only`.
-        pub local_only: bool,
-        /// The member `human_review_required`.
-        pub human_review_required: bool,
-    }
-
-    /// The schema's `#/$defs/policy/properties/mode`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum PolicyMode {
-        /// `"balanced"`
-        Balanced,
-        /// `"eco"`
-        Eco,
-        /// `"performance"`
-        Performance,
-    }
-
-    /// The schema's `#/$defs/decision/properties/reason_code`.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum ReasonCode {
-        /// `"selected"`
-        Selected,
-        /// `"no_eligible_offer"`
-        NoEligibleOffer,
-        /// `"insufficient_evidence"`
-        InsufficientEvidence,
-        /// `"user_choice"`
-        UserChoice,
-    }
-
-    /// The schema's `#/$defs/receipt`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Receipt {
-        /// The member `offer_id`.
-        ///
-        /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
-        pub offer_id: Id,
-        /// The member `status`.
-        ///
-        /// Each variant holds the members that depend on it.
-        pub status: Status,
-        /// The member `metrics`.
-        pub metrics: Metrics,
-    }
-
-    /// The schema's `#/$defs/receipt/properties/status`.
-    ///
-    /// The variant is the member `status`, and it holds the members that depend on it.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum Status {
-        /// `status` is `"planned"`. `verification` is `null`.
-        Planned,
-        /// `status` is `"attempted"`. `verification` is `null`.
-        Attempted,
-        /// `status` is `"reported"`. `verification` is `null`.
-        Reported,
-        /// `status` is `"verified"`. It holds `verification`.
-        Verified(Verification),
-        /// `status` is `"failed"`. `verification` is `null`.
-        Failed,
-        /// `status` is `"unknown"`. `verification` is `null`.
-        Unknown,
-    }
-
-    /// The schema's `#/$defs/verification`.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub struct Verification {
-        /// The member `method`.
-        ///
-        /// Rules: 2 to 80 characters.
-        pub method: rt::Text<2, 80>,
-        /// The member `reference`.
-        ///
-        /// Rules: 3 to 180 characters.
-        pub reference: rt::Text<3, 180>,
-    }
-
-    /// The builders that `builder()` and `into_builder()` give.
-    pub mod builder {
-        use super::*;
-
-        /// Builds [`Envelope`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct EnvelopeBuilder {
-            id: v1::Field<Id>,
-            exchange_id: v1::Field<Id>,
-            created_at: v1::Field<rt::DateTime>,
-            operation: v1::Field<Operation>,
-            payload: v1::Field<Payload>,
-        }
-
-        impl EnvelopeBuilder {
-            /// Sets [`field@Envelope::id`].
-            pub fn id<M>(mut self, value: impl rt::IntoField<Id, M>) -> Self {
-                self.id.set(value);
-                self
-            }
-
-            /// Sets [`field@Envelope::exchange_id`].
-            pub fn exchange_id<M>(mut self, value: impl rt::IntoField<Id, M>) -> Self {
-                self.exchange_id.set(value);
-                self
-            }
-
-            /// Sets [`field@Envelope::created_at`].
-            pub fn created_at<M>(mut self, value: impl rt::IntoField<rt::DateTime, M>) -> Self {
-                self.created_at.set(value);
-                self
-            }
-
-            /// Sets [`field@Envelope::operation`].
-            pub fn operation<M>(mut self, value: impl rt::IntoField<Operation, M>) -> Self {
-                self.operation.set(value);
-                self
-            }
-
-            /// Sets [`field@Envelope::payload`].
-            pub fn payload<M>(mut self, value: impl rt::IntoField<Payload, M>) -> Self {
-                self.payload.set(value);
-                self
-            }
-
-            /// Sets `payload` to [`Payload::Offer`].
-            pub fn payload_offer<M>(mut self, value: impl rt::IntoField<Offer, M>) -> Self {
-                self.payload
-                    .set_result(v1::within("payload", value.into_field()).map(Payload::Offer));
-                self
-            }
-
-            /// Sets `payload` to [`Payload::Decision`].
-            pub fn payload_decision<M>(
-                mut self,
-                value: impl rt::IntoField<Decision, M>,
-            ) -> Self {
-                self.payload
-                    .set_result(
-                        v1::within("payload", value.into_field()).map(Payload::Decision),
-                    );
-                self
-            }
-
-            /// Sets `payload` to [`Payload::Receipt`].
-            pub fn payload_receipt<M>(mut self, value: impl rt::IntoField<Receipt, M>) -> Self {
-                self.payload
-                    .set_result(v1::within("payload", value.into_field()).map(Payload::Receipt));
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Envelope, rt::Error> {
-                v1::validated(Envelope {
-                    id: self.id.required("id")?,
-                    exchange_id: self.exchange_id.required("exchange_id")?,
-                    created_at: self.created_at.required("created_at")?,
-                    operation: self.operation.required("operation")?,
-                    payload: self.payload.cases("payload")?,
-                })
-            }
-        }
-
-        impl From<Envelope> for EnvelopeBuilder {
-            #[inline]
-            fn from(value: Envelope) -> Self {
-                Self {
-                    id: value.id.into(),
-                    exchange_id: value.exchange_id.into(),
-                    created_at: value.created_at.into(),
-                    operation: value.operation.into(),
-                    payload: value.payload.into(),
-                }
-            }
-        }
-
-        v1::builder!(Envelope, EnvelopeBuilder);
-
-        /// Builds [`Operation`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct OperationBuilder {
-            task_class: v1::Field<rt::Text<1, 80>>,
-            sensitivity: v1::Field<Sensitivity>,
-        }
-
-        impl OperationBuilder {
-            /// Sets [`field@Operation::task_class`].
-            pub fn task_class<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<1, 80>, M>,
-            ) -> Self {
-                self.task_class.set(value);
-                self
-            }
-
-            /// Sets [`field@Operation::sensitivity`].
-            pub fn sensitivity<M>(mut self, value: impl rt::IntoField<Sensitivity, M>) -> Self {
-                self.sensitivity.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Operation, rt::Error> {
-                v1::validated(Operation {
-                    task_class: self.task_class.required("task_class")?,
-                    sensitivity: self.sensitivity.required("sensitivity")?,
-                })
-            }
-        }
-
-        impl From<Operation> for OperationBuilder {
-            #[inline]
-            fn from(value: Operation) -> Self {
-                Self {
-                    task_class: value.task_class.into(),
-                    sensitivity: value.sensitivity.into(),
-                }
-            }
-        }
-
-        v1::builder!(Operation, OperationBuilder);
-
-        /// Builds [`Offer`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct OfferBuilder {
-            option_id: v1::Field<Id>,
-            locality: v1::Field<Locality>,
-            human_review_available: v1::Field<bool>,
-            metrics: v1::Field<Metrics>,
-        }
-
-        impl OfferBuilder {
-            /// Sets [`field@Offer::option_id`].
-            pub fn option_id<M>(mut self, value: impl rt::IntoField<Id, M>) -> Self {
-                self.option_id.set(value);
-                self
-            }
-
-            /// Sets [`field@Offer::locality`].
-            pub fn locality<M>(mut self, value: impl rt::IntoField<Locality, M>) -> Self {
-                self.locality.set(value);
-                self
-            }
-
-            /// Sets [`field@Offer::human_review_available`].
-            pub fn human_review_available<M>(
-                mut self,
-                value: impl rt::IntoField<bool, M>,
-            ) -> Self {
-                self.human_review_available.set(value);
-                self
-            }
-
-            /// Sets [`field@Offer::metrics`].
-            pub fn metrics<M>(mut self, value: impl rt::IntoField<Metrics, M>) -> Self {
-                self.metrics.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Offer, rt::Error> {
-                v1::validated(Offer {
-                    option_id: self.option_id.required("option_id")?,
-                    locality: self.locality.required("locality")?,
-                    human_review_available: self
-                        .human_review_available
-                        .required("human_review_available")?,
-                    metrics: self.metrics.required("metrics")?,
-                })
-            }
-        }
-
-        impl From<Offer> for OfferBuilder {
-            #[inline]
-            fn from(value: Offer) -> Self {
-                Self {
-                    option_id: value.option_id.into(),
-                    locality: value.locality.into(),
-                    human_review_available: value.human_review_available.into(),
-                    metrics: value.metrics.into(),
-                }
-            }
-        }
-
-        v1::builder!(Offer, OfferBuilder);
-
-        /// Builds [`Metrics`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct MetricsBuilder {
-            energy_kwh: v1::Field<Energy>,
-            carbon_gco2e: v1::Field<Carbon>,
-            cost_usd: v1::Field<Cost>,
-            latency_ms: v1::Field<Latency>,
-            quality_proxy: v1::Field<Quality>,
-        }
-
-        impl MetricsBuilder {
-            /// Sets [`field@Metrics::energy_kwh`].
-            pub fn energy_kwh<M>(mut self, value: impl rt::IntoField<Energy, M>) -> Self {
-                self.energy_kwh.set(value);
-                self
-            }
-
-            /// Sets [`field@Metrics::carbon_gco2e`].
-            pub fn carbon_gco2e<M>(mut self, value: impl rt::IntoField<Carbon, M>) -> Self {
-                self.carbon_gco2e.set(value);
-                self
-            }
-
-            /// Sets [`field@Metrics::cost_usd`].
-            pub fn cost_usd<M>(mut self, value: impl rt::IntoField<Cost, M>) -> Self {
-                self.cost_usd.set(value);
-                self
-            }
-
-            /// Sets [`field@Metrics::latency_ms`].
-            pub fn latency_ms<M>(mut self, value: impl rt::IntoField<Latency, M>) -> Self {
-                self.latency_ms.set(value);
-                self
-            }
-
-            /// Sets [`field@Metrics::quality_proxy`].
-            pub fn quality_proxy<M>(mut self, value: impl rt::IntoField<Quality, M>) -> Self {
-                self.quality_proxy.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Metrics, rt::Error> {
-                v1::validated(Metrics {
-                    energy_kwh: self.energy_kwh.required("energy_kwh")?,
-                    carbon_gco2e: self.carbon_gco2e.required("carbon_gco2e")?,
-                    cost_usd: self.cost_usd.required("cost_usd")?,
-                    latency_ms: self.latency_ms.required("latency_ms")?,
-                    quality_proxy: self.quality_proxy.required("quality_proxy")?,
-                })
-            }
-        }
-
-        impl From<Metrics> for MetricsBuilder {
-            #[inline]
-            fn from(value: Metrics) -> Self {
-                Self {
-                    energy_kwh: value.energy_kwh.into(),
-                    carbon_gco2e: value.carbon_gco2e.into(),
-                    cost_usd: value.cost_usd.into(),
-                    latency_ms: value.latency_ms.into(),
-                    quality_proxy: value.quality_proxy.into(),
-                }
-            }
-        }
-
-        v1::builder!(Metrics, MetricsBuilder);
-
-        /// Builds [`Metric`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct MetricBuilder {
-            unit: v1::Field<Unit>,
-            basis: v1::Field<Basis>,
-            scope: v1::Field<rt::Text<3, 180>>,
-        }
-
-        impl MetricBuilder {
-            /// Sets [`field@Metric::unit`].
-            pub fn unit<M>(mut self, value: impl rt::IntoField<Unit, M>) -> Self {
-                self.unit.set(value);
-                self
-            }
-
-            /// Sets [`field@Metric::basis`].
-            pub fn basis<M>(mut self, value: impl rt::IntoField<Basis, M>) -> Self {
-                self.basis.set(value);
-                self
-            }
-
-            /// Sets `basis` to [`Basis::Measured`].
-            pub fn basis_measured<M>(mut self, value: impl rt::IntoField<Known, M>) -> Self {
-                self.basis.set_result(value.into_field().map(Basis::Measured));
-                self
-            }
-
-            /// Sets `basis` to [`Basis::Estimated`].
-            pub fn basis_estimated<M>(mut self, value: impl rt::IntoField<Known, M>) -> Self {
-                self.basis.set_result(value.into_field().map(Basis::Estimated));
-                self
-            }
-
-            /// Sets `basis` to [`Basis::ProviderReported`].
-            pub fn basis_provider_reported<M>(
-                mut self,
-                value: impl rt::IntoField<Known, M>,
-            ) -> Self {
-                self.basis.set_result(value.into_field().map(Basis::ProviderReported));
-                self
-            }
-
-            /// Sets [`field@Metric::scope`].
-            pub fn scope<M>(mut self, value: impl rt::IntoField<rt::Text<3, 180>, M>) -> Self {
-                self.scope.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Metric, rt::Error> {
-                v1::validated(Metric {
-                    unit: self.unit.required("unit")?,
-                    basis: self.basis.cases("basis")?,
-                    scope: self.scope.required("scope")?,
-                })
-            }
-        }
-
-        impl From<Metric> for MetricBuilder {
-            #[inline]
-            fn from(value: Metric) -> Self {
-                Self {
-                    unit: value.unit.into(),
-                    basis: value.basis.into(),
-                    scope: value.scope.into(),
-                }
-            }
-        }
-
-        v1::builder!(Metric, MetricBuilder, "unit" => unit);
-
-        /// Builds [`Known`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct KnownBuilder {
-            value: v1::Field<rt::Number<0>>,
-            source: v1::Field<rt::Text<3, 180>>,
-        }
-
-        impl KnownBuilder {
-            /// Sets [`field@Known::value`].
-            pub fn value<M>(mut self, value: impl rt::IntoField<rt::Number<0>, M>) -> Self {
-                self.value.set(value);
-                self
-            }
-
-            /// Sets [`field@Known::source`].
-            pub fn source<M>(mut self, value: impl rt::IntoField<rt::Text<3, 180>, M>) -> Self {
-                self.source.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Known, rt::Error> {
-                v1::validated(Known {
-                    value: self.value.required("value")?,
-                    source: self.source.required("source")?,
-                })
-            }
-        }
-
-        impl From<Known> for KnownBuilder {
-            #[inline]
-            fn from(value: Known) -> Self {
-                Self {
-                    value: value.value.into(),
-                    source: value.source.into(),
-                }
-            }
-        }
-
-        v1::builder!(Known, KnownBuilder);
-
-        /// Builds [`Decision`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct DecisionBuilder {
-            selected_offer_id: v1::Field<rt::Nullable<Id>>,
-            policy: v1::Field<Policy>,
-            reason_code: v1::Field<ReasonCode>,
-            provisional: v1::Field<bool>,
-        }
-
-        impl DecisionBuilder {
-            /// Sets [`field@Decision::selected_offer_id`].
-            pub fn selected_offer_id<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Nullable<Id>, M>,
-            ) -> Self {
-                self.selected_offer_id.set_nullable(value);
-                self
-            }
-
-            /// Sets [`field@Decision::policy`].
-            pub fn policy<M>(mut self, value: impl rt::IntoField<Policy, M>) -> Self {
-                self.policy.set(value);
-                self
-            }
-
-            /// Sets [`field@Decision::reason_code`].
-            pub fn reason_code<M>(mut self, value: impl rt::IntoField<ReasonCode, M>) -> Self {
-                self.reason_code.set(value);
-                self
-            }
-
-            /// Sets [`field@Decision::provisional`].
-            pub fn provisional<M>(mut self, value: impl rt::IntoField<bool, M>) -> Self {
-                self.provisional.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Decision, rt::Error> {
-                v1::validated(Decision {
-                    selected_offer_id: self.selected_offer_id.required("selected_offer_id")?,
-                    policy: self.policy.required("policy")?,
-                    reason_code: self.reason_code.required("reason_code")?,
-                    provisional: self.provisional.required("provisional")?,
-                })
-            }
-        }
-
-        impl From<Decision> for DecisionBuilder {
-            #[inline]
-            fn from(value: Decision) -> Self {
-                Self {
-                    selected_offer_id: value.selected_offer_id.into(),
-                    policy: value.policy.into(),
-                    reason_code: value.reason_code.into(),
-                    provisional: value.provisional.into(),
-                }
-            }
-        }
-
-        v1::builder!(Decision, DecisionBuilder);
-
-        /// Builds [`Policy`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct PolicyBuilder {
-            mode: v1::Field<PolicyMode>,
-            min_quality: v1::Field<rt::Number<0, 1>>,
-            local_only: v1::Field<bool>,
-            human_review_required: v1::Field<bool>,
-        }
-
-        impl PolicyBuilder {
-            /// Sets [`field@Policy::mode`].
-            pub fn mode<M>(mut self, value: impl rt::IntoField<PolicyMode, M>) -> Self {
-                self.mode.set(value);
-                self
-            }
-
-            /// Sets [`field@Policy::min_quality`].
-            pub fn min_quality<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Number<0, 1>, M>,
-            ) -> Self {
-                self.min_quality.set(value);
-                self
-            }
-
-            /// Sets [`field@Policy::local_only`].
-            pub fn local_only<M>(mut self, value: impl rt::IntoField<bool, M>) -> Self {
-                self.local_only.set(value);
-                self
-            }
-
-            /// Sets [`field@Policy::human_review_required`].
-            pub fn human_review_required<M>(
-                mut self,
-                value: impl rt::IntoField<bool, M>,
-            ) -> Self {
-                self.human_review_required.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Policy, rt::Error> {
-                v1::validated(Policy {
-                    mode: self.mode.required("mode")?,
-                    min_quality: self.min_quality.required("min_quality")?,
-                    local_only: self.local_only.required("local_only")?,
-                    human_review_required: self
-                        .human_review_required
-                        .required("human_review_required")?,
-                })
-            }
-        }
-
-        impl From<Policy> for PolicyBuilder {
-            #[inline]
-            fn from(value: Policy) -> Self {
-                Self {
-                    mode: value.mode.into(),
-                    min_quality: value.min_quality.into(),
-                    local_only: value.local_only.into(),
-                    human_review_required: value.human_review_required.into(),
-                }
-            }
-        }
-
-        v1::builder!(Policy, PolicyBuilder);
-
-        /// Builds [`Receipt`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct ReceiptBuilder {
-            offer_id: v1::Field<Id>,
-            status: v1::Field<Status>,
-            metrics: v1::Field<Metrics>,
-        }
-
-        impl ReceiptBuilder {
-            /// Sets [`field@Receipt::offer_id`].
-            pub fn offer_id<M>(mut self, value: impl rt::IntoField<Id, M>) -> Self {
-                self.offer_id.set(value);
-                self
-            }
-
-            /// Sets [`field@Receipt::status`].
-            pub fn status<M>(mut self, value: impl rt::IntoField<Status, M>) -> Self {
-                self.status.set(value);
-                self
-            }
-
-            /// Sets `status` to [`Status::Verified`].
-            pub fn status_verified<M>(
-                mut self,
-                value: impl rt::IntoField<Verification, M>,
-            ) -> Self {
-                self.status
-                    .set_result(
-                        v1::within("verification", value.into_field()).map(Status::Verified),
-                    );
-                self
-            }
-
-            /// Sets [`field@Receipt::metrics`].
-            pub fn metrics<M>(mut self, value: impl rt::IntoField<Metrics, M>) -> Self {
-                self.metrics.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Receipt, rt::Error> {
-                v1::validated(Receipt {
-                    offer_id: self.offer_id.required("offer_id")?,
-                    status: self.status.cases("status")?,
-                    metrics: self.metrics.required("metrics")?,
-                })
-            }
-        }
-
-        impl From<Receipt> for ReceiptBuilder {
-            #[inline]
-            fn from(value: Receipt) -> Self {
-                Self {
-                    offer_id: value.offer_id.into(),
-                    status: value.status.into(),
-                    metrics: value.metrics.into(),
-                }
-            }
-        }
-
-        v1::builder!(Receipt, ReceiptBuilder);
-
-        /// Builds [`Verification`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct VerificationBuilder {
-            method: v1::Field<rt::Text<2, 80>>,
-            reference: v1::Field<rt::Text<3, 180>>,
-        }
-
-        impl VerificationBuilder {
-            /// Sets [`field@Verification::method`].
-            pub fn method<M>(mut self, value: impl rt::IntoField<rt::Text<2, 80>, M>) -> Self {
-                self.method.set(value);
-                self
-            }
-
-            /// Sets [`field@Verification::reference`].
-            pub fn reference<M>(
-                mut self,
-                value: impl rt::IntoField<rt::Text<3, 180>, M>,
-            ) -> Self {
-                self.reference.set(value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<Verification, rt::Error> {
-                v1::validated(Verification {
-                    method: self.method.required("method")?,
-                    reference: self.reference.required("reference")?,
-                })
-            }
-        }
-
-        impl From<Verification> for VerificationBuilder {
-            #[inline]
-            fn from(value: Verification) -> Self {
-                Self {
-                    method: value.method.into(),
-                    reference: value.reference.into(),
-                }
-            }
-        }
-
-        v1::builder!(Verification, VerificationBuilder);
-    }
-
-    /// Markers that carry the rules of this module's aliases.
-    pub mod rule {
-        /// The rules of [`super::Id`].
-        #[derive(Debug)]
-        pub enum Id {}
-
-        /// The rules of [`super::Energy`].
-        #[derive(Debug)]
-        pub enum Energy {}
-
-        /// The rules of [`super::Carbon`].
-        #[derive(Debug)]
-        pub enum Carbon {}
-
-        /// The rules of [`super::Cost`].
-        #[derive(Debug)]
-        pub enum Cost {}
-
-        /// The rules of [`super::Latency`].
-        #[derive(Debug)]
-        pub enum Latency {}
-
-        /// The rules of [`super::Quality`].
-        #[derive(Debug)]
-        pub enum Quality {}
-    }
-
-    impl v1::Record for Envelope {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut sap_version = None;
-            let mut id = None;
-            let mut exchange_id = None;
-            let mut created_at = None;
-            let mut operation = None;
-            let payload = Payload::read(
-                map,
-                &mut |map| match map.current() {
-                    "sap_version" => {
-                        map.constant(&mut sap_version, &v1::Literal::Str(Self::SAP_VERSION))
-                    }
-                    "id" => map.fill(&mut id),
-                    "exchange_id" => map.fill(&mut exchange_id),
-                    "created_at" => map.fill(&mut created_at),
-                    "operation" => map.fill(&mut operation),
-                    _ => map.refuse(),
-                },
-            )?;
-            v1::required(sap_version, "sap_version")?;
-            Ok(Self {
-                id: v1::required(id, "id")?,
-                exchange_id: v1::required(exchange_id, "exchange_id")?,
-                created_at: v1::required(created_at, "created_at")?,
-                operation: v1::required(operation, "operation")?,
-                payload,
-            })
-        }
-    }
-
-    impl v1::Object for Envelope {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("sap_version", &Self::SAP_VERSION)?;
-            out.member("id", &self.id)?;
-            out.member("exchange_id", &self.exchange_id)?;
-            out.member("created_at", &self.created_at)?;
-            out.member("operation", &self.operation)?;
-            self.payload.members(out)
-        }
-    }
-
-    v1::record!(Envelope);
-
-    impl rt::Constraint for rule::Id {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "Id"));
-
-        fn check_text(text: &str) -> Result<(), rt::Error> {
-            v1::expect_match(text, "^[a-zA-Z0-9._:-]{1,128}$", pattern::id)
-        }
-    }
-
-    impl v1::Record for Operation {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut task_class = None;
-            let mut sensitivity = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "task_class" => map.fill(&mut task_class)?,
-                    "sensitivity" => map.fill(&mut sensitivity)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                task_class: v1::required(task_class, "task_class")?,
-                sensitivity: v1::required(sensitivity, "sensitivity")?,
-            })
-        }
-    }
-
-    impl v1::Object for Operation {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("task_class", &self.task_class)?;
-            out.member("sensitivity", &self.sensitivity)
-        }
-    }
-
-    v1::record!(Operation);
-
-    impl v1::Words for Sensitivity {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Public, "public"),
-            (Self::Internal, "internal"),
-            (Self::Confidential, "confidential"),
-            (Self::Unknown, "unknown"),
-        ];
-    }
-
-    v1::words!(Sensitivity);
-
-    impl v1::Cases for Payload {
-        #[inline]
-        fn read(
-            map: &mut dyn v1::Members,
-            others: &mut v1::Others<'_>,
-        ) -> Result<Self, rt::Error> {
-            let mut tag = map.tag("kind", &["sap.offer", "sap.decision", "sap.receipt"]);
-            let mut payload = (None, None, None, None);
-            while let Some(key) = map.key() {
-                match (key, tag.value) {
-                    ("kind", _) => tag.read(map)?,
-                    ("payload", Some("sap.offer")) => map.fill(&mut payload.1)?,
-                    ("payload", Some("sap.decision")) => map.fill(&mut payload.2)?,
-                    ("payload", Some("sap.receipt")) => map.fill(&mut payload.3)?,
-                    ("payload", _) => map.fill(&mut payload.0)?,
-                    _ => others(map)?,
-                }
-            }
-            let case = match tag.finish()? {
-                "sap.offer" => Self::Offer(v1::either(payload.0, payload.1, "payload")?),
-                "sap.decision" => {
-                    Self::Decision(v1::either(payload.0, payload.2, "payload")?)
-                }
-                _ => Self::Receipt(v1::either(payload.0, payload.3, "payload")?),
-            };
-            Ok(case)
-        }
-
-        fn names(&self) -> &'static [&'static str] {
-            &["kind", "payload"]
-        }
-    }
-
-    impl v1::Object for Payload {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            match self {
-                Self::Offer(value) => {
-                    out.member("kind", &"sap.offer")?;
-                    out.member("payload", value)
-                }
-                Self::Decision(value) => {
-                    out.member("kind", &"sap.decision")?;
-                    out.member("payload", value)
-                }
-                Self::Receipt(value) => {
-                    out.member("kind", &"sap.receipt")?;
-                    out.member("payload", value)
-                }
-            }
-        }
-    }
-
-    v1::cases!(Payload);
-
-    impl v1::Record for Offer {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut option_id = None;
-            let mut locality = None;
-            let mut human_review_available = None;
-            let mut metrics = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "option_id" => map.fill(&mut option_id)?,
-                    "locality" => map.fill(&mut locality)?,
-                    "human_review_available" => map.fill(&mut human_review_available)?,
-                    "metrics" => map.fill(&mut metrics)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                option_id: v1::required(option_id, "option_id")?,
-                locality: v1::required(locality, "locality")?,
-                human_review_available: v1::required(
-                    human_review_available,
-                    "human_review_available",
-                )?,
-                metrics: v1::required(metrics, "metrics")?,
-            })
-        }
-    }
-
-    impl v1::Object for Offer {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("option_id", &self.option_id)?;
-            out.member("locality", &self.locality)?;
-            out.member("human_review_available", &self.human_review_available)?;
-            out.member("metrics", &self.metrics)
-        }
-    }
-
-    v1::record!(Offer);
-
-    impl v1::Words for Locality {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::OnDevice, "on_device"),
-            (Self::OnPrem, "on_prem"),
-            (Self::Remote, "remote"),
-            (Self::Hybrid, "hybrid"),
-            (Self::Unknown, "unknown"),
-        ];
-    }
-
-    v1::words!(Locality);
-
-    impl v1::Record for Metrics {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut energy_kwh = None;
-            let mut carbon_gco2e = None;
-            let mut cost_usd = None;
-            let mut latency_ms = None;
-            let mut quality_proxy = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "energy_kwh" => map.fill(&mut energy_kwh)?,
-                    "carbon_gco2e" => map.fill(&mut carbon_gco2e)?,
-                    "cost_usd" => map.fill(&mut cost_usd)?,
-                    "latency_ms" => map.fill(&mut latency_ms)?,
-                    "quality_proxy" => map.fill(&mut quality_proxy)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                energy_kwh: v1::required(energy_kwh, "energy_kwh")?,
-                carbon_gco2e: v1::required(carbon_gco2e, "carbon_gco2e")?,
-                cost_usd: v1::required(cost_usd, "cost_usd")?,
-                latency_ms: v1::required(latency_ms, "latency_ms")?,
-                quality_proxy: v1::required(quality_proxy, "quality_proxy")?,
-            })
-        }
-    }
-
-    impl v1::Object for Metrics {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("energy_kwh", &self.energy_kwh)?;
-            out.member("carbon_gco2e", &self.carbon_gco2e)?;
-            out.member("cost_usd", &self.cost_usd)?;
-            out.member("latency_ms", &self.latency_ms)?;
-            out.member("quality_proxy", &self.quality_proxy)
-        }
-    }
-
-    v1::record!(Metrics);
-
-    impl rt::Constraint for rule::Energy {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "Energy"));
-        const PRESETS: &'static [(&'static str, v1::Literal)] = &[
-            ("unit", v1::Literal::Str("kWh")),
-        ];
-
-        fn check(value: &dyn v1::Data) -> Result<(), rt::Error> {
-            v1::check(
-                value,
-                |it| it.member("unit", |it| it.among(&[v1::Literal::Str("kWh")])),
-            )
-        }
-    }
-
-    impl v1::Record for Metric {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut unit = None;
-            let mut scope = None;
-            let basis = Basis::read(
-                map,
-                &mut |map| match map.current() {
-                    "unit" => map.fill(&mut unit),
-                    "scope" => map.fill(&mut scope),
-                    _ => map.refuse(),
-                },
-            )?;
-            Ok(Self {
-                unit: v1::required(unit, "unit")?,
-                basis,
-                scope: v1::required(scope, "scope")?,
-            })
-        }
-    }
-
-    impl v1::Object for Metric {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("unit", &self.unit)?;
-            self.basis.members(out)?;
-            out.member("scope", &self.scope)
-        }
-    }
-
-    v1::record!(Metric);
-
-    impl v1::Words for Unit {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Kwh, "kWh"),
-            (Self::Gco2e, "gCO2e"),
-            (Self::Usd, "USD"),
-            (Self::Ms, "ms"),
-            (Self::Ratio, "ratio"),
-        ];
-    }
-
-    v1::words!(Unit);
-
-    impl v1::Cases for Basis {
-        #[inline]
-        fn read(
-            map: &mut dyn v1::Members,
-            others: &mut v1::Others<'_>,
-        ) -> Result<Self, rt::Error> {
-            let mut tag = map
-                .tag("basis", &["measured", "estimated", "provider_reported", "unknown"]);
-            let mut value = None;
-            let mut source = None;
-            while let Some(key) = map.key() {
-                match (key, tag.value) {
-                    ("basis", _) => tag.read(map)?,
-                    ("value", _) => map.fill(&mut value)?,
-                    ("source", _) => map.fill(&mut source)?,
-                    _ => others(map)?,
-                }
-            }
-            let case = match tag.finish()? {
-                "measured" => {
-                    Self::Measured(Known {
-                        value: v1::not_null(value, "value", "basis")?,
-                        source: v1::not_null(source, "source", "basis")?,
-                    })
-                }
-                "estimated" => {
-                    Self::Estimated(Known {
-                        value: v1::not_null(value, "value", "basis")?,
-                        source: v1::not_null(source, "source", "basis")?,
-                    })
-                }
-                "provider_reported" => {
-                    Self::ProviderReported(Known {
-                        value: v1::not_null(value, "value", "basis")?,
-                        source: v1::not_null(source, "source", "basis")?,
-                    })
-                }
-                _ => {
-                    v1::null(value, "value", "basis")?;
-                    v1::null(source, "source", "basis")?;
-                    Self::Unknown
-                }
-            };
-            Ok(case)
-        }
-
-        fn names(&self) -> &'static [&'static str] {
-            &["basis", "value", "source"]
-        }
-    }
-
-    impl v1::Object for Basis {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            match self {
-                Self::Measured(value) => {
-                    out.member("basis", &"measured")?;
-                    value.members(out)
-                }
-                Self::Estimated(value) => {
-                    out.member("basis", &"estimated")?;
-                    value.members(out)
-                }
-                Self::ProviderReported(value) => {
-                    out.member("basis", &"provider_reported")?;
-                    value.members(out)
-                }
-                Self::Unknown => {
-                    out.member("basis", &"unknown")?;
-                    out.member("value", &v1::Literal::Null)?;
-                    out.member("source", &v1::Literal::Null)
-                }
-            }
-        }
-    }
-
-    v1::cases!(Basis);
-
-    impl v1::Record for Known {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut value = None;
-            let mut source = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "value" => map.fill(&mut value)?,
-                    "source" => map.fill(&mut source)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                value: v1::required(value, "value")?,
-                source: v1::required(source, "source")?,
-            })
-        }
-    }
-
-    impl v1::Object for Known {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("value", &self.value)?;
-            out.member("source", &self.source)
-        }
-    }
-
-    v1::record!(Known);
-
-    impl rt::Constraint for rule::Carbon {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "Carbon"));
-        const PRESETS: &'static [(&'static str, v1::Literal)] = &[
-            ("unit", v1::Literal::Str("gCO2e")),
-        ];
-
-        fn check(value: &dyn v1::Data) -> Result<(), rt::Error> {
-            v1::check(
-                value,
-                |it| it.member("unit", |it| it.among(&[v1::Literal::Str("gCO2e")])),
-            )
-        }
-    }
-
-    impl rt::Constraint for rule::Cost {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "Cost"));
-        const PRESETS: &'static [(&'static str, v1::Literal)] = &[
-            ("unit", v1::Literal::Str("USD")),
-        ];
-
-        fn check(value: &dyn v1::Data) -> Result<(), rt::Error> {
-            v1::check(
-                value,
-                |it| it.member("unit", |it| it.among(&[v1::Literal::Str("USD")])),
-            )
-        }
-    }
-
-    impl rt::Constraint for rule::Latency {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "Latency"));
-        const PRESETS: &'static [(&'static str, v1::Literal)] = &[
-            ("unit", v1::Literal::Str("ms")),
-        ];
-
-        fn check(value: &dyn v1::Data) -> Result<(), rt::Error> {
-            v1::check(
-                value,
-                |it| it.member("unit", |it| it.among(&[v1::Literal::Str("ms")])),
-            )
-        }
-    }
-
-    impl rt::Constraint for rule::Quality {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "Quality"));
-        const PRESETS: &'static [(&'static str, v1::Literal)] = &[
-            ("unit", v1::Literal::Str("ratio")),
-        ];
-
-        fn check(value: &dyn v1::Data) -> Result<(), rt::Error> {
-            v1::check(
-                value,
-                |it| {
-                    it.member("unit", |it| it.among(&[v1::Literal::Str("ratio")]))?;
-                    it.member(
-                        "value",
-                        |it| {
-                            it.of_type(v1::Kinds::NUMBER | v1::Kinds::NULL)?;
-                            it.maximum(v1::Literal::Int(1))
-                        },
-                    )
-                },
-            )
-        }
-    }
-
-    impl v1::Record for Decision {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut selected_offer_id = None;
-            let mut policy = None;
-            let mut reason_code = None;
-            let mut provisional = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "selected_offer_id" => map.fill(&mut selected_offer_id)?,
-                    "policy" => map.fill(&mut policy)?,
-                    "reason_code" => map.fill(&mut reason_code)?,
-                    "provisional" => map.fill(&mut provisional)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                selected_offer_id: v1::required(selected_offer_id, "selected_offer_id")?,
-                policy: v1::required(policy, "policy")?,
-                reason_code: v1::required(reason_code, "reason_code")?,
-                provisional: v1::required(provisional, "provisional")?,
-            })
-        }
-    }
-
-    impl v1::Object for Decision {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("selected_offer_id", &self.selected_offer_id)?;
-            out.member("policy", &self.policy)?;
-            out.member("reason_code", &self.reason_code)?;
-            out.member("provisional", &self.provisional)
-        }
-    }
-
-    v1::record!(Decision);
-
-    impl v1::Record for Policy {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut mode = None;
-            let mut min_quality = None;
-            let mut local_only = None;
-            let mut human_review_required = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "mode" => map.fill(&mut mode)?,
-                    "min_quality" => map.fill(&mut min_quality)?,
-                    "local_only" => map.fill(&mut local_only)?,
-                    "human_review_required" => map.fill(&mut human_review_required)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                mode: v1::required(mode, "mode")?,
-                min_quality: v1::required(min_quality, "min_quality")?,
-                local_only: v1::required(local_only, "local_only")?,
-                human_review_required: v1::required(
-                    human_review_required,
-                    "human_review_required",
-                )?,
-            })
-        }
-    }
-
-    impl v1::Object for Policy {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("mode", &self.mode)?;
-            out.member("min_quality", &self.min_quality)?;
-            out.member("local_only", &self.local_only)?;
-            out.member("human_review_required", &self.human_review_required)
-        }
-    }
-
-    v1::record!(Policy);
-
-    impl v1::Words for PolicyMode {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Balanced, "balanced"),
-            (Self::Eco, "eco"),
-            (Self::Performance, "performance"),
-        ];
-    }
-
-    v1::words!(PolicyMode);
-
-    impl v1::Words for ReasonCode {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Selected, "selected"),
-            (Self::NoEligibleOffer, "no_eligible_offer"),
-            (Self::InsufficientEvidence, "insufficient_evidence"),
-            (Self::UserChoice, "user_choice"),
-        ];
-    }
-
-    v1::words!(ReasonCode);
-
-    impl v1::Record for Receipt {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut offer_id = None;
-            let mut metrics = None;
-            let status = Status::read(
-                map,
-                &mut |map| match map.current() {
-                    "offer_id" => map.fill(&mut offer_id),
-                    "metrics" => map.fill(&mut metrics),
-                    _ => map.refuse(),
-                },
-            )?;
-            Ok(Self {
-                offer_id: v1::required(offer_id, "offer_id")?,
-                status,
-                metrics: v1::required(metrics, "metrics")?,
-            })
-        }
-    }
-
-    impl v1::Object for Receipt {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("offer_id", &self.offer_id)?;
-            self.status.members(out)?;
-            out.member("metrics", &self.metrics)
-        }
-    }
-
-    v1::record!(Receipt);
-
-    impl v1::Cases for Status {
-        #[inline]
-        fn read(
-            map: &mut dyn v1::Members,
-            others: &mut v1::Others<'_>,
-        ) -> Result<Self, rt::Error> {
-            let mut tag = map
-                .tag(
-                    "status",
-                    &["planned", "attempted", "reported", "verified", "failed", "unknown"],
-                );
-            let mut verification = None;
-            while let Some(key) = map.key() {
-                match (key, tag.value) {
-                    ("status", _) => tag.read(map)?,
-                    ("verification", _) => map.fill(&mut verification)?,
-                    _ => others(map)?,
-                }
-            }
-            let case = match tag.finish()? {
-                "planned" => {
-                    v1::null(verification, "verification", "status")?;
-                    Self::Planned
-                }
-                "attempted" => {
-                    v1::null(verification, "verification", "status")?;
-                    Self::Attempted
-                }
-                "reported" => {
-                    v1::null(verification, "verification", "status")?;
-                    Self::Reported
-                }
-                "verified" => {
-                    Self::Verified(v1::not_null(verification, "verification", "status")?)
-                }
-                "failed" => {
-                    v1::null(verification, "verification", "status")?;
-                    Self::Failed
-                }
-                _ => {
-                    v1::null(verification, "verification", "status")?;
-                    Self::Unknown
-                }
-            };
-            Ok(case)
-        }
-
-        fn names(&self) -> &'static [&'static str] {
-            &["status", "verification"]
-        }
-    }
-
-    impl v1::Object for Status {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            match self {
-                Self::Planned => {
-                    out.member("status", &"planned")?;
-                    out.member("verification", &v1::Literal::Null)
-                }
-                Self::Attempted => {
-                    out.member("status", &"attempted")?;
-                    out.member("verification", &v1::Literal::Null)
-                }
-                Self::Reported => {
-                    out.member("status", &"reported")?;
-                    out.member("verification", &v1::Literal::Null)
-                }
-                Self::Verified(value) => {
-                    out.member("status", &"verified")?;
-                    out.member("verification", value)
-                }
-                Self::Failed => {
-                    out.member("status", &"failed")?;
-                    out.member("verification", &v1::Literal::Null)
-                }
-                Self::Unknown => {
-                    out.member("status", &"unknown")?;
-                    out.member("verification", &v1::Literal::Null)
-                }
-            }
-        }
-    }
-
-    v1::cases!(Status);
-
-    impl v1::Record for Verification {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut method = None;
-            let mut reference = None;
-            while let Some(key) = map.key() {
-                match key {
-                    "method" => map.fill(&mut method)?,
-                    "reference" => map.fill(&mut reference)?,
-                    _ => map.refuse()?,
-                }
-            }
-            Ok(Self {
-                method: v1::required(method, "method")?,
-                reference: v1::required(reference, "reference")?,
-            })
-        }
-    }
-
-    impl v1::Object for Verification {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("method", &self.method)?;
-            out.member("reference", &self.reference)
-        }
-    }
-
-    v1::record!(Verification);
-
-    mod pattern {
-        use super::v1;
-
-        /// `^[a-zA-Z0-9._:-]{1,128}$`
-        pub(super) fn id(text: &str) -> bool {
-            v1::all_bytes(
-                text,
-                1..=128,
-                [b'-'..=b'.', b'0'..=b':', b'A'..=b'Z', b'_'..=b'_', b'a'..=b'z'],
-            )
-        }
-    }
-
-    /// The `$id` of the schema, if it has one.
-    pub const SCHEMA_ID: Option<&str> = Some("https://phewsh.com/sustainableaiprotocol/protocol/schema/envelope-2026-10-21.schema.json");
-
-    /// The schema that this module was generated from, as JSON.
-    pub const SCHEMA: &str = r##"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://phewsh.com/sustainableaiprotocol/protocol/schema/envelope-2026-10-21.schema.json","title":"SAP execution impact envelope — experimental draft","description":"Transport-independent offer, decision, and receipt records. Schema validation does not verify truth or grant execution authority.","type":"object","additionalProperties":false,"required":["sap_version","kind","id","exchange_id","created_at","operation","payload"],"properties":{"sap_version":{"const":"2026-10-21-draft"},"kind":{"enum":["sap.offer","sap.decision","sap.receipt"]},"id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"exchange_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"created_at":{"type":"string","format":"date-time"},"operation":{"type":"object","additionalProperties":false,"required":["task_class","sensitivity"],"properties":{"task_class":{"type":"string","minLength":1,"maxLength":80},"sensitivity":{"enum":["public","internal","confidential","unknown"]}}},"payload":{"oneOf":[{"$ref":"#/$defs/offer"},{"$ref":"#/$defs/decision"},{"$ref":"#/$defs/receipt"}]}},"allOf":[{"if":{"properties":{"kind":{"const":"sap.offer"}},"required":["kind"]},"then":{"properties":{"payload":{"$ref":"#/$defs/offer"}}}},{"if":{"properties":{"kind":{"const":"sap.decision"}},"required":["kind"]},"then":{"properties":{"payload":{"$ref":"#/$defs/decision"}}}},{"if":{"properties":{"kind":{"const":"sap.receipt"}},"required":["kind"]},"then":{"properties":{"payload":{"$ref":"#/$defs/receipt"}}}}],"$defs":{"metric":{"type":"object","additionalProperties":false,"required":["value","unit","basis","source","scope"],"properties":{"value":{"type":["number","null"],"minimum":0},"unit":{"type":"string","enum":["kWh","gCO2e","USD","ms","ratio"]},"basis":{"type":"string","enum":["measured","estimated","provider_reported","unknown"]},"source":{"oneOf":[{"type":"null"},{"type":"string","minLength":3,"maxLength":180}]},"scope":{"type":"string","minLength":3,"maxLength":180}},"allOf":[{"if":{"properties":{"basis":{"const":"unknown"}},"required":["basis"]},"then":{"properties":{"value":{"type":"null"},"source":{"type":"null"}}},"else":{"properties":{"value":{"type":"number"},"source":{"type":"string"}}}}]},"metrics":{"type":"object","additionalProperties":false,"required":["energy_kwh","carbon_gco2e","cost_usd","latency_ms","quality_proxy"],"properties":{"energy_kwh":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"kWh"}}}]},"carbon_gco2e":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"gCO2e"}}}]},"cost_usd":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"USD"}}}]},"latency_ms":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"ms"}}}]},"quality_proxy":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"ratio"},"value":{"type":["number","null"],"maximum":1}}}]}}},"offer":{"type":"object","additionalProperties":false,"required":["option_id","locality","human_review_available","metrics"],"properties":{"option_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"locality":{"enum":["on_device","on_prem","remote","hybrid","unknown"]},"human_review_available":{"type":"boolean"},"metrics":{"$ref":"#/$defs/metrics"}}},"policy":{"type":"object","additionalProperties":false,"required":["mode","min_quality","local_only","human_review_required"],"properties":{"mode":{"enum":["balanced","eco","performance"]},"min_quality":{"type":"number","minimum":0,"maximum":1},"local_only":{"type":"boolean"},"human_review_required":{"type":"boolean"}}},"decision":{"type":"object","additionalProperties":false,"required":["selected_offer_id","policy","reason_code","provisional"],"properties":{"selected_offer_id":{"oneOf":[{"type":"null"},{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"}]},"policy":{"$ref":"#/$defs/policy"},"reason_code":{"enum":["selected","no_eligible_offer","insufficient_evidence","user_choice"]},"provisional":{"type":"boolean"}}},"receipt":{"type":"object","additionalProperties":false,"required":["offer_id","status","metrics","verification"],"properties":{"offer_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"status":{"enum":["planned","attempted","reported","verified","failed","unknown"]},"metrics":{"$ref":"#/$defs/metrics"},"verification":{"oneOf":[{"type":"null"},{"$ref":"#/$defs/verification"}]}},"allOf":[{"if":{"properties":{"status":{"const":"verified"}},"required":["status"]},"then":{"properties":{"verification":{"$ref":"#/$defs/verification"}}},"else":{"properties":{"verification":{"type":"null"}}}}]},"verification":{"type":"object","additionalProperties":false,"required":["method","reference"],"properties":{"method":{"type":"string","minLength":2,"maxLength":80},"reference":{"type":"string","minLength":3,"maxLength":180}}}}}"##;
-
-    v1::schemas! {
-        SCHEMAS;
-        types {
-            Envelope = r#"{"title":"SAP execution impact envelope — experimental draft","description":"Transport-independent offer, decision, and receipt records. Schema validation does not verify truth or grant execution authority.","type":"object","required":["sap_version","kind","id","exchange_id","created_at","operation","payload"],"properties":{"sap_version":{"const":"2026-10-21-draft"},"kind":{"enum":["sap.offer","sap.decision","sap.receipt"]},"id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"exchange_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"created_at":{"type":"string","format":"date-time"},"operation":{"$exactify:entry":"Operation"},"payload":{"oneOf":[{"$exactify:entry":"Offer"},{"$exactify:entry":"Decision"},{"$exactify:entry":"Receipt"}]}},"additionalProperties":false,"allOf":[{"if":{"required":["kind"],"properties":{"kind":{"const":"sap.offer"}}},"then":{"properties":{"payload":{"$exactify:entry":"Offer"}}}},{"if":{"required":["kind"],"properties":{"kind":{"const":"sap.decision"}}},"then":{"properties":{"payload":{"$exactify:entry":"Decision"}}}},{"if":{"required":["kind"],"properties":{"kind":{"const":"sap.receipt"}}},"then":{"properties":{"payload":{"$exactify:entry":"Receipt"}}}}]}"#,
-            Operation = r#"{"type":"object","required":["task_class","sensitivity"],"properties":{"task_class":{"type":"string","minLength":1,"maxLength":80},"sensitivity":{"$exactify:entry":"Sensitivity"}},"additionalProperties":false}"#,
-            Sensitivity = r#"{"enum":["public","internal","confidential","unknown"]}"#,
-            Payload = r#"{"type":"object","oneOf":[{"type":"object","properties":{"kind":{"const":"sap.offer"},"payload":{"$exactify:entry":"Offer"}},"additionalProperties":false,"required":["kind","payload"]},{"type":"object","properties":{"kind":{"const":"sap.decision"},"payload":{"$exactify:entry":"Decision"}},"additionalProperties":false,"required":["kind","payload"]},{"type":"object","properties":{"kind":{"const":"sap.receipt"},"payload":{"$exactify:entry":"Receipt"}},"additionalProperties":false,"required":["kind","payload"]}]}"#,
-            Offer = r#"{"type":"object","required":["option_id","locality","human_review_available","metrics"],"properties":{"option_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"locality":{"$exactify:entry":"Locality"},"human_review_available":{"type":"boolean"},"metrics":{"$exactify:entry":"Metrics"}},"additionalProperties":false}"#,
-            Locality = r#"{"enum":["on_device","on_prem","remote","hybrid","unknown"]}"#,
-            Metrics = r#"{"type":"object","required":["energy_kwh","carbon_gco2e","cost_usd","latency_ms","quality_proxy"],"properties":{"energy_kwh":{"allOf":[{"$exactify:entry":"V0"},{"$exactify:entry":"V1"}]},"carbon_gco2e":{"allOf":[{"$exactify:entry":"V0_2"},{"$exactify:entry":"V1_2"}]},"cost_usd":{"allOf":[{"$exactify:entry":"V0_3"},{"$exactify:entry":"V1_3"}]},"latency_ms":{"allOf":[{"$exactify:entry":"V0_4"},{"$exactify:entry":"V1_4"}]},"quality_proxy":{"allOf":[{"$exactify:entry":"V0_5"},{"$exactify:entry":"V1_5"}]}},"additionalProperties":false}"#,
-            Metric = r#"{"type":"object","required":["value","unit","basis","source","scope"],"properties":{"value":{"type":["number","null"],"minimum":0},"unit":{"$exactify:entry":"Unit"},"basis":{"type":"string","enum":["measured","estimated","provider_reported","unknown"]},"source":{"$exactify:entry":"Source"},"scope":{"type":"string","minLength":3,"maxLength":180}},"additionalProperties":false,"allOf":[{"if":{"required":["basis"],"properties":{"basis":{"const":"unknown"}}},"then":{"properties":{"value":{"type":"null"},"source":{"type":"null"}}},"else":{"properties":{"value":{"type":"number"},"source":{"type":"string"}}}}]}"#,
-            Unit = r#"{"type":"string","enum":["kWh","gCO2e","USD","ms","ratio"]}"#,
-            Basis = r#"{"type":"object","oneOf":[{"type":"object","properties":{"basis":{"const":"measured"},"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"const":"estimated"},"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"const":"provider_reported"},"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"$exactify:entry":"Part3"},"value":{"type":"null"},"source":{"type":"null"}},"additionalProperties":false,"required":["basis","value","source"]}]}"#,
-            Known = r#"{"type":"object","properties":{"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["value","source"]}"#,
-            Decision = r#"{"type":"object","required":["selected_offer_id","policy","reason_code","provisional"],"properties":{"selected_offer_id":{"oneOf":[{"type":"null"},{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"}]},"policy":{"$exactify:entry":"Policy"},"reason_code":{"$exactify:entry":"ReasonCode"},"provisional":{"type":"boolean"}},"additionalProperties":false}"#,
-            Policy = r#"{"type":"object","required":["mode","min_quality","local_only","human_review_required"],"properties":{"mode":{"$exactify:entry":"PolicyMode"},"min_quality":{"type":"number","minimum":0,"maximum":1},"local_only":{"type":"boolean"},"human_review_required":{"type":"boolean"}},"additionalProperties":false}"#,
-            PolicyMode = r#"{"enum":["balanced","eco","performance"]}"#,
-            ReasonCode = r#"{"enum":["selected","no_eligible_offer","insufficient_evidence","user_choice"]}"#,
-            Receipt = r#"{"type":"object","required":["offer_id","status","metrics","verification"],"properties":{"offer_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"status":{"enum":["planned","attempted","reported","verified","failed","unknown"]},"metrics":{"$exactify:entry":"Metrics"},"verification":{"oneOf":[{"type":"null"},{"$exactify:entry":"Verification"}]}},"additionalProperties":false,"allOf":[{"if":{"required":["status"],"properties":{"status":{"const":"verified"}}},"then":{"properties":{"verification":{"$exactify:entry":"Verification"}}},"else":{"properties":{"verification":{"type":"null"}}}}]}"#,
-            Status = r#"{"type":"object","oneOf":[{"type":"object","properties":{"status":{"const":"planned"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"attempted"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"reported"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"verified"},"verification":{"$exactify:entry":"Verification"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"failed"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"$exactify:entry":"Part3"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]}]}"#,
-            Verification = r#"{"type":"object","required":["method","reference"],"properties":{"method":{"type":"string","minLength":2,"maxLength":80},"reference":{"type":"string","minLength":3,"maxLength":180}},"additionalProperties":false}"#,
-        }
-        parts {
-            "Id" = r#"{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"}"#,
-            "Energy" = r#"{"allOf":[{"$exactify:entry":"V0"},{"$exactify:entry":"V1"}]}"#,
-            "Carbon" = r#"{"allOf":[{"$exactify:entry":"V0_2"},{"$exactify:entry":"V1_2"}]}"#,
-            "Cost" = r#"{"allOf":[{"$exactify:entry":"V0_3"},{"$exactify:entry":"V1_3"}]}"#,
-            "Latency" = r#"{"allOf":[{"$exactify:entry":"V0_4"},{"$exactify:entry":"V1_4"}]}"#,
-            "Quality" = r#"{"allOf":[{"$exactify:entry":"V0_5"},{"$exactify:entry":"V1_5"}]}"#,
-            "V0" = r#"{"$exactify:entry":"Metric"}"#,
-            "V1" = r#"{"properties":{"unit":{"const":"kWh"}}}"#,
-            "V0_2" = r#"{"$exactify:entry":"Metric"}"#,
-            "V1_2" = r#"{"properties":{"unit":{"const":"gCO2e"}}}"#,
-            "V0_3" = r#"{"$exactify:entry":"Metric"}"#,
-            "V1_3" = r#"{"properties":{"unit":{"const":"USD"}}}"#,
-            "V0_4" = r#"{"$exactify:entry":"Metric"}"#,
-            "V1_4" = r#"{"properties":{"unit":{"const":"ms"}}}"#,
-            "V0_5" = r#"{"$exactify:entry":"Metric"}"#,
-            "V1_5" = r#"{"properties":{"unit":{"const":"ratio"},"value":{"type":["number","null"],"maximum":1}}}"#,
-            "Source" = r#"{"oneOf":[{"type":"null"},{"type":"string","minLength":3,"maxLength":180}]}"#,
-            "Part" = r#"{"allOf":[{"type":["number","null"],"minimum":0},{"type":"number"}]}"#,
-            "Part2" = r#"{"allOf":[{"$exactify:entry":"Source"},{"type":"string"}]}"#,
-            "Part3" = r#"{"const":"unknown"}"#,
-            "Part4" = r#"{"type":"null"}"#,
-        }
-    }
-
-    const _: () = v1::needs_revision(1);
+    pub id: Id,
+    /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
+    pub exchange_id: Id,
+    /// Rules: format `date-time`.
+    pub created_at: rt::DateTime,
+    pub operation: Operation,
+    /// Its variant is the member `kind`.
+    pub payload: Payload,
 }
+
+impl Envelope {
+    /// The value of the member `sap_version`, which fills itself in.
+    pub const SAP_VERSION: &'static str = "2026-10-21-draft";
+}
+
+/// The schema's `#/properties/id`.
+///
+/// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
+pub type Id = rt::Matching<rule::Id>;
+
+/// The schema's `#/properties/operation`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Operation {
+    /// Rules: 1 to 80 characters.
+    pub task_class: rt::Text<1, 80>,
+    pub sensitivity: Sensitivity,
+}
+
+/// The schema's `#/properties/operation/properties/sensitivity`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Sensitivity {
+    Public,
+    Internal,
+    Confidential,
+    Unknown,
+}
+
+/// The schema's `#/properties/payload`.
+///
+/// The variant is the member `kind`, and it holds the members that depend on it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Payload {
+    /// `kind` is `"sap.offer"`. It holds `payload`.
+    Offer(Offer),
+    /// `kind` is `"sap.decision"`. It holds `payload`.
+    Decision(Decision),
+    /// `kind` is `"sap.receipt"`. It holds `payload`.
+    Receipt(Receipt),
+}
+
+/// The schema's `#/$defs/offer`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Offer {
+    /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
+    pub option_id: Id,
+    pub locality: Locality,
+    pub human_review_available: bool,
+    pub metrics: Metrics,
+}
+
+/// The schema's `#/$defs/offer/properties/locality`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Locality {
+    OnDevice,
+    OnPrem,
+    Remote,
+    Hybrid,
+    Unknown,
+}
+
+/// The schema's `#/$defs/metrics`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Metrics {
+    /// Rules: `unit`: `"kWh"`.
+    pub energy_kwh: Energy,
+    /// Rules: `unit`: `"gCO2e"`.
+    pub carbon_gco2e: Carbon,
+    /// Rules: `unit`: `"USD"`.
+    pub cost_usd: Cost,
+    /// Rules: `unit`: `"ms"`.
+    pub latency_ms: Latency,
+    /// Rules: `unit`: `"ratio"`; `value`: number or null, at most 1.
+    pub quality_proxy: Quality,
+}
+
+/// The schema's `#/$defs/metrics/properties/energy_kwh`.
+///
+/// Rules: `unit`: `"kWh"`.
+pub type Energy = rt::Checked<Metric, rule::Energy>;
+
+/// The schema's `#/$defs/metric`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Metric {
+    pub unit: Unit,
+    /// Each variant holds the members that depend on it.
+    pub basis: Basis,
+    /// Rules: 3 to 180 characters.
+    pub scope: rt::Text<3, 180>,
+}
+
+/// The schema's `#/$defs/metric/properties/unit`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Unit {
+    Kwh,
+    Gco2e,
+    Usd,
+    Ms,
+    Ratio,
+}
+
+/// The schema's `#/$defs/metric/properties/basis`.
+///
+/// The variant is the member `basis`, and it holds the members that depend on it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Basis {
+    /// `basis` is `"measured"`. It holds `value`, `source`.
+    Measured(Known),
+    /// `basis` is `"estimated"`. It holds `value`, `source`.
+    Estimated(Known),
+    /// `basis` is `"provider_reported"`. It holds `value`, `source`.
+    ProviderReported(Known),
+    /// `basis` is `"unknown"`. `value` is `null`. `source` is `null`.
+    Unknown,
+}
+
+/// The schema's `#/$defs/metric/allOf/0/else`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Known {
+    /// Rules: at least 0.
+    pub value: rt::Number<0>,
+    /// Rules: 3 to 180 characters.
+    pub source: rt::Text<3, 180>,
+}
+
+/// The schema's `#/$defs/metrics/properties/carbon_gco2e`.
+///
+/// Rules: `unit`: `"gCO2e"`.
+pub type Carbon = rt::Checked<Metric, rule::Carbon>;
+
+/// The schema's `#/$defs/metrics/properties/cost_usd`.
+///
+/// Rules: `unit`: `"USD"`.
+pub type Cost = rt::Checked<Metric, rule::Cost>;
+
+/// The schema's `#/$defs/metrics/properties/latency_ms`.
+///
+/// Rules: `unit`: `"ms"`.
+pub type Latency = rt::Checked<Metric, rule::Latency>;
+
+/// The schema's `#/$defs/metrics/properties/quality_proxy`.
+///
+/// Rules: `unit`: `"ratio"`; `value`: number or null, at most 1.
+pub type Quality = rt::Checked<Metric, rule::Quality>;
+
+/// The schema's `#/$defs/decision`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Decision {
+    /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
+    pub selected_offer_id: rt::Nullable<Id>,
+    pub policy: Policy,
+    pub reason_code: ReasonCode,
+    pub provisional: bool,
+}
+
+/// The schema's `#/$defs/policy`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Policy {
+    pub mode: PolicyMode,
+    /// Rules: 0 to 1.
+    pub min_quality: rt::Number<0, 1>,
+    pub local_only: bool,
+    pub human_review_required: bool,
+}
+
+/// The schema's `#/$defs/policy/properties/mode`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum PolicyMode {
+    Balanced,
+    Eco,
+    Performance,
+}
+
+/// The schema's `#/$defs/decision/properties/reason_code`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ReasonCode {
+    Selected,
+    NoEligibleOffer,
+    InsufficientEvidence,
+    UserChoice,
+}
+
+/// The schema's `#/$defs/receipt`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
+    pub offer_id: Id,
+    /// Each variant holds the members that depend on it.
+    pub status: Status,
+    pub metrics: Metrics,
+}
+
+/// The schema's `#/$defs/receipt/properties/status`.
+///
+/// The variant is the member `status`, and it holds the members that depend on it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Status {
+    /// `status` is `"planned"`. `verification` is `null`.
+    Planned,
+    /// `status` is `"attempted"`. `verification` is `null`.
+    Attempted,
+    /// `status` is `"reported"`. `verification` is `null`.
+    Reported,
+    /// `status` is `"verified"`. It holds `verification`.
+    Verified(Verification),
+    /// `status` is `"failed"`. `verification` is `null`.
+    Failed,
+    /// `status` is `"unknown"`. `verification` is `null`.
+    Unknown,
+}
+
+/// The schema's `#/$defs/verification`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Verification {
+    /// Rules: 2 to 80 characters.
+    pub method: rt::Text<2, 80>,
+    /// Rules: 3 to 180 characters.
+    pub reference: rt::Text<3, 180>,
+}
+
+/// The builders that `builder()` and `into_builder()` give.
+pub mod builder {
+    pub use super::tables::*;
+}
+
+mod check {
+    use super::*;
+
+    pub(super) fn energy(it: v2::Instance<'_>) -> v2::Verdict {
+        it.member("unit", |it| it.among(&[v2::Str("kWh")]))
+    }
+
+    pub(super) fn carbon(it: v2::Instance<'_>) -> v2::Verdict {
+        it.member("unit", |it| it.among(&[v2::Str("gCO2e")]))
+    }
+
+    pub(super) fn cost(it: v2::Instance<'_>) -> v2::Verdict {
+        it.member("unit", |it| it.among(&[v2::Str("USD")]))
+    }
+
+    pub(super) fn latency(it: v2::Instance<'_>) -> v2::Verdict {
+        it.member("unit", |it| it.among(&[v2::Str("ms")]))
+    }
+
+    pub(super) fn quality(it: v2::Instance<'_>) -> v2::Verdict {
+        it.member("unit", |it| it.among(&[v2::Str("ratio")]))?;
+        it.member(
+            "value",
+            |it| {
+                it.of_type(v2::Kinds::NUMBER | v2::Kinds::NULL)?;
+                it.maximum(v2::Int(1))
+            },
+        )
+    }
+}
+
+mod pattern {
+    use super::v2;
+
+    /// `^[a-zA-Z0-9._:-]{1,128}$`
+    pub(super) fn id(text: &str) -> bool {
+        v2::all_bytes(
+            text,
+            1..=128,
+            [b'-'..=b'.', b'0'..=b':', b'A'..=b'Z', b'_'..=b'_', b'a'..=b'z'],
+        )
+    }
+}
+
+/// Markers that carry the rules of this module's aliases.
+pub mod rule {
+    use super::*;
+
+    v2::rules! {
+        SCHEMAS;
+        Id at "#/properties/id" => text ["^[a-zA-Z0-9._:-]{1,128}$" => pattern::id],
+        Energy at "#/$defs/metrics/properties/energy_kwh" => value ["unit" = v2::Str("kWh")] (check::energy),
+        Carbon at "#/$defs/metrics/properties/carbon_gco2e" => value ["unit" = v2::Str("gCO2e")] (check::carbon),
+        Cost at "#/$defs/metrics/properties/cost_usd" => value ["unit" = v2::Str("USD")] (check::cost),
+        Latency at "#/$defs/metrics/properties/latency_ms" => value ["unit" = v2::Str("ms")] (check::latency),
+        Quality at "#/$defs/metrics/properties/quality_proxy" => value ["unit" = v2::Str("ratio")] (check::quality),
+    }
+}
+
+mod tables {
+    use super::*;
+
+    v2::record! {
+        Envelope, EnvelopeBuilder;
+        "sap_version" => constant(sap_version = v2::Str("2026-10-21-draft")),
+        "id" => required id: Id,
+        "exchange_id" => required exchange_id: Id,
+        "created_at" => required created_at: rt::DateTime,
+        "operation" => required operation: Operation,
+        "payload" => cases payload: Payload,
+        _ => unknown,
+        cases payload {
+            payload_offer => Payload::Offer(Offer) in "payload",
+            payload_decision => Payload::Decision(Decision) in "payload",
+            payload_receipt => Payload::Receipt(Receipt) in "payload",
+        }
+    }
+
+    v2::record! {
+        Operation, OperationBuilder;
+        "task_class" => required task_class: rt::Text<1, 80>,
+        "sensitivity" => required sensitivity: Sensitivity,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        Sensitivity;
+        Public = "public",
+        Internal = "internal",
+        Confidential = "confidential",
+        Unknown = "unknown",
+    }
+
+    v2::cases! {
+        Payload by "kind";
+        "payload" => late,
+        case "sap.offer" => Offer = payload {
+            "payload" => required payload,
+        }
+        case "sap.decision" => Decision = payload {
+            "payload" => required payload,
+        }
+        case "sap.receipt" => Receipt = payload {
+            "payload" => required payload,
+        }
+    }
+
+    v2::record! {
+        Offer, OfferBuilder;
+        "option_id" => required option_id: Id,
+        "locality" => required locality: Locality,
+        "human_review_available" => required human_review_available: bool,
+        "metrics" => required metrics: Metrics,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        Locality;
+        OnDevice = "on_device",
+        OnPrem = "on_prem",
+        Remote = "remote",
+        Hybrid = "hybrid",
+        Unknown = "unknown",
+    }
+
+    v2::record! {
+        Metrics, MetricsBuilder;
+        "energy_kwh" => required energy_kwh: Energy,
+        "carbon_gco2e" => required carbon_gco2e: Carbon,
+        "cost_usd" => required cost_usd: Cost,
+        "latency_ms" => required latency_ms: Latency,
+        "quality_proxy" => required quality_proxy: Quality,
+        _ => unknown,
+    }
+
+    v2::record! {
+        Metric, MetricBuilder;
+        "unit" => required unit: Unit,
+        "basis" => cases basis: Basis,
+        "scope" => required scope: rt::Text<3, 180>,
+        _ => unknown,
+        cases basis {
+            basis_measured => Basis::Measured(Known),
+            basis_estimated => Basis::Estimated(Known),
+            basis_provider_reported => Basis::ProviderReported(Known),
+        }
+        presets {
+            "unit" => unit,
+        }
+    }
+
+    v2::string_enum! {
+        Unit;
+        Kwh = "kWh",
+        Gco2e = "gCO2e",
+        Usd = "USD",
+        Ms = "ms",
+        Ratio = "ratio",
+    }
+
+    v2::cases! {
+        Basis by "basis";
+        "value" => early value: rt::Number<0>,
+        "source" => early source: rt::Text<3, 180>,
+        case "measured" => Measured(Known { value, source }) {
+            "value" => not_null value = value,
+            "source" => not_null source = source,
+        }
+        case "estimated" => Estimated(Known { value, source }) {
+            "value" => not_null value = value,
+            "source" => not_null source = source,
+        }
+        case "provider_reported" => ProviderReported(Known { value, source }) {
+            "value" => not_null value = value,
+            "source" => not_null source = source,
+        }
+        case "unknown" => Unknown {
+            "value" => null value = value,
+            "source" => null source = source,
+        }
+    }
+
+    v2::record! {
+        Known, KnownBuilder;
+        "value" => required value: rt::Number<0>,
+        "source" => required source: rt::Text<3, 180>,
+        _ => unknown,
+    }
+
+    v2::record! {
+        Decision, DecisionBuilder;
+        "selected_offer_id" => nullable selected_offer_id: rt::Nullable<Id>,
+        "policy" => required policy: Policy,
+        "reason_code" => required reason_code: ReasonCode,
+        "provisional" => required provisional: bool,
+        _ => unknown,
+    }
+
+    v2::record! {
+        Policy, PolicyBuilder;
+        "mode" => required mode: PolicyMode,
+        "min_quality" => required min_quality: rt::Number<0, 1>,
+        "local_only" => required local_only: bool,
+        "human_review_required" => required human_review_required: bool,
+        _ => unknown,
+    }
+
+    v2::string_enum! {
+        PolicyMode;
+        Balanced = "balanced",
+        Eco = "eco",
+        Performance = "performance",
+    }
+
+    v2::string_enum! {
+        ReasonCode;
+        Selected = "selected",
+        NoEligibleOffer = "no_eligible_offer",
+        InsufficientEvidence = "insufficient_evidence",
+        UserChoice = "user_choice",
+    }
+
+    v2::record! {
+        Receipt, ReceiptBuilder;
+        "offer_id" => required offer_id: Id,
+        "status" => cases status: Status,
+        "metrics" => required metrics: Metrics,
+        _ => unknown,
+        cases status {
+            status_verified => Status::Verified(Verification) in "verification",
+        }
+    }
+
+    v2::cases! {
+        Status by "status";
+        "verification" => early verification: Verification,
+        case "planned" => Planned {
+            "verification" => null verification = verification,
+        }
+        case "attempted" => Attempted {
+            "verification" => null verification = verification,
+        }
+        case "reported" => Reported {
+            "verification" => null verification = verification,
+        }
+        case "verified" => Verified = verification {
+            "verification" => not_null verification = verification,
+        }
+        case "failed" => Failed {
+            "verification" => null verification = verification,
+        }
+        case "unknown" => Unknown {
+            "verification" => null verification = verification,
+        }
+    }
+
+    v2::record! {
+        Verification, VerificationBuilder;
+        "method" => required method: rt::Text<2, 80>,
+        "reference" => required reference: rt::Text<3, 180>,
+        _ => unknown,
+    }
+}
+
+/// The `$id` of the schema, if it has one.
+pub const SCHEMA_ID: Option<&str> = Some("https://phewsh.com/sustainableaiprotocol/protocol/schema/envelope-2026-10-21.schema.json");
+
+/// The schema that this module was generated from, as JSON.
+pub const SCHEMA: &str = r##"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://phewsh.com/sustainableaiprotocol/protocol/schema/envelope-2026-10-21.schema.json","title":"SAP execution impact envelope — experimental draft","description":"Transport-independent offer, decision, and receipt records. Schema validation does not verify truth or grant execution authority.","type":"object","additionalProperties":false,"required":["sap_version","kind","id","exchange_id","created_at","operation","payload"],"properties":{"sap_version":{"const":"2026-10-21-draft"},"kind":{"enum":["sap.offer","sap.decision","sap.receipt"]},"id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"exchange_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"created_at":{"type":"string","format":"date-time"},"operation":{"type":"object","additionalProperties":false,"required":["task_class","sensitivity"],"properties":{"task_class":{"type":"string","minLength":1,"maxLength":80},"sensitivity":{"enum":["public","internal","confidential","unknown"]}}},"payload":{"oneOf":[{"$ref":"#/$defs/offer"},{"$ref":"#/$defs/decision"},{"$ref":"#/$defs/receipt"}]}},"allOf":[{"if":{"properties":{"kind":{"const":"sap.offer"}},"required":["kind"]},"then":{"properties":{"payload":{"$ref":"#/$defs/offer"}}}},{"if":{"properties":{"kind":{"const":"sap.decision"}},"required":["kind"]},"then":{"properties":{"payload":{"$ref":"#/$defs/decision"}}}},{"if":{"properties":{"kind":{"const":"sap.receipt"}},"required":["kind"]},"then":{"properties":{"payload":{"$ref":"#/$defs/receipt"}}}}],"$defs":{"metric":{"type":"object","additionalProperties":false,"required":["value","unit","basis","source","scope"],"properties":{"value":{"type":["number","null"],"minimum":0},"unit":{"type":"string","enum":["kWh","gCO2e","USD","ms","ratio"]},"basis":{"type":"string","enum":["measured","estimated","provider_reported","unknown"]},"source":{"oneOf":[{"type":"null"},{"type":"string","minLength":3,"maxLength":180}]},"scope":{"type":"string","minLength":3,"maxLength":180}},"allOf":[{"if":{"properties":{"basis":{"const":"unknown"}},"required":["basis"]},"then":{"properties":{"value":{"type":"null"},"source":{"type":"null"}}},"else":{"properties":{"value":{"type":"number"},"source":{"type":"string"}}}}]},"metrics":{"type":"object","additionalProperties":false,"required":["energy_kwh","carbon_gco2e","cost_usd","latency_ms","quality_proxy"],"properties":{"energy_kwh":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"kWh"}}}]},"carbon_gco2e":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"gCO2e"}}}]},"cost_usd":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"USD"}}}]},"latency_ms":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"ms"}}}]},"quality_proxy":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"ratio"},"value":{"type":["number","null"],"maximum":1}}}]}}},"offer":{"type":"object","additionalProperties":false,"required":["option_id","locality","human_review_available","metrics"],"properties":{"option_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"locality":{"enum":["on_device","on_prem","remote","hybrid","unknown"]},"human_review_available":{"type":"boolean"},"metrics":{"$ref":"#/$defs/metrics"}}},"policy":{"type":"object","additionalProperties":false,"required":["mode","min_quality","local_only","human_review_required"],"properties":{"mode":{"enum":["balanced","eco","performance"]},"min_quality":{"type":"number","minimum":0,"maximum":1},"local_only":{"type":"boolean"},"human_review_required":{"type":"boolean"}}},"decision":{"type":"object","additionalProperties":false,"required":["selected_offer_id","policy","reason_code","provisional"],"properties":{"selected_offer_id":{"oneOf":[{"type":"null"},{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"}]},"policy":{"$ref":"#/$defs/policy"},"reason_code":{"enum":["selected","no_eligible_offer","insufficient_evidence","user_choice"]},"provisional":{"type":"boolean"}}},"receipt":{"type":"object","additionalProperties":false,"required":["offer_id","status","metrics","verification"],"properties":{"offer_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"status":{"enum":["planned","attempted","reported","verified","failed","unknown"]},"metrics":{"$ref":"#/$defs/metrics"},"verification":{"oneOf":[{"type":"null"},{"$ref":"#/$defs/verification"}]}},"allOf":[{"if":{"properties":{"status":{"const":"verified"}},"required":["status"]},"then":{"properties":{"verification":{"$ref":"#/$defs/verification"}}},"else":{"properties":{"verification":{"type":"null"}}}}]},"verification":{"type":"object","additionalProperties":false,"required":["method","reference"],"properties":{"method":{"type":"string","minLength":2,"maxLength":80},"reference":{"type":"string","minLength":3,"maxLength":180}}}}}"##;
+
+::exactify_runtime::__private::v2::schemas! {
+    SCHEMAS;
+    files {
+        "" = SCHEMA,
+    }
+    types {
+        Envelope = "#",
+        Operation = "#/properties/operation",
+        Sensitivity = "#/properties/operation/properties/sensitivity",
+        Payload = r##"{"type":"object","oneOf":[{"type":"object","properties":{"kind":{"const":"sap.offer"},"payload":{"$exactify:entry":"#/$defs/offer"}},"additionalProperties":false,"required":["kind","payload"]},{"type":"object","properties":{"kind":{"const":"sap.decision"},"payload":{"$exactify:entry":"#/$defs/decision"}},"additionalProperties":false,"required":["kind","payload"]},{"type":"object","properties":{"kind":{"const":"sap.receipt"},"payload":{"$exactify:entry":"#/$defs/receipt"}},"additionalProperties":false,"required":["kind","payload"]}]}"##,
+        Offer = "#/$defs/offer",
+        Locality = "#/$defs/offer/properties/locality",
+        Metrics = "#/$defs/metrics",
+        Metric = "#/$defs/metric",
+        Unit = "#/$defs/metric/properties/unit",
+        Basis = r##"{"type":"object","oneOf":[{"type":"object","properties":{"basis":{"const":"measured"},"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"const":"estimated"},"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"const":"provider_reported"},"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"$exactify:entry":"Part3"},"value":{"$exactify:entry":"#/$defs/metric/allOf/0/then/properties/value"},"source":{"$exactify:entry":"#/$defs/metric/allOf/0/then/properties/source"}},"additionalProperties":false,"required":["basis","value","source"]}]}"##,
+        Known = r#"{"type":"object","properties":{"value":{"$exactify:entry":"Part"},"source":{"$exactify:entry":"Part2"}},"additionalProperties":false,"required":["value","source"]}"#,
+        Decision = "#/$defs/decision",
+        Policy = "#/$defs/policy",
+        PolicyMode = "#/$defs/policy/properties/mode",
+        ReasonCode = "#/$defs/decision/properties/reason_code",
+        Receipt = "#/$defs/receipt",
+        Status = r##"{"type":"object","oneOf":[{"type":"object","properties":{"status":{"const":"planned"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"attempted"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"reported"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"verified"},"verification":{"$exactify:entry":"#/$defs/verification"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"failed"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"$exactify:entry":"Part3"},"verification":{"$exactify:entry":"Part4"}},"additionalProperties":false,"required":["status","verification"]}]}"##,
+        Verification = "#/$defs/verification",
+    }
+    shared {
+        "Part" = r##"{"allOf":[{"$exactify:entry":"#/$defs/metric/properties/value"},{"$exactify:entry":"#/$defs/metric/allOf/0/else/properties/value"}]}"##,
+        "Part2" = r##"{"allOf":[{"$exactify:entry":"#/$defs/metric/properties/source"},{"$exactify:entry":"#/$defs/metric/allOf/0/else/properties/source"}]}"##,
+        "Part3" = r#"{"const":"unknown"}"#,
+        "Part4" = r##"{"$exactify:entry":"#/$defs/receipt/allOf/0/else/properties/verification"}"##,
+        "Source" = "#/$defs/metric/properties/source",
+        "V0" = "#/$defs/metrics/properties/energy_kwh/allOf/0",
+        "V1" = "#/$defs/metrics/properties/energy_kwh/allOf/1",
+        "V0_2" = "#/$defs/metrics/properties/carbon_gco2e/allOf/0",
+        "V1_2" = "#/$defs/metrics/properties/carbon_gco2e/allOf/1",
+        "V0_3" = "#/$defs/metrics/properties/cost_usd/allOf/0",
+        "V1_3" = "#/$defs/metrics/properties/cost_usd/allOf/1",
+        "V0_4" = "#/$defs/metrics/properties/latency_ms/allOf/0",
+        "V1_4" = "#/$defs/metrics/properties/latency_ms/allOf/1",
+        "V0_5" = "#/$defs/metrics/properties/quality_proxy/allOf/0",
+        "V1_5" = "#/$defs/metrics/properties/quality_proxy/allOf/1",
+    }
+}
+
+const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
+
+} // mod exactify_envelope

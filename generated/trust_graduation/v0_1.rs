@@ -5,442 +5,175 @@
 pub use self::exactify_evidence_row::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, missing_docs, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]
 #[allow(clippy::type_complexity, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 mod exactify_evidence_row {
-    use ::exactify_runtime::{self as rt, __private::v1};
-    use v1::{Cases as _, Data as _, Object as _};
 
-    /// Trust Graduation Evidence Row
-    ///
-    /// One observed event that contributes to the posterior of one action class. Trust Graduation
-    /// Protocol v0.1, section 4.
-    #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-    #[non_exhaustive]
-    pub struct EvidenceRow {
-        /// Canonical lowercase dot-notation identifier for the action category. Producers MUST
-        /// canonicalize legacy identifiers (per protocol §2) before validating against this schema.
-        ///
-        /// Rules: matches `^[a-z][a-z0-9]*(\.[a-z][a-z0-9]*)+$`.
-        pub action_class: ActionClass,
-        /// The recorded decision or outcome label. Implementations MUST normalize to one of the
-        /// canonical labels (sent, approved, minor_edit, edited, heavy_rewrite, held, rejected,
-        /// dropped) before computing weight. Free-text labels matching the trust-violation regex
-        /// (§6.1) are also accepted.
-        pub label: String,
-        /// ISO 8601 date (YYYY-MM-DD) of the recorded event. Used for trust-violation window and
-        /// time-range filtering.
-        ///
-        /// Rules: format `date`.
-        pub date: rt::Date,
-        /// Identifier of the tracker, table, or system that emitted the evidence row. Used for source
-        /// attribution in the posterior output.
-        pub source: Option<String>,
-        /// Reliability tier for the system or actor that produced the evidence. Used for provenance
-        /// weighting.
-        pub source_type: Option<SourceType>,
-        /// Normalized outcome-quality weight in \[-1, 1\].
-        ///
-        /// Rules: -1 to 1.
-        pub decision_weight: Option<rt::Number<-1, 1>>,
-        /// Source reliability weight in \[0, 1\].
-        ///
-        /// Rules: 0 to 1.
-        pub provenance_weight: Option<rt::Number<0, 1>>,
-        /// Composed evidence weight, normally decision_weight \* provenance_weight.
-        ///
-        /// Rules: -1 to 1.
-        pub evidence_weight: Option<rt::Number<-1, 1>>,
-        /// The type of object the evidence describes (e.g. 'draft', 'approval_packet', 'message',
-        /// 'task').
-        pub object_type: Option<String>,
-        /// Identifier of the specific object the evidence pertains to. Allows linking evidence back to
-        /// the underlying artifact.
-        pub object_id: Option<String>,
-        /// Audit receipt identifier. Implementations MAY use this to link to a row in the audit log
-        /// (action-class-receipts in the Mission reference implementation).
-        pub receipt_id: Option<String>,
-        /// ISO 8601 datetime when the evidence was recorded. Distinct from date (which is the event
-        /// date).
-        ///
-        /// Rules: format `date-time`.
-        pub recorded_at: Option<rt::DateTime>,
-        /// Implementation-specific metadata. Implementations MAY use this for actor, voice context,
-        /// edit distance, or other auxiliary signals.
-        pub metadata: Option<rt::Map>,
-        /// The members that the schema does not declare. A declared name here is refused.
-        pub extra: rt::Map,
-    }
+use ::exactify_runtime::{self as rt, __private::v2};
 
+/// Trust Graduation Evidence Row
+///
+/// One observed event that contributes to the posterior of one action class. Trust Graduation
+/// Protocol v0.1, section 4.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct EvidenceRow {
     /// Canonical lowercase dot-notation identifier for the action category. Producers MUST
     /// canonicalize legacy identifiers (per protocol §2) before validating against this schema.
     ///
     /// Rules: matches `^[a-z][a-z0-9]*(\.[a-z][a-z0-9]*)+$`.
-    pub type ActionClass = rt::Matching<rule::ActionClass>;
-
+    pub action_class: ActionClass,
+    /// The recorded decision or outcome label. Implementations MUST normalize to one of the
+    /// canonical labels (sent, approved, minor_edit, edited, heavy_rewrite, held, rejected,
+    /// dropped) before computing weight. Free-text labels matching the trust-violation regex
+    /// (§6.1) are also accepted.
+    pub label: String,
+    /// ISO 8601 date (YYYY-MM-DD) of the recorded event. Used for trust-violation window and
+    /// time-range filtering.
+    ///
+    /// Rules: format `date`.
+    pub date: rt::Date,
+    /// Identifier of the tracker, table, or system that emitted the evidence row. Used for source
+    /// attribution in the posterior output.
+    pub source: Option<String>,
     /// Reliability tier for the system or actor that produced the evidence. Used for provenance
     /// weighting.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-    pub enum SourceType {
-        /// `"receipt"`
-        Receipt,
-        /// `"principal"`
-        Principal,
-        /// `"connector"`
-        Connector,
-        /// `"model_inferred"`
-        ModelInferred,
-    }
-
-    /// The builders that `builder()` and `into_builder()` give.
-    pub mod builder {
-        use super::*;
-
-        /// Builds [`EvidenceRow`] from plain values. Errors wait until [`build`](Self::build).
-        #[derive(Debug, Clone, Default)]
-        #[must_use]
-        pub struct EvidenceRowBuilder {
-            action_class: v1::Field<ActionClass>,
-            label: v1::Field<String>,
-            date: v1::Field<rt::Date>,
-            source: v1::Field<String>,
-            source_type: v1::Field<SourceType>,
-            decision_weight: v1::Field<rt::Number<-1, 1>>,
-            provenance_weight: v1::Field<rt::Number<0, 1>>,
-            evidence_weight: v1::Field<rt::Number<-1, 1>>,
-            object_type: v1::Field<String>,
-            object_id: v1::Field<String>,
-            receipt_id: v1::Field<String>,
-            recorded_at: v1::Field<rt::DateTime>,
-            metadata: v1::Field<rt::Map>,
-            extra: v1::Extra<rt::Value>,
-        }
-
-        impl EvidenceRowBuilder {
-            /// Sets [`field@EvidenceRow::action_class`].
-            pub fn action_class<M>(mut self, value: impl rt::IntoField<ActionClass, M>) -> Self {
-                self.action_class.set(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::label`].
-            pub fn label<M>(mut self, value: impl rt::IntoField<String, M>) -> Self {
-                self.label.set(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::date`].
-            pub fn date<M>(mut self, value: impl rt::IntoField<rt::Date, M>) -> Self {
-                self.date.set(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::source`].
-            pub fn source<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.source.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::source_type`].
-            pub fn source_type<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<SourceType, M>,
-            ) -> Self {
-                self.source_type.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::decision_weight`].
-            pub fn decision_weight<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Number<-1, 1>, M>,
-            ) -> Self {
-                self.decision_weight.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::provenance_weight`].
-            pub fn provenance_weight<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Number<0, 1>, M>,
-            ) -> Self {
-                self.provenance_weight.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::evidence_weight`].
-            pub fn evidence_weight<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::Number<-1, 1>, M>,
-            ) -> Self {
-                self.evidence_weight.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::object_type`].
-            pub fn object_type<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<String, M>,
-            ) -> Self {
-                self.object_type.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::object_id`].
-            pub fn object_id<M>(mut self, value: impl rt::IntoOptionalField<String, M>) -> Self {
-                self.object_id.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::receipt_id`].
-            pub fn receipt_id<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<String, M>,
-            ) -> Self {
-                self.receipt_id.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::recorded_at`].
-            pub fn recorded_at<M>(
-                mut self,
-                value: impl rt::IntoOptionalField<rt::DateTime, M>,
-            ) -> Self {
-                self.recorded_at.set_optional(value);
-                self
-            }
-
-            /// Sets [`field@EvidenceRow::metadata`].
-            pub fn metadata<M>(mut self, value: impl rt::IntoOptionalField<rt::Map, M>) -> Self {
-                self.metadata.set_optional(value);
-                self
-            }
-
-            /// Adds a member to [`field@EvidenceRow::extra`].
-            pub fn extra<M>(
-                mut self,
-                name: impl Into<String>,
-                value: impl rt::IntoField<rt::Value, M>,
-            ) -> Self {
-                self.extra.insert(name, value);
-                self
-            }
-
-            /// Checks everything, and names the first bad or missing value by its pointer.
-            #[inline]
-            pub fn build(self) -> Result<EvidenceRow, rt::Error> {
-                v1::validated(EvidenceRow {
-                    action_class: self.action_class.required("action_class")?,
-                    label: self.label.required("label")?,
-                    date: self.date.required("date")?,
-                    source: self.source.optional("source")?,
-                    source_type: self.source_type.optional("source_type")?,
-                    decision_weight: self.decision_weight.optional("decision_weight")?,
-                    provenance_weight: self.provenance_weight.optional("provenance_weight")?,
-                    evidence_weight: self.evidence_weight.optional("evidence_weight")?,
-                    object_type: self.object_type.optional("object_type")?,
-                    object_id: self.object_id.optional("object_id")?,
-                    receipt_id: self.receipt_id.optional("receipt_id")?,
-                    recorded_at: self.recorded_at.optional("recorded_at")?,
-                    metadata: self.metadata.optional("metadata")?,
-                    extra: self.extra.finish()?,
-                })
-            }
-        }
-
-        impl From<EvidenceRow> for EvidenceRowBuilder {
-            #[inline]
-            fn from(value: EvidenceRow) -> Self {
-                Self {
-                    action_class: value.action_class.into(),
-                    label: value.label.into(),
-                    date: value.date.into(),
-                    source: value.source.into(),
-                    source_type: value.source_type.into(),
-                    decision_weight: value.decision_weight.into(),
-                    provenance_weight: value.provenance_weight.into(),
-                    evidence_weight: value.evidence_weight.into(),
-                    object_type: value.object_type.into(),
-                    object_id: value.object_id.into(),
-                    receipt_id: value.receipt_id.into(),
-                    recorded_at: value.recorded_at.into(),
-                    metadata: value.metadata.into(),
-                    extra: value.extra.into(),
-                }
-            }
-        }
-
-        v1::builder!(EvidenceRow, EvidenceRowBuilder);
-    }
-
-    /// Markers that carry the rules of this module's aliases.
-    pub mod rule {
-        /// The rules of [`super::ActionClass`].
-        #[derive(Debug)]
-        pub enum ActionClass {}
-    }
-
-    impl v1::Record for EvidenceRow {
-        #[inline]
-        fn read(map: &mut dyn v1::Members) -> Result<Self, rt::Error> {
-            let mut action_class = None;
-            let mut label = None;
-            let mut date = None;
-            let mut source = None;
-            let mut source_type = None;
-            let mut decision_weight = None;
-            let mut provenance_weight = None;
-            let mut evidence_weight = None;
-            let mut object_type = None;
-            let mut object_id = None;
-            let mut receipt_id = None;
-            let mut recorded_at = None;
-            let mut metadata = None;
-            let mut extra = v1::Gathered::default();
-            while let Some(key) = map.key() {
-                match key {
-                    "action_class" => map.fill(&mut action_class)?,
-                    "label" => map.fill(&mut label)?,
-                    "date" => map.fill(&mut date)?,
-                    "source" => map.fill(&mut source)?,
-                    "source_type" => map.fill(&mut source_type)?,
-                    "decision_weight" => map.fill(&mut decision_weight)?,
-                    "provenance_weight" => map.fill(&mut provenance_weight)?,
-                    "evidence_weight" => map.fill(&mut evidence_weight)?,
-                    "object_type" => map.fill(&mut object_type)?,
-                    "object_id" => map.fill(&mut object_id)?,
-                    "receipt_id" => map.fill(&mut receipt_id)?,
-                    "recorded_at" => map.fill(&mut recorded_at)?,
-                    "metadata" => map.fill(&mut metadata)?,
-                    _ => map.keep(&mut extra)?,
-                }
-            }
-            let extra = extra.finish()?;
-            Ok(Self {
-                action_class: v1::required(action_class, "action_class")?,
-                label: v1::required(label, "label")?,
-                date: v1::required(date, "date")?,
-                source,
-                source_type,
-                decision_weight,
-                provenance_weight,
-                evidence_weight,
-                object_type,
-                object_id,
-                receipt_id,
-                recorded_at,
-                metadata,
-                extra,
-            })
-        }
-
-        fn check(&self) -> Result<(), rt::Error> {
-            v1::undeclared(
-                &self.extra,
-                &[
-                    "action_class",
-                    "label",
-                    "date",
-                    "source",
-                    "source_type",
-                    "decision_weight",
-                    "provenance_weight",
-                    "evidence_weight",
-                    "object_type",
-                    "object_id",
-                    "receipt_id",
-                    "recorded_at",
-                    "metadata",
-                ],
-            )
-        }
-    }
-
-    impl v1::Object for EvidenceRow {
-        #[inline]
-        fn members<'a>(&'a self, out: &mut dyn v1::Sink<'a>) -> v1::Flow {
-            out.member("action_class", &self.action_class)?;
-            out.member("label", &self.label)?;
-            out.member("date", &self.date)?;
-            out.optional("source", &self.source)?;
-            out.optional("source_type", &self.source_type)?;
-            out.optional("decision_weight", &self.decision_weight)?;
-            out.optional("provenance_weight", &self.provenance_weight)?;
-            out.optional("evidence_weight", &self.evidence_weight)?;
-            out.optional("object_type", &self.object_type)?;
-            out.optional("object_id", &self.object_id)?;
-            out.optional("receipt_id", &self.receipt_id)?;
-            out.optional("recorded_at", &self.recorded_at)?;
-            out.optional("metadata", &self.metadata)?;
-            out.extra(&self.extra)
-        }
-    }
-
-    v1::record!(EvidenceRow);
-
-    impl rt::Constraint for rule::ActionClass {
-        const SCHEMA: v1::SchemaKey = Some((&SCHEMAS, "ActionClass"));
-
-        fn check_text(text: &str) -> Result<(), rt::Error> {
-            v1::expect_match(
-                text,
-                "^[a-z][a-z0-9]*(\\.[a-z][a-z0-9]*)+$",
-                pattern::action_class,
-            )
-        }
-    }
-
-    impl v1::Words for SourceType {
-        const WORDS: &'static [(Self, &'static str)] = &[
-            (Self::Receipt, "receipt"),
-            (Self::Principal, "principal"),
-            (Self::Connector, "connector"),
-            (Self::ModelInferred, "model_inferred"),
-        ];
-    }
-
-    v1::words!(SourceType);
-
-    mod pattern {
-        use super::v1;
-
-        /// `^[a-z][a-z0-9]*(\.[a-z][a-z0-9]*)+$`
-        pub(super) fn action_class(text: &str) -> bool {
-            v1::walk(
-                text.bytes(),
-                &[3],
-                |state, next| match (state, next) {
-                    (0, b'a'..=b'z') => Ok(1),
-                    (1, b'0'..=b'9' | b'a'..=b'z') => Ok(1),
-                    (1, b'.') => Ok(2),
-                    (2, b'a'..=b'z') => Ok(3),
-                    (3, b'0'..=b'9' | b'a'..=b'z') => Ok(3),
-                    (3, b'.') => Ok(2),
-                    _ => Err(false),
-                },
-            )
-        }
-    }
-
-    /// The `$id` of the schema, if it has one.
-    pub const SCHEMA_ID: Option<&str> = Some("https://trustgraduation.org/spec/0.1/evidence-row.schema.json");
-
-    /// The schema that this module was generated from, as JSON.
-    pub const SCHEMA: &str = r#"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://trustgraduation.org/spec/0.1/evidence-row.schema.json","title":"Trust Graduation Evidence Row","description":"One observed event that contributes to the posterior of one action class. Trust Graduation Protocol v0.1, section 4.","type":"object","additionalProperties":true,"required":["action_class","label","date"],"properties":{"action_class":{"type":"string","description":"Canonical lowercase dot-notation identifier for the action category. Producers MUST canonicalize legacy identifiers (per protocol §2) before validating against this schema.","pattern":"^[a-z][a-z0-9]*(\\.[a-z][a-z0-9]*)+$","examples":["draft.compose","draft.response","read.context","tool.call.local","email.send.internal","email.send.external","calendar.create","social.post.public","payment.initiate","proposal.submit"]},"label":{"type":"string","description":"The recorded decision or outcome label. Implementations MUST normalize to one of the canonical labels (sent, approved, minor_edit, edited, heavy_rewrite, held, rejected, dropped) before computing weight. Free-text labels matching the trust-violation regex (§6.1) are also accepted."},"date":{"type":"string","format":"date","description":"ISO 8601 date (YYYY-MM-DD) of the recorded event. Used for trust-violation window and time-range filtering."},"source":{"type":"string","description":"Identifier of the tracker, table, or system that emitted the evidence row. Used for source attribution in the posterior output."},"source_type":{"type":"string","description":"Reliability tier for the system or actor that produced the evidence. Used for provenance weighting.","enum":["receipt","principal","connector","model_inferred"]},"decision_weight":{"type":"number","description":"Normalized outcome-quality weight in [-1, 1].","minimum":-1,"maximum":1},"provenance_weight":{"type":"number","description":"Source reliability weight in [0, 1].","minimum":0,"maximum":1},"evidence_weight":{"type":"number","description":"Composed evidence weight, normally decision_weight * provenance_weight.","minimum":-1,"maximum":1},"object_type":{"type":"string","description":"The type of object the evidence describes (e.g. 'draft', 'approval_packet', 'message', 'task')."},"object_id":{"type":"string","description":"Identifier of the specific object the evidence pertains to. Allows linking evidence back to the underlying artifact."},"receipt_id":{"type":"string","description":"Audit receipt identifier. Implementations MAY use this to link to a row in the audit log (action-class-receipts in the Mission reference implementation)."},"recorded_at":{"type":"string","format":"date-time","description":"ISO 8601 datetime when the evidence was recorded. Distinct from date (which is the event date)."},"metadata":{"type":"object","description":"Implementation-specific metadata. Implementations MAY use this for actor, voice context, edit distance, or other auxiliary signals.","additionalProperties":true}}}"#;
-
-    v1::schemas! {
-        SCHEMAS;
-        types {
-            EvidenceRow = r#"{"title":"Trust Graduation Evidence Row","description":"One observed event that contributes to the posterior of one action class. Trust Graduation Protocol v0.1, section 4.","type":"object","required":["action_class","label","date"],"properties":{"action_class":{"description":"Canonical lowercase dot-notation identifier for the action category. Producers MUST canonicalize legacy identifiers (per protocol §2) before validating against this schema.","type":"string","pattern":"^[a-z][a-z0-9]*(\\.[a-z][a-z0-9]*)+$"},"label":{"description":"The recorded decision or outcome label. Implementations MUST normalize to one of the canonical labels (sent, approved, minor_edit, edited, heavy_rewrite, held, rejected, dropped) before computing weight. Free-text labels matching the trust-violation regex (§6.1) are also accepted.","type":"string"},"date":{"description":"ISO 8601 date (YYYY-MM-DD) of the recorded event. Used for trust-violation window and time-range filtering.","type":"string","format":"date"},"source":{"description":"Identifier of the tracker, table, or system that emitted the evidence row. Used for source attribution in the posterior output.","type":"string"},"source_type":{"$exactify:entry":"SourceType"},"decision_weight":{"description":"Normalized outcome-quality weight in [-1, 1].","type":"number","minimum":-1,"maximum":1},"provenance_weight":{"description":"Source reliability weight in [0, 1].","type":"number","minimum":0,"maximum":1},"evidence_weight":{"description":"Composed evidence weight, normally decision_weight * provenance_weight.","type":"number","minimum":-1,"maximum":1},"object_type":{"description":"The type of object the evidence describes (e.g. 'draft', 'approval_packet', 'message', 'task').","type":"string"},"object_id":{"description":"Identifier of the specific object the evidence pertains to. Allows linking evidence back to the underlying artifact.","type":"string"},"receipt_id":{"description":"Audit receipt identifier. Implementations MAY use this to link to a row in the audit log (action-class-receipts in the Mission reference implementation).","type":"string"},"recorded_at":{"description":"ISO 8601 datetime when the evidence was recorded. Distinct from date (which is the event date).","type":"string","format":"date-time"},"metadata":{"description":"Implementation-specific metadata. Implementations MAY use this for actor, voice context, edit distance, or other auxiliary signals.","type":"object","additionalProperties":true}},"additionalProperties":true}"#,
-            SourceType = r#"{"description":"Reliability tier for the system or actor that produced the evidence. Used for provenance weighting.","type":"string","enum":["receipt","principal","connector","model_inferred"]}"#,
-        }
-        parts {
-            "ActionClass" = r#"{"description":"Canonical lowercase dot-notation identifier for the action category. Producers MUST canonicalize legacy identifiers (per protocol §2) before validating against this schema.","type":"string","pattern":"^[a-z][a-z0-9]*(\\.[a-z][a-z0-9]*)+$"}"#,
-        }
-    }
-
-    const _: () = v1::needs_revision(1);
+    pub source_type: Option<SourceType>,
+    /// Normalized outcome-quality weight in \[-1, 1\].
+    ///
+    /// Rules: -1 to 1.
+    pub decision_weight: Option<rt::Number<-1, 1>>,
+    /// Source reliability weight in \[0, 1\].
+    ///
+    /// Rules: 0 to 1.
+    pub provenance_weight: Option<rt::Number<0, 1>>,
+    /// Composed evidence weight, normally decision_weight \* provenance_weight.
+    ///
+    /// Rules: -1 to 1.
+    pub evidence_weight: Option<rt::Number<-1, 1>>,
+    /// The type of object the evidence describes (e.g. 'draft', 'approval_packet', 'message',
+    /// 'task').
+    pub object_type: Option<String>,
+    /// Identifier of the specific object the evidence pertains to. Allows linking evidence back to
+    /// the underlying artifact.
+    pub object_id: Option<String>,
+    /// Audit receipt identifier. Implementations MAY use this to link to a row in the audit log
+    /// (action-class-receipts in the Mission reference implementation).
+    pub receipt_id: Option<String>,
+    /// ISO 8601 datetime when the evidence was recorded. Distinct from date (which is the event
+    /// date).
+    ///
+    /// Rules: format `date-time`.
+    pub recorded_at: Option<rt::DateTime>,
+    /// Implementation-specific metadata. Implementations MAY use this for actor, voice context,
+    /// edit distance, or other auxiliary signals.
+    pub metadata: Option<rt::Map>,
+    /// The members that the schema does not declare. A declared name here is refused.
+    pub extra: rt::Map,
 }
+
+/// Canonical lowercase dot-notation identifier for the action category. Producers MUST
+/// canonicalize legacy identifiers (per protocol §2) before validating against this schema.
+///
+/// Rules: matches `^[a-z][a-z0-9]*(\.[a-z][a-z0-9]*)+$`.
+pub type ActionClass = rt::Matching<rule::ActionClass>;
+
+/// Reliability tier for the system or actor that produced the evidence. Used for provenance
+/// weighting.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum SourceType {
+    Receipt,
+    Principal,
+    Connector,
+    ModelInferred,
+}
+
+/// The builders that `builder()` and `into_builder()` give.
+pub mod builder {
+    pub use super::tables::*;
+}
+
+mod pattern {
+    use super::v2;
+
+    /// `^[a-z][a-z0-9]*(\.[a-z][a-z0-9]*)+$`
+    pub(super) fn action_class(text: &str) -> bool {
+        v2::walk(
+            text.bytes(),
+            &[3],
+            |state, next| match (state, next) {
+                (0, b'a'..=b'z') => Ok(1),
+                (1, b'0'..=b'9' | b'a'..=b'z') => Ok(1),
+                (1, b'.') => Ok(2),
+                (2, b'a'..=b'z') => Ok(3),
+                (3, b'0'..=b'9' | b'a'..=b'z') => Ok(3),
+                (3, b'.') => Ok(2),
+                _ => Err(false),
+            },
+        )
+    }
+}
+
+/// Markers that carry the rules of this module's aliases.
+pub mod rule {
+    use super::*;
+
+    v2::rules! {
+        SCHEMAS;
+        ActionClass at "#/properties/action_class" => text ["^[a-z][a-z0-9]*(\\.[a-z][a-z0-9]*)+$" => pattern::action_class],
+    }
+}
+
+mod tables {
+    use super::*;
+
+    v2::record! {
+        EvidenceRow, EvidenceRowBuilder;
+        "action_class" => required action_class: ActionClass,
+        "label" => required label: String,
+        "date" => required date: rt::Date,
+        "source" => optional source: String,
+        "source_type" => optional source_type: SourceType,
+        "decision_weight" => optional decision_weight: rt::Number<-1, 1>,
+        "provenance_weight" => optional provenance_weight: rt::Number<0, 1>,
+        "evidence_weight" => optional evidence_weight: rt::Number<-1, 1>,
+        "object_type" => optional object_type: String,
+        "object_id" => optional object_id: String,
+        "receipt_id" => optional receipt_id: String,
+        "recorded_at" => optional recorded_at: rt::DateTime,
+        "metadata" => optional metadata: rt::Map,
+        _ => map extra: rt::Value,
+    }
+
+    v2::string_enum! {
+        SourceType;
+        Receipt = "receipt",
+        Principal = "principal",
+        Connector = "connector",
+        ModelInferred = "model_inferred",
+    }
+}
+
+/// The `$id` of the schema, if it has one.
+pub const SCHEMA_ID: Option<&str> = Some("https://trustgraduation.org/spec/0.1/evidence-row.schema.json");
+
+/// The schema that this module was generated from, as JSON.
+pub const SCHEMA: &str = r#"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://trustgraduation.org/spec/0.1/evidence-row.schema.json","title":"Trust Graduation Evidence Row","description":"One observed event that contributes to the posterior of one action class. Trust Graduation Protocol v0.1, section 4.","type":"object","additionalProperties":true,"required":["action_class","label","date"],"properties":{"action_class":{"type":"string","description":"Canonical lowercase dot-notation identifier for the action category. Producers MUST canonicalize legacy identifiers (per protocol §2) before validating against this schema.","pattern":"^[a-z][a-z0-9]*(\\.[a-z][a-z0-9]*)+$","examples":["draft.compose","draft.response","read.context","tool.call.local","email.send.internal","email.send.external","calendar.create","social.post.public","payment.initiate","proposal.submit"]},"label":{"type":"string","description":"The recorded decision or outcome label. Implementations MUST normalize to one of the canonical labels (sent, approved, minor_edit, edited, heavy_rewrite, held, rejected, dropped) before computing weight. Free-text labels matching the trust-violation regex (§6.1) are also accepted."},"date":{"type":"string","format":"date","description":"ISO 8601 date (YYYY-MM-DD) of the recorded event. Used for trust-violation window and time-range filtering."},"source":{"type":"string","description":"Identifier of the tracker, table, or system that emitted the evidence row. Used for source attribution in the posterior output."},"source_type":{"type":"string","description":"Reliability tier for the system or actor that produced the evidence. Used for provenance weighting.","enum":["receipt","principal","connector","model_inferred"]},"decision_weight":{"type":"number","description":"Normalized outcome-quality weight in [-1, 1].","minimum":-1,"maximum":1},"provenance_weight":{"type":"number","description":"Source reliability weight in [0, 1].","minimum":0,"maximum":1},"evidence_weight":{"type":"number","description":"Composed evidence weight, normally decision_weight * provenance_weight.","minimum":-1,"maximum":1},"object_type":{"type":"string","description":"The type of object the evidence describes (e.g. 'draft', 'approval_packet', 'message', 'task')."},"object_id":{"type":"string","description":"Identifier of the specific object the evidence pertains to. Allows linking evidence back to the underlying artifact."},"receipt_id":{"type":"string","description":"Audit receipt identifier. Implementations MAY use this to link to a row in the audit log (action-class-receipts in the Mission reference implementation)."},"recorded_at":{"type":"string","format":"date-time","description":"ISO 8601 datetime when the evidence was recorded. Distinct from date (which is the event date)."},"metadata":{"type":"object","description":"Implementation-specific metadata. Implementations MAY use this for actor, voice context, edit distance, or other auxiliary signals.","additionalProperties":true}}}"#;
+
+::exactify_runtime::__private::v2::schemas! {
+    SCHEMAS;
+    files {
+        "" = SCHEMA,
+    }
+    types {
+        EvidenceRow = "#",
+        SourceType = "#/properties/source_type",
+    }
+}
+
+const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
+
+} // mod exactify_evidence_row

@@ -1,28 +1,24 @@
-//! The public face of a type: its declaration, its constants and its defaults.
+//! The public face of a type, besides what typify declares: aliases, constants and defaults.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use serde_json::Value;
 
-use super::literal;
+use super::literal::{json, tokens};
 use crate::lower::{Content, DefaultAccessor, Field, Item, Kind};
 use crate::syntax::{doc, docs, ident};
 
-/// `declared` is typify's, for all but an alias.
-pub(crate) fn declaration(item: &Item, declared: Option<syn::Item>) -> TokenStream {
-    let name = ident(&item.name);
-    match &item.kind {
-        Kind::Alias(ty, _) => {
-            let docs = docs(&item.docs);
-            quote!(#(#docs)* pub type #name = #ty;)
-        }
-        Kind::Record(record) => {
-            let accessors: Vec<_> = record.fields.iter().filter_map(accessor).collect();
-            let accessors = (!accessors.is_empty()).then(|| quote!(impl #name { #(#accessors)* }));
-            quote!(#declared #accessors)
-        }
-        _ => quote!(#declared),
-    }
+pub(crate) fn alias(item: &Item) -> Option<TokenStream> {
+    let Kind::Alias(ty, _) = &item.kind else { return None };
+    let (docs, name, ty) = (docs(&item.docs), ident(&item.name), tokens(ty));
+    Some(quote!(#(#docs)* pub type #name = #ty;))
+}
+
+/// A struct's constants and `_or_default` methods, if it has any.
+pub(crate) fn accessors(item: &Item) -> Option<TokenStream> {
+    let Kind::Record(record) = &item.kind else { return None };
+    let (name, accessors) = (ident(&item.name), record.fields.iter().filter_map(accessor).collect::<Vec<_>>());
+    (!accessors.is_empty()).then(|| quote!(impl #name { #(#accessors)* }))
 }
 
 fn accessor(field: &Field) -> Option<TokenStream> {
@@ -32,13 +28,14 @@ fn accessor(field: &Field) -> Option<TokenStream> {
             Some(quote!(#(#docs)* pub const #name: &'static str = #text;))
         }
         Content::Optional(stored, Some(DefaultAccessor { method, value, is_copy })) => {
-            let (name, method, ty, value) = (ident(&field.name), ident(method), stored.held(), literal::json(value));
+            let (name, method, ty, value) =
+                (ident(&field.name), ident(method), tokens(stored.held()), tokens(json(value)));
             let docs = doc(&format!("[`Self::{name}`], or the schema's default if it is absent."));
             let copy = (!is_copy).then(|| quote!(.clone()));
             Some(quote! {
                 #docs
                 pub fn #method(&self) -> #ty {
-                    self.#name #copy.unwrap_or_else(|| v1::default_value(&#value))
+                    self.#name #copy.unwrap_or_else(|| v2::default_value(&#value))
                 }
             })
         }

@@ -1,67 +1,67 @@
 //! Values from a schema as Rust literals.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use serde_json::Value;
 
+use super::table::list;
 use crate::error::is_unprintable;
 use crate::schema::{Kinds, Num};
+
+/// The tokens of a literal or a type.
+pub(super) fn tokens(source: impl ToString) -> TokenStream {
+    source.to_string().parse().unwrap_or_default()
+}
 
 pub(super) fn count(count: usize) -> TokenStream {
     Literal::usize_unsuffixed(count).into_token_stream()
 }
 
-pub(super) fn integer(value: i128) -> TokenStream {
-    Literal::i128_unsuffixed(value).into_token_stream()
+pub(super) fn string(text: &str) -> String {
+    Literal::string(text).to_string()
 }
 
-pub(super) fn number(number: Num) -> TokenStream {
-    match number.written_integer().map(integer) {
-        Some(value) => quote!(v1::Literal::Int(#value)),
-        None => {
-            // `Debug` uses an exponent where plain digits would run to hundreds.
-            let value: TokenStream = format!("{:?}", number.to_f64()).parse().unwrap_or_default();
-            quote!(v1::Literal::Float(#value))
-        }
+pub(super) fn number(number: Num) -> String {
+    match number.written_integer() {
+        Some(integer) => format!("v2::Int({integer})"),
+        // `Debug` uses an exponent where plain digits would run to hundreds.
+        None => format!("v2::Float({:?})", number.to_f64()),
     }
 }
 
-pub(super) fn json(value: &Value) -> TokenStream {
+pub(super) fn json(value: &Value) -> String {
     match value {
-        Value::Null => quote!(v1::Literal::Null),
-        Value::Bool(value) => quote!(v1::Literal::Bool(#value)),
+        Value::Null => "v2::Null".to_owned(),
+        Value::Bool(value) => format!("v2::Bool({value})"),
         Value::Number(value) => Num::from_json(value).map(number).unwrap_or_default(),
-        Value::String(text) => quote!(v1::Literal::Str(#text)),
-        Value::Array(items) => {
-            let items = items.iter().map(json);
-            quote!(v1::Literal::Array(&[#(#items),*]))
-        }
+        Value::String(text) => format!("v2::Str({})", string(text)),
+        Value::Array(items) => format!("v2::Array(&[{}])", list(items.iter().map(json))),
         Value::Object(members) => {
-            let (names, values) = (members.keys(), members.values().map(json));
-            quote!(v1::Literal::Object(&[#((#names, #values)),*]))
+            let members = members.iter().map(|(name, value)| format!("({}, {})", string(name), json(value)));
+            format!("v2::Object(&[{}])", list(members))
         }
     }
 }
 
-/// The runtime's constants for `kinds`.
-pub(super) fn kinds(kinds: Kinds) -> TokenStream {
-    let constant = |(part, word): (Kinds, &str)| {
-        let name = if part == Kinds::PLAIN_INTEGER {
-            "PLAIN_INTEGER".to_owned()
-        } else {
-            word.to_uppercase().replace(' ', "_")
-        };
-        let name = crate::syntax::ident(&name);
-        quote!(v1::Kinds::#name)
+/// The names of the runtime's constants that make up `kinds`.
+pub(super) fn kind_names(kinds: Kinds) -> Vec<String> {
+    let name = |(part, word): (Kinds, &str)| match part {
+        Kinds::PLAIN_INTEGER => "PLAIN_INTEGER".to_owned(),
+        _ => word.to_uppercase().replace(' ', "_"),
     };
-    let (parts, others) = (kinds.parts(), Kinds::ALL.without(kinds).parts());
-    let shorter = if others.len() + 1 < parts.len() { &others } else { &parts }.iter().copied().map(constant);
-    match () {
-        _ if kinds == Kinds::ALL => quote!(v1::Kinds::ALL),
-        _ if kinds == Kinds::NONE => quote!(v1::Kinds::NONE),
-        _ if others.len() + 1 < parts.len() => quote!(v1::Kinds::ALL.without(#(#shorter)|*)),
-        _ => quote!(#(#shorter)|*),
+    match kinds {
+        Kinds::ALL => vec!["ALL".to_owned()],
+        Kinds::NONE => vec!["NONE".to_owned()],
+        _ => kinds.parts().into_iter().map(name).collect(),
     }
+}
+
+/// `kinds` as an expression: its parts, or those that it lacks if they are fewer.
+pub(super) fn kinds(kinds: Kinds) -> String {
+    let (parts, lacked) = (kind_names(kinds), kind_names(Kinds::ALL.without(kinds)));
+    let joined =
+        |names: &[String]| names.iter().map(|name| format!("v2::Kinds::{name}")).collect::<Vec<_>>().join(" | ");
+    if lacked.len() + 1 < parts.len() { format!("v2::Kinds::ALL.without({})", joined(&lacked)) } else { joined(&parts) }
 }
 
 /// Compact JSON as a raw string.

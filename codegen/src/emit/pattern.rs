@@ -27,17 +27,17 @@ fn body(pattern: &Pattern) -> TokenStream {
                 let [first, last] = [range.start(), range.end()].map(|c| Literal::byte_character(c as u8));
                 quote!(#first..=#last)
             });
-            quote!(v1::all_bytes(text, #length, [#(#class),*]))
+            quote!(v2::all_bytes(text, #length, [#(#class),*]))
         }
         Strategy::Machine(machine) => automaton(machine),
         Strategy::Linear(translated) => quote! {
-            static PATTERN: v1::Linear = v1::Linear::new(#translated);
+            static PATTERN: v2::Linear = v2::Linear::new(#translated);
             PATTERN.is_match(text)
         },
         Strategy::Backtracking => {
             let source = pattern.source();
             quote! {
-                static PATTERN: v1::Backtracking = v1::Backtracking::new(#source);
+                static PATTERN: v2::Backtracking = v2::Backtracking::new(#source);
                 PATTERN.is_match(text)
             }
         }
@@ -71,7 +71,7 @@ fn automaton(Machine { steps, accepting }: &Machine) -> TokenStream {
     });
     let accepting = accepting.iter().copied().map(literal::count);
     quote! {
-        v1::walk(#units, &[#(#accepting),*], |state, next| match (state, next) {
+        v2::walk(#units, &[#(#accepting),*], |state, next| match (state, next) {
             #(#arms,)*
             _ => Err(false),
         })

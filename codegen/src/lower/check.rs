@@ -4,62 +4,106 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexMap;
 
+use super::context::Context;
 use super::docs;
 use super::model::{Argument, Check, CheckFunction, Evaluated, Matcher, PatternFunction, Step};
 use super::spelling::format_marker;
+use super::ty::Type;
 use crate::pattern::Pattern;
-use crate::plan::words;
+use crate::plan::{Shape, TypeId, words};
 use crate::schema::{EvaluatedSet, Feature, Graph, Keyword, Kinds, Members, NodeId, RuleId};
 
 /// Lowers the checks of one module, and gathers the functions that they call.
 pub(super) struct Checks<'a> {
-    graph: &'a Graph,
-    /// The type being lowered. A pattern's function is named after the first type that needs it.
-    pub owner: &'a str,
-    /// The names of the module's builders, checks and patterns.
-    pub taken: HashSet<String>,
-    pub features: BTreeSet<Feature>,
-    /// How often the module's checks reach each subschema.
-    uses: HashMap<NodeId, usize>,
-    functions: IndexMap<NodeId, String>,
+    cx: Context<'a>,
+    uses: Uses,
+    functions: IndexMap<Body, String>,
     patterns: IndexMap<Pattern, String>,
+    function_names: HashSet<String>,
+    pattern_names: HashSet<String>,
+    /// The function being lowered, which its patterns and helpers are named after.
+    current: String,
+    features: BTreeSet<Feature>,
+}
+
+/// What a function checks.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Body {
+    Subschema(NodeId),
+    Rules(Vec<RuleId>),
+}
+
+/// How often a module's checks reach each subschema and rule.
+#[derive(Default)]
+struct Uses {
+    nodes: HashMap<NodeId, usize>,
+    by_types: HashMap<RuleId, usize>,
+    by_nodes: HashMap<RuleId, usize>,
+}
+
+impl Uses {
+    fn new(cx: Context<'_>, types: &[TypeId]) -> Self {
+        let mut uses = Self::default();
+        let lists: HashSet<&Vec<RuleId>> = types.iter().map(|&id| &cx.plan[id].checks).collect();
+        lists.into_iter().flatten().for_each(|&rule| *uses.by_types.entry(rule).or_default() += 1);
+        let mut left: Vec<RuleId> = uses.by_types.keys().copied().collect();
+        while let Some(rule) = left.pop() {
+            for node in cx.graph[rule].subschemas() {
+                let is_first = *uses.nodes.entry(node).and_modify(|count| *count += 1).or_insert(1) == 1;
+                for &rule in cx.graph[node].rules.iter().filter(|_| is_first) {
+                    left.extend((uses.of_rule(rule) == 0).then_some(rule));
+                    *uses.by_nodes.entry(rule).or_default() += 1;
+                }
+            }
+        }
+        uses
+    }
+
+    fn of_node(&self, node: NodeId) -> usize {
+        self.nodes.get(&node).copied().unwrap_or(0)
+    }
+
+    fn of_rule(&self, rule: RuleId) -> usize {
+        self.by_types.get(&rule).into_iter().chain(self.by_nodes.get(&rule)).sum()
+    }
 }
 
 impl<'a> Checks<'a> {
-    /// `rules` are all that the module's types leave over.
-    pub fn new(graph: &'a Graph, rules: impl Iterator<Item = RuleId>) -> Self {
+    pub fn new(cx: Context<'a>, types: &[TypeId]) -> Self {
         Self {
-            graph,
-            owner: "",
-            taken: HashSet::new(),
-            features: BTreeSet::new(),
-            uses: graph.count_uses(rules, |_| false),
+            cx,
+            uses: Uses::new(cx, types),
             functions: IndexMap::new(),
             patterns: IndexMap::new(),
+            function_names: HashSet::new(),
+            pattern_names: HashSet::new(),
+            current: String::new(),
+            features: BTreeSet::new(),
         }
     }
 
-    /// The check for `rules`, if there are any.
-    pub fn of(&mut self, rules: &[RuleId]) -> Option<Check> {
-        (!rules.is_empty()).then(|| self.steps(rules))
+    /// The name of the function for `rules`, if there are any. It is named after the first `owner` that needs it.
+    pub fn function(&mut self, rules: Vec<RuleId>, owner: &str) -> Option<String> {
+        (!rules.is_empty()).then(|| self.name_of(Body::Rules(rules), owner))
     }
 
-    pub fn matcher(&mut self, pattern: &Pattern) -> Matcher {
+    /// The same for a pattern.
+    pub fn matcher(&mut self, pattern: &Pattern, owner: &str) -> Matcher {
         let function = self.patterns.entry(pattern.clone()).or_insert_with(|| {
             self.features.extend(pattern.strategy().feature());
-            words::claim(&mut self.taken, [words::snake(self.owner)], "_")
+            words::claim(&mut self.pattern_names, [words::snake(owner)], "_")
         });
         Matcher { source: pattern.source().to_owned(), function: function.clone() }
     }
 
-    /// The functions that the checks so far call, and the runtime's features that they need.
+    /// The functions that have been asked for, and the runtime's features that they need.
     pub fn finish(mut self) -> (Vec<CheckFunction>, Vec<PatternFunction>, BTreeSet<Feature>) {
         let mut functions = Vec::new();
         // Each function may call for more.
-        while let Some((&node, name)) = self.functions.get_index(functions.len()) {
-            let name = name.clone();
-            let body = self.steps(&self.graph[node].rules);
-            functions.push(CheckFunction { name, is_shared: self.is_shared(node) || body.is_empty(), body });
+        while let Some((body, name)) = self.functions.get_index(functions.len()) {
+            let (body, name) = (body.clone(), name.clone());
+            self.current.clone_from(&name);
+            functions.push(self.lower_function(name, &body));
         }
         let patterns = self.patterns.into_iter().map(|(pattern, name)| PatternFunction {
             name,
@@ -69,36 +113,57 @@ impl<'a> Checks<'a> {
         (functions, patterns.collect(), self.features)
     }
 
-    fn is_shared(&self, node: NodeId) -> bool {
-        self.uses.get(&node).is_some_and(|&uses| uses > 1)
+    fn name_of(&mut self, body: Body, owner: &str) -> String {
+        let claim = || words::claim(&mut self.function_names, [words::snake(owner)], "_");
+        self.functions.entry(body).or_insert_with(claim).clone()
+    }
+
+    fn lower_function(&mut self, name: String, body: &Body) -> CheckFunction {
+        let (body, is_shared, known) = match body {
+            &Body::Subschema(node) => {
+                (self.steps(&self.cx.graph[node].rules), self.uses.of_node(node) > 1, known_type(self.cx, node))
+            }
+            Body::Rules(rules) => match rules[..] {
+                [only] => {
+                    (self.rule(only), self.uses.by_nodes.contains_key(&only) && self.uses.of_rule(only) > 1, None)
+                }
+                _ => (self.steps(rules), false, None),
+            },
+        };
+        CheckFunction { name, body, is_shared, known }
     }
 
     /// A subschema that is named or reached twice is a function, so that recursion ends and nothing is repeated.
     fn subschema(&mut self, id: NodeId) -> Check {
-        let node = &self.graph[id];
-        let has_parts = node.rules.iter().any(|&rule| !self.graph[rule].subschemas().is_empty());
-        if !has_parts || !(node.is_definition || self.is_shared(id)) {
+        let (graph, node) = (self.cx.graph, &self.cx.graph[id]);
+        if !(node.is_definition || self.uses.of_node(id) > 1) || !node.rules.iter().any(|&rule| is_long(graph, rule)) {
             return self.steps(&node.rules);
         }
-        let name = self.functions.entry(id).or_insert_with(|| {
-            let mut segments = node.origin.iter().flat_map(|origin| origin.pointer.rsplit('/'));
-            let place = segments.find(|segment| segment.contains(char::is_alphabetic));
-            words::claim(&mut self.taken, [words::snake(place.unwrap_or("schema"))], "_")
+        let mut segments = node.origin.iter().flat_map(|origin| origin.pointer.rsplit('/'));
+        let place = segments.find(|segment| segment.contains(char::is_alphabetic));
+        vec![Step::Call(self.name_of(Body::Subschema(id), place.unwrap_or("schema")))]
+    }
+
+    /// So is a long rule that several lists have, such as one that stands beside a union and is in each variant.
+    fn steps(&mut self, rules: &[RuleId]) -> Check {
+        let steps = rules.iter().flat_map(|&rule| match self.uses.of_rule(rule) > 1 && is_long(self.cx.graph, rule) {
+            true => vec![Step::Call(self.name_of(Body::Rules(vec![rule]), &self.current.clone()))],
+            false => self.rule(rule),
         });
-        vec![Step::Call(name.clone())]
+        steps.collect()
     }
 
     fn argument(&mut self, node: NodeId) -> Argument {
         Argument::Check(self.subschema(node))
     }
 
-    fn steps(&mut self, rules: &[RuleId]) -> Check {
-        rules.iter().flat_map(|&rule| self.rule(rule)).collect()
+    fn inner_matcher(&mut self, pattern: &Pattern) -> Matcher {
+        self.matcher(pattern, &self.current.clone())
     }
 
     fn rule(&mut self, rule: RuleId) -> Check {
         use Argument::{Count, List, Number, Text};
-        let graph = self.graph;
+        let graph = self.cx.graph;
         let (method, arguments) = match &graph[rule] {
             Keyword::Types(Kinds::NONE) => ("never", Vec::new()),
             &Keyword::Types(kinds) => ("of_type", vec![Argument::Kinds(kinds)]),
@@ -111,7 +176,7 @@ impl<'a> Checks<'a> {
             &Keyword::MinLength(min) => ("min_length", vec![Count(min)]),
             &Keyword::MaxLength(max) => ("max_length", vec![Count(max)]),
             Keyword::Pattern(pattern) => {
-                ("pattern", vec![Text(pattern.source().to_owned()), Argument::Matcher(self.matcher(pattern))])
+                ("pattern", vec![Text(pattern.source().to_owned()), Argument::Matcher(self.inner_matcher(pattern))])
             }
             Keyword::Format(format) => {
                 self.features.extend(format.feature);
@@ -156,11 +221,11 @@ impl<'a> Checks<'a> {
 
     fn branches(&mut self, branches: &[NodeId]) -> Vec<Argument> {
         let checks = branches.iter().map(|&branch| self.argument(branch)).collect();
-        vec![Argument::Text(self.graph.describe_branches(branches)), Argument::List(checks)]
+        vec![Argument::Text(self.cx.graph.describe_branches(branches)), Argument::List(checks)]
     }
 
     fn items(&mut self, prefix: &[NodeId], rest: NodeId) -> Check {
-        let graph = self.graph;
+        let graph = self.cx.graph;
         let positions = prefix.iter().chain([&rest]).enumerate().filter(|&(_, &node)| !graph.is_anything(node));
         let steps = positions.map(|(index, &node)| {
             let method = if index < prefix.len() { "item" } else { "items_from" };
@@ -170,16 +235,19 @@ impl<'a> Checks<'a> {
     }
 
     fn members(&mut self, Members { named, patterns, rest }: &Members) -> Check {
-        let graph = self.graph;
+        let graph = self.cx.graph;
         let mut steps = Vec::new();
         for (name, &node) in named.iter().filter(|&(_, &node)| !graph.is_anything(node)) {
             steps.push(Step::Keyword("member", vec![Argument::Text(name.clone()), self.argument(node)]));
         }
         for (pattern, node) in patterns.iter().filter(|(_, node)| !graph.is_anything(*node)) {
-            steps.push(Step::Keyword("members", vec![Argument::Matcher(self.matcher(pattern)), self.argument(*node)]));
+            steps.push(Step::Keyword(
+                "members",
+                vec![Argument::Matcher(self.inner_matcher(pattern)), self.argument(*node)],
+            ));
         }
         if !graph.is_anything(*rest) {
-            let matchers = patterns.iter().map(|(pattern, _)| Argument::Matcher(self.matcher(pattern))).collect();
+            let matchers = patterns.iter().map(|(pattern, _)| Argument::Matcher(self.inner_matcher(pattern))).collect();
             let arguments = vec![texts(named.keys()), Argument::List(matchers), self.argument(*rest)];
             steps.push(Step::Keyword("additional_properties", arguments));
         }
@@ -190,7 +258,7 @@ impl<'a> Checks<'a> {
         let sets = sets.iter().map(|set| {
             let mut parts = Vec::new();
             parts.extend((!set.names.is_empty()).then(|| Evaluated::Names(set.names.clone())));
-            parts.extend(set.patterns.iter().map(|pattern| Evaluated::Matching(self.matcher(pattern))));
+            parts.extend(set.patterns.iter().map(|pattern| Evaluated::Matching(self.inner_matcher(pattern))));
             parts.extend((set.prefix > 0).then_some(Evaluated::Prefix(set.prefix)));
             parts.extend(set.matching.iter().map(|&node| Evaluated::Passing(self.subschema(node))));
             Argument::EvaluatedIf(self.subschema(set.guard), if set.everything { vec![Evaluated::All] } else { parts })
@@ -201,4 +269,27 @@ impl<'a> Checks<'a> {
 
 fn texts<'t>(texts: impl IntoIterator<Item = &'t String>) -> Argument {
     Argument::List(texts.into_iter().cloned().map(Argument::Text).collect())
+}
+
+/// Whether the rule's code is worth a function where it would be repeated.
+fn is_long(graph: &Graph, rule: RuleId) -> bool {
+    const FEW: usize = 8;
+    match &graph[rule] {
+        Keyword::Values(values) => values.len() > FEW,
+        Keyword::Required(names) | Keyword::DependentRequired(_, names) => names.len() > FEW,
+        Keyword::UnevaluatedItems { .. } | Keyword::UnevaluatedProperties { .. } | Keyword::Members(_) => true,
+        other => !other.subschemas().is_empty(),
+    }
+}
+
+/// The struct or enum whose values all pass `node`.
+fn known_type(cx: Context<'_>, node: NodeId) -> Option<Type> {
+    let id = match *cx.plan.by_node.get(&node)? {
+        id if cx.spelling.is_nominal(id) => id,
+        id => match cx.plan[id].shape {
+            Shape::Nullable(inner) if cx.plan[id].checks.is_empty() => inner,
+            _ => return None,
+        },
+    };
+    (cx.spelling.is_nominal(id) && !cx.traits.holds_custom(id)).then(|| cx.spelling.of(id))
 }

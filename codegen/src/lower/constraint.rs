@@ -7,11 +7,17 @@ use serde_json::Value;
 use super::check::Checks;
 use super::context::Context;
 use super::model::{Constraint, Subject};
-use super::schemas::schema_key;
+
+use super::schemas::Entries;
 use crate::plan::{Plan, Shape, TypeId};
 use crate::schema::{Graph, Keyword, RuleId};
 
-pub(super) fn constraint(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId) -> Option<Constraint> {
+pub(super) fn constraint(
+    cx: Context<'_>,
+    checks: &mut Checks<'_>,
+    entries: &mut Entries<'_>,
+    id: TypeId,
+) -> Option<Constraint> {
     let ty = Some(&cx.plan[id]).filter(|ty| !ty.checks.is_empty())?;
     let mut rules = ty.checks.clone();
     let subject = match ty.shape {
@@ -19,7 +25,7 @@ pub(super) fn constraint(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId) -
             let mut patterns = Vec::new();
             rules.retain(|&rule| {
                 let Keyword::Pattern(pattern) = &cx.graph[rule] else { return true };
-                patterns.push(checks.matcher(pattern));
+                patterns.push(checks.matcher(pattern, &ty.name));
                 false
             });
             Subject::Text(patterns)
@@ -27,7 +33,7 @@ pub(super) fn constraint(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId) -
         Shape::Refined(_) => Subject::Value(fixed_members(cx.graph, &rules)),
         _ => Subject::Value(Vec::new()),
     };
-    Some(Constraint { schema: schema_key(cx.plan, id), subject, check: checks.of(&rules) })
+    Some(Constraint { schema: entries.of_type(id), subject, check: checks.function(rules, &ty.name) })
 }
 
 /// For each struct, the members that its narrower forms allow only one value for.

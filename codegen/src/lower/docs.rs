@@ -12,10 +12,12 @@ use crate::schema::{Graph, NodeId, RuleId};
 pub(super) fn of_type(cx: Context<'_>, id: TypeId) -> Docs {
     let ty = &cx.plan[id];
     let origin = ty.documented_by.and_then(|node| cx.graph[node].origin.as_ref());
-    let mut paragraphs = notes(cx.graph, ty.documented_by, || match origin {
-        Some(origin) if origin.pointer.is_empty() => "A whole document.".to_owned(),
-        Some(origin) => format!("The schema's `#{}`.", origin.pointer),
-        None => "A value under several of the schema's rules at once.".to_owned(),
+    let mut paragraphs = notes(cx.graph, ty.documented_by, &ty.name, || {
+        Some(match origin {
+            Some(origin) if origin.pointer.is_empty() => "A whole document.".to_owned(),
+            Some(origin) => format!("The schema's `#{}`.", origin.pointer),
+            None => "A value under several of the schema's rules at once.".to_owned(),
+        })
     });
     paragraphs.extend(match &ty.shape {
         Shape::Cases(cases) => {
@@ -29,10 +31,11 @@ pub(super) fn of_type(cx: Context<'_>, id: TypeId) -> Docs {
     escaped(&paragraphs)
 }
 
-pub(super) fn of_field(cx: Context<'_>, field: &Field, noun: &str) -> Docs {
-    let mut paragraphs = notes(cx.graph, field.node, || match field.content {
-        Content::Constant(_) => format!("The value of the member `{}`, which fills itself in.", field.key),
-        _ => format!("The {noun} `{}`.", field.key),
+/// `key` is absent for the item of a tuple.
+pub(super) fn of_field(cx: Context<'_>, field: &Field, key: Option<&str>) -> Docs {
+    let mut paragraphs = notes(cx.graph, field.node, &field.name, || match field.content {
+        Content::Constant(_) => Some(format!("The value of the member `{}`, which fills itself in.", field.key)),
+        _ => key.filter(|key| !repeats(key, &field.name)).map(|key| format!("The member `{key}`.")),
     });
     match &field.content {
         Content::Cases(id) => paragraphs.push(match &cx.plan[*id].shape {
@@ -55,7 +58,7 @@ pub(super) fn of_map(rest: &Rest) -> Docs {
 }
 
 pub(super) fn of_choice(graph: &Graph, choice: &Choice) -> Docs {
-    escaped(&notes(graph, choice.node, || shown(&choice.value)))
+    escaped(&notes(graph, choice.node, &choice.name, || unless_named(&choice.value, &choice.name)))
 }
 
 pub(super) fn of_case(tag: &str, case: &Case) -> Docs {
@@ -74,12 +77,12 @@ pub(super) fn of_case(tag: &str, case: &Case) -> Docs {
 }
 
 pub(super) fn of_variant(cx: Context<'_>, variant: &Variant) -> Docs {
-    escaped(&notes(cx.graph, variant.node, || match &variant.payload {
-        Payload::Constant(value) => shown(value),
-        Payload::Other(kinds) => format!("Any {kinds}: the schema has no rule for these."),
+    escaped(&notes(cx.graph, variant.node, &variant.name, || match &variant.payload {
+        Payload::Constant(value) => unless_named(value, &variant.name),
+        Payload::Other(kinds) => Some(format!("Any {kinds}: the schema has no rule for these.")),
         Payload::Value(id) => {
             let rules = cx.plan[*id].rules.iter().take(3).map(|&rule| cx.graph.describe_rule(rule));
-            clipped(&format!("The alternative: {}.", rules.collect::<Vec<_>>().join("; ")), 160)
+            Some(clipped(&format!("The alternative: {}.", rules.collect::<Vec<_>>().join("; ")), 160))
         }
     }))
 }
@@ -93,14 +96,26 @@ fn shown(value: &Value) -> String {
     format!("`{}`", clipped(&value.to_string(), 100))
 }
 
-/// What `node` says in words, or else what it refers to does.
-fn notes(graph: &Graph, node: Option<NodeId>, or_else: impl FnOnce() -> String) -> Vec<String> {
+/// Whether `text` says no more than `name` does: it differs only in case and in what separates its words.
+fn repeats(text: &str, name: &str) -> bool {
+    let letters = |text: &str| text.trim_end_matches('.').replace([' ', '-', '_'], "").to_lowercase();
+    letters(text) == letters(name)
+}
+
+/// The value of the variant `name`, unless the name tells it.
+fn unless_named(value: &Value, name: &str) -> Option<String> {
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    (!repeats(&text, name)).then(|| shown(value))
+}
+
+/// What `node` says in words beyond `name`, or else what it refers to does.
+fn notes(graph: &Graph, node: Option<NodeId>, name: &str, or_else: impl FnOnce() -> Option<String>) -> Vec<String> {
     let chain = || std::iter::successors(node, |&node| graph.forwards_to(node)).map(|node| &graph[node].notes);
     let mut said = chain().map(|notes| {
         let texts = [&notes.title, &notes.description].into_iter().flatten();
-        texts.filter(|text| !text.trim().is_empty()).cloned().collect::<Vec<_>>()
+        texts.filter(|text| !text.trim().is_empty() && !repeats(text, name)).cloned().collect::<Vec<_>>()
     });
-    let mut paragraphs = said.find(|said| !said.is_empty()).unwrap_or_else(|| vec![or_else()]);
+    let mut paragraphs = said.find(|said| !said.is_empty()).unwrap_or_else(|| or_else().into_iter().collect());
     paragraphs.dedup();
     if let Some(notes) = chain().next() {
         paragraphs.extend(notes.deprecated.then(|| "The schema marks this as deprecated.".to_owned()));

@@ -6,10 +6,11 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::context::Context;
-use super::model::{Case, CasePayload, Cases, Choice, DependentMember, Kind, Payload, Union, Variant};
+use super::model::{Case, CasePayload, Cases, Choice, DependentMember, Field, Kind, Payload, Union, Variant};
 use super::ty::Type;
 use super::{docs, record};
-use crate::plan::{self, Form, Shape, TypeId, words};
+use crate::plan::{self, Dispatch, Form, Shape, TypeId, words};
+use crate::schema::Kinds;
 
 pub(super) fn of_values(cx: Context<'_>, choices: &[plan::Choice]) -> Kind {
     fn lower<T>(cx: Context<'_>, choice: &plan::Choice, value: T) -> Choice<T> {
@@ -36,7 +37,7 @@ pub(super) fn cases(cx: Context<'_>, shape: &plan::Cases) -> Cases {
         name: case.name.clone(),
         docs: docs::of_case(&shape.tag, case),
         tag: case.tag.clone(),
-        fields: case.fields.iter().map(|field| record::field(cx, field, "member")).collect(),
+        fields: case_fields(cx, case),
         payload: match case.payload {
             plan::CasePayload::Unit => CasePayload::Unit,
             plan::CasePayload::Member(id) => CasePayload::Member(cx.spelling.stored(id)),
@@ -44,6 +45,17 @@ pub(super) fn cases(cx: Context<'_>, shape: &plan::Cases) -> Cases {
         },
     });
     Cases { tag: shape.tag.clone(), members: members.collect(), cases: cases.collect() }
+}
+
+/// A case's fields, each with a name. The plan has one only for those of a payload struct.
+fn case_fields(cx: Context<'_>, case: &plan::Case) -> Vec<Field> {
+    let keys: Vec<&str> = case.fields.iter().map(|field| field.key.as_str()).collect();
+    let chosen = case
+        .fields
+        .iter()
+        .map(|field| Some(field.name.clone()).filter(|name| !name.is_empty() && field.content.stored().is_some()));
+    let names = words::field_names(&keys, chosen.collect(), &[]);
+    case.fields.iter().zip(names).map(|(field, name)| Field { name, ..record::field(cx, field) }).collect()
 }
 
 /// The type of the member `key`, if every case requires it and has it be either that type or null.
@@ -81,11 +93,10 @@ pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
             }
             _ => false,
         };
-        let is_leaf =
-            matches!(ty.shape, Shape::Text { .. } | Shape::Integer { .. } | Shape::Number { .. } | Shape::Bool);
+
         Payload::Value {
             value: cx.spelling.stored(payload),
-            may_have_checks: !is_leaf && !matches!(ty.shape, Shape::Enum(_) | Shape::List { .. }),
+
             has_from: is_unambiguous && matches!(ty.form, Form::Declared | Form::Newtype),
             takes_plain: is_unambiguous && is_told_by_its_input,
         }
@@ -93,11 +104,35 @@ pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
     let variants = shape.variants.iter().map(|variant| Variant {
         name: variant.name.clone(),
         docs: docs::of_variant(cx, variant),
+        kinds: Kinds::NONE,
+        tags: Vec::new(),
         payload: match &variant.payload {
             plan::Payload::Constant(constant) => Payload::Constant(constant.clone()),
             &plan::Payload::Value(payload) => value(payload),
-            &plan::Payload::Other(kinds) => Payload::Other(kinds),
+            plan::Payload::Other(_) => Payload::Other,
         },
     });
-    Union { variants: variants.collect(), dispatch: shape.dispatch.clone() }
+    let mut union = Union { variants: variants.collect(), tag: None, exclusive: Kinds::NONE };
+    shape.dispatch.iter().for_each(|(kinds, way)| add_dispatch(&mut union, *kinds, way));
+    union
+}
+
+/// Notes in each variant that `way` may choose it for a value of these `kinds`.
+fn add_dispatch(union: &mut Union, kinds: Kinds, way: &Dispatch) {
+    let candidates = match way {
+        Dispatch::Only(index) => vec![*index],
+        Dispatch::First(candidates) => candidates.clone(),
+        Dispatch::Sole(candidates) => {
+            union.exclusive = union.exclusive | kinds;
+            candidates.clone()
+        }
+        Dispatch::Tag { name, arms } => {
+            union.tag = Some(name.clone());
+            arms.iter().for_each(|(value, index)| union.variants[*index].tags.push(value.clone()));
+            arms.iter().map(|&(_, index)| index).collect()
+        }
+    };
+    for index in candidates {
+        union.variants[index].kinds = union.variants[index].kinds | kinds;
+    }
 }

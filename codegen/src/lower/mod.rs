@@ -13,11 +13,12 @@ mod spelling;
 mod traits;
 mod ty;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use self::check::Checks;
 use self::context::Context;
 pub(crate) use self::model::*;
+use self::schemas::Entries;
 pub(crate) use self::spelling::Spelling;
 use self::traits::Traits;
 pub(crate) use self::ty::Type;
@@ -27,29 +28,35 @@ use crate::schema::{Feature, Graph};
 
 pub(crate) fn lower(graph: &Graph, plan: &Plan, config: &Config) -> File {
     let (traits, presets) = (&Traits::new(plan), &constraint::presets(graph, plan));
-    let mut features = BTreeSet::new();
+    let (mut features, mut entries) = (BTreeSet::new(), Entries::new(graph, plan));
     let modules = plan.modules.iter().map(|planned| {
         let cx = Context { graph, plan, traits, presets, spelling: Spelling::new(plan, planned.file) };
-        module(cx, config, planned, &mut features)
+        module(cx, config, planned, &mut entries, &mut features)
     });
     let root = plan.roots.first().map_or("", |&root| &plan[root].name);
     File {
         wrapper: format!("exactify_{}", words::snake(root).trim_matches('_')),
         modules: modules.collect(),
         inputs: plan.roots.len(),
-        schemas: schemas::schemas(graph, plan),
+        schemas: entries.finish(),
         features,
     }
 }
 
-fn module(cx: Context<'_>, config: &Config, module: &plan::Module, features: &mut BTreeSet<Feature>) -> Module {
-    let mut checks = Checks::new(cx.graph, module.types.iter().flat_map(|&id| cx.plan[id].checks.iter().copied()));
-    let type_names = module.types.iter().map(|&id| cx.plan[id].name.as_str()).collect();
+fn module(
+    cx: Context<'_>,
+    config: &Config,
+    module: &plan::Module,
+    entries: &mut Entries<'_>,
+    features: &mut BTreeSet<Feature>,
+) -> Module {
+    let mut checks = Checks::new(cx, &module.types);
+    let mut builders = builder_names(cx.plan, module);
     let items = module.types.iter().map(|&id| {
         let ty = &cx.plan[id];
-        checks.owner = &ty.name;
+
         add_format_features(cx.plan, id, features);
-        let kind = kind(cx, &mut checks, id, &type_names);
+        let kind = kind(cx, &mut checks, entries, id, builders.remove(&id).unwrap_or_default());
         Item {
             id,
             name: ty.name.clone(),
@@ -67,6 +74,7 @@ fn module(cx: Context<'_>, config: &Config, module: &plan::Module, features: &mu
     let document = &cx.graph[module.file].document;
     Module {
         name: module.name.clone(),
+        alias: spelling::module_alias(&module.name),
         file_name: document.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
         schema: document.value.clone(),
         items,
@@ -75,15 +83,23 @@ fn module(cx: Context<'_>, config: &Config, module: &plan::Module, features: &mu
     }
 }
 
-fn kind(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, type_names: &HashSet<&str>) -> Kind {
-    let ty = &cx.plan[id];
-    let builder = |checks: &mut Checks<'_>| {
-        let mut name = format!("{}Builder", ty.name);
-        while type_names.contains(name.as_str()) {
+/// The name of each struct's builder.
+fn builder_names(plan: &Plan, module: &plan::Module) -> HashMap<TypeId, String> {
+    let types: HashSet<&str> = module.types.iter().map(|&id| plan[id].name.as_str()).collect();
+    let mut taken = HashSet::new();
+    let structs = module.types.iter().filter(|&&id| matches!(plan[id].shape, Shape::Struct(_) | Shape::Tuple(_)));
+    let names = structs.map(|&id| {
+        let mut name = format!("{}Builder", plan[id].name);
+        while types.contains(name.as_str()) {
             name += "Builder";
         }
-        words::claim(&mut checks.taken, [name], "")
-    };
+        (id, words::claim(&mut taken, [name], ""))
+    });
+    names.collect()
+}
+
+fn kind(cx: Context<'_>, checks: &mut Checks<'_>, entries: &mut Entries<'_>, id: TypeId, builder: String) -> Kind {
+    let ty = &cx.plan[id];
     match &ty.shape {
         Shape::Struct(shape) => Kind::Record(record::record(cx, checks, id, shape, builder)),
         Shape::Tuple(shape) => Kind::Tuple(record::tuple(cx, checks, id, shape, builder)),
@@ -92,11 +108,11 @@ fn kind(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, type_names: &HashS
         Shape::Union(shape) => Kind::Union(enums::union(cx, id, shape)),
         _ if ty.form == Form::Newtype => Kind::Newtype(Newtype {
             inner: cx.spelling.wrapped(id),
-            constraint: constraint::constraint(cx, checks, id),
+            constraint: constraint::constraint(cx, checks, entries, id),
             // The compiler would follow a recursive type's conversions without end.
             takes_plain: cx.traits.is_finite(id),
         }),
-        _ => Kind::Alias(cx.spelling.expansion(id), constraint::constraint(cx, checks, id)),
+        _ => Kind::Alias(cx.spelling.expansion(id), constraint::constraint(cx, checks, entries, id)),
     }
 }
 

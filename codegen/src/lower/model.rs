@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::ty::Type;
 use crate::pattern::Pattern;
-use crate::plan::{Dispatch, TypeId};
+use crate::plan::TypeId;
 use crate::schema::{Feature, Kinds, Num};
 
 /// One generated file.
@@ -25,6 +25,8 @@ pub(crate) struct File {
 
 pub(crate) struct Module {
     pub name: String,
+    /// What the other modules call it, where they use its name for something else.
+    pub alias: Option<String>,
     /// The schema's file, without its folder.
     pub file_name: String,
     pub schema: Rc<Value>,
@@ -33,12 +35,17 @@ pub(crate) struct Module {
     pub patterns: Vec<PatternFunction>,
 }
 
-/// What the runtime makes each type's `JsonSchema` from, as JSON text by name.
+/// What the runtime makes each type's `JsonSchema` from. An entry is an address in an embedded schema, or JSON.
 #[derive(Default)]
 pub(crate) struct Schemas {
+    /// For each module, what the addresses in its schema start with.
+    pub files: Vec<String>,
+    /// The entry of each struct and enum, by its path.
     pub types: Vec<(String, String)>,
-    /// The schemas of aliases, and subschemas that several others share.
-    pub parts: Vec<(String, String)>,
+    /// The entries of subschemas that several others share, by name.
+    pub shared: Vec<(String, String)>,
+    /// JSON for the addresses whose subschema does not mean the same in 2020-12.
+    pub rewritten: Vec<(String, String)>,
 }
 
 /// The lines of a doc comment, in Markdown.
@@ -95,7 +102,8 @@ pub(crate) struct Record {
     /// Where undeclared members go: to the first whose pattern matches. The last has no pattern.
     pub others: Vec<OtherMembers>,
     pub dependencies: Vec<Dependency>,
-    pub check: Option<Check>,
+    /// The [`CheckFunction`] for its other rules.
+    pub check: Option<String>,
     pub builder: String,
 }
 
@@ -103,7 +111,8 @@ pub(crate) struct Tuple {
     pub fields: Vec<Field>,
     /// The items after the fields, if there may be any.
     pub rest: Option<Collection>,
-    pub check: Option<Check>,
+    /// The [`CheckFunction`] for its other rules.
+    pub check: Option<String>,
     pub builder: String,
 }
 
@@ -144,7 +153,7 @@ pub(crate) struct DefaultAccessor {
 pub(crate) struct VariantSetter {
     pub method: String,
     pub variant: String,
-    pub payload: Stored,
+    pub payload: Type,
     /// The member that the payload is the value of, unless it is a struct of several.
     pub key: Option<String>,
 }
@@ -212,13 +221,19 @@ pub(crate) enum CasePayload {
 
 pub(crate) struct Union {
     pub variants: Vec<Variant>,
-    /// How a variant is chosen for each JSON type that has any.
-    pub dispatch: Vec<(Kinds, Dispatch)>,
+    /// The member whose value tells the variants that are objects apart.
+    pub tag: Option<String>,
+    /// The JSON types for which several variants might match, and only one may.
+    pub exclusive: Kinds,
 }
 
 pub(crate) struct Variant {
     pub name: String,
     pub docs: Docs,
+    /// The JSON types that it is chosen for.
+    pub kinds: Kinds,
+    /// The values of the union's tag that select it.
+    pub tags: Vec<Value>,
     pub payload: Payload,
 }
 
@@ -226,22 +241,23 @@ pub(crate) enum Payload {
     Constant(Value),
     Value {
         value: Stored,
-        may_have_checks: bool,
+
         /// Whether the enum is `From` the value.
         has_from: bool,
         /// Whether a builder takes for the enum what it takes for the value.
         takes_plain: bool,
     },
-    /// Any value of these types, for which the schema has no rule.
-    Other(Kinds),
+    /// Any value of the variant's JSON types, for which the schema has no rule.
+    Other,
 }
 
 /// The rules of an alias or a newtype that its other parameters cannot hold. A marker in `rule` carries them.
 pub(crate) struct Constraint {
-    /// Its entry in [`Schemas`].
+    /// Its entry, as in [`Schemas`].
     pub schema: String,
     pub subject: Subject,
-    pub check: Option<Check>,
+    /// The [`CheckFunction`] for its other rules.
+    pub check: Option<String>,
 }
 
 pub(crate) enum Subject {
@@ -264,12 +280,14 @@ pub(crate) struct PatternFunction {
     pub pattern: Pattern,
 }
 
-/// A subschema as a function in `check`.
+/// Some rules as a function in `check`.
 pub(crate) struct CheckFunction {
     pub name: String,
     pub body: Check,
     /// Whether its outcome for a value is remembered, since it is reached in several ways.
     pub is_shared: bool,
+    /// The type whose values are known to pass.
+    pub known: Option<Type>,
 }
 
 /// Steps that a value must all pass.
@@ -363,11 +381,11 @@ impl<'a> Member<'a> {
         Self { ty: Some(field.ty.clone()), ..Self::new(&field.name, &field.docs, None) }
     }
 
-    fn of_variant(Variant { name, docs, payload }: &'a Variant) -> Self {
+    fn of_variant(Variant { name, docs, payload, .. }: &'a Variant) -> Self {
         match payload {
             Payload::Constant(_) => Self::new(name, docs, None),
             Payload::Value { value, .. } => Self::new(name, docs, Some(value)),
-            Payload::Other(_) => Self { ty: Some(Type::runtime("Value")), ..Self::new(name, docs, None) },
+            Payload::Other => Self { ty: Some(Type::runtime("Value")), ..Self::new(name, docs, None) },
         }
     }
 }
@@ -423,7 +441,7 @@ impl Item {
             Kind::Union(Union { variants, .. }) => (variants.iter_mut())
                 .filter_map(|variant| match &mut variant.payload {
                     Payload::Value { value, .. } => Some(value),
-                    Payload::Constant(_) | Payload::Other(_) => None,
+                    Payload::Constant(_) | Payload::Other => None,
                 })
                 .collect(),
         }

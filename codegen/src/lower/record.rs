@@ -18,11 +18,11 @@ pub(super) fn record(
     checks: &mut Checks<'_>,
     id: TypeId,
     shape: &plan::Struct,
-    builder: impl FnOnce(&mut Checks<'_>) -> String,
+    builder: String,
 ) -> Record {
     let names = shape.fields.iter().map(|field| &field.name).chain(shape.rest.iter().map(|rest| &rest.name));
     let mut setters: HashSet<String> = names.cloned().collect();
-    let mut fields: Vec<Field> = shape.fields.iter().map(|planned| field(cx, planned, "member")).collect();
+    let mut fields: Vec<Field> = shape.fields.iter().map(|planned| field(cx, planned)).collect();
     for ((field, planned), accessor) in fields.iter_mut().zip(&shape.fields).zip(accessor_names(&shape.fields)) {
         if field.content.stored().is_some() {
             field.setter = setter(&field.name, &mut setters);
@@ -42,7 +42,7 @@ pub(super) fn record(
         }
     }
     let others = shape.rest.iter().map(|rest| OtherMembers {
-        pattern: rest.pattern.as_ref().map(|pattern| checks.matcher(pattern)),
+        pattern: rest.pattern.as_ref().map(|pattern| checks.matcher(pattern, &cx.plan[id].name)),
         map: rest.value.map(|value| Collection {
             name: rest.name.clone(),
             setter: setter(&rest.name, &mut setters),
@@ -55,7 +55,7 @@ pub(super) fn record(
 
     let (mut rules, mut dependencies) = (cx.plan[id].checks.clone(), Vec::new());
     rules.retain(|&rule| between_fields(&cx.graph[rule], &fields).map(|found| dependencies.extend(found)).is_none());
-    Record { fields, others, dependencies, check: checks.of(&rules), builder: builder(checks) }
+    Record { fields, others, dependencies, check: checks.function(rules, &cx.plan[id].name), builder }
 }
 
 pub(super) fn tuple(
@@ -63,11 +63,14 @@ pub(super) fn tuple(
     checks: &mut Checks<'_>,
     id: TypeId,
     shape: &plan::Tuple,
-    builder: impl FnOnce(&mut Checks<'_>) -> String,
+    builder: String,
 ) -> Tuple {
     let mut setters: HashSet<String> = shape.fields.iter().map(|field| field.name.clone()).collect();
-    let fields = (shape.fields.iter())
-        .map(|planned| Field { setter: setter(&planned.name, &mut setters), ..field(cx, planned, "item at index") });
+    let fields = (shape.fields.iter()).map(|planned| Field {
+        setter: setter(&planned.name, &mut setters),
+        docs: docs::of_field(cx, planned, None),
+        ..field(cx, planned)
+    });
     let rest = shape.rest.map(|item| Collection {
         name: "rest".to_owned(),
         setter: "rest".to_owned(),
@@ -75,11 +78,16 @@ pub(super) fn tuple(
         ty: cx.spelling.vec_of(item),
         element: cx.spelling.of(item),
     });
-    Tuple { fields: fields.collect(), rest, check: checks.of(&cx.plan[id].checks), builder: builder(checks) }
+    Tuple {
+        fields: fields.collect(),
+        rest,
+        check: checks.function(cx.plan[id].checks.clone(), &cx.plan[id].name),
+        builder,
+    }
 }
 
 /// A field, less what depends on the other fields of its struct.
-pub(super) fn field(cx: Context<'_>, field: &plan::Field, noun: &str) -> Field {
+pub(super) fn field(cx: Context<'_>, field: &plan::Field) -> Field {
     let content = match field.content {
         plan::Content::Required(id) => {
             let ty = &cx.plan[cx.plan.underlying(id)];
@@ -94,7 +102,7 @@ pub(super) fn field(cx: Context<'_>, field: &plan::Field, noun: &str) -> Field {
         plan::Content::Cases(id) => Content::Cases(cx.spelling.stored(id), Vec::new()),
     };
     let (key, name) = (field.key.clone(), field.name.clone());
-    Field { key, setter: name.clone(), name, docs: docs::of_field(cx, field, noun), content }
+    Field { key, setter: name.clone(), name, docs: docs::of_field(cx, field, Some(&field.key)), content }
 }
 
 /// A setter has its field's name, unless that is the builder's own `build`.
@@ -106,7 +114,7 @@ fn setter(field: &str, taken: &mut HashSet<String>) -> String {
 fn variant_setters(cx: Context<'_>, field: &str, cases: TypeId, taken: &mut HashSet<String>) -> Vec<VariantSetter> {
     let Shape::Cases(shape) = &cx.plan[cases].shape else { return Vec::new() };
     let setters = shape.cases.iter().filter_map(|case| {
-        let payload = cx.spelling.stored(case.payload.stored()?);
+        let payload = cx.spelling.of(case.payload.stored()?);
         let member = case.fields.iter().find(|field| field.content.stored().is_some());
         Some(VariantSetter {
             method: words::claim(taken, [words::snake(&format!("{field} {}", case.name))], "_"),

@@ -1,75 +1,160 @@
-//! Each type's own schema as text, which the runtime's `schemars` feature turns into `JsonSchema`.
+//! The table from which the runtime's `schemars` feature makes each type's `JsonSchema`.
+//!
+//! An entry is the address of a subschema in the embedded schema wherever it can be, so that nothing is there twice.
 
 use std::collections::{HashMap, HashSet};
 
-use exactify_runtime::__private::generator::REFERENCE;
-use indexmap::IndexMap;
+use exactify_runtime::__private::generator::{REFERENCE, subschema};
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::model::Schemas;
 use crate::plan::{Form, Plan, TypeId, words};
-use crate::schema::{Graph, NodeId, Writer};
+use crate::schema::{FORMATS, FileId, Graph, NodeId, Origin, Writer};
 
-/// A type's key in the table, which is also its path from where the table is.
-pub(super) fn schema_key(plan: &Plan, id: TypeId) -> String {
+pub(super) struct Entries<'a> {
+    graph: &'a Graph,
+    plan: &'a Plan,
+    /// What the addresses in each embedded schema start with.
+    files: IndexMap<FileId, &'a str>,
+    /// The places that were loaded more than once, each time in another dynamic scope. They have no address.
+    ambiguous: HashSet<&'a Origin>,
+    /// How often each subschema is reached without passing through a type of its own.
+    uses: HashMap<NodeId, usize>,
+    taken: HashSet<String>,
+    /// The subschemas that get a definition though they have no type, with their names.
+    shared: IndexMap<NodeId, String>,
+    /// The subschemas whose address has been given out.
+    addressed: IndexSet<NodeId>,
+}
+
+impl<'a> Entries<'a> {
+    pub fn new(graph: &'a Graph, plan: &'a Plan) -> Self {
+        let types = || plan.modules.iter().flat_map(|module| &module.types).copied();
+        let rules = types().flat_map(|id| node_of(plan, id).map_or(&plan[id].rules, |node| &graph[node].rules));
+        let rules: HashSet<_> = rules.copied().collect();
+        let (origins, mut seen) = (graph.nodes.iter().filter_map(|node| node.origin.as_ref()), HashSet::new());
+        let prefix = |index: usize| if index == 0 { "" } else { plan.modules[index].name.as_str() };
+        Self {
+            graph,
+            plan,
+            files: plan.modules.iter().enumerate().map(|(index, module)| (module.file, prefix(index))).collect(),
+            ambiguous: origins.filter(|origin| !seen.insert(*origin)).collect(),
+            uses: graph.count_uses(rules.into_iter(), |node| nominal_type(plan, node).is_some()),
+            taken: types().map(|id| path(plan, id)).collect(),
+            shared: IndexMap::new(),
+            addressed: IndexSet::new(),
+        }
+    }
+
+    /// The entry for a type: an address, or else JSON.
+    pub fn of_type(&mut self, id: TypeId) -> String {
+        let (graph, rules) = (self.graph, &self.plan[id].rules);
+        match node_of(self.plan, id) {
+            Some(node) => self.of_node(node),
+            None => Writer { graph, reference: &mut |node| self.reference(node) }.rules(rules).to_string(),
+        }
+    }
+
+    pub fn finish(mut self) -> Schemas {
+        let (graph, plan) = (self.graph, self.plan);
+        let nominal = plan.modules.iter().flat_map(|module| &module.types).filter(|&&id| plan[id].form != Form::Alias);
+        let mut schemas = Schemas {
+            files: self.files.values().map(|&prefix| prefix.to_owned()).collect(),
+            types: nominal.map(|&id| (path(plan, id), self.of_type(id))).collect(),
+            ..Schemas::default()
+        };
+        // Each entry may call for more.
+        let mut compared = 0;
+        loop {
+            if let Some((&node, name)) = self.shared.get_index(schemas.shared.len()) {
+                schemas.shared.push((name.clone(), self.of_node(node)));
+            } else if let Some(&node) = self.addressed.get_index(compared) {
+                compared += 1;
+                let (written, place) = (self.written(node), graph[node].origin.as_ref().zip(self.address(node)));
+                let differs = |(origin, address): &(&Origin, String)| {
+                    normal_form(subschema(graph.source(origin), address)) != normal_form(written.clone())
+                };
+                schemas.rewritten.extend(place.filter(differs).map(|(_, address)| (address, written.to_string())));
+            } else {
+                return schemas;
+            }
+        }
+    }
+
+    fn of_node(&mut self, node: NodeId) -> String {
+        self.address(node).unwrap_or_else(|| self.written(node).to_string())
+    }
+
+    fn address(&mut self, node: NodeId) -> Option<String> {
+        let origin = self.graph[node].origin.as_ref().filter(|origin| !self.ambiguous.contains(origin))?;
+        let address = format!("{}#{}", self.files.get(&origin.file)?, origin.pointer);
+        self.addressed.insert(node);
+        Some(address)
+    }
+
+    /// What the subschema means, in 2020-12.
+    fn written(&mut self, node: NodeId) -> Value {
+        Writer { graph: self.graph, reference: &mut |node| self.reference(node) }.node(node)
+    }
+
+    /// What stands for a subschema in another, unless it is written in place.
+    fn reference(&mut self, id: NodeId) -> Option<Value> {
+        let node = &self.graph[id];
+        let has_parts = || node.rules.iter().any(|&rule| !self.graph[rule].subschemas().is_empty());
+        let name = match nominal_type(self.plan, id) {
+            Some(ty) => Some(path(self.plan, ty)),
+            None if (node.is_definition || self.uses.get(&id).is_some_and(|&uses| uses > 1)) && has_parts() => {
+                let place = node.origin.as_ref().and_then(|origin| origin.pointer.rsplit('/').next());
+                let name = || words::claim(&mut self.taken, [words::type_name(place.unwrap_or("part"))], "");
+                Some(self.shared.entry(id).or_insert_with(name).clone())
+            }
+            None => None,
+        };
+        Some(json!({ REFERENCE: self.address(id).or(name)? }))
+    }
+}
+
+/// A type's path from where the table is.
+fn path(plan: &Plan, id: TypeId) -> String {
     match plan.modules.iter().find(|module| plan.modules.len() > 1 && module.file == plan[id].file) {
         Some(module) => format!("{}::{}", module.name, plan[id].name),
         None => plan[id].name.clone(),
     }
 }
 
-pub(super) fn schemas(graph: &Graph, plan: &Plan) -> Schemas {
-    let named: Vec<TypeId> = plan.modules.iter().flat_map(|module| &module.types).copied().collect();
-    let is_nominal = |id: TypeId| matches!(plan[id].form, Form::Declared | Form::Newtype);
-    let own_node = |id: TypeId| plan[id].node.filter(|node| plan.by_node.get(node) == Some(&id));
-    let rules = named.iter().flat_map(|&id| own_node(id).map_or(&plan[id].rules, |node| &graph[node].rules));
-    let uses: HashMap<NodeId, usize> = graph.count_uses(rules.copied().collect::<HashSet<_>>().into_iter(), |node| {
-        plan.by_node.get(&node).is_some_and(|&id| is_nominal(id) && own_node(id) == Some(node))
+/// The one subschema that `id` is the type of.
+fn node_of(plan: &Plan, id: TypeId) -> Option<NodeId> {
+    plan[id].node.filter(|node| plan.by_node.get(node) == Some(&id))
+}
+
+/// The struct or enum of just this subschema.
+fn nominal_type(plan: &Plan, node: NodeId) -> Option<TypeId> {
+    let id = *plan.by_node.get(&node)?;
+    (matches!(plan[id].form, Form::Declared | Form::Newtype) && plan[id].node == Some(node)).then_some(id)
+}
+
+/// One level of a schema, less the differences of spelling that change nothing.
+fn normal_form(schema: Value) -> Value {
+    let Value::Object(mut schema) = schema else { return schema };
+    schema.retain(|keyword, value| match keyword.as_str() {
+        "minLength" | "minItems" | "minProperties" => *value != 0,
+        "uniqueItems" | "deprecated" => *value != false,
+        "required" | "properties" | "patternProperties" => *value != json!([]) && *value != json!({}),
+        "format" => FORMATS.iter().any(|format| *value == format.name),
+        _ => true,
     });
-
-    let mut taken: HashSet<String> = named.iter().map(|&id| schema_key(plan, id)).collect();
-    let mut shared: IndexMap<NodeId, String> = IndexMap::new();
-    let mut write = |subject: Result<TypeId, NodeId>, shared: &mut IndexMap<NodeId, String>| {
-        let reference = &mut |node: NodeId| {
-            let has_parts = graph[node].rules.iter().any(|&rule| !graph[rule].subschemas().is_empty());
-            let key = match plan.by_node.get(&node).filter(|&&id| own_node(id) == Some(node)) {
-                Some(&id) if is_nominal(id) => schema_key(plan, id),
-                _ if has_parts && (graph[node].is_definition || uses.get(&node).is_some_and(|&uses| uses > 1)) => {
-                    let name = || {
-                        words::type_name(
-                            graph[node]
-                                .origin
-                                .as_ref()
-                                .and_then(|origin| origin.pointer.rsplit('/').next())
-                                .unwrap_or("part"),
-                        )
-                    };
-                    shared.entry(node).or_insert_with(|| words::claim(&mut taken, [name()], "")).clone()
-                }
-                _ => return None,
-            };
-            Some(json!({ REFERENCE: key }))
-        };
-        let mut writer = Writer { graph, reference };
-        let schema: Value = match subject.map(|id| (id, own_node(id))) {
-            Ok((_, Some(node))) | Err(node) => writer.node(node),
-            Ok((id, None)) => writer.rules(&plan[id].rules),
-        };
-        schema.to_string()
-    };
-
-    let mut schemas = Schemas::default();
-    for id in named {
-        if is_nominal(id) {
-            schemas.types.push((schema_key(plan, id), write(Ok(id), &mut shared)));
-        } else if !plan[id].checks.is_empty() {
-            schemas.parts.push((schema_key(plan, id), write(Ok(id), &mut shared)));
-        }
+    if let Some(constant) = (!schema.contains_key("enum")).then(|| schema.shift_remove("const")).flatten() {
+        schema.insert("enum".to_owned(), json!([constant]));
     }
-    let mut done = 0;
-    while let Some((&node, key)) = shared.get_index(done) {
-        schemas.parts.push((key.clone(), write(Err(node), &mut shared)));
-        done += 1;
+    match schema.get_mut("type") {
+        Some(Value::Array(names)) => names.sort_by_key(Value::to_string),
+        Some(name) => *name = json!([name.take()]),
+        None => {}
     }
-    schemas
+    match schema.get("allOf").and_then(Value::as_array).map(Vec::as_slice) {
+        Some([only]) if schema.len() == 1 => only.clone(),
+        _ if schema.is_empty() => true.into(),
+        _ => schema.into(),
+    }
 }

@@ -35,7 +35,7 @@ impl<'a> Spelling<'a> {
         Stored { id, ty: self.expansion(id), contains: self.inside(id), boxed: false }
     }
 
-    fn is_nominal(self, id: TypeId) -> bool {
+    pub(super) fn is_nominal(self, id: TypeId) -> bool {
         matches!(self.plan[id].form, Form::Declared | Form::Newtype)
     }
 
@@ -52,7 +52,11 @@ impl<'a> Spelling<'a> {
     fn reference(self, id: TypeId) -> Reference {
         let file = self.plan[id].file;
         let module = self.plan.modules.iter().find(|module| file != self.file && module.file == file);
-        Reference { id, module: module.map(|module| module.name.clone()), name: self.plan[id].name.clone() }
+        Reference {
+            id,
+            module: module.map(|module| module_alias(&module.name).unwrap_or_else(|| module.name.clone())),
+            name: self.plan[id].name.clone(),
+        }
     }
 
     pub(super) fn map_of(self, value: TypeId) -> Type {
@@ -103,6 +107,11 @@ impl<'a> Spelling<'a> {
         };
         if has_checks { runtime("Checked", [(unchecked, false), marker]) } else { unchecked }
     }
+}
+
+/// What other modules call the module `name`, if they use that name themselves. No module's name ends in `_`.
+pub(super) fn module_alias(name: &str) -> Option<String> {
+    ["v2", "tables"].contains(&name).then(|| format!("{name}_"))
 }
 
 fn text(min: usize, max: usize, format: Option<&Format>, marker: Argument) -> Type {

@@ -206,7 +206,7 @@ pub(crate) enum Payload {
 }
 
 /// Variants are given by index.
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub(crate) enum Dispatch {
     Only(usize),
     /// By the value of one member.

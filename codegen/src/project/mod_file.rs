@@ -51,7 +51,13 @@ fn module_tree(project: &Project, entries: &[&Entry], depth: usize) -> String {
             None => (format!("/// The types of `{}`.\n", first.name()), format!("include!({:?});", first.file())),
         };
         let gate = gate(first).filter(|_| is_gated_here).map(|gate| gate + "\n").unwrap_or_default();
-        text += &format!("\n{docs}{gate}{}", crate::print::block(&format!("pub mod {name}"), body.trim_start()));
+        text += &format!("\n{docs}{gate}{}", block(&format!("pub mod {name}"), body.trim_start()));
     }
     text
+}
+
+/// `head`, then `body` indented in braces.
+fn block(head: &str, body: &str) -> String {
+    let lines = body.lines().map(|line| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") });
+    format!("{head} {{\n{}}}\n", lines.collect::<String>())
 }

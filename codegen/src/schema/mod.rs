@@ -14,8 +14,8 @@ use std::ops::Index;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-pub(crate) use exactify_runtime::__private::generator::{ByValue, Num, equal};
-pub(crate) use exactify_runtime::__private::v1::Kinds;
+pub(crate) use exactify_runtime::__private::generator::{ByValue, Kinds, Num, equal};
+
 use serde_json::Value;
 
 use self::faults::Fault;

@@ -149,7 +149,7 @@ fn add_builder(public: &mut Public, name: &str, mut setters: Setters) {
 fn add_payload(cx: &Context<'_>, variant: &mut Member, payload: &Payload) {
     match payload {
         Payload::Constant(value) => variant.meaning = Some(Meaning::Value(Json(value.clone()))),
-        Payload::Other(_) => {}
+        Payload::Other => {}
         Payload::Value { value, has_from, takes_plain, .. } => {
             variant.conveniences.extend(has_from.then_some(Convenience::From));
             variant.conveniences.extend(takes_plain.then_some(Convenience::PlainValue));
