@@ -11,7 +11,7 @@ use typify::{TypeDetails, TypeSpace};
 use super::definition::{member_key, object, reference, type_key};
 use super::failed;
 use crate::error::Problem;
-use crate::lower::{File, Item, Member};
+use crate::lower::{File, Item, Member, groups};
 use crate::plan::TypeId;
 
 pub(super) fn box_recursion(file: &mut File) -> Result<(), Problem> {
@@ -19,7 +19,7 @@ pub(super) fn box_recursion(file: &mut File) -> Result<(), Problem> {
     let contained = |id| items[&id].members().iter().filter_map(|member| member.stored?.contains).collect();
     // For each type on a cycle, the members that are on it too.
     let mut recursive: indexmap::IndexMap<String, (TypeId, Vec<Member<'_>>)> = indexmap::IndexMap::new();
-    for group in super::groups::groups(file.items().map(|item| item.id), &contained) {
+    for group in groups(file.items().map(|item| item.id), &contained) {
         for &id in &group {
             let mut members = items[&id].members();
             members.retain(|member| contains(member).is_some_and(|inner| group.binary_search(&inner).is_ok()));

@@ -3,14 +3,13 @@
 mod boxes;
 mod definition;
 mod finish;
-mod groups;
 
 use std::collections::HashMap;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::error::Problem;
-use crate::lower::{File, Item, Kind};
+use crate::lower::{File, Item, Kind, box_large};
 use crate::plan::TypeId;
 
 /// typify is given this many types at a time. Its output for one takes some 50 kB, until it has been read.
@@ -22,6 +21,7 @@ pub(crate) type Declarations = HashMap<TypeId, syn::Item>;
 /// `file` with the boxes that its types need.
 pub(crate) fn with_boxes(mut file: File) -> Result<File, Problem> {
     boxes::box_recursion(&mut file)?;
+    box_large(&mut file);
     Ok(file)
 }
 

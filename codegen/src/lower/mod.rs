@@ -5,10 +5,12 @@ mod constraint;
 mod context;
 mod docs;
 mod enums;
+mod groups;
 mod model;
 mod prose;
 mod record;
 mod schemas;
+mod sizes;
 mod spelling;
 mod traits;
 mod ty;
@@ -17,8 +19,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use self::check::Checks;
 use self::context::Context;
+pub(crate) use self::groups::groups;
 pub(crate) use self::model::*;
 use self::schemas::Entries;
+pub(crate) use self::sizes::box_large;
 pub(crate) use self::spelling::Spelling;
 use self::traits::Traits;
 pub(crate) use self::ty::Type;
@@ -64,6 +68,7 @@ fn module(
             derives: if ty.form == Form::Alias { Vec::new() } else { cx.traits.derives(cx.plan, id) },
             user_derives: ty.derives.clone(),
             user_attributes: ty.attributes.clone(),
+            is_recursive: cx.traits.is_recursive(id),
             non_exhaustive: config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),
             kind,
         }
@@ -107,7 +112,7 @@ fn kind(cx: Context<'_>, checks: &mut Checks<'_>, entries: &mut Entries<'_>, id:
         Shape::Cases(shape) => Kind::Cases(enums::cases(cx, shape)),
         Shape::Union(shape) => Kind::Union(enums::union(cx, id, shape)),
         _ if ty.form == Form::Newtype => Kind::Newtype(Newtype {
-            inner: cx.spelling.wrapped(id),
+            inner: cx.spelling.wrapped(id, cx.spelling.expansion(id)),
             constraint: constraint::constraint(cx, checks, entries, id),
             // The compiler would follow a recursive type's conversions without end.
             takes_plain: cx.traits.is_finite(id),

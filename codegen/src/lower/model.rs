@@ -62,6 +62,8 @@ pub(crate) struct Item {
     pub user_derives: Vec<String>,
     pub user_attributes: Vec<String>,
     pub non_exhaustive: bool,
+    /// Whether a value of it can hold another, however far down.
+    pub is_recursive: bool,
     pub kind: Kind,
 }
 
@@ -87,6 +89,8 @@ pub(crate) struct Stored {
     pub ty: Type,
     /// The struct or enum that it contains with no pointer between, which is what can make a type infinite.
     pub contains: Option<TypeId>,
+    /// At most how many bytes it takes besides that, in an `Option` or not.
+    pub size: usize,
     pub boxed: bool,
 }
 

@@ -12,6 +12,9 @@ pub(crate) struct Spelling<'a> {
     file: FileId,
 }
 
+/// The size of a `Value` with serde_json's `preserve_order`.
+pub(super) const VALUE_SIZE: usize = 72;
+
 /// A generic argument, and whether it is its parameter's default.
 type Argument = (Type, bool);
 
@@ -26,27 +29,27 @@ impl<'a> Spelling<'a> {
 
     /// `id` as a field or a variant holds it.
     pub(super) fn stored(self, id: TypeId) -> Stored {
-        let contains = if self.is_nominal(id) { Some(id) } else { self.inside(id) };
-        Stored { id, ty: self.of(id), contains, boxed: false }
+        match self.is_nominal(id) {
+            true => Stored { id, ty: self.of(id), contains: Some(id), size: 0, boxed: false },
+            false => self.wrapped(id, self.of(id)),
+        }
     }
 
-    /// What the newtype `id` wraps.
-    pub(super) fn wrapped(self, id: TypeId) -> Stored {
-        Stored { id, ty: self.expansion(id), contains: self.inside(id), boxed: false }
+    /// What the shape of `id` wraps, written as `ty`.
+    pub(super) fn wrapped(self, id: TypeId, ty: Type) -> Stored {
+        let mut stored = Stored { id, ty, contains: None, size: 0, boxed: false };
+        let mut next = Some(id);
+        while let Some(current) = next {
+            let (size, inner) = in_place(&self.plan[current].shape);
+            stored.size += size;
+            stored.contains = inner.filter(|&inner| self.is_nominal(inner));
+            next = inner.filter(|_| stored.contains.is_none());
+        }
+        stored
     }
 
     pub(super) fn is_nominal(self, id: TypeId) -> bool {
         matches!(self.plan[id].form, Form::Declared | Form::Newtype)
-    }
-
-    /// The struct or enum that the shape of `id` wraps with no pointer between.
-    fn inside(self, id: TypeId) -> Option<TypeId> {
-        let wrapped = |id: &TypeId| match &self.plan[*id].shape {
-            &Shape::Nullable(inner) | &Shape::Refined(inner) => Some(inner),
-            Shape::Custom { parameters, .. } => parameters.first().copied(),
-            _ => None,
-        };
-        std::iter::successors(wrapped(&id), wrapped).find(|&inner| self.is_nominal(inner))
     }
 
     fn reference(self, id: TypeId) -> Reference {
@@ -106,6 +109,21 @@ impl<'a> Spelling<'a> {
             }
         };
         if has_checks { runtime("Checked", [(unchecked, false), marker]) } else { unchecked }
+    }
+}
+
+/// At most how many bytes the shape takes in an `Option`, and the type that it holds in place besides.
+fn in_place(shape: &Shape) -> (usize, Option<TypeId>) {
+    match shape {
+        &Shape::Nullable(inner) | &Shape::Refined(inner) => (0, Some(inner)),
+        // The size of the user's type is not known.
+        Shape::Custom { parameters, .. } => (VALUE_SIZE, parameters.first().copied()),
+        Shape::Any => (VALUE_SIZE, None),
+        Shape::Never | Shape::Null | Shape::Bool => (1, None),
+        Shape::Integer { min: Some(0..), .. } | Shape::Number { .. } => (16, None),
+        Shape::Text { .. } | Shape::List { .. } => (24, None),
+        Shape::Integer { .. } | Shape::Map(_) => (32, None),
+        Shape::Enum(_) | Shape::Struct(_) | Shape::Tuple(_) | Shape::Cases(_) | Shape::Union(_) => (0, None),
     }
 }
 

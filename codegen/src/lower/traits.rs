@@ -1,5 +1,6 @@
 //! Which standard traits each type can have, and other facts that depend on all of a type's parts.
 
+use super::groups::groups;
 use crate::plan::{Content, Payload, Plan, Shape, TypeId};
 
 /// Each fact is indexed by [`TypeId`].
@@ -8,6 +9,7 @@ pub(super) struct Traits {
     finite: Vec<bool>,
     unordered: Vec<bool>,
     custom: Vec<bool>,
+    recursive: Vec<bool>,
 }
 
 impl Traits {
@@ -27,7 +29,14 @@ impl Traits {
             Shape::Tuple(tuple) => tuple.rest.is_some(),
             _ => holds_json(shape),
         };
+        let mut recursive = vec![false; plan.types.len()];
+        for group in groups(plan.ids(), &|id| plan[id].shape.parts()) {
+            for &id in &group {
+                recursive[id.0] = group.len() > 1 || users[id.0].contains(&id);
+            }
+        }
         Self {
+            recursive,
             copy: throughout(plan, &users, |shape| Some(false).filter(|_| owns_memory(shape))),
             finite: throughout(plan, &users, |shape| shape.is_declared().then_some(true)),
             unordered: anywhere(plan, &users, holds_json),
@@ -59,6 +68,10 @@ impl Traits {
     /// Whether the type reaches a struct, an enum or a leaf by every path, without containing itself first.
     pub fn is_finite(&self, id: TypeId) -> bool {
         self.finite[id.0]
+    }
+
+    pub fn is_recursive(&self, id: TypeId) -> bool {
+        self.recursive[id.0]
     }
 
     pub fn holds_custom(&self, id: TypeId) -> bool {

@@ -14,7 +14,7 @@ struct Search<'a> {
 }
 
 /// The strongly connected components of `types`, each in the order of the plan. A type on no cycle is alone in one.
-pub(super) fn groups(
+pub(crate) fn groups(
     types: impl Iterator<Item = TypeId>,
     contains: &dyn Fn(TypeId) -> Vec<TypeId>,
 ) -> Vec<Vec<TypeId>> {
