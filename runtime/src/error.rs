@@ -66,7 +66,7 @@ rules! {
     DuplicateKey = "duplicateKey",
     /// The number is not finite, or is an integer that cannot be held exactly.
     NumberRange = "numberRange",
-    /// The document is nested deeper than [`MAX_DEPTH`](crate::MAX_DEPTH).
+    /// The document is nested deeper than [`MAX_DEPTH`](crate::MAX_DEPTH), or than the stack has room for.
     Depth = "depth",
     /// A value sits in a field other than the one it would be read into.
     Misplaced = "misplaced",

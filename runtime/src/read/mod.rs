@@ -5,6 +5,7 @@
 pub(crate) mod cases;
 pub(crate) mod enums;
 pub(crate) mod map_builder;
+mod stack;
 pub(crate) mod stream;
 pub(crate) mod tree;
 pub(crate) mod trial;

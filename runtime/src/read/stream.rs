@@ -6,11 +6,12 @@ use std::fmt;
 
 use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::stack::{Budget, expect_room_at};
 use super::tree::Tree;
 use super::{Exact, Input, Items, Members, Reader};
 use crate::error::{Error, Rule};
+use crate::locate;
 use crate::num::{ARBITRARY_PRECISION, Num};
-use crate::{MAX_DEPTH, locate};
 
 /// With `arbitrary_precision` a number reaches a visitor as a map with this key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
@@ -33,7 +34,7 @@ pub fn deserialize<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Resu
 }
 
 fn drive<'de, D: Deserializer<'de>>(deserializer: D, reader: &mut dyn Reader) -> Result<(), D::Error> {
-    let mut level = Level::at(0);
+    let (mut level, _budget) = (Level::at(0), Budget::start());
     Seed { reader, level: &mut level }.deserialize(deserializer).map_err(|cause| match level.ours {
         // `serde_json` reads its line and column back from the end of the message.
         Some(ours) if ours.rule() != Rule::Syntax && !ours.pointer().is_empty() => {
@@ -59,7 +60,7 @@ fn parse(json: &[u8], reader: &mut dyn Reader) -> Result<(), Error> {
         locate::syntax_error(&cause, json, "").at_position(locate::line_and_column(json, error.valid_up_to()))
     })?;
     let mut deserializer = serde_json::Deserializer::from_str(text);
-    let mut level = Level::at(0);
+    let (mut level, _budget) = (Level::at(0), Budget::start());
     let result = Seed { reader, level: &mut level }.deserialize(&mut deserializer);
     result.and_then(|()| deserializer.end()).map_err(|cause| match level.ours {
         Some(ours) if ours.rule() != Rule::Syntax => locate::in_text(ours, json),
@@ -177,9 +178,7 @@ impl<'de> Visitor<'de> for &mut Seed<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<(), A::Error> {
-        if self.level.depth >= MAX_DEPTH {
-            return Err(self.fail(Error::too_deep(), None));
-        }
+        expect_room_at(self.level.depth).map_err(|error| self.fail(error, None))?;
         let mut items = StreamItems { access, level: Level::at(self.level.depth + 1), index: Some(0), cause: None };
         self.reader.accept(Input::Array(&mut items)).map_err(|error| self.fail(error, items.cause))
     }
@@ -197,9 +196,7 @@ impl<'de> Visitor<'de> for &mut Seed<'_> {
                 first => ahead = Some(first.map(drop)),
             }
         }
-        if self.level.depth >= MAX_DEPTH {
-            return Err(self.fail(Error::too_deep(), None));
-        }
+        expect_room_at(self.level.depth).map_err(|error| self.fail(error, None))?;
         let mut members = StreamMembers { access, level: Level::at(self.level.depth + 1), name, ahead, cause: None };
         match (self.reader.accept(Input::Object(&mut members)), members.cause) {
             // To its reader the object only seemed to end.

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use compact_str::CompactString;
 use serde_json::Value;
 
+use super::stack::{Budget, expect_room};
 use super::{Exact, Input, Items, Members, Reader};
 use crate::error::Error;
 use crate::num::Num;
@@ -31,8 +32,12 @@ impl Tree<'_> {
             Value::Bool(value) => reader(Input::Bool(*value)),
             Value::Number(number) => reader(Input::Number(Num::from_json(number)?)),
             Value::String(text) => reader(Input::Str(text)),
-            Value::Array(items) => reader(Input::Array(&mut TreeItems { tree: self, left: items.iter().enumerate() })),
+            Value::Array(items) => {
+                expect_room()?;
+                reader(Input::Array(&mut TreeItems { tree: self, left: items.iter().enumerate() }))
+            }
             Value::Object(members) => {
+                expect_room()?;
                 let current = ("", &Value::Null);
                 reader(Input::Object(&mut TreeMembers { tree: self, left: members.iter(), current }))
             }
@@ -47,6 +52,7 @@ pub(crate) fn give<T>(value: &Value, reader: impl FnOnce(Input<'_>) -> Result<T,
 
 /// Reads the JSON that `value` stands for as a `T`.
 pub(crate) fn convert<T: Exact>(value: &dyn Data) -> Result<T, Error> {
+    let _budget = Budget::start();
     give(&to_value(value, 0)?, T::read)
 }
 

@@ -169,6 +169,7 @@ fn search(
                 return Err(Error::about(value, Rule::OneOf, "matches more than one branch of oneOf"));
             }
             Ok(()) => found = Some(index),
+            Err(error) if error.rule() == Rule::Depth => return Err(error),
             // The branch matches and its type cannot hold the value, so no other may take it.
             Err(error) if exclusive && error.rule() == Rule::NumberRange => return Err(error),
             Err(error) if closest.as_ref().is_none_or(|best| progress(&error) > progress(best)) => {
