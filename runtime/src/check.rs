@@ -3,11 +3,12 @@
 use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::convert::identity;
 use std::fmt::Display;
 
 use crate::error::{Error, Rule, preview};
 use crate::format::Format;
-use crate::pattern::{Matcher, expect_match};
+use crate::pattern::{Matcher, expect_match, guarded};
 use crate::read::enums::not_among;
 use crate::read::trial;
 use crate::schemas::SchemaKey;
@@ -69,7 +70,7 @@ pub struct Instance<'a> {
 #[inline]
 pub fn check(value: &dyn Data, rules: Check) -> Result<(), Error> {
     let it = Instance { value, depth: 0, quiet: false, outcomes: &Outcomes::default() };
-    rules(it).map_err(|Fault(error)| error.unwrap_or_else(Error::too_deep))
+    guarded(|| rules(it).map_err(|Fault(error)| error.unwrap_or_else(Error::too_deep)), identity)
 }
 
 /// `dependentRequired` between two optional fields, each given by name and presence.

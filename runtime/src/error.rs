@@ -72,6 +72,8 @@ rules! {
     Misplaced = "misplaced",
     /// A type of the user's own refused the value.
     Custom = "custom",
+    /// Matching a pattern would take more backtracking than the limit allows.
+    PatternLimit = "patternLimit",
 }
 
 impl fmt::Display for Rule {

@@ -1,10 +1,12 @@
 //! Validating: one walk that checks each level before it goes down, and the checks that public fields need.
 
+use std::convert::identity;
+
 use serde_json::Value;
 
 use crate::error::{Error, Rule};
 use crate::overlap::Walk;
-use crate::pattern::Matcher;
+use crate::pattern::{Matcher, guarded};
 use crate::view::{Data, Kinds, View};
 use crate::{MAX_DEPTH, Map};
 
@@ -18,7 +20,7 @@ type Visit<'v> = dyn Fn(View<'_>) -> Result<(), Error> + 'v;
 /// Validates `value`, and shows each scalar in it to `visit`.
 pub(crate) fn walk(value: &dyn Data, visit: &Visit<'_>) -> Result<(), Error> {
     let _walk = Walk::start();
-    walk_at(value, 0, visit)
+    guarded(|| walk_at(value, 0, visit), identity)
 }
 
 fn walk_at(value: &dyn Data, depth: usize, visit: &Visit<'_>) -> Result<(), Error> {

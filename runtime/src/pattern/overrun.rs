@@ -63,7 +63,9 @@ pub fn guarded<T, E: Display>(run: impl FnOnce() -> Result<T, E>, convert: impl 
         (outcome, None) => outcome,
         // This one knows the place.
         (Err(error), Some(source)) if error.to_string().contains(&complaint(source)) => Err(error),
-        (_, Some(source)) => Err(convert(Error::new(RULE, format_args!("a string {}", complaint(source))))),
+        (_, Some(source)) => {
+            Err(convert(Error::new(Rule::PatternLimit, format_args!("a string {}", complaint(source)))))
+        }
     }
 }
 
@@ -72,12 +74,10 @@ pub fn guarded<T, E: Display>(run: impl FnOnce() -> Result<T, E>, convert: impl 
 pub(super) fn try_match(text: &str, matcher: impl FnOnce(&str) -> bool) -> Result<bool, Error> {
     let is_news = !cfg!(feature = "backtracking") || !matches!(STATE.get(), State::GaveUp(_));
     match watch(|| matcher(text)) {
-        (_, Some(source)) if is_news => Err(Error::about(&text, RULE, complaint(source))),
+        (_, Some(source)) if is_news => Err(Error::about(&text, Rule::PatternLimit, complaint(source))),
         (verdict, _) => Ok(verdict),
     }
 }
-
-const RULE: Rule = Rule::Pattern;
 
 #[cold]
 fn complaint(source: &str) -> String {

@@ -2,6 +2,7 @@
 //!
 //! Two errors travel up together: ours, which gathers the pointer, and the deserializer's, which it expects back.
 
+use std::convert::identity;
 use std::fmt;
 
 use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -12,6 +13,7 @@ use super::{Exact, Input, Items, Members, Reader};
 use crate::error::{Error, Rule};
 use crate::locate;
 use crate::num::{ARBITRARY_PRECISION, Num};
+use crate::pattern::guarded;
 
 /// With `arbitrary_precision` a number reaches a visitor as a map with this key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
@@ -29,7 +31,7 @@ fn is_toml<E>() -> bool {
 #[inline]
 pub fn deserialize<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let mut slot = None;
-    drive(deserializer, &mut slot)?;
+    guarded(|| drive(deserializer, &mut slot), de::Error::custom)?;
     slot.ok_or_else(|| de::Error::custom(unreadable()))
 }
 
@@ -48,7 +50,7 @@ fn drive<'de, D: Deserializer<'de>>(deserializer: D, reader: &mut dyn Reader) ->
 #[inline]
 pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
     let mut slot = None;
-    parse(json, &mut slot)?;
+    guarded(|| parse(json, &mut slot), identity)?;
     slot.ok_or_else(unreadable)
 }
 

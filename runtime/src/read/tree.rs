@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::convert::identity;
 
 use compact_str::CompactString;
 use serde_json::Value;
@@ -11,6 +12,7 @@ use super::stack::{Budget, expect_room};
 use super::{Exact, Input, Items, Members, Reader};
 use crate::error::Error;
 use crate::num::Num;
+use crate::pattern::guarded;
 use crate::view::{Data, Literal};
 use crate::write::to_value;
 
@@ -53,7 +55,7 @@ pub(crate) fn give<T>(value: &Value, reader: impl FnOnce(Input<'_>) -> Result<T,
 /// Reads the JSON that `value` stands for as a `T`.
 pub(crate) fn convert<T: Exact>(value: &dyn Data) -> Result<T, Error> {
     let _budget = Budget::start();
-    give(&to_value(value, 0)?, T::read)
+    guarded(|| give(&to_value(value, 0)?, T::read), identity)
 }
 
 /// The schema's `default` as a `T`.

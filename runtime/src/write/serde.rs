@@ -8,19 +8,19 @@ use crate::MAX_DEPTH;
 use crate::error::Error;
 use crate::num::Num;
 use crate::overlap::Walk;
+use crate::pattern::guarded;
 use crate::validate::validate;
 use crate::view::{Array, Data, Flow, Object, Sink, View};
 
 /// The body of every `Serialize` implementation.
 pub fn serialize<S: Serializer>(value: &dyn Data, serializer: S) -> Result<S::Ok, S::Error> {
     let (refused, _walk) = (Cell::new(false), Walk::start());
-    Writer { value, level: Level { depth: 0, refused: &refused } }.serialize(serializer).map_err(|error| match refused
-        .get()
-        .then(|| validate(value))
-    {
+    let locate = |error| match refused.get().then(|| validate(value)) {
         Some(Err(located)) => S::Error::custom(located),
         _ => error,
-    })
+    };
+    let writer = Writer { value, level: Level { depth: 0, refused: &refused } };
+    guarded(|| writer.serialize(serializer), S::Error::custom).map_err(locate)
 }
 
 struct Writer<'a> {

@@ -3,12 +3,15 @@
 //! serde_json spends half its time looking for escapes a byte at a time. Here a string with none is copied whole;
 //! it still writes the others, and the numbers.
 
+use std::convert::identity;
+
 use serde_core::Serialize;
 
 use crate::MAX_DEPTH;
 use crate::error::{Error, Rule};
 use crate::num::Num;
 use crate::overlap::Walk;
+use crate::pattern::guarded;
 use crate::validate::validate;
 use crate::view::{Data, Flow, Sink, View};
 
@@ -16,7 +19,8 @@ use crate::view::{Data, Flow, Sink, View};
 pub fn to_json(value: &dyn Data) -> Result<String, Error> {
     let _walk = Walk::start();
     let mut text = Text { bytes: Vec::with_capacity(512), depth: 0 };
-    let written = text.value(value).continue_value().and_then(|()| String::from_utf8(text.bytes).ok());
+    let flow = guarded(|| Ok(text.value(value)), identity).ok();
+    let written = flow.and_then(Flow::continue_value).and_then(|()| String::from_utf8(text.bytes).ok());
     written.ok_or_else(|| {
         validate(value).err().unwrap_or_else(|| Error::new(Rule::Custom, "the value changed while it was written"))
     })
