@@ -189,11 +189,7 @@ impl EvidenceError {
     /// The error in words. A position is left out where it would not be one in the caller's text.
     pub(crate) fn describe(&self, with_position: bool) -> String {
         let spell = |error: &Error| {
-            let text = error.to_string();
-            text.rsplit_once(" (line ")
-                .filter(|_| !with_position && error.line().is_some())
-                .map_or(&*text, |(text, _)| text)
-                .to_owned()
+            if with_position { error.to_string() } else { error.clone().without_position().to_string() }
         };
         match self {
             Self::NotJson(error) => spell(error),

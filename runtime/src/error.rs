@@ -141,6 +141,13 @@ impl Error {
         Self::new(Rule::Depth, format_args!("nested past the depth limit of {}", crate::MAX_DEPTH))
     }
 
+    /// The same error, for a text that is only a part of what the caller has.
+    #[doc(hidden)]
+    pub fn without_position(mut self) -> Self {
+        self.0.position = None;
+        self
+    }
+
     /// Moves the error one level down, as it passes up through the member `name`.
     #[cold]
     pub(crate) fn within(mut self, name: &str) -> Self {

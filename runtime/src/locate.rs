@@ -3,6 +3,7 @@
 use serde_core::de::{DeserializeOwned, IgnoredAny};
 
 use crate::error::{Error, Rule, escape_segment, preview};
+use crate::{Nullable, Value};
 
 /// The offset of the value at `pointer`: `Ok` if it exists, else `Err` with that of its nearest ancestor.
 ///
@@ -69,10 +70,10 @@ pub fn line_and_column(text: &[u8], offset: usize) -> (usize, usize) {
 pub(crate) fn in_text(mut error: Error, json: &[u8]) -> Error {
     let found = find(json, error.pointer(), usize::from(error.rule() == Rule::DuplicateKey));
     if let (Ok(at), None) = (found, error.value()) {
-        error = match parse::<serde_json::Value>(json, at) {
-            Some((value, _)) => error.showing(preview(&value)),
-            None => error,
-        };
+        // `Value`'s own `Deserialize` misreads the keys that some of serde_json's features reserve.
+        if let Some((value, _)) = parse::<Nullable<Value>>(json, at) {
+            error = error.showing(preview(&value));
+        }
     }
     let (Ok(at) | Err(at)) = found;
     error.at_position(line_and_column(json, at))
