@@ -47,6 +47,14 @@ impl Outside {
         Self::new(name, "exactify-runtime", &checkout().join("runtime"))
     }
 
+    /// A crate that depends on the runtime with one `feature`, and on the `others` that these lines name.
+    pub fn on_runtime_with(name: &str, feature: &str, others: &str) -> Self {
+        let outside = Self::on_runtime(name);
+        let manifest = fs::read_to_string(outside.folder.join("Cargo.toml")).unwrap();
+        outside.file("Cargo.toml", manifest.replace(" }\n", &format!(", features = [{feature:?}] }}\n{others}")));
+        outside
+    }
+
     pub fn file(&self, path: &str, text: impl AsRef<[u8]>) -> &Self {
         write(&self.folder.join(path), text);
         self

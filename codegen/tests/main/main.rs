@@ -6,6 +6,8 @@ mod command;
 mod docs;
 mod drift;
 mod drift_baselines;
+mod extremes;
+mod json_schema;
 mod limits;
 mod mapping;
 #[path = "../../../tests/support/outside.rs"]
