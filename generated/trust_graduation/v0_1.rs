@@ -4,8 +4,9 @@
 #[allow(unused_imports)]
 pub use self::exactify_evidence_row::*;
 
+#[doc(hidden)]
 #[rustfmt::skip]
-#[allow(dead_code, missing_docs, unused_imports)]
+#[allow(dead_code, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]

@@ -268,7 +268,8 @@ fn only_a_member_that_closes_a_cycle_is_boxed() {
         .collect();
     definitions.extend((0..100).map(|index| (format!("e{index}"), object(json!({ "a": true })))));
     let generated = config(&json!({ "$defs": definitions })).derive("std::fmt::Debug").generate().unwrap();
-    assert_eq!(generated.code().matches("Option<Box<").count(), 1);
+    assert_eq!(generated.code().matches("pub next: Option<Box<").count(), 1);
+    assert!(!generated.code().contains("pub end: Option<Box<"));
     assert!(!generated.code().contains("std::fmt::Debug"));
 }
 

@@ -61,7 +61,7 @@ fn text_from_a_schema_stays_text() {
 
     let program = Outside::on_runtime("hostile");
     program
-        .file("src/lib.rs", "#![deny(warnings, missing_docs)]\n//! Docs.\ninclude!(\"types.rs\");")
+        .file("src/lib.rs", "#![deny(warnings)]\n#![forbid(missing_docs)]\n//! Docs.\ninclude!(\"types.rs\");")
         .file("src/types.rs", generated.code());
     for command in [&["clippy"][..], &["doc", "--no-deps"]] {
         assert_eq!(program.cargo(command), Ok(String::new()));

@@ -12,6 +12,7 @@ enum State {
     Unguarded,
     Guarded,
     /// With the source of the pattern.
+    #[cfg_attr(not(feature = "backtracking"), expect(dead_code, reason = "only backtracking gives up"))]
     GaveUp(&'static str),
 }
 
