@@ -35,7 +35,7 @@ fn attributes(item: &Item, declared: &[Attribute]) -> Vec<Attribute> {
     let lists = lists.flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated));
     let derived: Vec<Path> = lists.flatten().collect();
     let standard = item.derives.iter().filter_map(|name| derived.iter().find(|path| path.is_ident(name)));
-    let users = item.user_derives.iter().filter_map(|path| syn::parse_str(path).ok()).filter(|path| !is_standard(path));
+    let users = item.user_derives.iter().filter_map(|path| syn::parse_str::<Path>(path).ok());
 
     let mut attributes = docs(&item.docs);
     attributes.push(parse_quote!(#[derive(#(#standard),* #(, #users)*)]));
@@ -62,15 +62,4 @@ fn shorten(ty: &mut syn::Type) {
         shorten(inner);
     }
     *path = last.into();
-}
-
-/// Whether the derive is of a standard trait, which a type has already wherever it can.
-fn is_standard(derive: &Path) -> bool {
-    const STANDARD: [&str; 9] = ["Debug", "Clone", "Copy", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
-    let names: Vec<String> = derive.segments.iter().map(|segment| segment.ident.to_string()).collect();
-    match &names[..] {
-        [name] => STANDARD.contains(&&**name),
-        [library, .., name] => ["std", "core"].contains(&&**library) && STANDARD.contains(&&**name),
-        [] => false,
-    }
 }

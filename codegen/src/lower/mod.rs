@@ -66,7 +66,7 @@ fn module(
             name: ty.name.clone(),
             docs: docs::of_type(cx, id),
             derives: if ty.form == Form::Alias { Vec::new() } else { cx.traits.derives(cx.plan, id) },
-            user_derives: ty.derives.clone(),
+            user_derives: ty.derives.iter().filter(|path| !traits::is_standard(path)).cloned().collect(),
             user_attributes: ty.attributes.clone(),
             is_recursive: cx.traits.is_recursive(id),
             non_exhaustive: config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),

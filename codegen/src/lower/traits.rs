@@ -3,6 +3,8 @@
 use super::groups::groups;
 use crate::plan::{Content, Payload, Plan, Shape, TypeId};
 
+const STANDARD: [&str; 9] = ["Debug", "Clone", "Copy", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
+
 /// Each fact is indexed by [`TypeId`].
 pub(super) struct Traits {
     copy: Vec<bool>,
@@ -46,19 +48,13 @@ impl Traits {
 
     /// The standard traits that the type derives, in their conventional order.
     pub fn derives(&self, plan: &Plan, id: TypeId) -> Vec<&'static str> {
-        let is_ordered = !self.unordered[id.0];
-        let derives = [
-            ("Debug", true),
-            ("Clone", true),
-            ("Copy", self.copy[id.0]),
-            ("Default", has_default(plan, id)),
-            ("PartialEq", true),
-            ("Eq", true),
-            ("Hash", true),
-            ("PartialOrd", is_ordered),
-            ("Ord", is_ordered),
-        ];
-        derives.into_iter().filter(|&(_, can)| can).map(|(name, _)| name).collect()
+        let can_derive = |name: &&str| match *name {
+            "Copy" => self.copy[id.0],
+            "Default" => has_default(plan, id),
+            "PartialOrd" | "Ord" => !self.unordered[id.0],
+            _ => true,
+        };
+        STANDARD.into_iter().filter(can_derive).collect()
     }
 
     pub fn is_copy(&self, id: TypeId) -> bool {
@@ -77,6 +73,12 @@ impl Traits {
     pub fn holds_custom(&self, id: TypeId) -> bool {
         self.custom[id.0]
     }
+}
+
+/// Whether the derive at `path` is of a standard trait, which a type has already wherever it can.
+pub(super) fn is_standard(path: &str) -> bool {
+    let names: Vec<&str> = path.split("::").map(str::trim).filter(|name| !name.is_empty()).collect();
+    matches!(names[..], [name] | ["std" | "core", .., name] if STANDARD.contains(&name))
 }
 
 /// Whether the struct with nothing in it is valid.

@@ -93,18 +93,11 @@ fn declaration(cx: &Context<'_>, item: &Item) -> Public {
     let mut public = Public::new(if item.is_enum() { Kind::Enum } else { Kind::Struct }, members);
     public.derives = item.derives.iter().map(|&name| name.to_owned()).collect();
     public.non_exhaustive = item.non_exhaustive;
-    let derives = item.user_derives.iter().filter(|path| !is_standard(path)).map(|path| format!("#[derive({path})]"));
+    let derives = item.user_derives.iter().map(|path| format!("#[derive({path})]"));
     for text in derives.chain(item.user_attributes.iter().cloned()) {
         syntax::add_attributes(&mut public, &syn::Attribute::parse_outer.parse_str(&text).unwrap_or_default());
     }
     public
-}
-
-/// Whether the derive is of a standard trait. Asking for one has no effect.
-fn is_standard(path: &str) -> bool {
-    const STANDARD: [&str; 9] = ["Debug", "Clone", "Copy", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
-    let names: Vec<&str> = path.split("::").map(str::trim).filter(|name| !name.is_empty()).collect();
-    matches!(names[..], [name] | ["std" | "core", .., name] if STANDARD.contains(&name))
 }
 
 fn member<'p>(public: &'p mut Public, name: &str) -> &'p mut Member {
