@@ -29,12 +29,16 @@ const PATTERNS: [&str; 12] = [
     r"^(\w+\.)?\w{1,3}$",
 ];
 const FORMATS: [&str; 9] = ["date", "date-time", "time", "uuid", "ipv4", "duration", "json-pointer", "uri", "unknown"];
+/// The anchors of a resource: on the whole of it, and on a definition inside it.
+const ANCHORS: [&str; 2] = ["whole", "leaf"];
 const DEFINITIONS: usize = 3;
 
 struct Maker {
     rng: Rng,
     /// An index into [`DRAFTS`].
     draft: usize,
+    /// Whether each definition has an `$id` of its own, so that dynamic references have a scope to search.
+    is_dynamic: bool,
 }
 
 /// Where a subschema is.
@@ -43,16 +47,22 @@ struct Place {
     depth: usize,
     /// The first definition that it may refer to without making a loop on one value.
     first_definition: usize,
+    /// Whether it is for a member or an item, and so may refer to any schema that encloses it.
+    is_in_part: bool,
 }
 
 pub fn random_schema(seed: u64) -> Value {
     let mut rng = Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    let mut maker = Maker { draft: [0, 1, 2, 2, 3, 4, 4, 4][rng.usize(..8)], rng };
-    let definitions: Map<_, _> = (0..DEFINITIONS)
-        .map(|index| (format!("d{index}"), maker.keywords(Place { depth: 2, first_definition: index + 1 })))
-        .collect();
-    let mut root = maker.keywords(Place { depth: 0, first_definition: 0 });
-    root["$schema"] = DRAFTS[maker.draft].into();
+    let draft = [0, 1, 2, 2, 3, 4, 4, 4][rng.usize(..8)];
+    let mut maker = Maker { draft, is_dynamic: draft >= 3 && seed.is_multiple_of(3), rng };
+    let definitions = (0..DEFINITIONS).map(|index| {
+        let (name, place) = (format!("d{index}"), Place { depth: 2, first_definition: index + 1, is_in_part: false });
+        let definition = maker.resource(&name, place);
+        (name, definition)
+    });
+    let definitions: Map<_, _> = definitions.collect();
+    let mut root = maker.resource("root", Place { depth: 0, first_definition: 0, is_in_part: false });
+    root["$schema"] = DRAFTS[draft].into();
     root["definitions"] = definitions.into();
     root
 }
@@ -94,17 +104,42 @@ impl Maker {
     }
 
     fn part(&mut self, place: Place) -> Value {
-        self.schema(Place { depth: place.depth + 1, first_definition: 0 })
+        self.schema(Place { depth: place.depth + 1, first_definition: 0, is_in_part: true })
     }
 
     fn schema(&mut self, place: Place) -> Value {
         match self.rng.u8(..16) {
             0 if self.draft > 0 => self.rng.bool().into(),
             1..=3 if place.first_definition < DEFINITIONS => {
-                json!({ "$ref": format!("#/definitions/d{}", self.rng.usize(place.first_definition..DEFINITIONS)) })
+                let prefix = if self.is_dynamic { "" } else { "#/definitions/" };
+                json!({ "$ref": format!("{prefix}d{}", self.rng.usize(place.first_definition..DEFINITIONS)) })
             }
+            4..=7 if self.is_dynamic && place.is_in_part => match self.draft {
+                3 => json!({ "$recursiveRef": "#" }),
+                _ => json!({ "$dynamicRef": format!("{}#{}", self.pick(&["", "", "d0", "d2"]), self.pick(&ANCHORS)) }),
+            },
             _ => self.keywords(place),
         }
+    }
+
+    /// The root or a definition. Where references are dynamic, it has anchors that may override those of the others.
+    fn resource(&mut self, name: &str, place: Place) -> Value {
+        let mut schema = self.keywords(place);
+        if !self.is_dynamic {
+            return schema;
+        }
+        schema["$id"] = format!("https://example.com/{name}").into();
+        let is_overriding = |maker: &mut Self| maker.rng.u8(..4) > 0;
+        if self.draft == 3 {
+            schema["$recursiveAnchor"] = is_overriding(self).into();
+            return schema;
+        }
+        let [whole, leaf] = ANCHORS;
+        let keyword = |maker: &mut Self| if is_overriding(maker) { "$dynamicAnchor" } else { "$anchor" };
+        schema[keyword(self)] = whole.into();
+        schema["$defs"][leaf] = self.keywords(Place { depth: 3, ..place });
+        schema["$defs"][leaf][keyword(self)] = leaf.into();
+        schema
     }
 
     fn keywords(&mut self, place: Place) -> Value {
