@@ -16,7 +16,7 @@ pub fn fixture(name: &str) -> String {
     fs::read_to_string(root().join(format!("tests/fixtures/{name}.json"))).unwrap()
 }
 
-/// Parsed by the runtime, since `serde_json` takes one fixture's `$serde_json::private::Number` for its own.
+/// Parsed by the runtime, since `serde_json` would take one fixture's key `$serde_json::private::Number` for a number.
 pub fn value(text: &str) -> Value {
     agent_evidence::serde_json::to_value(
         agent_evidence::runtime::Custom::<serde::de::IgnoredAny>::from_json(text).unwrap(),

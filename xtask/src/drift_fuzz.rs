@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
 use crate::corpus;
-use crate::drift_cases::Comparison;
+use crate::drift_cases::{Comparison, Verdict};
 use crate::random_schema::random_schema;
 
 /// Edit schemas at random, and look for a sampled document that contradicts drift's verdict
@@ -24,7 +24,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { corpus, count, seed }: Arguments) -> crate::Outcome {
     let groups = corpus.map(|path| corpus::read(&path, None)).transpose()?.unwrap_or_default();
-    let mut verdicts = std::collections::BTreeMap::<String, u64>::new();
+    let mut verdicts = std::collections::BTreeMap::<Verdict, u64>::new();
     let (mut contradicted, mut tried) = (0, 0);
     for seed in seed..seed.saturating_add(count) {
         let mut rng = Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
@@ -60,12 +60,12 @@ pub fn run(Arguments { corpus, count, seed }: Arguments) -> crate::Outcome {
         if counterexample.is_some() || !comparison.witnesses_hold()? {
             contradicted += 1;
             println!("contradicted: seed {seed}, {place}, {name}\n  {counterexample:?}\n  {}", comparison.report);
-        } else if comparison.verdict() == "unknown" {
+        } else if comparison.verdict == Verdict::Unknown {
             println!("unknown: seed {seed}, {place}: {}", comparison.report["undecided"]);
         }
-        *verdicts.entry(comparison.verdict().to_owned()).or_default() += 1;
+        *verdicts.entry(comparison.verdict).or_default() += 1;
     }
-    let decided = count - verdicts.get("unknown").copied().unwrap_or(0);
+    let decided = count - verdicts.get(&Verdict::Unknown).copied().unwrap_or(0);
     println!(
         "decided {decided} of {count} edits {verdicts:?}; {contradicted} contradicted by {tried} sampled documents"
     );

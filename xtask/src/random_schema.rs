@@ -33,6 +33,7 @@ const FORMATS: [&str; 9] = ["date", "date-time", "time", "uuid", "ipv4", "durati
 const ANCHORS: [&str; 2] = ["whole", "leaf"];
 const DEFINITIONS: usize = 3;
 
+/// Makes the parts of one schema.
 struct Maker {
     rng: Rng,
     /// An index into [`DRAFTS`].
@@ -72,6 +73,7 @@ impl Maker {
         pool[self.rng.usize(..pool.len())].clone()
     }
 
+    /// From one to `most` different items of `pool`.
     fn some<T: Clone + PartialEq>(&mut self, pool: &[T], most: usize) -> Vec<T> {
         let mut picked = Vec::new();
         for _ in 0..self.rng.usize(1..=most) {
@@ -99,10 +101,12 @@ impl Maker {
         self.some(pool, most)
     }
 
+    /// A subschema for the same value as the schema at `place`, such as a branch.
     fn same_value(&mut self, place: Place) -> Value {
         self.schema(Place { depth: place.depth + 1, ..place })
     }
 
+    /// A subschema for a member or an item.
     fn part(&mut self, place: Place) -> Value {
         self.schema(Place { depth: place.depth + 1, first_definition: 0, is_in_part: true })
     }
@@ -198,6 +202,7 @@ impl Maker {
         }
     }
 
+    /// A subschema for the members or items that are left over.
     fn closing(&mut self, place: Place) -> Value {
         if self.rng.bool() { false.into() } else { self.part(place) }
     }

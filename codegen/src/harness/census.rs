@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::plan::{Content, Field, Plan, Shape};
 use crate::schema::{Graph, Keyword, Origin};
 
-/// How much of a schema is typed.
+/// How many of a schema's declared members became fields with a type.
 #[derive(Debug, Clone, Default)]
 pub struct Census {
     /// The entries of every `properties` keyword, those under `if` and `not` included.
@@ -16,8 +16,8 @@ pub struct Census {
 
 pub(super) fn take(graph: &Graph, plan: &Plan) -> Census {
     let mut typed: HashSet<&Origin> = HashSet::new();
-    for own in &plan.types {
-        let base = if let Shape::Refined(base) = own.shape { &plan[plan.underlying(base)] } else { own };
+    for ty in &plan.types {
+        let base = if let Shape::Refined(base) = ty.shape { &plan[plan.underlying(base)] } else { ty };
         let Shape::Struct(shape) = &base.shape else { continue };
         // Each name that has a field, and whether that is free-form.
         let mut fields: Vec<(&str, bool)> = Vec::new();
@@ -35,7 +35,7 @@ pub(super) fn take(graph: &Graph, plan: &Plan) -> Census {
                 );
             }
         }
-        for rule in graph.in_place_closure(&own.rules) {
+        for rule in graph.in_place_closure(&ty.rules) {
             let Keyword::Members(members) = &graph[rule] else { continue };
             let has_field = |(name, node): &(&String, &_)| {
                 fields.iter().any(|&(key, is_free)| key == *name && (!is_free || graph.is_anything(**node)))

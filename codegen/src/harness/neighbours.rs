@@ -11,9 +11,10 @@ use crate::solve::{Solver, Term};
 
 /// How many documents each rule is tried in.
 const VISITS: usize = 2;
-/// Limits above this are not walked up to.
+/// No string, array or object is made longer than this to reach a limit.
 const MAX_COUNT: usize = 2_000;
 
+/// Walks a valid document, and edits it wherever a rule applies.
 pub(crate) struct Walker<'a> {
     graph: &'a mut Graph,
     solver: &'a mut Solver,
@@ -32,13 +33,13 @@ impl<'a> Walker<'a> {
         self.solver.sample(self.graph, &[term], &mut self.rng)
     }
 
-    /// Each neighbour, after a few words on the edit.
+    /// The documents that are one edit from `document`, each with a few words on its edit.
     pub fn neighbours(&mut self, node: NodeId, document: &Value) -> Vec<(String, Value)> {
         let mut neighbours = Vec::new();
         let mut places = std::collections::VecDeque::from([(String::new(), document, vec![node])]);
         while let Some((pointer, value, nodes)) = places.pop_front() {
-            let own = self.graph.flatten(&nodes);
-            let all = self.graph.in_place_closure(&own);
+            let direct = self.graph.flatten(&nodes);
+            let all = self.graph.in_place_closure(&direct);
             for &rule in &all {
                 let visits = self.visits.entry(rule).or_insert(0);
                 if *visits >= VISITS || self.budget == 0 {
@@ -46,7 +47,7 @@ impl<'a> Walker<'a> {
                 }
                 *visits += 1;
                 let others: Vec<Term> =
-                    own.iter().filter(|&&other| other != rule).map(|&other| Term::Holds(other)).collect();
+                    direct.iter().filter(|&&other| other != rule).map(|&other| Term::Holds(other)).collect();
                 let name = self.graph.rules[rule.0].source.map_or("a rule", |(_, name)| name);
                 for replacement in self.around(rule, &others, value) {
                     let mut neighbour = document.clone();
@@ -88,6 +89,7 @@ impl<'a> Walker<'a> {
         neighbours
     }
 
+    /// A value that meets all of `others` and `more`.
     fn meeting(&mut self, others: &[Term], more: impl IntoIterator<Item = Term>) -> Option<Value> {
         self.solver.sample(self.graph, &others.iter().cloned().chain(more).collect::<Vec<_>>(), &mut self.rng)
     }
@@ -197,6 +199,7 @@ impl<'a> Walker<'a> {
         values
     }
 
+    /// Strings that are one small edit from `text`.
     fn misspellings(&mut self, text: &str) -> Vec<Value> {
         let chars: Vec<char> = text.chars().collect();
         let mut texts = vec![

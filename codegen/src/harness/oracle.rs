@@ -19,12 +19,14 @@ use crate::{Config, Draft, Formats};
 const ESCAPED_IN_FRAGMENT: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'~').remove(b'$').remove(b'-').remove(b'_').remove(b'.').remove(b':');
 
+/// Makes a validator for any subschema of the files that were loaded.
 pub(crate) struct Oracles {
     registry: Registry<'static>,
     addresses: HashMap<FileId, String>,
     formats: Formats,
 }
 
+/// The referenced files, by address.
 struct Known(HashMap<String, Value>);
 
 impl Retrieve for Known {
