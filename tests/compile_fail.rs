@@ -1,7 +1,7 @@
 //! What SAP's schema forbids cannot be written in Rust.
 
 #[path = "support/outside.rs"]
-mod outside;
+pub mod outside;
 
 use outside::{Outside, checkout};
 

@@ -1,6 +1,6 @@
 //! Building and editing values, and that no edit gets an invalid document written.
 
-mod support;
+pub mod support;
 
 use agent_evidence::govp::v0_1 as govp;
 use agent_evidence::haltere::v0_1 as haltere;

@@ -1,6 +1,6 @@
 //! The types against their schemas, with the `jsonschema` crate as the judge.
 
-mod support;
+pub mod support;
 
 use exactify::harness::{Case, Outcome, Verdict, round_trip};
 use serde_json::Value;

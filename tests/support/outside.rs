@@ -1,5 +1,6 @@
-//! A crate outside the workspace, for what only a compiler can show. The tests of several packages include this file.
-#![allow(dead_code)]
+//! A crate outside the workspace, for what only a compiler can show.
+//!
+//! The tests of several packages include this file, as a `pub mod` so that what one leaves unused is no dead code.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,4 @@
 //! A stand-in for a schema's publisher, on the loopback address.
-#![allow(dead_code)]
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;

@@ -1,9 +1,9 @@
 //! The upkeep of a checkout, on copies of this one: stale code, and new versions beside old ones.
 
 #[path = "../../tests/support/outside.rs"]
-mod outside;
+pub mod outside;
 #[path = "../../tests/support/server.rs"]
-mod server;
+pub mod server;
 
 use std::fs;
 use std::path::{Path, PathBuf};

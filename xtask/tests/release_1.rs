@@ -1,7 +1,7 @@
 //! What users of release 1 have written and stored keeps working. `tests/release-1/README.md` says what that is.
 
 #[path = "../../tests/support/outside.rs"]
-mod outside;
+pub mod outside;
 
 use std::collections::BTreeMap;
 use std::fs;

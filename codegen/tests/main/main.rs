@@ -11,10 +11,10 @@ mod json_schema;
 mod limits;
 mod mapping;
 #[path = "../../../tests/support/outside.rs"]
-mod outside;
+pub mod outside;
 mod programs;
 #[path = "../../../tests/support/server.rs"]
-mod server;
+pub mod server;
 
 use std::io::Write;
 use std::path::PathBuf;
