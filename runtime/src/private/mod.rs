@@ -16,11 +16,11 @@ pub mod generator {
     pub use crate::error::escape_segment;
     pub use crate::locate::{line_and_column, parts, start};
     pub use crate::num::Num;
+    #[cfg(feature = "backtracking")]
+    pub use crate::pattern::ecma;
     pub use crate::pattern::guarded;
     #[cfg(feature = "regex")]
     pub use crate::pattern::linear_regex;
-    #[cfg(feature = "backtracking")]
-    pub use crate::pattern::ecma;
     pub use crate::read::stream::from_json;
     pub use crate::schemas::{REFERENCE, subschema};
     pub use crate::view::{ByValue, Kinds, equal, first_repeat};

@@ -1,0 +1,33 @@
+//! The invariants of `docs/architecture.md` that can be read off the source.
+
+mod allows;
+mod impls;
+mod imports;
+mod source;
+
+use source::Source;
+
+#[track_caller]
+fn expect_none(faults: Vec<String>) {
+    assert!(faults.is_empty(), "\n{}\n", faults.join("\n"));
+}
+
+#[test]
+fn no_import_goes_against_the_pipeline() {
+    expect_none(imports::against_the_pipeline(&Source::under("codegen/src")));
+}
+
+#[test]
+fn no_two_modules_import_each_other() {
+    expect_none(imports::mutual(&Source::under("codegen/src")));
+}
+
+#[test]
+fn no_type_has_impls_in_more_than_two_files() {
+    expect_none(["codegen/src", "runtime/src"].map(|folder| impls::scattered(&Source::under(folder))).concat());
+}
+
+#[test]
+fn there_is_no_blanket_allow() {
+    expect_none(allows::blanket(&Source::under("")));
+}
