@@ -7,7 +7,7 @@ use crate::config::Config;
 use crate::declare::with_boxes;
 use crate::error::{Error, Problem};
 use crate::load::{Disk, Files, Loaded, load};
-use crate::lower::lower;
+use crate::lower::{File, lower};
 use crate::pattern::watched;
 use crate::plan::{Plan, plan, words};
 use crate::schema::Feature;
@@ -23,6 +23,7 @@ pub struct Generated {
     files: Vec<PathBuf>,
     pub(crate) stem: String,
     /// The path of the first schema's root type in the file.
+    #[cfg(feature = "cli")]
     pub(crate) root: String,
 }
 
@@ -57,7 +58,7 @@ pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> +
     })
 }
 
-/// The first two stages.
+/// Loads and plans.
 pub(crate) fn analyse(config: &Config, files: &dyn Files) -> Result<(Loaded, Plan), Error> {
     let loaded = load(config, files)?;
     crate::check_options::check(config)?;
@@ -65,16 +66,20 @@ pub(crate) fn analyse(config: &Config, files: &dyn Files) -> Result<(Loaded, Pla
     Ok((loaded, plan))
 }
 
-/// The others.
+/// The Rust items for a plan, with their boxes.
+pub(crate) fn items(config: &Config, plan: &Plan) -> Result<File, Problem> {
+    with_boxes(watched(|| lower(plan, config)).map_err(|overrun| plan.graph.overrun_problem(&overrun))?)
+}
+
+/// The stages after the plan.
 pub(crate) fn render(config: &Config, plan: &Plan) -> Result<Generated, Error> {
-    let graph = &plan.graph;
-    let file = watched(|| lower(graph, plan, config)).map_err(|overrun| graph.overrun_problem(&overrun))?;
-    let file = with_boxes(file)?;
+    let (graph, file) = (&plan.graph, items(config, plan)?);
     Ok(Generated {
         code: print::file(&file)?,
         features: file.features,
         warnings: plan.warnings.clone(),
         files: graph.files.iter().filter_map(|file| file.path.clone()).collect(),
+        #[cfg(feature = "cli")]
         root: plan.roots.first().map(|&root| plan.path_of(root)).unwrap_or_default(),
         stem: match &plan.modules[..plan.roots.len()] {
             [only] => words::file_stem(&graph[only.file].document.name).to_owned(),

@@ -13,9 +13,6 @@
 //! Then `include!(concat!(env!("OUT_DIR"), "/order.rs"));` in a module of the crate. [`Config`] has the options.
 
 #![warn(missing_docs)]
-#![allow(clippy::needless_doctest_main)]
-// The sampler and parts of the plan serve only the commands.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod check_options;
 #[cfg(feature = "cli")]

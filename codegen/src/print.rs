@@ -1,4 +1,4 @@
-//! Stage 6: the text of the file. The same input gives the same bytes on every machine.
+//! The last stage: the text of the file. The same input gives the same bytes on every machine.
 //!
 //! A module's Rust is printed in one pass of `prettyplease`, and its tables follow. The modules around them are not
 //! indented, so no text is gone over twice.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use exactify_runtime::__private::v1;
+use exactify_runtime::__private::generator::from_json;
 use exactify_runtime::Rule;
 use serde_json::Value;
 
@@ -130,7 +130,7 @@ fn collect(path: &Path, documents: &mut Vec<UserDocument>) -> Result<(), Problem
     let document = |label: String, text: &str| UserDocument {
         label,
         text: text.to_owned(),
-        value: v1::from_json(text.as_bytes()).ok(),
+        value: from_json(text.as_bytes()).ok(),
     };
     match &*extension(path) {
         "yaml" | "yml" => {

@@ -9,7 +9,6 @@ mod options;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::OptionId as Keyed;
 pub use self::choices::{Draft, Formats};
 use self::kind::method;
 #[cfg(feature = "cli")]

@@ -1,4 +1,4 @@
-//! Stage 4: typify declares the structs and enums, and boxes their recursion. No other module names typify.
+//! The fourth stage: typify declares the structs and enums, and boxes their recursion. No other module names typify.
 
 mod boxes;
 mod definition;
@@ -89,7 +89,7 @@ mod tests {
         let config = Config::new().schema_text("item.json", schema);
         let loaded = load(&config, &Disk).unwrap();
         let plan = crate::plan::plan(&loaded, &config).unwrap();
-        let file = crate::lower::lower(&plan.graph, &plan, &config);
+        let file = crate::lower::lower(&plan, &config);
         let items: Vec<&Item> = file.items().collect();
         let ours = |output: &str| {
             keep_declarations(output.parse().unwrap(), &items).unwrap()[&items[0].id].to_token_stream().to_string()

@@ -8,8 +8,8 @@ use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
-use exactify_runtime::__private::generator::{escape_segment, line_and_column};
-use exactify_runtime::__private::v1;
+use exactify_runtime::__private::generator::{escape_segment, from_json, line_and_column};
+
 use exactify_runtime::{MAX_DEPTH, Rule};
 use serde_json::Value;
 
@@ -126,7 +126,7 @@ pub(crate) fn segments(pointer: &str) -> impl Iterator<Item = String> {
 }
 
 fn parse_json(text: &str) -> Result<Value, Problem> {
-    v1::from_json(text.as_bytes()).map_err(|error| {
+    from_json(text.as_bytes()).map_err(|error| {
         let help = match error.rule() {
             Rule::DuplicateKey => "remove one of the two",
             Rule::Depth => "move inner schemas to `$defs`, and refer to them",

@@ -20,12 +20,12 @@ use self::documents::Direction;
 use self::report::id_of;
 pub(crate) use self::report::{Finding, Report, Verdict};
 use crate::config::{Config, SettingKey};
-use crate::declare::with_boxes;
+
 use crate::error::Error;
-use crate::generate::{analyse, render};
+use crate::generate::{analyse, items};
 use crate::load::Files;
-use crate::lower::lower;
 use crate::plan::TypeId;
+use crate::print;
 
 /// One side of a comparison.
 #[derive(Clone, Copy)]
@@ -103,10 +103,10 @@ fn compare_api(old: Version<'_>, new: Version<'_>, checked_in: Option<String>) -
 
 fn generate(config: &Config, files: &dyn Files) -> Result<Code, Error> {
     let (_, plan) = analyse(config, files)?;
-    let (graph, text) = (&plan.graph, render(config, &plan)?.code().to_owned());
+    let (graph, file) = (&plan.graph, items(config, &plan)?);
     let describe =
         |ty: TypeId| plan[ty].rules.iter().map(|&rule| graph.describe_rule(rule)).collect::<Vec<_>>().join(", ");
-    Ok(Code { text, surface: api::surface(&with_boxes(lower(graph, &plan, config))?, &describe) })
+    Ok(Code { text: print::file(&file)?, surface: api::surface(&file, &describe) })
 }
 
 /// Generated code, and what had to be ignored to get it.

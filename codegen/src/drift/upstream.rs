@@ -10,10 +10,10 @@ use serde_json::Value;
 use super::download::download;
 use crate::document::Document;
 use crate::error::{Error, Problem, clipped};
+use crate::load::is_structural;
 use crate::load::{Disk, Files, absolute, load};
 use crate::output::without_carriage_returns;
 use crate::project::Entry;
-use crate::schema::NOT_ANNOTATIONS;
 
 /// Some files replaced, and the rest as on disk.
 #[derive(Default)]
@@ -69,5 +69,6 @@ pub(crate) fn fetch(entry: &Entry, timeout: Duration) -> Result<Overlay, Error> 
 
 /// Whether `answer` is meant as a schema. Nearly any object is a valid one, even `{"message": "Not Found"}`.
 fn is_schema(answer: &Value) -> bool {
-    NOT_ANNOTATIONS.iter().chain(&["$schema", "$id", "format"]).any(|keyword| answer.get(keyword).is_some())
+    let mut keys = answer.as_object().into_iter().flat_map(|keywords| keywords.keys());
+    keys.any(|key| is_structural(key) || ["$schema", "$id", "format"].contains(&key.as_str()))
 }

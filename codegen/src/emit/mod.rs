@@ -1,4 +1,4 @@
-//! Stage 5: what makes the declared types exact, as free functions from one lowered item to its code.
+//! The fifth stage: what makes the declared types exact, as free functions from one lowered item to its code.
 //!
 //! Readers, writers and builders are a [`Table`] for one of the runtime's macros. The rest is plain Rust, as tokens.
 

@@ -28,6 +28,14 @@ enum Part {
     },
 }
 
+/// The format `regex`: whatever `pattern` takes, but for an escaped letter that means nothing.
+pub(super) fn is_pattern(text: &str) -> bool {
+    const MEANINGLESS: &str =
+        r"(?:^|[^\\])(?:\\\\)*\\(?![bBdDfnrsStvwW]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|c[a-zA-Z]|k<)[a-zA-Z]";
+    let has_meaningless_escape = || regress::Regex::new(MEANINGLESS).is_ok_and(|escape| escape.find(text).is_some());
+    regress::Regex::with_flags(text, "u").is_ok() || regress::Regex::new(text).is_ok() && !has_meaningless_escape()
+}
+
 impl EcmaPattern {
     /// Reads `source` with the `u` flag, or without it if only that parses.
     pub fn new(source: &str) -> Option<Self> {

@@ -89,6 +89,7 @@ impl Oracles {
                 .map_err(unusable)?;
             options = options.with_format(format.name, move |text: &str| latest.is_valid(&text.into()));
         }
+        options = options.with_format("regex", super::ecma::is_pattern);
         options
             .build(
                 &json!({ "$ref": format!("{address}#{}", utf8_percent_encode(&origin.pointer, ESCAPED_IN_FRAGMENT)) }),

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Write};
 
-use exactify_runtime::__private::v1::{self, serde};
+use exactify_runtime::__private::generator::{from_json, serde, to_json};
 use exactify_runtime::Exact;
 use exactify_runtime::serde_json::{self, Value, json};
 
@@ -30,18 +30,18 @@ pub enum Outcome {
 /// Reads `text` as a `T` by `from_json`, `from_str`, `from_reader` and `from_value`, which must agree, and writes it in
 /// two ways that must agree too.
 pub fn round_trip<T: Exact + PartialEq + serde::Serialize + serde::de::DeserializeOwned>(text: &str) -> Outcome {
-    let read = boxed(&|| v1::from_json::<T>(text.as_bytes()));
+    let read = boxed(&|| from_json::<T>(text.as_bytes()));
     let mut others = vec![
         ("from_str", boxed(&|| serde_json::from_str::<T>(text))),
         ("from_reader", boxed(&|| serde_json::from_reader(text.as_bytes()))),
     ];
-    if let Ok(value) = v1::from_json::<Value>(text.as_bytes()) {
+    if let Ok(value) = from_json::<Value>(text.as_bytes()) {
         others.push(("from_value", boxed(&|| serde_json::from_value(value.clone()))));
     }
     if let Some((way, _)) = others.iter().find(|(_, other)| other.as_ref().ok() != read.as_ref().ok()) {
         return Outcome::Broken(format!("{way} and from_json disagree"));
     }
-    match read.map(|value| (serde_json::to_string(&*value), v1::to_json(&*value))) {
+    match read.map(|value| (serde_json::to_string(&*value), to_json(&*value))) {
         Ok((Ok(by_serde), Ok(by_runtime))) if by_serde == by_runtime => Outcome::Written(by_serde),
         Ok((Ok(_), _)) => Outcome::Broken("to_string and to_json disagree".to_owned()),
         Ok((Err(error), _)) => Outcome::Broken(format!("it was read but cannot be written: {error}")),

@@ -108,6 +108,13 @@ pub(super) fn lookup(name: &str) -> Option<&'static Entry> {
     KEYWORDS.iter().find(|entry| entry.name == name)
 }
 
+/// Whether the keyword's effect shows as rules, or it only holds or names other subschemas.
+#[cfg(feature = "cli")]
+pub(crate) fn is_structural(name: &str) -> bool {
+    // No value is judged by `contentSchema`.
+    name != "contentSchema" && lookup(name).is_some()
+}
+
 /// The subschemas directly under `schema`, with their pointers from it and whether each is a definition.
 pub(crate) fn subschemas(schema: &Value, draft: Draft) -> Vec<(String, &Value, bool)> {
     let mut found = Vec::new();

@@ -24,6 +24,8 @@ use self::catalog::Catalog;
 #[cfg(feature = "harness")]
 pub(crate) use self::files::absolute;
 pub(crate) use self::files::{Disk, Files};
+#[cfg(feature = "cli")]
+pub(crate) use self::keywords::is_structural;
 #[cfg(feature = "harness")]
 pub(crate) use self::keywords::subschemas;
 use self::meta::MetaSchemas;

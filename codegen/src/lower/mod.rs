@@ -1,4 +1,4 @@
-//! Stage 3: from the plan's shapes to Rust items, as plain data. Every decision about Rust is made here.
+//! The third stage: from the plan's shapes to Rust items, as plain data. Every decision about Rust is made here.
 
 mod check;
 mod constraint;
@@ -28,9 +28,10 @@ use self::traits::Traits;
 pub(crate) use self::ty::Type;
 use crate::config::Config;
 use crate::plan::{self, Form, Plan, Shape, TypeId, words};
-use crate::schema::{Feature, Graph};
+use crate::schema::Feature;
 
-pub(crate) fn lower(graph: &Graph, plan: &Plan, config: &Config) -> File {
+pub(crate) fn lower(plan: &Plan, config: &Config) -> File {
+    let graph = &plan.graph;
     let (traits, presets) = (&Traits::new(plan), &constraint::presets(graph, plan));
     let (mut features, mut entries) = (BTreeSet::new(), Entries::new(graph, plan));
     let modules = plan.modules.iter().map(|planned| {

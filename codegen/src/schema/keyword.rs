@@ -8,18 +8,6 @@ use serde_json::Value;
 use super::{Format, Kinds, NodeId, Num};
 use crate::pattern::Pattern;
 
-/// Keywords whose effect shows as rules, or that only hold or name other subschemas.
-#[cfg(feature = "cli")]
-#[rustfmt::skip]
-pub(crate) const NOT_ANNOTATIONS: &[&str] = &[
-    "$ref", "$dynamicRef", "$recursiveRef", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$defs", "definitions",
-    "type", "enum", "const", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength",
-    "maxLength", "pattern", "items", "prefixItems", "additionalItems", "minItems", "maxItems", "uniqueItems",
-    "contains", "minContains", "maxContains", "unevaluatedItems", "properties", "patternProperties",
-    "additionalProperties", "required", "minProperties", "maxProperties", "propertyNames", "dependencies",
-    "dependentRequired", "dependentSchemas", "unevaluatedProperties", "allOf", "anyOf", "oneOf", "not", "if", "then", "else",
-];
-
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Keyword {
     Types(Kinds),

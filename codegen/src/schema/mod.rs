@@ -21,8 +21,7 @@ use serde_json::Value;
 use self::faults::Fault;
 pub(crate) use self::feature::Feature;
 pub(crate) use self::format::{FORMATS, Format, LEFT_OUT};
-#[cfg(feature = "cli")]
-pub(crate) use self::keyword::NOT_ANNOTATIONS;
+
 pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members};
 pub(crate) use self::spellings::{number_spellings, spellings};
 pub(crate) use self::write::Writer;

@@ -13,6 +13,8 @@ const fn expect_revision(needed: u32, present: u32) {
 
 /// Shared with the generator of the same version, so that both judge values alike.
 pub mod generator {
+    pub use serde_core as serde;
+
     pub use crate::error::escape_segment;
     pub use crate::locate::{line_and_column, parts, start};
     pub use crate::num::Num;
@@ -24,6 +26,7 @@ pub mod generator {
     pub use crate::read::stream::from_json;
     pub use crate::schemas::{REFERENCE, subschema};
     pub use crate::view::{ByValue, Kinds, equal, first_repeat};
+    pub use crate::write::text::to_json;
 
     /// Where this crate was built from, for the generator's build script.
     pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 
 use super::walk::{Pair, Walk};
 use super::{Class, quoted};
-use crate::schema::{Keyword, NOT_ANNOTATIONS, NodeId};
+use crate::load::is_structural;
+use crate::schema::{Keyword, NodeId};
 
 pub(super) fn compare(walk: &mut Walk<'_>, pair: &Pair) {
     let graph = walk.graph;
@@ -18,9 +19,7 @@ pub(super) fn compare(walk: &mut Walk<'_>, pair: &Pair) {
                 keyword == "format" && graph[node].rules.iter().any(|&rule| matches!(graph[rule], Keyword::Format(_)))
             };
             let keywords = graph.source(origin).as_object().into_iter().flatten();
-            for (keyword, value) in
-                keywords.filter(|(keyword, _)| !NOT_ANNOTATIONS.contains(&keyword.as_str()) && !is_rule(keyword))
-            {
+            for (keyword, value) in keywords.filter(|(keyword, _)| !is_structural(keyword) && !is_rule(keyword)) {
                 found.entry(keyword).or_insert_with(Vec::new).push((value, origin));
             }
             left.extend(

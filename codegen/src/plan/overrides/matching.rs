@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{Custom, Decoration, Overrides};
-use crate::config::{Config, Keyed};
+use crate::config::{Config, OptionId};
 use crate::document::{parent, segments};
 use crate::error::{Error, Problem};
 use crate::load::Loaded;
@@ -53,22 +53,22 @@ pub(super) fn match_all(loaded: &Loaded, config: &Config, nodes: &HashMap<Origin
     let mut found = Overrides { customs: rust_types(graph, config)?, ..Overrides::default() };
     add_names(&mut found, &pointers, config);
     found.derives =
-        decorations(&mut found, &pointers, ("derive", &config.derive), (Keyed::DeriveAt, &config.derive_at));
+        decorations(&mut found, &pointers, ("derive", &config.derive), (OptionId::DeriveAt, &config.derive_at));
     found.attributes = decorations(
         &mut found,
         &pointers,
         ("attribute", &config.attribute),
-        (Keyed::AttributeAt, &config.attribute_at),
+        (OptionId::AttributeAt, &config.attribute_at),
     );
 
     let custom = |path: &String, id| Custom { path: path.clone(), parameters: Vec::new(), setting: Some(id) };
     for (format, path) in &config.replace_format {
-        let id = found.add_keyed(Keyed::ReplaceFormat, format, path);
+        let id = found.add_keyed(OptionId::ReplaceFormat, format, path);
         let nodes = graph.node_ids().filter(|&node| graph[node].notes.format.as_ref() == Some(format));
         found.customs.extend(nodes.map(|node| (node, custom(path, id))));
     }
     for (pointer, path) in &config.replace {
-        let id = found.add_keyed(Keyed::Replace, pointer, path);
+        let id = found.add_keyed(OptionId::Replace, pointer, path);
         found.customs.extend(pointers.node(pointer).map(|node| (node, custom(path, id))));
     }
     Ok(found)
@@ -77,19 +77,19 @@ pub(super) fn match_all(loaded: &Loaded, config: &Config, nodes: &HashMap<Origin
 fn add_names(found: &mut Overrides, pointers: &Pointers<'_>, config: &Config) {
     let mut type_names: Vec<_> = config.root_type.iter().map(|name| ("", found.add_whole("root-type", name))).collect();
     for (pointer, name) in &config.rename_type {
-        type_names.push((pointer, found.add_keyed(Keyed::RenameType, pointer, name)));
+        type_names.push((pointer, found.add_keyed(OptionId::RenameType, pointer, name)));
     }
     for (pointer, id) in type_names {
         found.type_names.extend(pointers.node(pointer).map(|node| (node, id)));
         found.type_names_by_origin.extend(pointers.origin(pointer).map(|origin| (origin, id)));
     }
     for (pointer, name) in &config.rename_variant {
-        let id = found.add_keyed(Keyed::RenameVariant, pointer, name);
+        let id = found.add_keyed(OptionId::RenameVariant, pointer, name);
         found.branch_names.extend(pointers.node(pointer).map(|node| (node, id)));
         found.value_names.extend(pointers.listed_value(pointer).map(|(node, value)| (node, value, id)));
     }
     for (pointer, name) in &config.rename_field {
-        let id = found.add_keyed(Keyed::RenameField, pointer, name);
+        let id = found.add_keyed(OptionId::RenameField, pointer, name);
         found.field_names.extend(pointers.node(pointer).map(|node| (node, id)));
     }
 }
@@ -99,7 +99,7 @@ fn decorations(
     found: &mut Overrides,
     pointers: &Pointers<'_>,
     (option, for_all): (&'static str, &[String]),
-    (option_at, by_pointer): (Keyed, &BTreeMap<String, Vec<String>>),
+    (option_at, by_pointer): (OptionId, &BTreeMap<String, Vec<String>>),
 ) -> Vec<Decoration> {
     let mut decorations: Vec<_> = for_all.iter().map(|value| (None, found.add_whole(option, value))).collect();
     for (pointer, values) in by_pointer {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::logic::Logic;
 use super::model::{Form, Type};
-use crate::config::{Config, Keyed, SettingKey};
+use crate::config::{Config, OptionId, SettingKey};
 use crate::error::{Error, Problem};
 use crate::load::Loaded;
 use crate::schema::{Graph, NodeId, Origin, equal};
@@ -103,7 +103,7 @@ impl Overrides {
         self.add(option, None, value)
     }
 
-    fn add_keyed(&mut self, option: Keyed, key: &str, value: &str) -> SettingId {
+    fn add_keyed(&mut self, option: OptionId, key: &str, value: &str) -> SettingId {
         self.add(option.name(), Some(SettingKey { option, key: key.to_owned() }), value)
     }
 
