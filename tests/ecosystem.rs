@@ -1,7 +1,7 @@
 //! The `schemars`, `jiff`, `chrono` and `uuid` features.
 #![cfg(all(feature = "schemars", feature = "jiff", feature = "chrono", feature = "uuid"))]
 
-mod support;
+pub mod support;
 
 use agent_evidence::govp::v0_1 as govp;
 use agent_evidence::sap::v2026_10_21 as sap;

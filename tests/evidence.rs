@@ -1,6 +1,6 @@
 //! Recognizing documents, and reading logs of them.
 
-mod support;
+pub mod support;
 
 use std::io::{self, BufReader, Read};
 

@@ -1,6 +1,6 @@
 //! What reading keeps, and what its errors say.
 
-mod support;
+pub mod support;
 
 use agent_evidence::haltere::v0_1 as haltere;
 use agent_evidence::openreceipt::v1 as openreceipt;

@@ -1,7 +1,7 @@
 //! Canonical bytes and signatures, against RFC 8785's examples and receipts that another implementation signed.
 #![cfg(feature = "signing")]
 
-mod support;
+pub mod support;
 
 use agent_evidence::ed25519_dalek::{Signer, SigningKey};
 use agent_evidence::openreceipt::v1::Receipt;
