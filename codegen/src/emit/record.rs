@@ -38,7 +38,7 @@ pub(super) fn tuple(name: &str, Tuple { fields, rest, check, builder }: &Tuple) 
 
 fn member(Field { name, setter, content, .. }: &Field) -> String {
     let (kind, stored) = match content {
-        Content::Required { value, is_nullable: true, .. } if !value.boxed => ("nullable", value),
+        Content::Required { value, is_nullable: true, .. } => ("nullable", value),
         Content::Required { value, .. } => ("required", value),
         Content::Optional(value, _) => ("optional", value),
         Content::Cases(value, _) => ("cases", value),

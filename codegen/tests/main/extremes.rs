@@ -59,6 +59,7 @@ fn modules() -> Vec<(&'static str, String)> {
         ("levels", code(&levels(8, &string))),
         ("numbers", code(&numbers)),
         ("wide", code(&wide)),
+        ("chain", code(&requiring(json!({ "next": { "anyOf": [{ "$ref": "#" }, { "type": "null" }] } })))),
         (
             "overlapping",
             config(&overlapping).replace_format("counted", "crate::Counted").generate().unwrap().code().into(),

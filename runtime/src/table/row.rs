@@ -51,11 +51,11 @@ pub mod nullable {
     pub use super::required::{build, item, read, read_item, write};
     pub use crate::IntoOptionalField as Accepts;
 
-    use crate::Nullable;
     use crate::build::Field;
 
+    /// `T` is a `Nullable` or its box, whose default is null.
     #[inline]
-    pub fn set<T, M>(field: &mut Field<Nullable<T>>, value: impl Accepts<Nullable<T>, M>) {
+    pub fn set<T: Default, M>(field: &mut Field<T>, value: impl Accepts<T, M>) {
         field.set_result(value.into_optional_field().map(Option::unwrap_or_default));
     }
 }

@@ -43,6 +43,9 @@ fn huge_types() {
     let built = numbers::D0::builder().m1(numbers::D1::builder()).build().unwrap();
     assert_eq!(*built.m0_or_default(), numbers::D1::default());
 
+    let last = chain::Root::builder().next(None::<chain::Root>);
+    assert_eq!(chain::Root::builder().next(Some(last)).build().unwrap().to_json().unwrap(), nested("next", 2, "null"));
+
     assert!(wide::Root::from_json(nested("next", 20, "{}")).is_ok());
     assert_eq!(wide::Root::from_json(nested("next", 126, "{}")).unwrap_err().rule(), Rule::Depth);
 }
