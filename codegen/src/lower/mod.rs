@@ -38,9 +38,11 @@ pub(crate) fn lower(plan: &Plan, config: &Config) -> File {
         let cx = Context { graph, plan, traits, presets, spelling: Spelling::new(plan, planned.file) };
         module(cx, config, planned, &mut entries, &mut features)
     });
-    let root = plan.roots.first().map_or("", |&root| &plan[root].name);
+    let root = words::snake(plan.roots.first().map_or("", |&root| &plan[root].name));
+    // Under `include!`, a module called `exactify_runtime` would hide that crate.
+    let root = if root == "runtime" { "runtime_types" } else { root.trim_matches('_') };
     File {
-        wrapper: format!("exactify_{}", words::snake(root).trim_matches('_')),
+        wrapper: format!("exactify_{root}"),
         modules: modules.collect(),
         inputs: plan.roots.len(),
         schemas: entries.finish(),

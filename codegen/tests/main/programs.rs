@@ -39,6 +39,23 @@ fn each_of_the_five_compiles_with_the_runtime_alone_by_mod_and_by_include() {
 }
 
 #[test]
+fn no_name_of_a_file_or_a_root_hides_what_the_code_needs() {
+    let config =
+        ["runtime.json", "rustfmt.json", "tables.json"].into_iter().fold(exactify::Config::new(), |config, name| {
+            config.schema_text(
+                name,
+                json!({ "type": "object", "properties": { "a": { "type": "string", "pattern": "a" } } }).to_string(),
+            )
+        });
+    let main = "include!(\"types.rs\");\nuse exactify_runtime::Exact;\nfn read<T: Exact>(_: T) {}\n\
+fn main() { read(runtime::Runtime::default()); read(tables::Tables::builder().build().unwrap()); }";
+    Outside::on_runtime("names")
+        .file("src/types.rs", config.generate().unwrap().code())
+        .file("src/main.rs", main)
+        .run();
+}
+
+#[test]
 fn a_missing_feature_or_an_old_runtime_is_named() {
     let program = Outside::on_runtime("needs");
     let refusal = program.file("src/lib.rs", code(&json!({ "format": "uri" }))).cargo(&["check"]).unwrap_err();

@@ -12,7 +12,7 @@ use crate::schema::FileId;
 
 /// What a module has besides its types.
 const RESERVED_MODULES: &[&str] =
-    &["builder", "rule", "check", "pattern", "rt", "v1", "std", "core", "alloc", "exactify_runtime"];
+    &["builder", "rule", "check", "pattern", "rt", "v1", "std", "core", "alloc", "exactify_runtime", "rustfmt"];
 
 pub(super) fn name_types(plan: &mut Plan, places: &Places) -> Vec<Problem> {
     let order = reading_order(plan);
