@@ -82,9 +82,14 @@ impl<'a, 'o> CaseReader<'a, 'o> {
             replay = Replay::new(&self.buffered, self.map);
             &mut replay
         };
+        // Members mostly come in the schema's order, so each search starts where the last one ended.
+        let mut next = 0;
         while let Some(key) = map.key() {
-            match slots.iter_mut().find(|(name, _)| *name == key) {
-                Some((_, slot)) => map.value(*slot)?,
+            match (next..slots.len()).chain(0..next).find(|&index| slots[index].0 == key) {
+                Some(index) => {
+                    next = index + 1;
+                    map.value(slots[index].1)?;
+                }
                 None if key == self.tag.name => self.tag.read(map)?,
                 None => (self.others)(map)?,
             }
