@@ -1,16 +1,16 @@
 //! Values from a schema as Rust literals.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use serde_json::Value;
 
 use super::table::list;
 use crate::error::is_unprintable;
 use crate::schema::{Kinds, Num};
 
-/// The tokens of a literal or a type.
+/// The tokens of a literal or a type. Should they not lex, the generated code stops the build and says so.
 pub(super) fn tokens(source: impl ToString) -> TokenStream {
-    source.to_string().parse().unwrap_or_default()
+    source.to_string().parse().unwrap_or_else(|_| quote!(compile_error!("this is a bug in exactify")))
 }
 
 pub(super) fn count(count: usize) -> TokenStream {

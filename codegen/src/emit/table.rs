@@ -1,7 +1,7 @@
 //! A call of one of the runtime's macros. `prettyplease` would run its rows together, so they are text.
 
 pub(crate) struct Table {
-    /// The macro's name. Its definition in the runtime's `table/` folder shows the syntax of the rows.
+    /// The macro's name. Its definition in the runtime shows the syntax of the rows.
     pub name: &'static str,
     pub rows: Vec<String>,
 }

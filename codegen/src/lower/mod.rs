@@ -1,4 +1,4 @@
-//! The third stage: from the plan's shapes to Rust items, as plain data. Every decision about Rust is made here.
+//! The third stage: from the plan's shapes to Rust items, as plain data.
 
 mod check;
 mod constraint;

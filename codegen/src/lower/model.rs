@@ -1,4 +1,4 @@
-//! Rust items as plain data. Every name and type is settled, so the later stages only write them down.
+//! Rust items as plain data. Every name and type is settled, but for the boxes, which `declare::with_boxes` adds.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;

@@ -116,7 +116,7 @@ impl<'a> Spelling<'a> {
 fn in_place(shape: &Shape) -> (usize, Option<TypeId>) {
     match shape {
         &Shape::Nullable(inner) | &Shape::Refined(inner) => (0, Some(inner)),
-        // The size of the user's type is not known.
+        // Its JSON is kept beside it. The type itself is unknown, and is taken to hold its first parameter in place.
         Shape::Custom { parameters, .. } => (VALUE_SIZE, parameters.first().copied()),
         Shape::Any => (VALUE_SIZE, None),
         Shape::Never | Shape::Null | Shape::Bool => (1, None),
@@ -127,7 +127,8 @@ fn in_place(shape: &Shape) -> (usize, Option<TypeId>) {
     }
 }
 
-/// What other modules call the module `name`, if they use that name themselves. No module's name ends in `_`.
+/// What other modules call the module `name`, if they use that name themselves. Only a keyword gets a final `_`,
+/// so the alias is free.
 pub(super) fn module_alias(name: &str) -> Option<String> {
     ["v2", "tables"].contains(&name).then(|| format!("{name}_"))
 }

@@ -36,7 +36,7 @@ pub struct Dispatch {
 }
 
 impl Dispatch {
-    /// `tag` has one name or none.
+    /// `tag` has one name or none, which is how a macro passes an `Option`.
     pub const fn new(branches: &'static [Branch], tag: &[&'static str], exclusive: Kinds) -> Self {
         let (mut only, mut once, mut index) = ([None; 6], Kinds::NONE, 0);
         while index < branches.len() {

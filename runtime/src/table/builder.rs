@@ -1,6 +1,6 @@
 //! The builder of a struct.
 
-/// Each field and map starts with the names that its setter could have, of which the first counts.
+/// `[a b]` is a setter's own name, if it has one, and then its field's. The first is used: `macro_rules!` has no defaults.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __builder {
@@ -13,7 +13,8 @@ macro_rules! __builder {
         })?
         presets { $($presets:tt)* }
     ) => {
-        /// Builds its struct from plain values. Errors wait until [`build`](Self::build).
+        #[doc = ::core::concat!("Builds [`", ::core::stringify!($type), "`] from plain values.")]
+        /// Errors wait until [`build`](Self::build).
         #[derive(Debug, Clone, Default)]
         #[must_use]
         pub struct $builder {

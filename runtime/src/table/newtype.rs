@@ -1,6 +1,8 @@
 //! A struct around one public value.
 
-/// `built` lets a builder take for the struct whatever it takes for the value.
+/// ```text
+/// Tags, Vec<String>, built        with `built`, a builder takes for the struct whatever it takes for the value
+/// ```
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __newtype {
