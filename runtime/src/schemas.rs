@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 
 use crate::error::escape_segment;
 
-/// In an entry, an object with just this member stands for the entry that it names.
+/// In an entry, an object with just this member stands for the entry that it names. So does a string in the place of a
+/// subschema, and one in the place of several stands for all that are at that address.
 pub const REFERENCE: &str = "$exactify:entry";
 
 /// An entry of a table, if there is one.
@@ -22,7 +23,8 @@ pub struct Schemas;
 
 /// What the value of a keyword of 2020-12 is.
 #[derive(Clone, Copy)]
-pub(crate) enum Holds {
+#[doc(hidden)]
+pub enum Holds {
     Data,
     Schema,
     /// An array or an object of them.
@@ -30,7 +32,7 @@ pub(crate) enum Holds {
 }
 
 /// `None` for a keyword that says nothing about values.
-pub(crate) fn holds(keyword: &str) -> Option<Holds> {
+pub fn holds(keyword: &str) -> Option<Holds> {
     match keyword {
         "title" | "description" | "default" | "deprecated" | "type" | "enum" | "const" | "minimum" | "maximum"
         | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" | "minLength" | "maxLength" | "pattern" | "format"
@@ -53,23 +55,40 @@ pub(crate) fn holds(keyword: &str) -> Option<Holds> {
     }
 }
 
+/// References to each subschema of the array or object `source`, which is at `address`.
+pub fn subschemas(source: &Value, address: &str) -> Value {
+    match source {
+        Value::Object(map) => {
+            map.keys().map(|key| (key, entry(format!("{address}/{}", escape_segment(key))))).collect()
+        }
+        _ => (0..source.as_array().map_or(0, Vec::len)).map(|index| entry(format!("{address}/{index}"))).collect(),
+    }
+}
+
+fn entry(address: String) -> Value {
+    json!({ REFERENCE: address })
+}
+
 /// The outermost level of `source`, which is at `address`, read as 2020-12. Its subschemas are references to entries.
 pub fn subschema(source: &Value, address: &str) -> Value {
     let Value::Object(source) = source else { return source.clone() };
-    let entry = |path: std::fmt::Arguments<'_>| json!({ REFERENCE: path.to_string() });
-    let keywords = source.iter().filter_map(|(keyword, value)| {
-        let inner = |segment: String| entry(format_args!("{address}/{keyword}/{segment}"));
-        let value = match (holds(keyword)?, value) {
-            (Holds::Data, _) => value.clone(),
-            (Holds::Schemas, Value::Array(list)) => (0..list.len()).map(|index| inner(index.to_string())).collect(),
-            (Holds::Schemas, Value::Object(map)) => map.keys().map(|key| (key, inner(escape_segment(key)))).collect(),
-            _ => entry(format_args!("{address}/{keyword}")),
+    let has_old_tuple = source.get("items").is_some_and(Value::is_array);
+    let keywords = source.iter().filter_map(|(written, value)| {
+        let keyword = match written.as_str() {
+            "items" if has_old_tuple => "prefixItems",
+            "additionalItems" if has_old_tuple => "items",
+            same => same,
         };
-        Some((keyword.clone(), value))
+        let value = match holds(keyword)? {
+            Holds::Data => value.clone(),
+            Holds::Schema => entry(format!("{address}/{written}")),
+            Holds::Schemas => subschemas(value, &format!("{address}/{written}")),
+        };
+        Some((keyword.to_owned(), value))
     });
     let mut schema: Map<String, Value> = keywords.collect();
     if let Some(target) = source.get("$ref").and_then(Value::as_str) {
-        let target = entry(format_args!("{}{target}", address.split('#').next().unwrap_or_default()));
+        let target = entry(format!("{}{target}", address.split('#').next().unwrap_or_default()));
         if schema.is_empty() {
             return target;
         }
@@ -94,7 +113,7 @@ macro_rules! __schemas {
 /// files { "" = SCHEMA, }                              the embedded schemas, by what their addresses start with
 /// types { Order = "#", }
 /// shared { "Id" = "#/$defs/id", }                     what has no type, and is defined once all the same
-/// rewritten { "#/properties/pair" = "{…}", }          the subschemas that do not mean the same in 2020-12
+/// rewritten { "#/properties/size" = "{…}", }          the subschemas that do not mean the same in 2020-12
 /// ```
 #[cfg(feature = "schemars")]
 #[doc(hidden)]

@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use exactify_runtime::__private::generator::{REFERENCE, subschema};
+use exactify_runtime::__private::generator::{Holds, REFERENCE, holds, subschema, subschemas};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
@@ -52,7 +52,10 @@ impl<'a> Entries<'a> {
         let (graph, rules) = (self.graph, &self.plan[id].rules);
         match node_of(self.plan, id) {
             Some(node) => self.of_node(node),
-            None => Writer { graph, reference: &mut |node| self.reference(node) }.rules(rules).to_string(),
+            None => {
+                let schema = Writer { graph, reference: &mut |node| self.reference(node) }.rules(rules);
+                self.text(schema)
+            }
         }
     }
 
@@ -75,7 +78,7 @@ impl<'a> Entries<'a> {
                 let differs = |(origin, address): &(&Origin, String)| {
                     normal_form(subschema(graph.source(origin), address)) != normal_form(written.clone())
                 };
-                schemas.rewritten.extend(place.filter(differs).map(|(_, address)| (address, written.to_string())));
+                schemas.rewritten.extend(place.filter(differs).map(|(_, address)| (address, self.text(written))));
             } else {
                 return schemas;
             }
@@ -83,7 +86,10 @@ impl<'a> Entries<'a> {
     }
 
     fn of_node(&mut self, node: NodeId) -> String {
-        self.address(node).unwrap_or_else(|| self.written(node).to_string())
+        self.address(node).unwrap_or_else(|| {
+            let schema = self.written(node);
+            self.text(schema)
+        })
     }
 
     fn address(&mut self, node: NodeId) -> Option<String> {
@@ -96,6 +102,38 @@ impl<'a> Entries<'a> {
     /// What the subschema means, in 2020-12.
     fn written(&mut self, node: NodeId) -> Value {
         Writer { graph: self.graph, reference: &mut |node| self.reference(node) }.node(node)
+    }
+
+    fn text(&self, mut schema: Value) -> String {
+        self.shorten(&mut schema);
+        schema.to_string()
+    }
+
+    /// Writes each reference under `schema` as a string, and those to all the subschemas of one keyword as one.
+    fn shorten(&self, schema: &mut Value) {
+        let shorten = |inner: &mut Value| match inner.get_mut(REFERENCE) {
+            Some(key) => *inner = key.take(),
+            None => self.shorten(inner),
+        };
+        for (keyword, value) in schema.as_object_mut().into_iter().flatten() {
+            match (holds(keyword), self.common_address(value), value) {
+                (Some(Holds::Schema), _, inner) => shorten(inner),
+                (Some(Holds::Schemas), Some(address), all) => *all = address.into(),
+                (Some(Holds::Schemas), _, Value::Array(list)) => list.iter_mut().for_each(shorten),
+                (Some(Holds::Schemas), _, Value::Object(map)) => map.values_mut().for_each(shorten),
+                _ => {}
+            }
+        }
+    }
+
+    /// The address of the array or object that has just the subschemas which `references` name.
+    fn common_address(&self, references: &Value) -> Option<String> {
+        let first = references.get(0).or_else(|| references.as_object()?.values().next())?;
+        let (address, _) = first.get(REFERENCE)?.as_str()?.rsplit_once('/')?;
+        let (prefix, pointer) = address.split_once('#')?;
+        let (&file, _) = self.files.iter().find(|&(_, &other)| other == prefix)?;
+        (subschemas(self.graph[file].document.value.pointer(pointer)?, address) == *references)
+            .then(|| address.to_owned())
     }
 
     /// What stands for a subschema in another, unless it is written in place.

@@ -24,7 +24,7 @@ pub mod generator {
     #[cfg(feature = "regex")]
     pub use crate::pattern::linear_regex;
     pub use crate::read::stream::from_json;
-    pub use crate::schemas::{REFERENCE, subschema};
+    pub use crate::schemas::{Holds, REFERENCE, holds, subschema, subschemas};
     pub use crate::view::{ByValue, Kinds, equal, first_repeat};
     pub use crate::write::text::to_json;
 

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 
-use crate::schemas::{Holds, REFERENCE, holds, subschema};
+use crate::schemas::{Holds, REFERENCE, holds, subschema, subschemas};
 
 /// How a generated type is referred to in a schema.
 type Refer = fn(&mut SchemaGenerator) -> Schema;
@@ -69,20 +69,23 @@ impl Schemas {
     }
 
     fn value(&self, key: &str, generator: &mut SchemaGenerator) -> Value {
-        let Index { files, definitions, rewritten } = self.index();
+        let Index { definitions, rewritten, .. } = self.index();
         let entry = definitions.get(key).map_or(key, |definition| definition.entry);
         let entry = rewritten.get(entry).copied().unwrap_or(entry);
-        let schema = match entry.split_once('#').filter(|_| !entry.starts_with('{')) {
-            Some((file, pointer)) => files.get(file).and_then(|file| Some(subschema(file.pointer(pointer)?, entry))),
-            None => parse(entry),
-        };
-        let mut schema = schema.unwrap_or(Value::Bool(false));
+        let mut schema =
+            self.source(entry).map(|source| subschema(source, entry)).or_else(|| parse(entry)).unwrap_or(false.into());
         self.resolve(&mut schema, generator);
         schema
     }
 
+    /// What the embedded schemas have at `address`.
+    fn source(&self, address: &str) -> Option<&Value> {
+        let (file, pointer) = address.split_once('#')?;
+        self.index().files.get(file)?.pointer(pointer)
+    }
+
     fn resolve(&self, schema: &mut Value, generator: &mut SchemaGenerator) {
-        if let Some(key) = schema.get(REFERENCE).and_then(Value::as_str) {
+        if let Some(key) = schema.get(REFERENCE).unwrap_or(schema).as_str() {
             *schema = match self.index().definitions.get(key) {
                 Some(Definition { refer: Some(refer), .. }) => refer(generator).to_value(),
                 Some(Definition { name, .. }) => self.refer_to_shared(name, generator).to_value(),
@@ -91,6 +94,9 @@ impl Schemas {
             return;
         }
         for (keyword, value) in schema.as_object_mut().into_iter().flatten() {
+            if let (Some(Holds::Schemas), Some(address)) = (holds(keyword), value.as_str()) {
+                *value = subschemas(self.source(address).unwrap_or(&Value::Null), address);
+            }
             match (holds(keyword), value) {
                 (Some(Holds::Schema), inner) => self.resolve(inner, generator),
                 (Some(Holds::Schemas), Value::Array(list)) => {
