@@ -108,28 +108,39 @@ impl Members for TreeMembers<'_> {
 }
 
 /// A member that has to wait for another: its name and its value.
-pub(crate) type Buffered = (CompactString, Value);
+pub type Buffered = (CompactString, Value);
 
-/// Members that were buffered, then the rest of their object.
-pub(crate) struct Replay<'a> {
+/// The rest of an object, then its members that were buffered. In this order a repeated key is found before
+/// a fault in its buffered value.
+pub struct Replay<'a> {
     buffered: std::slice::Iter<'a, Buffered>,
     current: Option<&'a Buffered>,
     rest: &'a mut dyn Members,
 }
 
 impl<'a> Replay<'a> {
-    pub(crate) fn new(buffered: &'a [Buffered], rest: &'a mut dyn Members) -> Self {
+    #[inline]
+    pub fn new(buffered: &'a [Buffered], rest: &'a mut dyn Members) -> Self {
         Self { buffered: buffered.iter(), current: None, rest }
+    }
+
+    /// All the members, with no detour if none was buffered.
+    #[inline]
+    pub fn members(&mut self) -> &mut dyn Members {
+        if self.buffered.len() == 0 { self.rest } else { self }
     }
 }
 
 impl Members for Replay<'_> {
     fn key(&mut self) -> Option<&str> {
-        self.current = self.buffered.next();
-        match self.current {
-            Some((name, _)) => Some(name),
-            None => self.rest.key(),
+        if self.current.is_none()
+            && let Some(key) = self.rest.key()
+        {
+            return Some(key);
         }
+        let next = self.buffered.next()?;
+        self.current = Some(next);
+        Some(&next.0)
     }
 
     fn current(&self) -> &str {

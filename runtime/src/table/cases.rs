@@ -35,15 +35,31 @@ macro_rules! __cases {
                 others: &mut $crate::__impl::Others<'_>,
             ) -> Result<Self, $crate::Error> {
                 $($(let mut $early = None::<$crate::Nullable<$early_type>>;)?)*
-                let mut reader = $crate::__impl::CaseReader::new(map, others, $tag, &[$($value),+]);
-                match reader.read_tag(&[$($dependent),*], &mut [$($(($dependent, &mut $early),)?)*])? {
-                    $($value => {
+                let (mut tag, mut buffered) = ($crate::__impl::Tag::new(map, $tag, &[$($value),+]), Vec::new());
+                while tag.value.is_none() {
+                    let Some(key) = map.key() else { break };
+                    match key {
+                        $tag => tag.read(map),
+                        $($dependent => $crate::__impl::row::$when::read(map, &mut buffered $(, &mut $early)?),)*
+                        _ => others(map),
+                    }?;
+                }
+                let mut replay = $crate::__impl::Replay::new(&buffered, map);
+                let map = replay.members();
+                match tag.value {
+                    $(Some($value) => {
                         let ($(mut $name,)*) = ($($crate::__impl::row::$kind::slot($($argument)?),)*);
-                        reader.read_rest(&mut [$(($key, &mut $name),)*])?;
+                        while let Some(key) = map.key() {
+                            match key {
+                                $($key => map.value(&mut $name),)*
+                                $tag => tag.read(map),
+                                _ => others(map),
+                            }?;
+                        }
                         $(let $name = $crate::__impl::row::$kind::end($name, $key, $tag)?;)*
                         Ok(Self::$variant $(($($record)::+ { $($field),* }.into()))? $(($member))?)
                     })+
-                    _ => Err(reader.no_case()),
+                    _ => Err(tag.missing()),
                 }
             }
 

@@ -22,10 +22,11 @@ pub use crate::build::{Boolean, Buildable, Builder, Extra, Field, FromPlain, Num
 pub use crate::check::{check, depends};
 pub use crate::overlap::reads_back;
 pub use crate::pattern::{Matcher, expect_match};
-pub use crate::read::cases::{CaseReader, Cases, Others};
+pub use crate::read::cases::{Cases, Others, Tag};
 pub use crate::read::enums::{StringEnum, ValueEnum, read_string_enum, read_value_enum};
 pub use crate::read::map_builder::MapBuilder;
 pub use crate::read::stream::{deserialize, from_json};
+pub use crate::read::tree::Replay;
 pub use crate::read::union::{Branch, Dispatch, read_union};
 pub use crate::read::{Input, Items, Members, required};
 pub use crate::schemas::{SchemaKey, Schemas};

@@ -200,6 +200,33 @@ pub mod unknown {
     }
 }
 
+/// A member that depends on a tag and comes before it, and has a slot whatever the tag is.
+pub mod early {
+    use crate::read::Members;
+    use crate::read::tree::Buffered;
+    use crate::{Error, Exact};
+
+    #[inline]
+    pub fn read<T: Exact>(map: &mut dyn Members, _: &mut Vec<Buffered>, slot: &mut Option<T>) -> Result<(), Error> {
+        map.value(slot)
+    }
+}
+
+/// Any other such member. It waits for the tag.
+pub mod late {
+    use crate::Error;
+    use crate::read::Members;
+    use crate::read::tree::Buffered;
+
+    pub fn read(map: &mut dyn Members, buffered: &mut Vec<Buffered>) -> Result<(), Error> {
+        if buffered.iter().any(|(name, _)| name == map.current()) {
+            return Err(Error::duplicate_key().within(map.current()));
+        }
+        buffered.push((map.current().into(), map.take()?));
+        Ok(())
+    }
+}
+
 /// A member of a case that other cases have as null. It is read into a slot that they share, since it may come before
 /// the tag.
 pub mod not_null {
