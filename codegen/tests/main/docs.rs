@@ -11,8 +11,7 @@ fn blocks(page: &str) -> Vec<(Vec<&str>, &str)> {
     fenced.map(|(info, body)| (info.split_whitespace().collect(), body)).collect()
 }
 
-/// A block whose fence names a file is written there, beside the inputs in `docs/`, which are too long to show. A
-/// `console` block is run, and has to print what it shows.
+/// A block whose fence names a file is written there. A `console` block is run, and has to print what it shows.
 #[test]
 fn the_command_line_examples_print_what_they_show() {
     let pages = fs::read_dir(checkout().join("docs"))
@@ -22,9 +21,7 @@ fn the_command_line_examples_print_what_they_show() {
     let mut commands = 0;
     for path in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
         let (page, folder) = (fs::read_to_string(&path).unwrap().replace('\r', ""), Folder::new("docs"));
-        for input in fs::read_dir(checkout().join("codegen/tests/main/docs")).unwrap().map(Result::unwrap) {
-            fs::copy(input.path(), folder.0.join(input.file_name())).unwrap();
-        }
+
         for (info, body) in blocks(&page) {
             match info[..] {
                 ["rust", "build.rs"] => assert_eq!(
