@@ -78,8 +78,8 @@ fn check_shows_each_kind_of_difference_and_writes_nothing() {
 
     let report = copy.xtask(&["codegen", "--check"], 1).replace('\\', "/");
     for expected in [
-        "+        pub nonce: Option<rt::Text<0, 65>>,",
-        "-    pub struct Player {",
+        "+    pub nonce: Option<rt::Text<0, 65>>,",
+        "-pub struct Player {",
         "v2026_10_21.rs is missing",
         "old.rs is orphaned",
         "cargo xtask codegen",

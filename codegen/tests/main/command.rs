@@ -29,7 +29,7 @@ fn generate_names_the_dependency_and_check_compares_with_the_file() {
     folder.run("generate a.json -o src/a.rs --check", 0);
     assert_has(
         &folder.run("generate a.json -o src/a.rs --check --formats annotate", 1).stdout,
-        &["+    pub struct A(pub String);"],
+        &["+pub struct A(pub String);"],
     );
 }
 
@@ -83,7 +83,7 @@ fn flags_and_the_configuration_are_one_set_of_options() {
                  --replace /properties/queue=my::Queue --attribute-at =#[must_use]";
     let code = folder.run(&format!("generate job.json {flags}"), 0).stdout;
     assert_eq!(code, folder.read("generated/job.rs"));
-    assert_has(&code, &["my::Trait", "#[must_use]\n    pub struct Task {", "pub label: Name", "rt::Custom<my::Queue>"]);
+    assert_has(&code, &["my::Trait", "#[must_use]\npub struct Task {", "pub label: Name", "rt::Custom<my::Queue>"]);
 }
 
 #[test]

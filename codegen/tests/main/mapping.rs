@@ -258,15 +258,16 @@ fn a_number_in_a_variants_pointer_is_an_index_unless_it_is_past_the_end() {
 #[test]
 fn only_a_member_that_closes_a_cycle_is_boxed() {
     let to = |name: &str| json!({ "$ref": format!("#/$defs/{name}") });
-    let mut definitions: serde_json::Map<_, _> = (0..100)
+    // Short enough that no member is boxed for its size.
+    let mut definitions: serde_json::Map<_, _> = (0..30)
         .map(|index| {
             (
                 format!("n{index}"),
-                object(json!({ "next": to(&format!("n{}", (index + 1) % 100)), "end": to(&format!("e{index}")) })),
+                object(json!({ "next": to(&format!("n{}", (index + 1) % 30)), "end": to(&format!("e{index}")) })),
             )
         })
         .collect();
-    definitions.extend((0..100).map(|index| (format!("e{index}"), object(json!({ "a": true })))));
+    definitions.extend((0..30).map(|index| (format!("e{index}"), object(json!({ "a": true })))));
     let generated = config(&json!({ "$defs": definitions })).derive("std::fmt::Debug").generate().unwrap();
     assert_eq!(generated.code().matches("pub next: Option<Box<").count(), 1);
     assert!(!generated.code().contains("pub end: Option<Box<"));
