@@ -1006,7 +1006,7 @@ pub const SCHEMA: &str = r##"{"$schema":"https://json-schema.org/draft/2020-12/s
         Artifact = "#/$defs/artifact",
     }
     rewritten {
-        "#/$defs/action" = r##"{"type":"object","required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":{"class":{"$exactify:entry":"#/$defs/action/properties/class"},"name":{"$exactify:entry":"#/$defs/action/properties/name"},"provider_id":{"$exactify:entry":"#/$defs/action/properties/provider_id"},"normalization":{"$exactify:entry":"#/$defs/action/properties/normalization"},"input_commitment":{"$exactify:entry":"#/$defs/action/properties/input_commitment"},"target_class":{"$exactify:entry":"#/$defs/action/properties/target_class"},"target_commitment":{"$exactify:entry":"#/$defs/action/properties/target_commitment"},"impact":{"$exactify:entry":"#/$defs/action/properties/impact"},"side_effect":{"$exactify:entry":"#/$defs/action/properties/side_effect"},"digest":{"$exactify:entry":"#/$defs/action/properties/digest"}},"additionalProperties":{"$exactify:entry":"#/$defs/action/additionalProperties"},"dependentRequired":{"target_class":["target_commitment"]},"allOf":[{"dependentRequired":{"target_commitment":["target_class"]}}]}"##,
+        "#/$defs/action" = r##"{"type":"object","required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":"#/$defs/action/properties","additionalProperties":"#/$defs/action/additionalProperties","dependentRequired":{"target_class":["target_commitment"]},"allOf":[{"dependentRequired":{"target_commitment":["target_class"]}}]}"##,
     }
 }
 
