@@ -119,6 +119,7 @@ pub struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
+    /// `rest` is the object that `buffered` was taken from.
     #[inline]
     pub fn new(buffered: &'a [Buffered], rest: &'a mut dyn Members) -> Self {
         Self { buffered: buffered.iter(), current: None, rest }
