@@ -21,6 +21,8 @@ mod build;
 #[cfg(feature = "canonical")]
 pub mod canonical;
 mod check;
+#[cfg(feature = "document")]
+mod document;
 mod ecosystem;
 mod error;
 #[cfg(feature = "fallback")]
@@ -47,6 +49,8 @@ pub mod __private;
 
 pub use build::{IntoField, IntoOptionalField};
 pub use check::Constraint;
+#[cfg(feature = "document")]
+pub use document::Document;
 pub use error::{Error, Rule};
 pub use read::Exact;
 pub use serde_json::{self, Value};
