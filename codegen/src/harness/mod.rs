@@ -173,8 +173,20 @@ impl Subject {
                 documents.extend(near.into_iter().map(|(change, value)| (format!("sample {number}, {change}"), value)));
             }
         }
+        if self.loaded.graph.has_draft4_integer {
+            // There `-0` is an integer and `-0.0` is not, but serde_json hands over both alike: a stated limit.
+            documents.retain(|(_, value)| !has_negative_zero(value));
+        }
         documents.iter_mut().for_each(|(_, value)| shuffle_keys(value, &mut rng));
         self.label(target, documents)
+    }
+}
+
+fn has_negative_zero(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_negative_zero),
+        Value::Object(members) => members.values().any(has_negative_zero),
+        scalar => scalar.as_f64().is_some_and(|number| number == 0.0 && number.is_sign_negative()),
     }
 }
 
