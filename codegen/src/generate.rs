@@ -25,6 +25,9 @@ pub struct Generated {
     /// The path of the first schema's root type in the file.
     #[cfg(feature = "cli")]
     pub(crate) root: String,
+    /// The edition, if the user gave none.
+    #[cfg(feature = "cli")]
+    pub(crate) default_edition: Option<u32>,
 }
 
 impl Generated {
@@ -62,18 +65,18 @@ pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> +
 pub(crate) fn analyse(config: &Config, files: &dyn Files) -> Result<(Loaded, Plan), Error> {
     let loaded = load(config, files)?;
     crate::check_options::check(config)?;
-    let plan = watched(|| plan(&loaded, config)).map_err(|overrun| loaded.graph.overrun_problem(&overrun))??;
+    let plan = watched(|| plan(&loaded)).map_err(|overrun| loaded.graph.overrun_problem(&overrun))??;
     Ok((loaded, plan))
 }
 
 /// The Rust items for a plan, with their boxes.
-pub(crate) fn items(config: &Config, plan: &Plan) -> Result<File, Problem> {
-    with_boxes(watched(|| lower(plan, config)).map_err(|overrun| plan.graph.overrun_problem(&overrun))?)
+pub(crate) fn items(plan: &Plan) -> Result<File, Problem> {
+    with_boxes(watched(|| lower(plan)).map_err(|overrun| plan.graph.overrun_problem(&overrun))?)
 }
 
 /// The stages after the plan.
-pub(crate) fn render(config: &Config, plan: &Plan) -> Result<Generated, Error> {
-    let (graph, file) = (&plan.graph, items(config, plan)?);
+pub(crate) fn render(plan: &Plan) -> Result<Generated, Error> {
+    let (graph, file) = (&plan.graph, items(plan)?);
     Ok(Generated {
         code: print::file(&file)?,
         features: file.features,
@@ -81,6 +84,8 @@ pub(crate) fn render(config: &Config, plan: &Plan) -> Result<Generated, Error> {
         files: graph.files.iter().filter_map(|file| file.path.clone()).collect(),
         #[cfg(feature = "cli")]
         root: plan.roots.first().map(|&root| plan.path_of(root)).unwrap_or_default(),
+        #[cfg(feature = "cli")]
+        default_edition: plan.config.edition.filter(|_| !plan.config.given.contains(&crate::config::OptionId::Edition)),
         stem: match &plan.modules[..plan.roots.len()] {
             [only] => words::file_stem(&graph[only.file].document.name).to_owned(),
             _ => "schemas".to_owned(),
@@ -97,7 +102,7 @@ impl Config {
     pub fn generate(&self) -> Result<Generated, Error> {
         with_deep_stack(|| {
             let (_, plan) = analyse(self, &Disk)?;
-            render(self, &plan)
+            render(&plan)
         })
     }
 

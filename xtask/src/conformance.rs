@@ -32,6 +32,9 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 pub struct Checks {
+    /// Generate the types of this edition
+    #[arg(long, value_name = "N")]
+    edition: Option<u32>,
     /// Build with these features of serde_json on
     #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
     serde_json: Vec<String>,
@@ -83,13 +86,16 @@ pub fn measure(corpora: Vec<Vec<Group>>, samples: usize, checks: &Checks) -> Res
     let mut tallies: Vec<Tally> = corpora.iter().map(|_| Tally::default()).collect();
     let (mut units, mut trials) = (Vec::new(), Vec::new());
     let mut rng = fastrand::Rng::with_seed(1);
-    for (corpus, group) in corpora
+    for (corpus, mut group) in corpora
         .into_iter()
         .enumerate()
         .flat_map(|(corpus, groups)| groups.into_iter().map(move |group| (corpus, group)))
     {
         let tally = &mut tallies[corpus];
         tally.schemas += 1;
+        if let Some(edition) = checks.edition {
+            group.config = group.config.edition(edition);
+        }
         match prepare(&group, samples, &mut rng, tally) {
             Ok((unit, cases)) => {
                 units.push(unit);

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Options, Status, counted, print, say, warn};
+use crate::Generated;
+use crate::config::EDITIONS;
 use crate::error::{Error, Problem};
 use crate::load::Disk;
 use crate::output::{self, without_carriage_returns};
@@ -19,7 +21,7 @@ const MAX_DIFF_LINES: usize = 200;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  exactify generate order.schema.json -o src/order.rs --root-type Order
+  exactify generate order.schema.json -o src/order.rs --edition 2
   exactify generate order.yaml customer.yaml -o src/schemas.rs     a module for each
   exactify generate api.json --map-url https://example.com/schemas/=vendor
   exactify generate                                                everything in exactify.toml
@@ -47,6 +49,7 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
         let project = Project::open(arguments.config.as_deref().unwrap_or("exactify.toml".as_ref()), &Disk)?;
         let outputs = project.outputs(&Disk)?;
         outputs.modules.iter().for_each(|module| warn(module.warnings()));
+        mention_newer_edition(&outputs.modules, "`edition = N` in exactify.toml");
         return if arguments.check {
             check(&outputs.files, &project.orphans(&outputs), regenerate)
         } else {
@@ -56,6 +59,7 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
     }
     let generated = arguments.options.config(&arguments.schemas)?.generate()?;
     warn(generated.warnings());
+    mention_newer_edition(std::slice::from_ref(&generated), "`--edition N`");
     match (arguments.output, arguments.check) {
         (Some(file), true) => {
             return check(&BTreeMap::from([(file, generated.code().to_owned())]), &[], "this command without --check");
@@ -75,6 +79,17 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
     }
     name_the_dependency(&generated.features);
     Ok(Status::Fine)
+}
+
+/// One line, if a module has an older edition only because the user gave none. `setting` is the way to give one.
+fn mention_newer_edition(modules: &[Generated], setting: &str) {
+    let newest = *EDITIONS.end();
+    if let Some(edition) = modules.iter().filter_map(|module| module.default_edition).find(|&edition| edition < newest)
+    {
+        say(format_args!(
+            "note: these are the types of edition {edition}; edition {newest} has better ones. Choose with {setting}"
+        ));
+    }
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::config::{Config, Declaration, Group, OPTIONS, Slot};
 use crate::document::read_limited;
@@ -66,11 +66,16 @@ impl clap::FromArgMatches for Options {
 fn flag(&Declaration { id, group, value_name, help }: &Declaration) -> Arg {
     let heading = match group {
         Group::Reading => None,
+        Group::Mapping => Some("The edition, and its switches (--SWITCH=false turns one off)"),
         Group::Shaping => Some("Shaping the types"),
     };
     let flag = Arg::new(id.name()).long(id.name()).value_name(value_name).help(help).help_heading(heading);
     match Config::new().slot(id) {
-        Slot::Switch(_) => flag.action(ArgAction::SetTrue),
+        Slot::Switch(_) => {
+            let flag = flag.value_parser(value_parser!(bool)).value_name("BOOL").hide_possible_values(true);
+            flag.num_args(0..=1).require_equals(true).default_missing_value("true")
+        }
+        Slot::Number(_) => flag.value_parser(value_parser!(u32)),
         Slot::Text(_) => flag,
         Slot::Choice(choice) => {
             let values = choice.names().iter().map(|&name| PossibleValue::new(name).help(choice.help(name)));
@@ -94,7 +99,8 @@ fn fill(slot: Slot<'_>, name: &str, matches: &ArgMatches) {
     let texts = || matches.get_many::<String>(name).into_iter().flatten().cloned();
     let pairs = || matches.get_many::<Pair>(name).into_iter().flatten().cloned();
     match slot {
-        Slot::Switch(switch) => *switch = matches.get_flag(name),
+        Slot::Switch(switch) => *switch = matches.get_one(name) == Some(&true),
+        Slot::Number(number) => *number = matches.get_one(name).copied(),
         Slot::Text(text) => *text = texts().next(),
         Slot::Choice(choice) => texts().for_each(|name| _ = choice.choose(&name)),
         Slot::List(list) => list.extend(texts()),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub(super) type Switch = bool;
+pub(super) type Number = Option<u32>;
 pub(super) type Text = Option<String>;
 /// One value of the enum `T`.
 pub(super) type Choice<T> = T;
@@ -16,6 +17,7 @@ pub(super) type ListMap = BTreeMap<String, List>;
 #[cfg(feature = "cli")]
 pub(crate) enum Slot<'a> {
     Switch(&'a mut Switch),
+    Number(&'a mut Number),
     Text(&'a mut Text),
     Choice(&'a mut dyn Named),
     List(&'a mut List),
@@ -40,6 +42,9 @@ pub(crate) trait Named {
 macro_rules! method {
     (Switch, $option:tt($yes:ident)) => {
         method!($option, ($yes: bool), |field| *field = $yes);
+    };
+    (Number, $option:tt($number:ident)) => {
+        method!($option, ($number: u32), |field| *field = Some($number));
     };
     (Text, $option:tt($text:ident)) => {
         method!($option, ($text: impl Into<String>), |field| *field = Some($text.into()));
@@ -76,4 +81,14 @@ macro_rules! method {
     };
 }
 
-pub(super) use method;
+/// Sets a field to true, if it is a switch.
+macro_rules! turn_on {
+    (Switch, $field:expr) => {
+        $field = true
+    };
+    ($kind:ident, $field:expr) => {
+        ()
+    };
+}
+
+pub(super) use {method, turn_on};

@@ -3,6 +3,7 @@
 //! The options themselves are listed in `options.rs`.
 
 mod choices;
+mod edition;
 mod kind;
 mod options;
 
@@ -10,9 +11,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use self::choices::{Draft, Formats};
-use self::kind::method;
+pub(crate) use self::edition::EDITIONS;
 #[cfg(feature = "cli")]
 pub(crate) use self::kind::{Named, Slot};
+use self::kind::{method, turn_on};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Source {
@@ -33,6 +35,8 @@ pub(crate) struct SettingKey {
 pub(crate) enum Group {
     /// Finding the schemas and saying what they mean.
     Reading,
+    /// Which Rust types stand for which schemas: the edition, and the switches that editions turn on.
+    Mapping,
     /// Fitting the types to the user's crate. `verify` leaves these out, since it builds without that crate.
     Shaping,
 }
@@ -66,6 +70,7 @@ macro_rules! declare_options {
         /// ```
         /// let generated = exactify::Config::new()
         ///     .schema_text("tag.json", r#"{ "properties": { "ttl": { "type": "integer" } }, "type": "object" }"#)
+        ///     .edition(2)
         ///     .root_type("Tag")
         ///     .rename_field("/properties/ttl", "time_to_live")
         ///     .generate()?;
@@ -109,6 +114,19 @@ macro_rules! declare_options {
         /// The options.
         impl Config {
             $($(method!($kind $(<$enum>)?, [$(#[$doc])* $method, OptionId::$id, $field] $parameters);)*)*
+
+            /// A copy with the switches of its edition turned on, but for those that the user has set. The edition is
+            /// `default` unless the user has given one.
+            pub(crate) fn in_edition(&self, default: u32) -> Self {
+                let mut config = self.clone();
+                for option in edition::preset(*config.edition.get_or_insert(default)) {
+                    match option {
+                        _ if self.given.contains(&option) => {}
+                        $($(OptionId::$id => turn_on!($kind, config.$field),)*)*
+                    }
+                }
+                config
+            }
 
             /// The field of `option`, which counts as given from now on.
             #[cfg(feature = "cli")]
@@ -175,7 +193,7 @@ impl Config {
             Slot::Map(map) => drop(map.remove(key)),
             Slot::PathMap(map) => drop(map.remove(key)),
             Slot::ListMap(map) => drop(map.remove(key)),
-            Slot::Switch(_) | Slot::Text(_) | Slot::Choice(_) | Slot::List(_) => {}
+            Slot::Switch(_) | Slot::Number(_) | Slot::Text(_) | Slot::Choice(_) | Slot::List(_) => {}
         }
     }
 }

@@ -43,7 +43,114 @@ macro_rules! with_options { ($then:ident) => { $then! {
             help: "Read references under PREFIX from DIR; repeatable",
         }
     }
+    Mapping {
+        /// Chooses an edition, which is a preset of switches. The newest is 2. The default is 1, which gives the types
+        /// of release 1.
+        Edition = "edition" {
+            field: edition as Number,
+            method: edition(edition),
+            value: "N",
+            help: "The preset of switches below: 2 turns them all on [default: 1]",
+        }
+        /// Gives short names: a type that belongs to another is in a module named after that one, as `server::Tls`.
+        ShortNames = "short-names" {
+            field: short_names as Switch,
+            method: short_names(yes),
+            help: "Short names, in a module for each parent type",
+        }
+        /// Makes each named string, number and boolean a type of its own, and not an alias.
+        Newtypes = "newtypes" {
+            field: newtypes as Switch,
+            method: newtypes(yes),
+            help: "A type of its own for each named scalar",
+        }
+        /// Checks the formats `int8` to `uint64`, and uses `i8` to `u64` wherever the bounds are exactly theirs.
+        PrimitiveNumbers = "primitive-numbers" {
+            field: primitive_numbers as Switch,
+            method: primitive_numbers(yes),
+            help: "i8 to u64 for the formats int8 to uint64, and for their bounds",
+        }
+        /// Keeps the members of maps, `extra` included, in the order in which they were read.
+        OrderedMaps = "ordered-maps" {
+            field: ordered_maps as Switch,
+            method: ordered_maps(yes),
+            help: "Maps keep their order",
+        }
+        /// Makes one struct of an `anyOf` of open objects that only add members.
+        MergeFacets = "merge-facets" {
+            field: merge_facets as Switch,
+            method: merge_facets(yes),
+            help: "One struct for an anyOf of open objects that only add members",
+        }
+        /// Makes an enum with `Other(..)` of listed values beside any string or any integer.
+        OpenEnums = "open-enums" {
+            field: open_enums as Switch,
+            method: open_enums(yes),
+            help: "An enum with Other(..) for listed values beside any string or integer",
+        }
+        /// Gives unions `is_*`, `as_*`, the members that all variants share, `From` and `Display`.
+        UnionMethods = "union-methods" {
+            field: union_methods as Switch,
+            method: union_methods(yes),
+            help: "is_*, as_*, shared members, From and Display for unions",
+        }
+        /// Makes a branch that is a closed object of one member a variant that holds that member's value.
+        KeyedVariants = "keyed-variants" {
+            field: keyed_variants as Switch,
+            method: keyed_variants(yes),
+            help: "A variant holds the value of a closed object's only member",
+        }
+        /// Gives the members that depend on a tag a type for each case, however many values the tag has.
+        TypedCases = "typed-cases" {
+            field: typed_cases as Switch,
+            method: typed_cases(yes),
+            help: "A type for each case of a tag, however many there are",
+        }
+        /// Uses a definition's type wherever a subschema only narrows it, under a member such as `partOf` too.
+        WrapNarrowed = "wrap-narrowed" {
+            field: wrap_narrowed as Switch,
+            method: wrap_narrowed(yes),
+            help: "Wrap a narrowed definition under a member named like partOf too",
+        }
+        /// Implements `Default` from a schema's `default`.
+        ImplDefault = "impl-default" {
+            field: impl_default as Switch,
+            method: impl_default(yes),
+            help: "impl Default from a schema's default",
+        }
+        /// Marks what a schema calls `deprecated` with `#[deprecated]`.
+        MarkDeprecated = "mark-deprecated" {
+            field: mark_deprecated as Switch,
+            method: mark_deprecated(yes),
+            help: "#[deprecated] for what the schema calls deprecated",
+        }
+        /// Derives no `Copy` or `Ord` for a `non-exhaustive` struct, since a new member could take them away.
+        StableDerives = "stable-derives" {
+            field: stable_derives as Switch,
+            method: stable_derives(yes),
+            help: "No Copy or Ord for a non-exhaustive struct",
+        }
+        /// Makes `from_value`, `to_value`, `to_json_pretty` and `errors` inherent, so that they need no import.
+        InherentMethods = "inherent-methods" {
+            field: inherent_methods as Switch,
+            method: inherent_methods(yes),
+            help: "from_value, to_value, to_json_pretty and errors without an import",
+        }
+    }
     Shaping {
+        /// Generates only this definition, given by its name or its pointer, and what it needs. It can be repeated.
+        Only = "only" {
+            field: only as List,
+            method: only(definition),
+            value: "NAME",
+            help: "Generate only this definition and what it needs; repeatable",
+        }
+        /// Whether structs get builders. By default they do.
+        Builders = "builders" {
+            field: builders as Switch,
+            method: builders(yes),
+            help: "Give structs builders; --builders=false leaves them out [default: true]",
+        }
         /// Marks structs `#[non_exhaustive]`, so that a new optional member breaks no other crate.
         NonExhaustive = "non-exhaustive" {
             field: non_exhaustive as Switch,

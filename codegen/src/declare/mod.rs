@@ -88,8 +88,8 @@ mod tests {
             r#"{ "type": "object", "properties": { "tags": { "type": "array" }, "name": { "type": "string" } } }"#;
         let config = Config::new().schema_text("item.json", schema);
         let loaded = load(&config, &Disk).unwrap();
-        let plan = crate::plan::plan(&loaded, &config).unwrap();
-        let file = crate::lower::lower(&plan, &config);
+        let plan = crate::plan::plan(&loaded).unwrap();
+        let file = crate::lower::lower(&plan);
         let items: Vec<&Item> = file.items().collect();
         let ours = |output: &str| {
             keep_declarations(output.parse().unwrap(), &items).unwrap()[&items[0].id].to_token_stream().to_string()

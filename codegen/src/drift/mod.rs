@@ -103,7 +103,7 @@ fn compare_api(old: Version<'_>, new: Version<'_>, checked_in: Option<String>) -
 
 fn generate(config: &Config, files: &dyn Files) -> Result<Code, Error> {
     let (_, plan) = analyse(config, files)?;
-    let (graph, file) = (&plan.graph, items(config, &plan)?);
+    let (graph, file) = (&plan.graph, items(&plan)?);
     let describe =
         |ty: TypeId| plan[ty].rules.iter().map(|&rule| graph.describe_rule(rule)).collect::<Vec<_>>().join(", ");
     Ok(Code { text: print::file(&file)?, surface: api::surface(&file, &describe) })

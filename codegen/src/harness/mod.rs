@@ -105,7 +105,7 @@ impl Subject {
 
     /// The generated source.
     pub fn generate(&self) -> Result<Generated, Error> {
-        render(&self.config, &self.plan)
+        render(&self.plan)
     }
 
     /// How much of the schemas became typed fields.

@@ -37,6 +37,8 @@ use crate::schema::{FileId, Graph, NodeId, Origin};
 const MAX_PROBLEMS: usize = 200;
 
 pub(crate) struct Loaded {
+    /// The options, with the switches of their edition turned on.
+    pub config: Config,
     pub graph: Graph,
     /// The root of each file that was asked for, in order.
     pub roots: Vec<NodeId>,
@@ -57,6 +59,7 @@ pub(crate) fn load_into(mut graph: Graph, config: &Config, files: &dyn Files) ->
     if config.sources.is_empty() {
         return Err(Problem::new("no schema was given").into());
     }
+    let config = &config.in_edition(1);
     let first_node = graph.nodes.len();
     let mut catalog = Catalog::new(config, files, std::mem::take(&mut graph.files));
     let mut meta_schemas = MetaSchemas::default();
@@ -75,6 +78,7 @@ pub(crate) fn load_into(mut graph: Graph, config: &Config, files: &dyn Files) ->
     unevaluated::resolve(&mut graph, first_node);
     let warnings = warnings::find(&graph, first_node, &catalog.resources);
     Ok(Loaded {
+        config: config.clone(),
         graph,
         roots,
         definitions,

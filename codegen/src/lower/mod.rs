@@ -26,17 +26,16 @@ pub(crate) use self::sizes::box_large;
 pub(crate) use self::spelling::Spelling;
 use self::traits::Traits;
 pub(crate) use self::ty::Type;
-use crate::config::Config;
 use crate::plan::{self, Form, Plan, Shape, TypeId, words};
 use crate::schema::Feature;
 
-pub(crate) fn lower(plan: &Plan, config: &Config) -> File {
+pub(crate) fn lower(plan: &Plan) -> File {
     let graph = &plan.graph;
     let (traits, presets) = (&Traits::new(plan), &constraint::presets(graph, plan));
     let (mut features, mut entries) = (BTreeSet::new(), Entries::new(graph, plan));
     let modules = plan.modules.iter().map(|planned| {
         let cx = Context { graph, plan, traits, presets, spelling: Spelling::new(plan, planned.file) };
-        module(cx, config, planned, &mut entries, &mut features)
+        module(cx, planned, &mut entries, &mut features)
     });
     let root = words::snake(plan.roots.first().map_or("", |&root| &plan[root].name));
     // Under `include!`, a module called `exactify_runtime` would hide that crate.
@@ -52,7 +51,6 @@ pub(crate) fn lower(plan: &Plan, config: &Config) -> File {
 
 fn module(
     cx: Context<'_>,
-    config: &Config,
     module: &plan::Module,
     entries: &mut Entries<'_>,
     features: &mut BTreeSet<Feature>,
@@ -72,7 +70,7 @@ fn module(
             user_derives: ty.derives.iter().filter(|path| !traits::is_standard(path)).cloned().collect(),
             user_attributes: ty.attributes.clone(),
             is_recursive: cx.traits.is_recursive(id),
-            non_exhaustive: config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),
+            non_exhaustive: cx.plan.config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),
             kind,
         }
     });

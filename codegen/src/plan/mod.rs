@@ -24,20 +24,19 @@ use self::options::Options;
 use self::overrides::Overrides;
 use self::places::Places;
 use self::table::Table;
-use crate::config::Config;
 use crate::error::Error;
 use crate::load::Loaded;
 
 /// [`Options::max_merged_parts`] for a schema that has proved to need more than it may have.
 const FEW_MERGED_PARTS: usize = 500;
 
-pub(crate) fn plan(loaded: &Loaded, config: &Config) -> Result<Plan, Error> {
-    plan_with(loaded, config, Options::default())
+pub(crate) fn plan(loaded: &Loaded) -> Result<Plan, Error> {
+    plan_with(loaded, Options::of(&loaded.config))
 }
 
-fn plan_with(loaded: &Loaded, config: &Config, options: Options) -> Result<Plan, Error> {
+fn plan_with(loaded: &Loaded, options: Options) -> Result<Plan, Error> {
     let mut logic = Logic::new(loaded.graph.clone(), options.max_wasted_fuel);
-    let (mut table, mut roots) = start(&mut logic, loaded, config, options)?;
+    let (mut table, mut roots) = start(&mut logic, loaded, options)?;
     let mut overrun = None;
     while let Some(subject) = table.next_unshaped() {
         let (shape, checks) = shape::of(&mut logic, &mut table, &subject);
@@ -45,8 +44,7 @@ fn plan_with(loaded: &Loaded, config: &Config, options: Options) -> Result<Plan,
         if overrun.is_none() && (table.is_out_of_merges() || logic.is_rationed()) {
             // Going on would leave thousands of merged types that nobody wants, so start again with few.
             overrun = Some(table.place_of(&logic.graph, subject.id));
-            (table, roots) =
-                start(&mut logic, loaded, config, Options { max_merged_parts: FEW_MERGED_PARTS, ..options })?;
+            (table, roots) = start(&mut logic, loaded, Options { max_merged_parts: FEW_MERGED_PARTS, ..options })?;
         }
     }
     let mut warnings = [loaded.warnings.clone(), table.gaps.warnings(&logic.graph)].concat();
@@ -54,6 +52,7 @@ fn plan_with(loaded: &Loaded, config: &Config, options: Options) -> Result<Plan,
 
     let Table { types, by_node, places, overrides, .. } = table;
     let mut plan = Plan {
+        config: loaded.config.clone(),
         graph: logic.graph,
         types,
         roots,
@@ -71,9 +70,9 @@ fn plan_with(loaded: &Loaded, config: &Config, options: Options) -> Result<Plan,
 }
 
 /// A table with a type, not yet shaped, for each root and definition; and the types of the roots.
-fn start(logic: &mut Logic, loaded: &Loaded, config: &Config, options: Options) -> Result<(Table, Vec<TypeId>), Error> {
+fn start(logic: &mut Logic, loaded: &Loaded, options: Options) -> Result<(Table, Vec<TypeId>), Error> {
     let written = places::nodes_by_origin(&loaded.graph);
-    let overrides = Overrides::new(logic, loaded, config, &written)?;
+    let overrides = Overrides::new(logic, loaded, &loaded.config, &written)?;
     let mut table = Table::new(Places::new(&loaded.graph, &overrides, written), overrides, options);
     let roots = loaded.roots.iter().map(|&root| table.type_at(logic, root)).collect();
     for &definition in &loaded.definitions {

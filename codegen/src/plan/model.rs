@@ -5,6 +5,7 @@ use std::ops::Index;
 
 use serde_json::Value;
 
+use crate::config::Config;
 use crate::error::Problem;
 use crate::pattern::Pattern;
 use crate::schema::{FileId, Format, Graph, Kinds, NodeId, RuleId};
@@ -13,6 +14,8 @@ use crate::schema::{FileId, Format, Graph, Kinds, NodeId, RuleId};
 pub(crate) struct TypeId(pub usize);
 
 pub(crate) struct Plan {
+    /// The options, with the switches of their edition turned on.
+    pub config: Config,
     /// The loaded graph under the same ids, with the rules and subschemas that planning derived from it.
     pub graph: Graph,
     pub types: Vec<Type>,

@@ -1,5 +1,7 @@
 //! What the planner may be told to do differently.
 
+use crate::config::Config;
+
 /// The defaults give edition 1's types.
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
@@ -13,6 +15,12 @@ pub(crate) struct Options {
     pub max_merged_parts: usize,
     /// How many of the solver's steps may go to questions that get no answer.
     pub max_wasted_fuel: usize,
+}
+
+impl Options {
+    pub fn of(config: &Config) -> Self {
+        Self { of_suffix_means_branch: !config.wrap_narrowed, ..Self::default() }
+    }
 }
 
 impl Default for Options {

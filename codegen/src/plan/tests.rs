@@ -8,7 +8,7 @@ use crate::load::{Disk, load};
 
 fn planned(schema: &Value, options: Options) -> Plan {
     let config = Config::new().schema_text("schema.json", schema.to_string());
-    plan_with(&load(&config, &Disk).unwrap(), &config, options).unwrap()
+    plan_with(&load(&config, &Disk).unwrap(), options).unwrap()
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn fuel(schema: &Value) -> usize {
     let (config, options) = (Config::new().schema_text("schema.json", schema.to_string()), Options::default());
     let loaded = load(&config, &Disk).unwrap();
     let mut logic = Logic::new(loaded.graph.clone(), options.max_wasted_fuel);
-    let (mut table, _) = start(&mut logic, &loaded, &config, options).unwrap();
+    let (mut table, _) = start(&mut logic, &loaded, options).unwrap();
     while let Some(subject) = table.next_unshaped() {
         shape::of(&mut logic, &mut table, &subject);
     }

@@ -26,6 +26,8 @@ const INPUTS: &str = "inputs.txt";
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Manifest {
     out_dir: Option<PathBuf>,
+    /// For each `[[schema]]` that gives none.
+    edition: Option<u32>,
     #[serde(default)]
     schema: Vec<toml::Spanned<Table>>,
 }
@@ -106,6 +108,10 @@ impl Project {
                 );
             }
             let Table { paths, config, feature, doc, upstream, frozen, accept, .. } = table;
+            let config = match config.edition.or(manifest.edition) {
+                Some(edition) => config.edition(edition),
+                None => config,
+            };
             let config = paths.into_iter().fold(Config { base: base.to_owned(), ..config }, Config::schema);
             entries.push(Entry { module, config, feature, doc, upstream, frozen, accept });
         }
@@ -124,7 +130,7 @@ impl Project {
     pub fn outputs(&self, files: &dyn Files) -> Result<Outputs, Error> {
         let (mut modules, mut problems) = (Vec::new(), Vec::new());
         for Entry { config, .. } in &self.entries {
-            match generate::analyse(config, files).and_then(|(_, plan)| generate::render(config, &plan)) {
+            match generate::analyse(config, files).and_then(|(_, plan)| generate::render(&plan)) {
                 Ok(generated) => modules.push(generated),
                 Err(error) => problems.extend(
                     error.problems().iter().map(|problem| problem.clone().or_in_file(&self.file.to_string_lossy())),

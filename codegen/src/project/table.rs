@@ -91,6 +91,7 @@ impl<'de> Visitor<'de> for Table {
 fn fill<'de, A: MapAccess<'de>>(slot: Slot<'_>, table: &mut A) -> Result<(), A::Error> {
     match slot {
         Slot::Switch(switch) => *switch = table.next_value()?,
+        Slot::Number(number) => *number = table.next_value()?,
         Slot::Text(text) => *text = table.next_value()?,
         Slot::Choice(choice) => table.next_value_seed(Choose(choice))?,
         Slot::List(list) => *list = table.next_value::<OneOrMore<_>>()?.into_vec(),
