@@ -10,7 +10,7 @@ use crate::num::{ARBITRARY_PRECISION, Num};
 use crate::read::map_builder::{MapBuilder, keep};
 use crate::read::{Exact, Input};
 use crate::view::{Array, Data, Flow, Kinds, Object, Sink, View, put_map, put_member};
-use crate::{Map, UInt};
+use crate::{Int, Map, UInt};
 
 macro_rules! viewed_as {
     ($($type:ty: |$this:ident| $view:expr;)*) => {$(
@@ -26,7 +26,6 @@ macro_rules! viewed_as {
 
 viewed_as! {
     bool: |this| View::Bool(*this);
-    u64: |this| View::Number(Num::Unsigned(*this));
     Num: |this| View::Number(*this);
     &str: |this| View::Str(this);
     String: |this| View::Str(this);
@@ -42,11 +41,30 @@ impl Exact for bool {
     }
 }
 
-impl Exact for u64 {
-    #[inline]
-    fn read(input: Input<'_>) -> Result<Self, Error> {
-        <UInt>::read(input).map(UInt::get)
-    }
+/// Each primitive is read as the bounded integer that has its range.
+macro_rules! integers {
+    ($($bounded:ident: $($primitive:ty),*;)*) => {$($(
+        impl Data for $primitive {
+            #[inline]
+            fn view(&self) -> View<'_> {
+                View::Number(Num::from_i128((*self).into()))
+            }
+        }
+
+        impl Exact for $primitive {
+            #[inline]
+            fn read(input: Input<'_>) -> Result<Self, Error> {
+                $bounded::<{ <$primitive>::MIN as _ }, { <$primitive>::MAX as _ }>::read(input).map(|n| n.get() as Self)
+            }
+        }
+
+        impl Numeric for $primitive {}
+    )*)*};
+}
+
+integers! {
+    UInt: u8, u16, u32, u64;
+    Int: i8, i16, i32, i64;
 }
 
 impl Exact for String {
@@ -60,7 +78,6 @@ impl Exact for String {
 }
 
 impl Boolean for bool {}
-impl Numeric for u64 {}
 impl Textual for String {}
 
 impl<T: Data> Data for Box<T> {
