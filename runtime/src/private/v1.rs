@@ -25,6 +25,7 @@ pub use crate::pattern::Backtracking;
 pub use crate::pattern::Linear;
 pub use crate::pattern::{all_bytes, walk};
 use crate::read::cases::Tag;
+use crate::read::node::Node;
 pub use crate::read::required;
 pub use crate::read::tree::default_value;
 use crate::read::tree::{Replay, give};
@@ -259,7 +260,7 @@ pub fn settle_constant(buffered: Option<Value>, expected: &Literal, name: &str) 
 /// Passes on a member that came before the tag and turned out not to belong to the case.
 pub fn spill(early: Option<Value>, name: &str, map: &mut dyn Members, others: &mut Others<'_>) -> Result<(), Error> {
     let Some(value) = early else { return Ok(()) };
-    let member = [(name.into(), value)];
+    let member = [(name.into(), Node::of(&value, 0)?)];
     let mut replay = Replay::new(&member, map);
     replay.key();
     others(&mut replay)

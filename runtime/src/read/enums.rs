@@ -1,7 +1,6 @@
 //! Enums whose variants are values.
 
-use serde_json::Value;
-
+use super::node::Node;
 use super::{Exact, Input};
 use crate::error::{Error, Rule, listing};
 use crate::view::{Data, Literal, equal};
@@ -34,7 +33,7 @@ pub fn read_string_enum<T: StringEnum>(input: Input<'_>) -> Result<T, Error> {
 
 /// Reads an enum of any JSON values.
 pub fn read_value_enum<T: ValueEnum>(input: Input<'_>) -> Result<T, Error> {
-    let value = Value::read(input)?;
+    let value = Node::read(input)?;
     match T::VARIANTS.iter().find(|(_, choice)| equal(choice, &value)) {
         Some(&(variant, _)) => Ok(variant),
         None => Err(not_among(&value, &T::VARIANTS.iter().map(|(_, choice)| choice as _).collect::<Vec<_>>())),

@@ -5,6 +5,7 @@
 pub(crate) mod cases;
 pub(crate) mod enums;
 pub(crate) mod map_builder;
+pub(crate) mod node;
 mod stack;
 pub(crate) mod stream;
 pub(crate) mod tree;
@@ -13,8 +14,7 @@ pub(crate) mod union;
 
 use std::fmt::Display;
 
-use serde_json::Value;
-
+use self::node::Node;
 use self::tree::Tree;
 use crate::error::{Error, Rule};
 use crate::num::Num;
@@ -121,6 +121,16 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// The whole array or object, if it is in memory already.
+    #[inline]
+    pub(crate) fn tree(&self) -> Option<Tree<'_>> {
+        match self {
+            Self::Array(items) => items.tree(),
+            Self::Object(members) => members.tree(),
+            _ => None,
+        }
+    }
+
     /// Reads the value as a `T`.
     #[inline]
     pub fn read<T: Exact>(self) -> Result<T, Error> {
@@ -151,7 +161,7 @@ impl<'a> Input<'a> {
         match (&self, expected) {
             (Self::Str(text), Literal::Str(wanted)) if text == wanted => Ok(()),
             _ => {
-                let value = Value::read(self)?;
+                let value = Node::read(self)?;
                 if equal(&value, expected) { Ok(()) } else { Err(enums::not_among(&value, &[expected])) }
             }
         }
@@ -189,6 +199,15 @@ impl dyn Members + '_ {
         self.take::<crate::Never>().map(drop)
     }
 
+    /// Reads the current member, which has no field, for a map.
+    #[inline]
+    pub(crate) fn undeclared<T: Exact>(&mut self) -> Result<T, Error> {
+        if let Some(tree) = self.tree() {
+            tree.left_over::<T>();
+        }
+        self.take()
+    }
+
     pub(crate) fn take<T: Exact>(&mut self) -> Result<T, Error> {
         let mut slot = None;
         self.value(&mut slot)?;
@@ -217,7 +236,7 @@ impl dyn Items + '_ {
 
     /// Expects the end of an array that has at most `max_items`.
     pub fn end(&mut self, max_items: usize) -> Result<(), Error> {
-        self.optional::<Value>()?.map_or(Ok(()), |_| Err(too_many(max_items)))
+        self.optional::<Node>()?.map_or(Ok(()), |_| Err(too_many(max_items)))
     }
 
     #[inline]

@@ -1,61 +1,82 @@
 //! Inputs from a value in memory, for what has to be read later or more than once.
 
 use std::any::TypeId;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::convert::identity;
 
-use compact_str::CompactString;
-use serde_json::Value;
-
+use super::node::{Member, Node};
 use super::stack::{Budget, expect_room};
 use super::{Exact, Input, Items, Members, Reader};
 use crate::error::Error;
-use crate::num::Num;
 use crate::pattern::guarded;
 use crate::view::{Data, Literal};
-use crate::write::to_value;
 
-/// The branch that was chosen, by the value's address, the union's type and whether it was in a trial. It keeps nested
-/// unions polynomial.
-pub(super) type Decisions = RefCell<BTreeMap<(usize, TypeId, bool), Result<usize, Error>>>;
+/// What the unions in one buffered value share.
+#[derive(Default)]
+pub(super) struct Notes {
+    /// The branch that was chosen, by the value's address, the union's type and whether it was in a trial. It keeps
+    /// nested unions polynomial.
+    pub decisions: RefCell<BTreeMap<(usize, TypeId, bool), Result<usize, Error>>>,
+    /// Of all that has been read so far.
+    pub leftovers: Cell<Leftovers>,
+}
+
+/// How many members, at any depth, a type has no field for. Of two branches that match, the lesser is the better.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Leftovers {
+    pub undeclared: usize,
+    /// Those of them that are free-form too.
+    pub untyped: usize,
+}
 
 /// A part of a buffered value.
 #[derive(Clone, Copy)]
 pub struct Tree<'a> {
-    pub(super) value: &'a Value,
-    pub(super) decisions: &'a Decisions,
+    pub(super) value: &'a Node,
+    pub(super) notes: &'a Notes,
 }
 
-impl Tree<'_> {
+impl<'a> Tree<'a> {
+    pub(super) fn new(value: &'a Node, notes: &'a Notes) -> Self {
+        Self { value, notes }
+    }
+
     pub(super) fn give<T>(self, reader: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
         match self.value {
-            Value::Null => reader(Input::Null),
-            Value::Bool(value) => reader(Input::Bool(*value)),
-            Value::Number(number) => reader(Input::Number(Num::from_json(number)?)),
-            Value::String(text) => reader(Input::Str(text)),
-            Value::Array(items) => {
+            Node::Null => reader(Input::Null),
+            Node::Bool(value) => reader(Input::Bool(*value)),
+            Node::Number(number) => reader(Input::Number(*number)),
+            Node::Str(text) => reader(Input::Str(text)),
+            Node::Array(items) => {
                 expect_room()?;
                 reader(Input::Array(&mut TreeItems { tree: self, left: items.iter().enumerate() }))
             }
-            Value::Object(members) => {
+            Node::Object(members) => {
                 expect_room()?;
-                let current = ("", &Value::Null);
+                let current = ("", self.value);
                 reader(Input::Object(&mut TreeMembers { tree: self, left: members.iter(), current }))
             }
         }
     }
+
+    /// Notes that a member goes into a map of `T`s.
+    pub(super) fn left_over<T: 'static>(self) {
+        let Leftovers { undeclared, untyped } = self.notes.leftovers.get();
+        let free_form = usize::from(TypeId::of::<T>() == TypeId::of::<crate::Value>());
+        self.notes.leftovers.set(Leftovers { undeclared: undeclared + 1, untyped: untyped + free_form });
+    }
 }
 
 /// Hands `value` to `reader`.
-pub(crate) fn give<T>(value: &Value, reader: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
-    Tree { value, decisions: &Decisions::default() }.give(reader)
+pub(crate) fn give<T>(value: &dyn Data, reader: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
+    Tree::new(&Node::of(value, 0)?, &Notes::default()).give(reader)
 }
 
 /// Reads the JSON that `value` stands for as a `T`.
 pub(crate) fn convert<T: Exact>(value: &dyn Data) -> Result<T, Error> {
     let _budget = Budget::start();
-    guarded(|| give(&to_value(value, 0)?, T::read), identity)
+    guarded(|| give(value, T::read), identity)
 }
 
 /// The schema's `default` as a `T`.
@@ -65,7 +86,7 @@ pub fn default_value<T: Exact>(default: &Literal) -> T {
 
 struct TreeItems<'a> {
     tree: Tree<'a>,
-    left: std::iter::Enumerate<std::slice::Iter<'a, Value>>,
+    left: std::iter::Enumerate<std::slice::Iter<'a, Node>>,
 }
 
 impl Items for TreeItems<'_> {
@@ -82,8 +103,8 @@ impl Items for TreeItems<'_> {
 
 struct TreeMembers<'a> {
     tree: Tree<'a>,
-    left: serde_json::map::Iter<'a>,
-    current: (&'a str, &'a Value),
+    left: std::slice::Iter<'a, Member>,
+    current: (&'a str, &'a Node),
 }
 
 impl Members for TreeMembers<'_> {
@@ -107,21 +128,18 @@ impl Members for TreeMembers<'_> {
     }
 }
 
-/// A member that has to wait for another: its name and its value.
-pub type Buffered = (CompactString, Value);
-
 /// The rest of an object, then its members that were buffered. In this order a repeated key is found before
 /// a fault in its buffered value.
 pub struct Replay<'a> {
-    buffered: std::slice::Iter<'a, Buffered>,
-    current: Option<&'a Buffered>,
+    buffered: std::slice::Iter<'a, Member>,
+    current: Option<&'a Member>,
     rest: &'a mut dyn Members,
 }
 
 impl<'a> Replay<'a> {
     /// `rest` is the object that `buffered` was taken from.
     #[inline]
-    pub fn new(buffered: &'a [Buffered], rest: &'a mut dyn Members) -> Self {
+    pub fn new(buffered: &'a [Member], rest: &'a mut dyn Members) -> Self {
         Self { buffered: buffered.iter(), current: None, rest }
     }
 
@@ -150,7 +168,10 @@ impl Members for Replay<'_> {
 
     fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
         match self.current {
-            Some((name, value)) => give(value, |input| reader.accept(input)).map_err(|error| error.within(name)),
+            Some((name, value)) => {
+                let read = Tree::new(value, &Notes::default()).give(|input| reader.accept(input));
+                read.map_err(|error| error.within(name))
+            }
             None => self.rest.value(reader),
         }
     }

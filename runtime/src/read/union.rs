@@ -2,10 +2,9 @@
 
 use std::any::TypeId;
 
-use serde_json::Value;
-
 use super::enums::not_among;
-use super::tree::{Buffered, Decisions, Replay, Tree};
+use super::node::{Member, Node};
+use super::tree::{Leftovers, Notes, Replay, Tree};
 use super::{Exact, Input, Members, required, trial};
 use crate::error::{Error, Rule};
 use crate::view::{Data, Kind, Kinds, Literal, equal};
@@ -99,7 +98,7 @@ pub(crate) fn by_tag<'t, B, T>(
     tags: impl Iterator<Item = (&'t Literal, B)> + Clone,
     read: impl FnOnce(B, Input<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let select = |tag: Option<&Value>| {
+    let select = |tag: Option<&Node>| {
         let tag = required(tag, name)?;
         let (_, branch) = tags.clone().find(|(value, _)| equal(*value, tag)).ok_or_else(|| {
             not_among(tag, &tags.clone().map(|(value, _)| value as &dyn Data).collect::<Vec<_>>()).within(name)
@@ -116,15 +115,15 @@ pub(crate) fn by_tag<'t, B, T>(
 }
 
 /// The members up to and including `name`.
-fn read_through(members: &mut dyn Members, name: &str) -> Result<Vec<Buffered>, Error> {
-    let mut buffered: Vec<Buffered> = Vec::new();
+fn read_through(members: &mut dyn Members, name: &str) -> Result<Vec<Member>, Error> {
+    let mut buffered: Vec<Member> = Vec::new();
     while buffered.last().is_none_or(|(key, _)| key != name) {
         buffered.push((required(members.key(), name)?.into(), members.take()?));
     }
     Ok(buffered)
 }
 
-/// Reads the first of `candidates` that accepts the value or, if they are `exclusive`, the only one.
+/// Reads the best of the `candidates` that accept the value or, if they are `exclusive`, the only one.
 pub(crate) fn by_trial(
     input: Input<'_>,
     union: TypeId,
@@ -133,52 +132,56 @@ pub(crate) fn by_trial(
     attempt: &mut Attempt<'_>,
 ) -> Result<(), Error> {
     let mut decide = |tree: Tree<'_>| {
-        let mut attempt = |index| tree.give(|input| attempt(index, input));
         let key = (std::ptr::from_ref(tree.value).addr(), union, trial::is_running());
-        let earlier = tree.decisions.borrow().get(&key).cloned();
+        let earlier = tree.notes.decisions.borrow().get(&key).cloned();
         if let Some(decision) = earlier {
-            return attempt(decision?);
+            return tree.give(|input| attempt(decision?, input));
         }
-        let decision = trial::if_sure(search(tree.value, candidates, exclusive, &mut attempt));
-        tree.decisions.borrow_mut().insert(key, decision.clone());
+        let decision = trial::if_sure(search(tree, candidates, exclusive, attempt));
+        tree.notes.decisions.borrow_mut().insert(key, decision.clone());
         decision.map(drop)
     };
-    let tree = match &input {
-        Input::Array(items) => items.tree(),
-        Input::Object(members) => members.tree(),
-        _ => None,
-    };
-    match tree {
+    match input.tree() {
         Some(tree) => decide(tree),
-        None => decide(Tree { value: &Value::read(input)?, decisions: &Decisions::default() }),
+        None => decide(Tree::new(&Node::read(input)?, &Notes::default())),
     }
 }
 
+/// The best branch is the one that leaves the fewest members over, and the first among equals. It is read last.
 fn search(
-    value: &Value,
+    tree: Tree<'_>,
     candidates: &mut dyn Iterator<Item = usize>,
     exclusive: bool,
-    attempt: &mut dyn FnMut(usize) -> Result<(), Error>,
+    attempt: &mut Attempt<'_>,
 ) -> Result<usize, Error> {
-    let mut found = None;
+    let (leftovers, before) = (&tree.notes.leftovers, tree.notes.leftovers.get());
+    let mut attempt = |index| {
+        leftovers.set(before);
+        tree.give(|input| attempt(index, input)).map(|()| leftovers.get())
+    };
+    let (mut best, mut last_read) = (None::<(Leftovers, usize)>, 0);
     let mut closest: Option<Error> = None;
     for index in candidates {
-        match attempt(index).map_err(|error| true_cause(error, || attempt(index))) {
-            Ok(()) if !exclusive => return Ok(index),
-            Ok(()) if found.is_some() => {
-                return Err(Error::about(value, Rule::OneOf, "matches more than one branch of oneOf"));
+        match attempt(index) {
+            // None can be better, or it makes no difference which is.
+            Ok(left) if !exclusive && (left == before || trial::is_running()) => return Ok(index),
+            Ok(_) if exclusive && best.is_some() => {
+                return Err(Error::about(tree.value, Rule::OneOf, "matches more than one branch of oneOf"));
             }
-            Ok(()) => found = Some(index),
-            Err(error) if error.rule() == Rule::Depth => return Err(error),
-            // The branch matches and its type cannot hold the value, so no other may take it.
-            Err(error) if exclusive && error.rule() == Rule::NumberRange => return Err(error),
-            Err(error) if closest.as_ref().is_none_or(|best| progress(&error) > progress(best)) => {
-                closest = Some(error)
-            }
-            Err(_) => {}
+            Ok(left) => (best, last_read) = (best.into_iter().chain([(left, index)]).min(), index),
+            Err(_) if !exclusive && best.is_some() => {}
+            Err(error) => match true_cause(error, || attempt(index).map(drop)) {
+                error if error.rule() == Rule::Depth => return Err(error),
+                // The branch matches and its type cannot hold the value, so no other may take it.
+                error if exclusive && error.rule() == Rule::NumberRange => return Err(error),
+                error if closest.as_ref().is_none_or(|best| progress(&error) > progress(best)) => closest = Some(error),
+                _ => {}
+            },
         }
     }
-    found.ok_or_else(|| closest.unwrap_or_else(no_branch))
+    let (left, index) = best.ok_or_else(|| closest.unwrap_or_else(no_branch))?;
+    leftovers.set(if index == last_read { left } else { attempt(index)? });
+    Ok(index)
 }
 
 /// `error`, unless it is of an integer that lacks room, in a branch that the value does not match anyway.

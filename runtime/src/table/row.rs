@@ -203,11 +203,11 @@ pub mod unknown {
 /// A member that depends on a tag and comes before it, and has a slot whatever the tag is.
 pub mod early {
     use crate::read::Members;
-    use crate::read::tree::Buffered;
+    use crate::read::node::Member;
     use crate::{Error, Exact};
 
     #[inline]
-    pub fn read<T: Exact>(map: &mut dyn Members, _: &mut Vec<Buffered>, slot: &mut Option<T>) -> Result<(), Error> {
+    pub fn read<T: Exact>(map: &mut dyn Members, _: &mut Vec<Member>, slot: &mut Option<T>) -> Result<(), Error> {
         map.value(slot)
     }
 }
@@ -216,9 +216,9 @@ pub mod early {
 pub mod late {
     use crate::Error;
     use crate::read::Members;
-    use crate::read::tree::Buffered;
+    use crate::read::node::Member;
 
-    pub fn read(map: &mut dyn Members, buffered: &mut Vec<Buffered>) -> Result<(), Error> {
+    pub fn read(map: &mut dyn Members, buffered: &mut Vec<Member>) -> Result<(), Error> {
         if buffered.iter().any(|(name, _)| name == map.current()) {
             return Err(Error::duplicate_key().within(map.current()));
         }

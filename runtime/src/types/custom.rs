@@ -11,8 +11,10 @@ use serde_json::Value;
 
 use crate::build::{FromPlain, Via, Whole};
 use crate::error::{Error, Rule};
+use crate::read::node::Node;
 use crate::read::{Exact, Input};
 use crate::view::{Data, View};
+use crate::write::to_value;
 
 /// A type of your own where a generated one would be. Its `Deserialize` decides what is accepted, not the schema.
 ///
@@ -59,7 +61,8 @@ impl<T> Data for Custom<T> {
 
 impl<T: DeserializeOwned + 'static> Exact for Custom<T> {
     fn read(input: Input<'_>) -> Result<Self, Error> {
-        let json = Value::read(input)?;
+        // Read as a `Value`, its members would count as untyped when a union chooses.
+        let json = to_value(&Node::read(input)?, 0)?;
         match from_value(&json) {
             Ok(value) => Ok(Self { value, json }),
             Err(error) => Err(Error::about(&json, Rule::Custom, format_args!("is refused: {error}"))),

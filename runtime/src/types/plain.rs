@@ -191,7 +191,7 @@ impl Exact for Value {
                     let serde_json::map::Entry::Vacant(entry) = map.entry(name) else {
                         return Err(Error::duplicate_key().within(name));
                     };
-                    entry.insert(members.take()?);
+                    entry.insert(members.undeclared()?);
                 }
                 Self::Object(map)
             }
