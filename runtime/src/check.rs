@@ -7,6 +7,7 @@ use std::convert::identity;
 use std::fmt::Display;
 
 use crate::error::{Error, Rule, preview};
+use crate::faults::Faults;
 use crate::format::Format;
 use crate::pattern::{Matcher, expect_match, guarded};
 use crate::read::enums::not_among;
@@ -54,8 +55,22 @@ pub type Verdict = Result<(), Fault>;
 /// A compiled subschema.
 pub type Check = fn(Instance<'_>) -> Verdict;
 
-/// Outcomes of shared subschemas, by subschema, address and depth. A struct and its first field differ in depth.
-type Outcomes = RefCell<BTreeMap<(u32, usize, usize), bool>>;
+/// What the steps of one check share.
+#[derive(Default)]
+struct Run<'a> {
+    /// Outcomes of shared subschemas, by subschema, address and depth. A struct and its first field differ in depth.
+    outcomes: RefCell<BTreeMap<(u32, usize, usize), Outcome>>,
+    /// Where faults go, if the check is to go on after each.
+    faults: Option<&'a Faults>,
+}
+
+#[derive(Clone, Copy)]
+enum Outcome {
+    Passed,
+    Failed,
+    /// It failed, and the check went on.
+    Noted,
+}
 
 /// The value under a check.
 #[derive(Clone, Copy)]
@@ -63,14 +78,22 @@ pub struct Instance<'a> {
     value: &'a dyn Data,
     depth: usize,
     quiet: bool,
-    outcomes: &'a Outcomes,
+    run: &'a Run<'a>,
 }
 
 /// Runs `rules` on `value`.
 #[inline]
 pub fn check(value: &dyn Data, rules: Check) -> Result<(), Error> {
-    let it = Instance { value, depth: 0, quiet: false, outcomes: &Outcomes::default() };
+    let it = Instance { value, depth: 0, quiet: false, run: &Run::default() };
     guarded(|| rules(it).map_err(|Fault(error)| error.unwrap_or_else(Error::too_deep)), identity)
+}
+
+/// Runs `rules` on `value`, and notes every fault.
+pub(crate) fn check_all(value: &dyn Data, rules: Check, faults: &Faults) {
+    let it = Instance { value, depth: 0, quiet: false, run: &Run { faults: Some(faults), ..Run::default() } };
+    if let Err(Fault(Some(error))) = rules(it) {
+        faults.note(error);
+    }
 }
 
 /// `dependentRequired` between two optional fields, each given by name and presence.
@@ -123,16 +146,38 @@ impl From<Error> for Fault {
 #[doc(hidden)]
 impl<'a> Instance<'a> {
     fn ensure(self, holds: bool, error: impl FnOnce() -> Error) -> Verdict {
-        if holds { Ok(()) } else { Err(Fault((!self.quiet).then(error))) }
+        if holds { Ok(()) } else { self.going_on(Err(Fault((!self.quiet).then(error)))) }
+    }
+
+    fn faults(self) -> Option<&'a Faults> {
+        self.run.faults.filter(|_| !self.quiet)
+    }
+
+    /// `verdict`, unless its fault can be noted.
+    #[inline]
+    fn going_on(self, verdict: Verdict) -> Verdict {
+        verdict.or_else(|fault| match (fault, self.faults()) {
+            (Fault(Some(error)), Some(faults)) => {
+                faults.note(error);
+                Ok(())
+            }
+            (fault, _) => Err(fault),
+        })
     }
 
     fn complain(self, holds: bool, rule: Rule, complaint: impl Display) -> Verdict {
         self.ensure(holds, || Error::about(self.value, rule, complaint))
     }
 
-    fn descend(self, value: &'a dyn Data, rules: Check) -> Verdict {
-        self.ensure(self.depth <= MAX_DEPTH, Error::too_deep)?;
-        rules(Self { value, depth: self.depth + 1, ..self })
+    /// Checks the member or item `name`.
+    fn descend(self, name: impl Display, value: &'a dyn Data, rules: Check) -> Verdict {
+        let part = Self { value, depth: self.depth + 1, ..self };
+        let verdict = match self.faults() {
+            _ if self.depth > MAX_DEPTH => Err(Fault((!self.quiet).then(Error::too_deep))),
+            Some(faults) => faults.within(&name.to_string(), || rules(part)),
+            None => rules(part),
+        };
+        verdict.map_err(|fault| fault.map(|error| error.within(&name.to_string())))
     }
 
     fn passes(self, rules: Check) -> bool {
@@ -146,13 +191,20 @@ impl<'a> Instance<'a> {
             return rules(self);
         }
         let key = (id, std::ptr::from_ref(self.value).addr(), self.depth);
-        let earlier = self.outcomes.borrow().get(&key).copied();
+        let earlier = self.run.outcomes.borrow().get(&key).copied();
         match earlier {
-            Some(true) => Ok(()),
-            Some(false) if self.quiet => Err(Fault(None)),
+            Some(Outcome::Passed) => Ok(()),
+            Some(_) if self.quiet => Err(Fault(None)),
+            Some(Outcome::Noted) => Ok(()),
             _ => {
-                let verdict = rules(self);
-                self.outcomes.borrow_mut().insert(key, verdict.is_ok());
+                let noted = || self.run.faults.map(Faults::count);
+                let (before, verdict) = (noted(), rules(self));
+                let outcome = match verdict {
+                    Ok(()) if noted() == before => Outcome::Passed,
+                    Ok(()) => Outcome::Noted,
+                    Err(_) => Outcome::Failed,
+                };
+                self.run.outcomes.borrow_mut().insert(key, outcome);
                 verdict
             }
         }
@@ -165,7 +217,9 @@ impl<'a> Instance<'a> {
     }
 
     pub fn never(self) -> Verdict {
-        self.complain(false, Rule::False, "is not allowed here: the schema is false")
+        // It is not noted here, since the keyword around it may have a better name for it.
+        let error = || Error::about(self.value, Rule::False, "is not allowed here: the schema is false");
+        Err(Fault((!self.quiet).then(error)))
     }
 
     pub fn of_type(self, kinds: Kinds) -> Verdict {
@@ -246,7 +300,7 @@ impl Instance<'_> {
 
     fn on_text(self, check: impl FnOnce(&str) -> Result<(), Error>) -> Verdict {
         match self.value.view() {
-            View::Str(text) => Ok(check(text)?),
+            View::Str(text) => self.going_on(check(text).map_err(Fault::from)),
             _ => Ok(()),
         }
     }
@@ -279,7 +333,7 @@ impl<'a> Instance<'a> {
     }
 
     pub fn min_items(self, min: usize) -> Verdict {
-        self.on_array(|array| Ok(list::check_count(array.iter().take(min).count(), min, UNBOUNDED)?))
+        self.on_array(|array| self.ensure(array.iter().take(min).count() == min, || crate::read::too_few(min)))
     }
 
     pub fn max_items(self, max: usize) -> Verdict {
@@ -287,14 +341,15 @@ impl<'a> Instance<'a> {
     }
 
     pub fn unique_items(self) -> Verdict {
-        self.on_array(|array| Ok(list::check_unique(array)?))
+        self.on_array(|array| self.going_on(list::check_unique(array).map_err(Fault::from)))
     }
 
     pub fn item(self, index: usize, rules: Check) -> Verdict {
-        self.on_array(|array| {
-            let verdict = array.item(index).map_or(Ok(()), |item| self.descend(item, rules));
-            verdict.map_err(|fault| fault.map(|error| error.at_index(index)))
-        })
+        self.going_on(self.in_item(index, rules))
+    }
+
+    fn in_item(self, index: usize, rules: Check) -> Verdict {
+        self.on_array(|array| array.item(index).map_or(Ok(()), |item| self.descend(index, item, rules)))
     }
 
     pub fn items_from(self, start: usize, rules: Check) -> Verdict {
@@ -330,7 +385,9 @@ impl<'a> Instance<'a> {
                 })
             };
             let mut left = (0..array.iter().count()).filter(|&index| !is_evaluated(index));
-            left.try_for_each(|index| self.item(index, rules)).map_err(|fault| fault.naming(Rule::UnevaluatedItems))
+            left.try_for_each(|index| {
+                self.going_on(self.in_item(index, rules).map_err(|fault| fault.naming(Rule::UnevaluatedItems)))
+            })
         })
     }
 }
@@ -345,10 +402,6 @@ impl<'a> Instance<'a> {
         }
     }
 
-    fn in_member(self, name: &str, value: &'a dyn Data, rules: Check) -> Verdict {
-        self.descend(value, rules).map_err(|fault| fault.map(|error| error.within(name)))
-    }
-
     fn has(self, name: &str) -> bool {
         matches!(self.value.view(), View::Object(object) if object.get(name).is_some())
     }
@@ -360,8 +413,8 @@ impl<'a> Instance<'a> {
     }
 
     pub fn dependent_required(self, trigger: &str, names: &[&str]) -> Verdict {
-        let absent = self.has(trigger).then(|| names.iter().find(|name| !self.has(name))).flatten();
-        absent.map_or(Ok(()), |name| self.ensure(false, || missing_dependency(trigger, name)))
+        let needed = if self.has(trigger) { names } else { &[] };
+        needed.iter().try_for_each(|name| self.ensure(self.has(name), || missing_dependency(trigger, name)))
     }
 
     pub fn dependent_schema(self, trigger: &str, rules: Check) -> Verdict {
@@ -380,31 +433,38 @@ impl<'a> Instance<'a> {
 
     #[inline]
     pub fn member(self, name: &str, rules: Check) -> Verdict {
-        self.on_object(|object| object.get(name).map_or(Ok(()), |value| self.in_member(name, value, rules)))
+        self.on_object(|object| {
+            object.get(name).map_or(Ok(()), |value| self.going_on(self.descend(name, value, rules)))
+        })
     }
 
     /// Checks each member whose name `selected` accepts.
     pub fn members(self, selected: Matcher, rules: Check) -> Verdict {
-        self.members_where(&selected, rules)
+        self.members_where(&selected, None, rules)
     }
 
-    fn members_where(self, selected: &dyn Fn(&str) -> bool, rules: Check) -> Verdict {
+    /// `keyword` is what a fault is named after, if its subschema only says "false".
+    fn members_where(self, selected: &dyn Fn(&str) -> bool, keyword: Option<Rule>, rules: Check) -> Verdict {
         self.on_object(|object| {
-            object.try_each(|name, value| if selected(name) { self.in_member(name, value, rules) } else { Ok(()) })
+            object.try_each(|name, value| {
+                let verdict = if selected(name) { self.descend(name, value, rules) } else { Ok(()) };
+                self.going_on(verdict.map_err(|fault| keyword.into_iter().fold(fault, Fault::naming)))
+            })
         })
     }
 
     pub fn additional_properties(self, names: &[&str], patterns: &[Matcher], rules: Check) -> Verdict {
         let is_additional = |name: &str| !names.contains(&name) && !patterns.iter().any(|matches| matches(name));
-        self.members_where(&is_additional, rules).map_err(|fault| fault.naming(Rule::AdditionalProperties))
+        self.members_where(&is_additional, Some(Rule::AdditionalProperties), rules)
     }
 
     pub fn property_names(self, rules: Check) -> Verdict {
         self.on_object(|object| {
             object.try_each(|name, _| {
                 // Each name passes through the same address, so none may see another's outcomes.
-                let it = Instance { value: &name, outcomes: &Outcomes::default(), ..self };
-                rules(it).map_err(|fault| fault.map(|e| e.renamed(Rule::PropertyNames, "propertyNames: ").within(name)))
+                let it = Instance { value: &name, run: &Run::default(), ..self };
+                let placed = |error: Error| error.renamed(Rule::PropertyNames, "propertyNames: ").within(name);
+                self.going_on(rules(it).map_err(|fault| fault.map(placed)))
             })
         })
     }
@@ -419,7 +479,7 @@ impl<'a> Instance<'a> {
                     other => matches!(other, Evaluated::All),
                 })
             };
-            self.members_where(&is_left, rules).map_err(|fault| fault.naming(Rule::UnevaluatedProperties))
+            self.members_where(&is_left, Some(Rule::UnevaluatedProperties), rules)
         })
     }
 }

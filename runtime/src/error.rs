@@ -103,12 +103,12 @@ impl Error {
         self.0.value.as_deref()
     }
 
-    /// The line, from 1, on which the offending value starts. Only `from_json` knows it.
+    /// The line, from 1, on which the offending value starts. Only a read of text knows it.
     pub fn line(&self) -> Option<usize> {
         self.0.position.map(|(line, _)| line)
     }
 
-    /// The column, in characters from 1, at which the offending value starts. Only `from_json` knows it.
+    /// The column, in characters from 1, at which the offending value starts. Only a read of text knows it.
     pub fn column(&self) -> Option<usize> {
         self.0.position.map(|(_, column)| column)
     }
@@ -159,6 +159,12 @@ impl Error {
     #[cold]
     pub(crate) fn at_index(self, index: usize) -> Self {
         self.within(&index.to_string())
+    }
+
+    /// Moves the error down to the value at `pointer`.
+    pub(crate) fn under(mut self, pointer: &str) -> Self {
+        self.0.pointer.insert_str(0, pointer);
+        self
     }
 
     /// Adds `offset` to the index that the pointer starts with.

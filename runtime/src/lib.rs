@@ -27,12 +27,14 @@ mod ecosystem;
 mod error;
 #[cfg(feature = "fallback")]
 pub mod fallback;
+mod faults;
 pub mod format;
 mod locate;
 
 mod num;
 mod overlap;
 mod pattern;
+pub mod prelude;
 mod read;
 mod schemas;
 mod types;
@@ -72,3 +74,6 @@ pub const UNBOUNDED: usize = usize::MAX;
 ///
 /// This is also the most that `serde_json` parses.
 pub const MAX_DEPTH: usize = 127;
+
+/// The most faults that [`errors`](prelude::Json::errors) lists for one document.
+pub const MAX_ERRORS: usize = 100;

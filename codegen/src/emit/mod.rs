@@ -18,7 +18,7 @@ pub(crate) use self::literal::raw_string;
 pub(crate) use self::pattern::pattern_function;
 pub(crate) use self::rules::{rules, schemas};
 pub(crate) use self::table::Table;
-use crate::lower::{Item, Kind, Newtype};
+use crate::lower::{Item, Kind, Module, Newtype};
 
 /// The table of a struct or an enum.
 pub(crate) fn table(Item { name, kind, .. }: &Item) -> Option<Table> {
@@ -34,4 +34,12 @@ pub(crate) fn table(Item { name, kind, .. }: &Item) -> Option<Table> {
         Kind::Cases(cases) => cases::cases(name, cases),
         Kind::Union(union) => union::union(name, union),
     })
+}
+
+/// The line that makes `from_value` and the like inherent in each struct and enum.
+pub(crate) fn methods(module: &Module) -> Option<Table> {
+    let types = module.items.iter().filter(|item| module.has_inherent_methods && !matches!(item.kind, Kind::Alias(..)));
+    let names: Vec<String> = types.map(|item| item.name.clone()).collect();
+    let rows = names.chunks(4).map(|names| names.join(", ") + ",");
+    (!names.is_empty()).then(|| Table::new("methods", rows))
 }

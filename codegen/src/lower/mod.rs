@@ -84,6 +84,7 @@ fn module(
         file_name: document.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
         schema: document.value.clone(),
         items,
+        has_inherent_methods: cx.plan.config.inherent_methods,
         checks,
         patterns,
     }

@@ -30,13 +30,15 @@ impl<T> Default for MapBuilder<T> {
 /// Reads the current member into a map.
 pub fn keep<T: Exact>(members: &mut dyn Members, builder: &mut MapBuilder<T>) -> Result<(), Error> {
     if builder.few.len() >= FEW {
-        builder.more.push((members.current().into(), members.undeclared()?));
+        builder.more.extend(members.undeclared()?.map(|value| (members.current().into(), value)));
         return Ok(());
     }
     match builder.few.entry(members.current().to_owned()) {
-        Entry::Occupied(entry) => Err(Error::duplicate_key().within(entry.key())),
+        Entry::Occupied(entry) => members.fail(Error::duplicate_key().within(entry.key())),
         Entry::Vacant(entry) => {
-            entry.insert(members.undeclared()?);
+            if let Some(value) = members.undeclared()? {
+                entry.insert(value);
+            }
             Ok(())
         }
     }

@@ -8,6 +8,7 @@ pub(crate) mod map_builder;
 pub(crate) mod node;
 mod stack;
 pub(crate) mod stream;
+pub(crate) mod survey;
 pub(crate) mod tree;
 pub(crate) mod trial;
 pub(crate) mod union;
@@ -190,22 +191,32 @@ impl dyn Members + '_ {
     /// Refuses the current member, which a closed object does not declare.
     #[cold]
     pub fn unknown_field(&mut self) -> Result<(), Error> {
-        Err(unknown_member(self.current()))
+        self.fail(unknown_member(self.current()))
     }
 
     /// Refuses the current member, which the schema declares and forbids.
     #[cold]
     pub fn forbidden_field(&mut self) -> Result<(), Error> {
-        self.take::<crate::Never>().map(drop)
+        self.value(&mut None::<crate::Never>)
     }
 
-    /// Reads the current member, which has no field, for a map.
+    /// Fails, unless a survey notes `error` and goes on.
+    #[cold]
+    pub(crate) fn fail(&self, error: Error) -> Result<(), Error> {
+        let Some(faults) = self.tree().and_then(|tree| tree.faults) else { return Err(error) };
+        faults.note(error);
+        Ok(())
+    }
+
+    /// Reads the current member, which has no field, for a map. In a survey a faulty one gives nothing.
     #[inline]
-    pub(crate) fn undeclared<T: Exact>(&mut self) -> Result<T, Error> {
+    pub(crate) fn undeclared<T: Exact>(&mut self) -> Result<Option<T>, Error> {
         if let Some(tree) = self.tree() {
             tree.left_over::<T>();
         }
-        self.take()
+        let mut slot = None;
+        self.value(&mut slot)?;
+        Ok(slot)
     }
 
     pub(crate) fn take<T: Exact>(&mut self) -> Result<T, Error> {

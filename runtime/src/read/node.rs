@@ -55,24 +55,46 @@ impl Node {
 
 impl Exact for Node {
     fn read(input: Input<'_>) -> Result<Self, Error> {
-        Ok(match input {
-            Input::Null => Self::Null,
-            Input::Bool(value) => Self::Bool(value),
-            Input::Number(number) => Self::Number(number),
-            Input::Str(text) => Self::Str(text.into()),
-            Input::Array(items) => Self::Array(items.rest()?),
-            Input::Object(source) => {
-                let mut members = Vec::new();
-                while let Some(name) = source.key() {
-                    members.push((name.into(), source.take()?));
-                }
-                if let Some(name) = repeated_name(&members) {
-                    return Err(Error::duplicate_key().within(name));
-                }
-                Self::Object(members)
-            }
-        })
+        let node = read_level(input, |node: Self| node)?;
+        let repeat = if let Self::Object(members) = &node { repeated_name(members) } else { None };
+        match repeat {
+            Some(name) => Err(Error::duplicate_key().within(name)),
+            None => Ok(node),
+        }
     }
+}
+
+/// A value whose objects may have a name twice.
+pub(super) struct WithRepeats(pub Node);
+
+impl Exact for WithRepeats {
+    fn read(input: Input<'_>) -> Result<Self, Error> {
+        read_level(input, |Self(node)| node).map(Self)
+    }
+}
+
+impl Data for WithRepeats {
+    fn view(&self) -> View<'_> {
+        self.0.view()
+    }
+}
+
+/// Reads each member or item as a `T`.
+fn read_level<T: Exact>(input: Input<'_>, node: impl Fn(T) -> Node) -> Result<Node, Error> {
+    Ok(match input {
+        Input::Null => Node::Null,
+        Input::Bool(value) => Node::Bool(value),
+        Input::Number(number) => Node::Number(number),
+        Input::Str(text) => Node::Str(text.into()),
+        Input::Array(items) => Node::Array(items.rest()?.into_iter().map(node).collect()),
+        Input::Object(source) => {
+            let mut members = Vec::new();
+            while let Some(name) = source.key() {
+                members.push((name.into(), node(source.take()?)));
+            }
+            Node::Object(members)
+        }
+    })
 }
 
 fn repeated_name(members: &[Member]) -> Option<&str> {

@@ -55,7 +55,7 @@ pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
 }
 
 fn parse(json: &[u8], reader: &mut dyn Reader) -> Result<(), Error> {
-    let json = json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json);
+    let json = without_mark(json);
     // One pass over the whole text is much faster than one for each string.
     let text = std::str::from_utf8(json).map_err(|error| {
         let cause = de::Error::custom("the text is not UTF-8");
@@ -68,6 +68,12 @@ fn parse(json: &[u8], reader: &mut dyn Reader) -> Result<(), Error> {
         Some(ours) if ours.rule() != Rule::Syntax => locate::in_text(ours, json),
         ours => locate::syntax_error(&cause, json, ours.as_ref().map_or("", Error::pointer)),
     })
+}
+
+/// `json` after its byte-order mark, if it has one.
+#[inline]
+pub(super) fn without_mark(json: &[u8]) -> &[u8] {
+    json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json)
 }
 
 /// Stands in for an error of the deserializer's own.

@@ -4,11 +4,14 @@ use std::any::TypeId;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::convert::identity;
+use std::fmt::Display;
 
 use super::node::{Member, Node};
 use super::stack::{Budget, expect_room};
+use super::survey::read_on;
 use super::{Exact, Input, Items, Members, Reader};
 use crate::error::Error;
+use crate::faults::Faults;
 use crate::pattern::guarded;
 use crate::view::{Data, Literal};
 
@@ -35,11 +38,13 @@ pub(super) struct Leftovers {
 pub struct Tree<'a> {
     pub(super) value: &'a Node,
     pub(super) notes: &'a Notes,
+    /// In a [`survey`](super::survey), where the faults of its members and items go in place of ending the read.
+    pub(super) faults: Option<&'a Faults>,
 }
 
 impl<'a> Tree<'a> {
     pub(super) fn new(value: &'a Node, notes: &'a Notes) -> Self {
-        Self { value, notes }
+        Self { value, notes, faults: None }
     }
 
     pub(super) fn give<T>(self, reader: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
@@ -58,6 +63,15 @@ impl<'a> Tree<'a> {
                 reader(Input::Object(&mut TreeMembers { tree: self, left: members.iter(), current }))
             }
         }
+    }
+
+    /// Hands a member or an item to `reader`.
+    #[inline]
+    fn give_part(self, name: impl Display, value: &Node, reader: &mut dyn Reader) -> Result<(), Error> {
+        let (part, mut read) = (Tree { value, ..self }, |input: Input<'_>| reader.accept(input));
+        let Some(faults) = self.faults else { return part.give(read).map_err(|error| error.within(&name.to_string())) };
+        faults.within(&name.to_string(), || read_on(part, faults, &mut read));
+        Ok(())
     }
 
     /// Notes that a member goes into a map of `T`s.
@@ -92,7 +106,7 @@ struct TreeItems<'a> {
 impl Items for TreeItems<'_> {
     fn next(&mut self, reader: &mut dyn Reader) -> Result<bool, Error> {
         let Some((index, value)) = self.left.next() else { return Ok(false) };
-        Tree { value, ..self.tree }.give(|input| reader.accept(input)).map_err(|error| error.at_index(index))?;
+        self.tree.give_part(index, value, reader)?;
         Ok(true)
     }
 
@@ -120,7 +134,7 @@ impl Members for TreeMembers<'_> {
 
     fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
         let (name, value) = self.current;
-        Tree { value, ..self.tree }.give(|input| reader.accept(input)).map_err(|error| error.within(name))
+        self.tree.give_part(name, value, reader)
     }
 
     fn tree(&self) -> Option<Tree<'_>> {
@@ -168,10 +182,7 @@ impl Members for Replay<'_> {
 
     fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
         match self.current {
-            Some((name, value)) => {
-                let read = Tree::new(value, &Notes::default()).give(|input| reader.accept(input));
-                read.map_err(|error| error.within(name))
-            }
+            Some((name, value)) => Tree::new(value, &Notes::default()).give_part(name, value, reader),
             None => self.rest.value(reader),
         }
     }

@@ -131,20 +131,45 @@ pub(crate) fn by_trial(
     exclusive: bool,
     attempt: &mut Attempt<'_>,
 ) -> Result<(), Error> {
-    let mut decide = |tree: Tree<'_>| {
-        let key = (std::ptr::from_ref(tree.value).addr(), union, trial::is_running());
-        let earlier = tree.notes.decisions.borrow().get(&key).cloned();
-        if let Some(decision) = earlier {
-            return tree.give(|input| attempt(decision?, input));
-        }
-        let decision = trial::if_sure(search(tree, candidates, exclusive, attempt));
-        tree.notes.decisions.borrow_mut().insert(key, decision.clone());
-        decision.map(drop)
-    };
     match input.tree() {
-        Some(tree) => decide(tree),
-        None => decide(Tree::new(&Node::read(input)?, &Notes::default())),
+        Some(tree) if tree.faults.is_some() => survey(tree, union, &candidates.collect::<Vec<_>>(), exclusive, attempt),
+        Some(tree) => decide(tree, union, candidates, exclusive, attempt),
+        None => decide(Tree::new(&Node::read(input)?, &Notes::default()), union, candidates, exclusive, attempt),
     }
+}
+
+fn decide(
+    tree: Tree<'_>,
+    union: TypeId,
+    candidates: &mut dyn Iterator<Item = usize>,
+    exclusive: bool,
+    attempt: &mut Attempt<'_>,
+) -> Result<(), Error> {
+    let key = (std::ptr::from_ref(tree.value).addr(), union, trial::is_running());
+    let earlier = tree.notes.decisions.borrow().get(&key).cloned();
+    if let Some(decision) = earlier {
+        return tree.give(|input| attempt(decision?, input));
+    }
+    let decision = trial::if_sure(search(tree, candidates, exclusive, attempt));
+    tree.notes.decisions.borrow_mut().insert(key, decision.clone());
+    decision.map(drop)
+}
+
+/// The choice is made as ever. If no branch matches, the closest is read again for all its faults.
+#[cold]
+fn survey(
+    tree: Tree<'_>,
+    union: TypeId,
+    candidates: &[usize],
+    exclusive: bool,
+    attempt: &mut Attempt<'_>,
+) -> Result<(), Error> {
+    let strict = Tree { faults: None, ..tree };
+    decide(strict, union, &mut candidates.iter().copied(), exclusive, attempt).or_else(|error| {
+        let gave_it = |&&index: &&usize| strict.give(|input| attempt(index, input)).as_ref().err() == Some(&error);
+        let &closest = candidates.iter().find(gave_it).ok_or_else(|| error.clone())?;
+        tree.give(|input| attempt(closest, input))
+    })
 }
 
 /// The best branch is the one that leaves the fewest members over, and the first among equals. It is read last.

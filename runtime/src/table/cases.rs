@@ -48,6 +48,7 @@ macro_rules! __cases {
                 let map = replay.members();
                 match tag.value {
                     $(Some($value) => {
+                        $crate::__impl::survey_object(map, &[$(($key, $crate::__impl::row::$kind::IS_REQUIRED)),*], &[], &[]);
                         let ($(mut $name,)*) = ($($crate::__impl::row::$kind::slot($($argument)?),)*);
                         while let Some(key) = map.key() {
                             match key {

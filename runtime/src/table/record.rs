@@ -31,6 +31,12 @@ macro_rules! __record {
             $type;
             fn read(input) {
                 let map = input.object()?;
+                $crate::__impl::survey_object(
+                    map,
+                    &[$(($key, $crate::__impl::row::$kind::IS_REQUIRED)),*],
+                    &[$($(($trigger_key, $needed_key)),*)?],
+                    &[$($check)?],
+                );
                 $($(let mut $seen = None;)? $(let mut $field = None;)?)*
                 $($(let mut $map = $crate::__impl::MapBuilder::default();)?)+
                 $crate::__read_members!(map $(, $cases)?; |key| match key {

@@ -10,10 +10,12 @@ pub mod required {
     pub use crate::read::fill as read;
     pub use crate::view::put_member as write;
 
+    use crate::Error;
     use crate::build::Field;
-    use crate::read::{Items, required};
+    use crate::read::{required, too_few};
     use crate::view::Data;
-    use crate::{Error, Exact};
+
+    pub const IS_REQUIRED: bool = true;
 
     #[inline]
     pub fn set<T, M>(field: &mut Field<T>, value: impl Accepts<T, M>) {
@@ -26,8 +28,8 @@ pub mod required {
     }
 
     #[inline]
-    pub fn read_item<T: Exact>(items: &mut dyn Items, min_items: usize) -> Result<T, Error> {
-        items.required(min_items)
+    pub fn end_item<T>(slot: Option<T>, min_items: usize) -> Result<T, Error> {
+        slot.ok_or_else(|| too_few(min_items))
     }
 
     #[inline]
@@ -48,7 +50,7 @@ pub mod required {
 
 /// A required member that may be null. Its setter takes `None` for that.
 pub mod nullable {
-    pub use super::required::{build, item, read, read_item, write};
+    pub use super::required::{IS_REQUIRED, build, end_item, item, read, write};
     pub use crate::IntoOptionalField as Accepts;
 
     use crate::build::Field;
@@ -65,10 +67,11 @@ pub mod optional {
     pub use super::required::{read, slot};
     pub use crate::IntoOptionalField as Accepts;
 
+    use crate::Error;
     use crate::build::Field;
-    use crate::read::Items;
     use crate::view::{Data, Flow, Sink, put_member};
-    use crate::{Error, Exact};
+
+    pub const IS_REQUIRED: bool = false;
 
     #[inline]
     pub fn write<'a, T: Data>(out: &mut dyn Sink<'a>, key: &'a str, field: &'a Option<T>) -> Flow {
@@ -89,8 +92,8 @@ pub mod optional {
     }
 
     #[inline]
-    pub fn read_item<T: Exact>(items: &mut dyn Items, _min_items: usize) -> Result<Option<T>, Error> {
-        items.optional()
+    pub fn end_item<T>(slot: Option<T>, _min_items: usize) -> Result<Option<T>, Error> {
+        Ok(slot)
     }
 
     #[inline]
@@ -106,7 +109,7 @@ pub mod optional {
 
 /// A field that is an enum of cases, and so stands for several members.
 pub mod cases {
-    pub use super::required::{Accepts, set};
+    pub use super::required::{Accepts, IS_REQUIRED, set};
 
     use crate::Error;
     use crate::build::Field;
@@ -146,6 +149,8 @@ pub mod rest {
 
 /// A member that is always there and has one value.
 pub mod constant {
+    pub use super::required::IS_REQUIRED;
+
     use crate::Error;
     use crate::read::{Constant, Members, required};
     use crate::view::Literal;
@@ -168,7 +173,7 @@ pub mod constant {
 
 /// A member that the schema names, or has a pattern for, and allows no value.
 pub mod forbidden {
-    pub use super::optional::end;
+    pub use super::optional::{IS_REQUIRED, end};
 
     use crate::read::Members;
     use crate::{Error, Never};
@@ -232,6 +237,8 @@ pub mod late {
 pub mod not_null {
     pub use std::convert::identity as slot;
 
+    pub use super::required::IS_REQUIRED;
+
     use crate::read::required;
     use crate::{Error, Null, Nullable, Rule};
 
@@ -251,6 +258,8 @@ pub mod not_null {
 /// The same member, in a case that has it as null.
 pub mod null {
     pub use std::convert::identity as slot;
+
+    pub use super::required::IS_REQUIRED;
 
     use crate::read::required;
     use crate::view::Data;

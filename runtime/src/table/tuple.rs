@@ -20,11 +20,11 @@ macro_rules! __tuple {
             $type;
             fn read(input) {
                 let items = input.array()?;
-                let value = Self {
-                    $($field: $crate::__impl::row::$kind::read_item(items, $required)?,)*
-                    $($rest: items.rest()?,)?
-                };
+                $crate::__impl::survey_tuple(items, $required, &[$($check)?]);
+                $(let $field = items.optional()?;)*
+                $(let $rest = items.rest()?;)?
                 items.end($length)?;
+                let value = Self { $($field: $crate::__impl::row::$kind::end_item($field, $required)?,)* $($rest,)? };
                 $($crate::__impl::check(&value, $check)?;)?
                 Ok(value)
             }

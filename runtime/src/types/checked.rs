@@ -7,6 +7,7 @@ use std::ops::Deref;
 use super::Marker;
 use crate::build::{FromPlain, Via, Whole};
 use crate::error::Error;
+use crate::read::survey::survey;
 use crate::read::{Exact, Input};
 use crate::view::{Data, View};
 use crate::{Constraint, IntoField};
@@ -81,6 +82,7 @@ impl<T: Data, C> Data for Checked<T, C> {
 impl<T: Exact, C: Constraint> Exact for Checked<T, C> {
     #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
+        survey(input.tree(), |json, faults| C::check(json).unwrap_or_else(|error| faults.note(error)));
         Self::constrained(T::read(input)?)
     }
 }

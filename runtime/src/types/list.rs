@@ -6,7 +6,9 @@ use std::ops::{Deref, DerefMut};
 use super::Marker;
 use crate::build::{Each, FromPlain};
 use crate::error::{Error, Rule};
-use crate::read::{Exact, Input, too_many, trial};
+use crate::read::node::Node;
+use crate::read::survey::survey;
+use crate::read::{Exact, Input, Items, too_many, trial};
 use crate::view::{Array, Data, View, equal, first_repeat};
 use crate::{IntoField, UNBOUNDED};
 
@@ -28,6 +30,15 @@ pub(crate) fn check_unique(array: &dyn Array) -> Result<(), Error> {
 
 fn repeated(item: &dyn Data, index: usize) -> Error {
     Error::about(item, Rule::UniqueItems, "is in the array twice, against uniqueItems").at_index(index)
+}
+
+/// In a survey, notes the faults of the array as a whole.
+fn is_surveyed(items: &dyn Items, min: usize, max: usize, is_unique: bool) -> bool {
+    survey(items.tree(), |array, faults| {
+        let Node::Array(items) = array else { return };
+        let verdicts = [check_count(items.len(), min, max), if is_unique { check_unique(items) } else { Ok(()) }];
+        verdicts.into_iter().filter_map(Result::err).for_each(|error| faults.note(error));
+    })
 }
 
 macro_rules! list {
@@ -136,7 +147,10 @@ macro_rules! list {
         impl<T: Exact, const MIN: usize, const MAX: usize> Exact for $name<T, MIN, MAX> {
             #[inline]
             fn read(input: Input<'_>) -> Result<Self, Error> {
-                input.array()?.at_most(MAX)?.try_into()
+                let items = input.array()?;
+                let has_rules = MIN > 0 || MAX < UNBOUNDED || $unique;
+                let max = if has_rules && is_surveyed(items, MIN, MAX, $unique) { UNBOUNDED } else { MAX };
+                items.at_most(max)?.try_into()
             }
         }
 

@@ -189,9 +189,12 @@ impl Exact for Value {
                 let mut map = serde_json::Map::new();
                 while let Some(name) = members.key() {
                     let serde_json::map::Entry::Vacant(entry) = map.entry(name) else {
-                        return Err(Error::duplicate_key().within(name));
+                        members.fail(Error::duplicate_key().within(members.current()))?;
+                        continue;
                     };
-                    entry.insert(members.undeclared()?);
+                    if let Some(value) = members.undeclared()? {
+                        entry.insert(value);
+                    }
                 }
                 Self::Object(map)
             }

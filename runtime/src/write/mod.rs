@@ -1,6 +1,4 @@
 //! Writing. Each level is checked as it is reached; a failure keeps no path, so [`validate`] finds the pointer.
-//!
-//! [`validate`]: crate::validate::validate
 
 pub(crate) mod serde;
 pub(crate) mod text;
@@ -8,8 +6,15 @@ pub(crate) mod text;
 use serde_json::Value;
 
 use crate::MAX_DEPTH;
-use crate::error::Error;
+use crate::error::{Error, Rule};
+use crate::validate::validate;
 use crate::view::{Data, View};
+
+/// Why `value` could not be written.
+#[cold]
+fn refusal(value: &dyn Data) -> Error {
+    validate(value).err().unwrap_or_else(|| Error::new(Rule::Custom, "the value changed while it was written"))
+}
 
 /// The JSON of `value`, valid or not.
 pub(crate) fn to_value(value: &dyn Data, depth: usize) -> Result<Value, Error> {

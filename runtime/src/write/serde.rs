@@ -23,6 +23,13 @@ pub fn serialize<S: Serializer>(value: &dyn Data, serializer: S) -> Result<S::Ok
     guarded(|| writer.serialize(serializer), S::Error::custom).map_err(locate)
 }
 
+/// The body of every `to_json_pretty`.
+pub(crate) fn to_json_pretty(value: &dyn Data) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    let written = serialize(value, &mut serde_json::Serializer::pretty(&mut bytes));
+    written.ok().and_then(|()| String::from_utf8(bytes).ok()).ok_or_else(|| super::refusal(value))
+}
+
 struct Writer<'a> {
     value: &'a dyn Data,
     level: Level<'a>,

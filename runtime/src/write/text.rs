@@ -8,11 +8,10 @@ use std::convert::identity;
 use serde_core::Serialize;
 
 use crate::MAX_DEPTH;
-use crate::error::{Error, Rule};
+use crate::error::Error;
 use crate::num::Num;
 use crate::overlap::Walk;
 use crate::pattern::guarded;
-use crate::validate::validate;
 use crate::view::{Data, Flow, Sink, View};
 
 /// The body of every `to_json`.
@@ -21,9 +20,7 @@ pub fn to_json(value: &dyn Data) -> Result<String, Error> {
     let mut text = Text { bytes: Vec::with_capacity(512), depth: 0 };
     let flow = guarded(|| Ok(text.value(value)), identity).ok();
     let written = flow.and_then(Flow::continue_value).and_then(|()| String::from_utf8(text.bytes).ok());
-    written.ok_or_else(|| {
-        validate(value).err().unwrap_or_else(|| Error::new(Rule::Custom, "the value changed while it was written"))
-    })
+    written.ok_or_else(|| super::refusal(value))
 }
 
 struct Text {
