@@ -12,7 +12,7 @@ use quote::quote;
 use crate::declare::{Declarations, declare};
 use crate::emit::{self, Table, raw_string};
 use crate::error::{Problem, printable};
-use crate::lower::{File, Kind, Module};
+use crate::lower::{File, Module};
 use crate::schema::Feature;
 
 /// What every generated file starts with.
@@ -106,7 +106,7 @@ fn items(module: &Module, mut declared: Declarations) -> syn::Result<Vec<syn::It
         items.extend(declared.remove(&item.id));
         items.extend(emit::alias(item).or_else(|| emit::accessors(item)).map(syn::parse2).transpose()?);
     }
-    if module.items.iter().any(|item| matches!(item.kind, Kind::Record(_) | Kind::Tuple(_))) {
+    if module.items.iter().any(|item| item.builder().is_some()) {
         items.push(syn::parse2(quote! {
             /// The builders that `builder()` and `into_builder()` give.
             pub mod builder { pub use super::tables::*; }

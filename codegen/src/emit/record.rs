@@ -6,7 +6,7 @@ use crate::lower::{Content, Dependency, Field, OtherMembers, Record, Tuple, Type
 
 pub(super) fn record(name: &str, record: &Record) -> Table {
     let Record { fields, others, dependencies, check, builder } = record;
-    let mut table = Table::new("record", [format!("{name}, {builder};")]);
+    let mut table = Table::new("record", [format!("{};", with_builder(name, builder))]);
     table.rows.extend(fields.iter().map(|field| format!("{} => {},", string(&field.key), member(field))));
     table.rows.extend(others.iter().map(other_members));
     for field in fields {
@@ -29,11 +29,15 @@ pub(super) fn record(name: &str, record: &Record) -> Table {
 
 pub(super) fn tuple(name: &str, Tuple { fields, rest, check, builder }: &Tuple) -> Table {
     let required = fields.iter().filter(|field| matches!(field.content, Content::Required { .. })).count();
-    let mut table = Table::new("tuple", [format!("{name}, {builder}, {required} of {};", fields.len())]);
+    let mut table = Table::new("tuple", [format!("{}, {required} of {};", with_builder(name, builder), fields.len())]);
     table.rows.extend(fields.iter().map(|field| format!("{} => {},", field.key, member(field))));
     table.rows.extend(rest.iter().map(|rest| format!("_ => {}: {},", rest.name, rest.ty)));
     table.rows.extend(check.as_deref().map(check_row));
     table
+}
+
+fn with_builder(name: &str, builder: &Option<String>) -> String {
+    builder.as_ref().map_or_else(|| name.to_owned(), |builder| format!("{name}, {builder}"))
 }
 
 fn member(Field { name, setter, content, .. }: &Field) -> String {

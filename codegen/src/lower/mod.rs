@@ -61,7 +61,7 @@ fn module(
         let ty = &cx.plan[id];
 
         add_format_features(cx.plan, id, features);
-        let kind = kind(cx, &mut checks, entries, id, builders.remove(&id).unwrap_or_default());
+        let kind = kind(cx, &mut checks, entries, id, builders.remove(&id).filter(|_| cx.plan.config.builders));
         Item {
             id,
             name: ty.name.clone(),
@@ -105,7 +105,13 @@ fn builder_names(plan: &Plan, module: &plan::Module) -> HashMap<TypeId, String> 
     names.collect()
 }
 
-fn kind(cx: Context<'_>, checks: &mut Checks<'_>, entries: &mut Entries<'_>, id: TypeId, builder: String) -> Kind {
+fn kind(
+    cx: Context<'_>,
+    checks: &mut Checks<'_>,
+    entries: &mut Entries<'_>,
+    id: TypeId,
+    builder: Option<String>,
+) -> Kind {
     let ty = &cx.plan[id];
     match &ty.shape {
         Shape::Struct(shape) => Kind::Record(record::record(cx, checks, id, shape, builder)),

@@ -110,7 +110,7 @@ pub(crate) struct Record {
     pub dependencies: Vec<Dependency>,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,
-    pub builder: String,
+    pub builder: Option<String>,
 }
 
 pub(crate) struct Tuple {
@@ -119,7 +119,7 @@ pub(crate) struct Tuple {
     pub rest: Option<Collection>,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,
-    pub builder: String,
+    pub builder: Option<String>,
 }
 
 /// A declared member of an object, or an item of a tuple.
@@ -405,6 +405,14 @@ impl Record {
 impl Item {
     pub fn is_enum(&self) -> bool {
         matches!(self.kind, Kind::StringEnum(_) | Kind::ValueEnum(_) | Kind::Cases(_) | Kind::Union(_))
+    }
+
+    /// The name of its builder, if it has one.
+    pub fn builder(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Record(Record { builder, .. }) | Kind::Tuple(Tuple { builder, .. }) => builder.as_deref(),
+            _ => None,
+        }
     }
 
     /// The fields or variants that it declares, in order.

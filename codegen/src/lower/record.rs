@@ -18,7 +18,7 @@ pub(super) fn record(
     checks: &mut Checks<'_>,
     id: TypeId,
     shape: &plan::Struct,
-    builder: String,
+    builder: Option<String>,
 ) -> Record {
     let names = shape.fields.iter().map(|field| &field.name).chain(shape.rest.iter().map(|rest| &rest.name));
     let mut setters: HashSet<String> = names.cloned().collect();
@@ -63,7 +63,7 @@ pub(super) fn tuple(
     checks: &mut Checks<'_>,
     id: TypeId,
     shape: &plan::Tuple,
-    builder: String,
+    builder: Option<String>,
 ) -> Tuple {
     let mut setters: HashSet<String> = shape.fields.iter().map(|field| field.name.clone()).collect();
     let fields = (shape.fields.iter()).map(|planned| Field {

@@ -4,6 +4,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __builder {
+    ($type:path; $($unused:tt)*) => {};
     (
         $type:ident, $builder:ident;
         fields { $([$setter:ident $($unused:ident)?] $field:ident: $kind:ident($key:expr) $ty:ty,)* }

@@ -3,7 +3,7 @@
 /// The table reads as a `match` on a member's name. Each row names its kind in [`row`](super::row).
 ///
 /// ```text
-/// Order, OrderBuilder;
+/// Order, OrderBuilder;                                with its builder, if it has one
 /// "sku" => required sku: Sku,
 /// "build" => optional build as build_: String,        a setter with a name of its own
 /// "version" => constant(version = Int(1)),
@@ -19,7 +19,7 @@
 #[macro_export]
 macro_rules! __record {
     (
-        $type:ident, $builder:ident;
+        $type:ident $(, $builder:ident)?;
         $($key:literal => $kind:ident $(($seen:ident = $constant:expr))? $($field:ident $(as $setter:ident)?: $ty:ty)?,)*
         $(_ $(if $pattern:path)? => $others:ident $($map:ident $(as $adder:ident)?: $element:ty)?,)+
         $(cases $cases:ident { $($variants:tt)* })?
@@ -77,7 +77,7 @@ macro_rules! __record {
         }
 
         $crate::__builder! {
-            $type, $builder;
+            $type $(, $builder)?;
             fields { $($([$($setter)? $field] $field: $kind($key) $ty,)?)* }
             maps { $($([$($adder)? $map] $map: $element,)?)+ }
             $(cases $cases { $($variants)* })?

@@ -45,11 +45,11 @@ fn public(cx: &Context<'_>, item: &Item) -> Public {
                 field.is_map = true;
                 setters.insert(map.setter.clone(), Some(map.name.clone()));
             }
-            add_builder(&mut public, &record.builder, setters);
+            add_builder(&mut public, item.builder(), setters);
         }
         lower::Kind::Tuple(tuple) => {
             let setters = add_fields(&mut public, &tuple.fields, Meaning::Index);
-            add_builder(&mut public, &tuple.builder, setters);
+            add_builder(&mut public, item.builder(), setters);
         }
         lower::Kind::StringEnum(choices) => {
             public.is_string_enum = true;
@@ -134,9 +134,9 @@ fn add_fields(public: &mut Public, fields: &[Field], meaning: fn(String) -> Mean
     setters
 }
 
-fn add_builder(public: &mut Public, name: &str, mut setters: Setters) {
+fn add_builder(public: &mut Public, name: Option<&str>, mut setters: Setters) {
     setters.retain(|method, _| !public.members.contains_key(method));
-    public.builder = Some(Builder { name: name.to_owned(), setters });
+    public.builder = name.map(|name| Builder { name: name.to_owned(), setters });
 }
 
 fn add_payload(cx: &Context<'_>, variant: &mut Member, payload: &Payload) {
