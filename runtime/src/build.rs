@@ -9,9 +9,11 @@ use serde_json::Value;
 
 use crate::Map;
 use crate::error::Error;
+use crate::layout::Layout;
 use crate::num::Num;
 use crate::read::tree::convert;
 use crate::read::{Exact, Input};
+use crate::types::member_map::MemberMap;
 use crate::view::Literal;
 
 /// A plain value that a builder accepts for a field of type `T`. The compiler infers `M`.
@@ -198,10 +200,17 @@ where
     T: FromPlain<V, M>,
 {
     fn from_plain(members: I) -> Result<Self, Error> {
-        let mut extra = Extra::default();
-        members.into_iter().for_each(|(name, value)| extra.insert(name, value));
-        extra.finish()
+        map_of(members)
     }
+}
+
+/// Either kind of map, from names and plain values.
+pub(crate) fn map_of<C: MemberMap<Value: FromPlain<V, M>>, V, M>(
+    members: impl IntoIterator<Item = (impl Into<String>, V)>,
+) -> Result<C, Error> {
+    let mut extra = Extra::default();
+    members.into_iter().for_each(|(name, value)| extra.insert(name, value));
+    extra.finish()
 }
 
 impl<T: Exact> FromPlain<Value, FromJson> for Map<T> {
@@ -290,28 +299,43 @@ impl<T> Field<T> {
 
 /// The undeclared members of a builder.
 #[derive(Debug, Clone)]
-pub struct Extra<T>(Map<Result<T, Error>>);
+pub struct Extra<T> {
+    /// Each with its place among them.
+    members: Map<(usize, Result<T, Error>)>,
+    layout: Option<Layout>,
+}
 
 impl<T> Default for Extra<T> {
     fn default() -> Self {
-        Self(Map::new())
+        Self { members: Map::new(), layout: None }
     }
 }
 
-impl<T> From<Map<T>> for Extra<T> {
-    fn from(members: Map<T>) -> Self {
-        Self(members.into_iter().map(|(name, value)| (name, Ok(value))).collect())
+impl<C: MemberMap> From<C> for Extra<C::Value> {
+    fn from(map: C) -> Self {
+        let layout = map.layout().cloned();
+        let members = map.into_iter().enumerate().map(|(place, (name, value))| (name, (place, Ok(value))));
+        Self { members: members.collect(), layout }
     }
 }
 
 #[doc(hidden)]
 impl<T> Extra<T> {
     pub fn insert<M>(&mut self, name: impl Into<String>, value: impl IntoField<T, M>) {
-        self.0.insert(name.into(), value.into_field());
+        let name = name.into();
+        let place = self.members.get(&name).map_or(self.members.len(), |&(place, _)| place);
+        self.members.insert(name, (place, value.into_field()));
     }
 
-    pub fn finish(self) -> Result<Map<T>, Error> {
-        let members = self.0.into_iter();
-        members.map(|(name, value)| crate::validate::within(&name, value).map(|value| (name, value))).collect()
+    pub fn finish<C: MemberMap<Value = T>>(self) -> Result<C, Error> {
+        let mut members = Vec::with_capacity(self.members.len());
+        for (name, (place, value)) in self.members {
+            let value = crate::validate::within(&name, value)?;
+            members.push((place, (name, value)));
+        }
+        members.sort_unstable_by_key(|&(place, _)| place);
+        let mut map: C = members.into_iter().map(|(_, member)| member).collect();
+        self.layout.into_iter().for_each(|layout| map.set_layout(layout));
+        Ok(map)
     }
 }

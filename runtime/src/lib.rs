@@ -29,8 +29,8 @@ mod error;
 pub mod fallback;
 mod faults;
 pub mod format;
+mod layout;
 mod locate;
-
 mod num;
 mod overlap;
 mod pattern;
@@ -54,6 +54,8 @@ pub use check::Constraint;
 #[cfg(feature = "document")]
 pub use document::Document;
 pub use error::{Error, Rule};
+#[cfg(feature = "indexmap")]
+pub use indexmap;
 pub use read::Exact;
 pub use serde_json::{self, Value};
 pub use types::checked::Checked;
@@ -62,6 +64,8 @@ pub use types::integer::{Int, Integer, NoFraction, UInt};
 pub use types::list::{List, UniqueList};
 pub use types::nullable::{Never, Null, Nullable};
 pub use types::number::Number;
+#[cfg(feature = "indexmap")]
+pub use types::ordered_map::OrderedMap;
 pub use types::text::{Date, DateTime, Formatted, Matching, Text, Time, Uuid};
 
 /// The members of a JSON object, by name.

@@ -4,11 +4,12 @@ use std::convert::identity;
 
 use serde_json::Value;
 
+use crate::MAX_DEPTH;
 use crate::error::{Error, Rule};
 use crate::overlap::Walk;
 use crate::pattern::{Matcher, guarded};
+use crate::types::member_map::MemberMap;
 use crate::view::{Data, Kinds, View};
-use crate::{MAX_DEPTH, Map};
 
 /// Checks `value` and everything in it.
 pub fn validate(value: &dyn Data) -> Result<(), Error> {
@@ -73,8 +74,8 @@ impl<'a> Declared<'a> {
     }
 
     #[inline]
-    pub fn check<T>(&self, map: &Map<T>) -> Result<(), Error> {
-        if map.is_empty() { Ok(()) } else { map.keys().try_for_each(|name| self.check_name(name)) }
+    pub fn check(&self, map: &impl MemberMap) -> Result<(), Error> {
+        if map.entries().len() == 0 { Ok(()) } else { map.entries().try_for_each(|(name, _)| self.check_name(name)) }
     }
 
     fn check_name(&self, name: &str) -> Result<(), Error> {

@@ -6,9 +6,10 @@ use std::convert::Infallible;
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 use std::ops::{BitOr, ControlFlow};
 
+use crate::MAX_DEPTH;
 use crate::error::Error;
 use crate::num::Num;
-use crate::{MAX_DEPTH, Map};
+use crate::types::member_map::MemberMap;
 
 /// A value that stands for JSON.
 pub trait Data {
@@ -72,6 +73,9 @@ pub trait Sink<'a> {
     fn put_text(&mut self, name: &'a str, _text: &'a str, value: &'a dyn Data) -> Flow {
         self.put(name, value)
     }
+
+    /// Is told that the members which follow are those of one map.
+    fn start_map(&mut self) {}
 }
 
 impl<'a, F: FnMut(&'a str, &'a dyn Data) -> Flow> Sink<'a> for F {
@@ -92,11 +96,12 @@ pub fn put_member<'a, T: Data>(out: &mut dyn Sink<'a>, name: &'a str, value: &'a
 
 /// Hands every member of `map` to `out`.
 #[inline]
-pub fn put_map<'a, T: Data>(out: &mut dyn Sink<'a>, map: &'a Map<T>) -> Flow {
-    if map.is_empty() {
+pub fn put_map<'a>(out: &mut dyn Sink<'a>, map: &'a impl MemberMap<Value: Data>) -> Flow {
+    if map.entries().len() == 0 {
         return Flow::Continue(());
     }
-    map.iter().try_for_each(|(name, value)| put_member(out, name, value))
+    out.start_map();
+    map.entries().try_for_each(|(name, value)| put_member(out, name, value))
 }
 
 impl dyn Array + '_ {

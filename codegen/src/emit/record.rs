@@ -2,13 +2,15 @@
 
 use super::literal::{json, string};
 use super::table::Table;
-use crate::lower::{Content, Dependency, Field, OtherMembers, Record, Tuple, Type, VariantSetter};
+use crate::lower::{Content, Dependency, Field, MemberOrder, OtherMembers, Record, Tuple, Type, VariantSetter};
 
 pub(super) fn record(name: &str, record: &Record) -> Table {
-    let Record { fields, others, dependencies, check, builder } = record;
+    let Record { fields, others, order, dependencies, check, builder } = record;
     let mut table = Table::new("record", [format!("{};", with_builder(name, builder))]);
     table.rows.extend(fields.iter().map(|field| format!("{} => {},", string(&field.key), member(field))));
-    table.rows.extend(others.iter().map(other_members));
+    table.rows.extend(others.iter().map(|others| other_members(others, *order)));
+    let keeper = record.maps().next().filter(|_| *order == MemberOrder::AsRead);
+    table.rows.extend(keeper.map(|map| format!("order {},", map.name)));
     for field in fields {
         if let Content::Cases(cases, setters) = &field.content {
             table.block(
@@ -52,10 +54,11 @@ fn member(Field { name, setter, content, .. }: &Field) -> String {
     format!("{kind} {}", typed(name, setter, &stored.held()))
 }
 
-fn other_members(OtherMembers { pattern, map }: &OtherMembers) -> String {
+fn other_members(OtherMembers { pattern, map }: &OtherMembers, order: MemberOrder) -> String {
+    let kind = if order == MemberOrder::SortedMaps { "map" } else { "ordered" };
     let guard = pattern.as_ref().map(|pattern| format!(" if pattern::{}", pattern.function)).unwrap_or_default();
     match map {
-        Some(map) => format!("_{guard} => map {},", typed(&map.name, &map.setter, &map.element)),
+        Some(map) => format!("_{guard} => {kind} {},", typed(&map.name, &map.setter, &map.element)),
         None if pattern.is_some() => format!("_{guard} => forbidden,"),
         None => "_ => unknown,".to_owned(),
     }

@@ -107,10 +107,22 @@ pub(crate) struct Record {
     pub fields: Vec<Field>,
     /// Where undeclared members go: to the first whose pattern matches. The last has no pattern.
     pub others: Vec<OtherMembers>,
+    pub order: MemberOrder,
     pub dependencies: Vec<Dependency>,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,
     pub builder: Option<String>,
+}
+
+/// The order in which a struct writes its members.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum MemberOrder {
+    /// The fields, then each map by name.
+    SortedMaps,
+    /// The fields, then each map as it was read.
+    OrderedMaps,
+    /// All as they were read. The first map keeps that order.
+    AsRead,
 }
 
 pub(crate) struct Tuple {

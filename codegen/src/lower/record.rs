@@ -8,7 +8,7 @@ use super::check::Checks;
 use super::context::Context;
 use super::docs;
 use super::model::{
-    Collection, Content, DefaultAccessor, Dependency, Field, OtherMembers, Record, Tuple, VariantSetter,
+    Collection, Content, DefaultAccessor, Dependency, Field, MemberOrder, OtherMembers, Record, Tuple, VariantSetter,
 };
 use crate::plan::{self, CasePayload, Form, Shape, TypeId, words};
 use crate::schema::Keyword;
@@ -55,7 +55,25 @@ pub(super) fn record(
 
     let (mut rules, mut dependencies) = (cx.plan[id].checks.clone(), Vec::new());
     rules.retain(|&rule| between_fields(&cx.graph[rule], &fields).map(|found| dependencies.extend(found)).is_none());
-    Record { fields, others, dependencies, check: checks.function(rules, &cx.plan[id].name), builder }
+    Record {
+        fields,
+        others,
+        order: member_order(cx, shape),
+        dependencies,
+        check: checks.function(rules, &cx.plan[id].name),
+        builder,
+    }
+}
+
+/// An object that has a rule for undeclared members is a map with some well-known names, so all of its order counts.
+fn member_order(cx: Context<'_>, shape: &plan::Struct) -> MemberOrder {
+    let maps = || shape.rest.iter().filter_map(|rest| Some((&rest.pattern, &cx.plan[rest.value?].shape)));
+    let is_map_like = maps().any(|(pattern, value)| pattern.is_some() || !matches!(value, Shape::Any));
+    match cx.plan.config.ordered_maps {
+        false => MemberOrder::SortedMaps,
+        true if is_map_like && shape.fields.len() + maps().count() > 1 => MemberOrder::AsRead,
+        true => MemberOrder::OrderedMaps,
+    }
 }
 
 pub(super) fn tuple(

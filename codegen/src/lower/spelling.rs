@@ -64,7 +64,7 @@ impl<'a> Spelling<'a> {
 
     pub(super) fn map_of(self, value: TypeId) -> Type {
         let is_default = matches!((&self.plan[value].shape, self.plan[value].form), (Shape::Any, Form::Inline));
-        runtime("Map", [(self.of(value), is_default)])
+        runtime(if self.plan.config.ordered_maps { "OrderedMap" } else { "Map" }, [(self.of(value), is_default)])
     }
 
     pub(super) fn vec_of(self, item: TypeId) -> Type {

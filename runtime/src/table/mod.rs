@@ -21,6 +21,7 @@ pub use serde_core as serde;
 
 pub use crate::build::{Boolean, Buildable, Builder, Extra, Field, FromPlain, Numeric, Textual, Via, Whole};
 pub use crate::check::{check, depends};
+pub use crate::layout::{Recorder, in_layout};
 pub use crate::overlap::reads_back;
 pub use crate::pattern::{Matcher, expect_match};
 pub use crate::read::cases::{Cases, Others, Tag};

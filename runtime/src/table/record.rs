@@ -9,7 +9,9 @@
 /// "version" => constant(version = Int(1)),
 /// "kind" => cases kind: Kind,
 /// _ if pattern::vendor => map vendor: String,
+/// _ if pattern::script => ordered scripts: String,
 /// _ => unknown,
+/// order scripts,                                      the map that keeps the order of all the members
 /// cases kind { kind_gift => Kind::Gift(Gift), }       the enum of cases, with a setter for each payload
 /// presets { "sku" => sku, }                           the members that a narrower form fills in
 /// depends { "a" a => "b" b, }                         `dependentRequired` between optional fields
@@ -22,6 +24,7 @@ macro_rules! __record {
         $type:ident $(, $builder:ident)?;
         $($key:literal => $kind:ident $(($seen:ident = $constant:expr))? $($field:ident $(as $setter:ident)?: $ty:ty)?,)*
         $(_ $(if $pattern:path)? => $others:ident $($map:ident $(as $adder:ident)?: $element:ty)?,)+
+        $(order $keeper:ident,)?
         $(cases $cases:ident { $($variants:tt)* })?
         $(presets { $($presets:tt)* })?
         $(depends { $($trigger_key:literal $trigger:ident => $needed_key:literal $needed:ident,)* })?
@@ -37,15 +40,19 @@ macro_rules! __record {
                     &[$($(($trigger_key, $needed_key)),*)?],
                     &[$($check)?],
                 );
+                $(let mut recorder = $crate::__impl::Recorder::new(map, ::core::stringify!($keeper));
+                let map: &mut dyn $crate::__impl::Members = &mut recorder;)?
                 $($(let mut $seen = None;)? $(let mut $field = None;)?)*
-                $($(let mut $map = $crate::__impl::MapBuilder::default();)?)+
+                $($(let mut $map = ::core::default::Default::default();)?)+
                 $crate::__read_members!(map $(, $cases)?; |key| match key {
                     $($key => $crate::__impl::row::$kind::read(map $(, &mut $seen, &$constant)? $(, &mut $field)?),)*
                     $(_ $(if $pattern(key))? => $crate::__impl::row::$others::read(map $(, &mut $map)?),)+
                 });
                 $($($crate::__impl::required($seen, $key)?;)?)*
-                $($(let $map = $map.finish()?;)?)+
+                $($(let $map = $crate::__impl::row::$others::end($map)?;)?)+
                 let value = Self { $($($field: $crate::__field!($kind $field $key),)?)* $($($map,)?)+ };
+                $(let mut value = value;
+                recorder.finish(&mut value, |it| &mut it.$keeper);)?
                 $($($crate::__impl::depends(($trigger_key, value.$trigger.is_some()), ($needed_key, value.$needed.is_some()))?;)*)?
                 $($crate::__impl::check(&value, $check)?;)?
                 Ok(value)
@@ -67,12 +74,14 @@ macro_rules! __record {
         impl $crate::__impl::Object for $type {
             #[inline]
             fn members<'a>(&'a self, out: &mut dyn $crate::__impl::Sink<'a>) -> $crate::__impl::Flow {
-                $(
-                    $($crate::__impl::put_member(out, $key, &$constant)?;)?
-                    $($crate::__impl::row::$kind::write(out, $key, &self.$field)?;)?
-                )*
-                $($($crate::__impl::put_map(out, &self.$map)?;)?)+
-                $crate::__impl::Flow::Continue(())
+                $crate::__in_layout!(out $(, self.$keeper)?; {
+                    $(
+                        $($crate::__impl::put_member(out, $key, &$constant)?;)?
+                        $($crate::__impl::row::$kind::write(out, $key, &self.$field)?;)?
+                    )*
+                    $($($crate::__impl::put_map(out, &self.$map)?;)?)+
+                    $crate::__impl::Flow::Continue(())
+                })
             }
         }
 
@@ -112,6 +121,18 @@ macro_rules! __read_members {
             let $key = $map.current();
             $read
         })?);
+    };
+}
+
+/// Runs `$write`, through the order that `$keeper` holds if the struct has one.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __in_layout {
+    ($out:ident; $write:block) => {
+        $write
+    };
+    ($out:ident, $keeper:expr; $write:block) => {
+        $crate::__impl::in_layout(&$keeper, $out, |$out| $write)
     };
 }
 

@@ -192,6 +192,27 @@ pub mod forbidden {
 /// Undeclared members, which are kept in a map.
 pub mod map {
     pub use crate::read::map_builder::keep as read;
+
+    use crate::read::map_builder::MapBuilder;
+    use crate::{Error, Map};
+
+    #[inline]
+    pub fn end<T>(builder: MapBuilder<T>) -> Result<Map<T>, Error> {
+        builder.finish()
+    }
+}
+
+/// The same, in a map that keeps their order.
+#[cfg(feature = "indexmap")]
+pub mod ordered {
+    pub use crate::types::ordered_map::keep as read;
+
+    use crate::{Error, OrderedMap};
+
+    #[inline]
+    pub fn end<T>(map: OrderedMap<T>) -> Result<OrderedMap<T>, Error> {
+        Ok(map)
+    }
 }
 
 /// Undeclared members of a closed object.

@@ -52,8 +52,11 @@ pub(crate) mod checked;
 pub(crate) mod custom;
 pub(crate) mod integer;
 pub(crate) mod list;
+pub(crate) mod member_map;
 pub(crate) mod nullable;
 pub(crate) mod number;
+#[cfg(feature = "indexmap")]
+pub(crate) mod ordered_map;
 mod plain;
 pub(crate) mod text;
 

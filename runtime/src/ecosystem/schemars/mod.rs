@@ -7,6 +7,8 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 pub use self::table::Schemas;
+#[cfg(feature = "indexmap")]
+use crate::OrderedMap;
 use crate::format::Format;
 
 use crate::{
@@ -62,6 +64,11 @@ macro_rules! in_place {
             }
         }
     )*};
+}
+
+#[cfg(feature = "indexmap")]
+in_place! {
+    [T: JsonSchema] OrderedMap<T>, (), |generator| crate::Map::<T>::json_schema(generator);
 }
 
 in_place! {

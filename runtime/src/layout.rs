@@ -1,0 +1,117 @@
+//! Keeps the order of an object whose members are spread over fields and maps. One of its maps holds that order.
+
+use compact_str::CompactString;
+
+use crate::error::Error;
+use crate::read::tree::Tree;
+use crate::read::{Members, Reader};
+use crate::types::member_map::MemberMap;
+use crate::view::{Data, Flow, Object, Sink};
+
+/// The names of an object's members, sorted, each with the place that it was read at.
+#[derive(Debug, Clone, Default)]
+pub struct Layout(Vec<(CompactString, usize)>);
+
+impl Layout {
+    /// Whether it has no names.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A new member goes last.
+    fn place(&self, name: &str) -> usize {
+        self.0.binary_search_by(|(known, _)| known.as_str().cmp(name)).map_or(usize::MAX, |index| self.0[index].1)
+    }
+}
+
+/// An object on its way in, which lists its names.
+pub struct Recorder<'a> {
+    source: &'a mut dyn Members,
+    names: Vec<(CompactString, usize)>,
+}
+
+impl<'a> Recorder<'a> {
+    /// The map's name is only there because a macro can repeat nothing without naming something.
+    #[inline]
+    pub fn new(source: &'a mut dyn Members, _keeper: &str) -> Self {
+        Self { source, names: Vec::new() }
+    }
+
+    /// Leaves the order in the map that `keeper` gives, unless `record` would be written in that order anyway.
+    #[inline]
+    pub fn finish<T: Object, M: MemberMap>(self, record: &mut T, keeper: fn(&mut T) -> &mut M) {
+        if let Some(layout) = unless_natural(self.names, record) {
+            keeper(record).set_layout(layout);
+        }
+    }
+}
+
+fn unless_natural(mut names: Vec<(CompactString, usize)>, record: &dyn Object) -> Option<Layout> {
+    let mut read = names.iter();
+    record.try_each(|name, _| read.next().filter(|(it, _)| it == name).map(drop).ok_or(())).err()?;
+    names.sort_unstable();
+    Some(Layout(names))
+}
+
+impl Members for Recorder<'_> {
+    fn key(&mut self) -> Option<&str> {
+        let name = self.source.key()?;
+        self.names.push((name.into(), self.names.len()));
+        Some(name)
+    }
+
+    fn current(&self) -> &str {
+        self.source.current()
+    }
+
+    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
+        self.source.value(reader)
+    }
+
+    fn tree(&self) -> Option<Tree<'_>> {
+        self.source.tree()
+    }
+}
+
+/// Hands `out` the members that `list` gives, in the order that `keeper` holds.
+#[inline]
+pub fn in_layout<'a>(
+    keeper: &impl MemberMap,
+    out: &mut dyn Sink<'a>,
+    list: impl Fn(&mut dyn Sink<'a>) -> Flow,
+) -> Flow {
+    match keeper.layout() {
+        Some(layout) => rearranged(layout, out, &list),
+        None => list(out),
+    }
+}
+
+fn rearranged<'a>(layout: &Layout, out: &mut dyn Sink<'a>, list: &dyn Fn(&mut dyn Sink<'a>) -> Flow) -> Flow {
+    let mut listed = Listed::default();
+    list(&mut listed)?;
+    let mut places: Vec<usize> = listed.members.iter().map(|(name, _)| layout.place(name)).collect();
+    // A map may have been reordered since. Its members take their places in the order that they have now.
+    let ends = listed.map_starts.iter().copied().skip(1).chain([places.len()]);
+    listed.map_starts.iter().zip(ends).for_each(|(&start, end)| places[start..end].sort_unstable());
+    let mut members: Vec<_> = places.into_iter().zip(listed.members).collect();
+    members.sort_by_key(|&(place, _)| place);
+    members.into_iter().try_for_each(|(_, (name, value))| out.put(name, value))
+}
+
+/// The fields of a struct, and then the members of each of its maps.
+#[derive(Default)]
+struct Listed<'a> {
+    members: Vec<(&'a str, &'a dyn Data)>,
+    map_starts: Vec<usize>,
+}
+
+impl<'a> Sink<'a> for Listed<'a> {
+    fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
+        self.members.push((name, value));
+        Flow::Continue(())
+    }
+
+    fn start_map(&mut self) {
+        self.map_starts.push(self.members.len());
+    }
+}
