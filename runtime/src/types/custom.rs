@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::str::FromStr;
 
 use serde_core::Serialize;
 use serde_core::de::DeserializeOwned;
@@ -20,6 +21,22 @@ use crate::write::to_value;
 ///
 /// It dereferences to the `T`, and keeps the JSON beside it: that is what it compares and writes back, so a `T`
 /// that respells its input loses nothing.
+///
+/// ```
+/// use std::net::Ipv6Addr;
+///
+/// use exactify_runtime::Custom;
+///
+/// let mut hosts = Custom::<Vec<Ipv6Addr>>::from_json(r#"["0:0::1"]"#)?;
+/// hosts.try_edit(|hosts| hosts.sort())?;
+/// assert_eq!(hosts.to_json()?, r#"["0:0::1"]"#);
+/// hosts.try_edit(|hosts| hosts.push(Ipv6Addr::UNSPECIFIED))?;
+/// assert_eq!(hosts.to_json()?, r#"["::1","::"]"#);
+///
+/// let host: Custom<Ipv6Addr> = "::1".parse()?;
+/// assert_eq!(host, Custom::new(Ipv6Addr::LOCALHOST)?);
+/// # Ok::<(), exactify_runtime::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Custom<T> {
     value: T,
@@ -31,6 +48,41 @@ impl<T: Serialize> Custom<T> {
     pub fn new(value: T) -> Result<Self, Error> {
         let json = serde_json::to_value(&value).map_err(|error| Error::new(Rule::Custom, error))?;
         Ok(Self { value, json })
+    }
+}
+
+impl<T: Serialize + DeserializeOwned + Clone + 'static> Custom<T> {
+    /// Makes any change to a copy of the value, and keeps it if the `T` can write it and read it again.
+    ///
+    /// The JSON keeps its spelling unless the change makes a difference to what the `T` writes.
+    pub fn try_edit(&mut self, edit: impl FnOnce(&mut T)) -> Result<(), Error> {
+        let mut value = self.value.clone();
+        edit(&mut value);
+        let Self { value, json } = Self::new(value)?;
+        if serde_json::to_value(&self.value).is_ok_and(|before| before == json) {
+            self.value = value;
+        } else {
+            *self = Self { value, ..Self::read_from(json)? };
+        }
+        Ok(())
+    }
+}
+
+impl<T: DeserializeOwned + 'static> Custom<T> {
+    fn read_from(json: Value) -> Result<Self, Error> {
+        match from_value(&json) {
+            Ok(value) => Ok(Self { value, json }),
+            Err(error) => Err(Error::about(&json, Rule::Custom, format_args!("is refused: {error}"))),
+        }
+    }
+}
+
+/// By the `T`'s own `FromStr`.
+impl<T: Serialize + FromStr<Err: fmt::Display>> FromStr for Custom<T> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::new(text.parse().map_err(|error| Error::about(&text, Rule::Custom, format_args!("is refused: {error}")))?)
     }
 }
 
@@ -62,11 +114,7 @@ impl<T> Data for Custom<T> {
 impl<T: DeserializeOwned + 'static> Exact for Custom<T> {
     fn read(input: Input<'_>) -> Result<Self, Error> {
         // Read as a `Value`, its members would count as untyped when a union chooses.
-        let json = to_value(&Node::read(input)?, 0)?;
-        match from_value(&json) {
-            Ok(value) => Ok(Self { value, json }),
-            Err(error) => Err(Error::about(&json, Rule::Custom, format_args!("is refused: {error}"))),
-        }
+        Self::read_from(to_value(&Node::read(input)?, 0)?)
     }
 }
 
@@ -88,6 +136,12 @@ impl<T: Serialize> FromPlain<T, Via<0>> for Custom<T> {
 impl<T: Clone> Whole for Custom<T> {}
 
 impl<T: fmt::Debug> fmt::Debug for Custom<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for Custom<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.value.fmt(f)
     }

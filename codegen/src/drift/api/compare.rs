@@ -46,7 +46,7 @@ fn types(api: &mut Api, name: &str, old @ (_, before): Side<'_>, new @ (_, after
     }
     setters(api, name, before, after);
     new_members(api, name, before, after);
-    if before.builder.is_some() && after.builder.is_none() && after.kind == before.kind {
+    if before.builder.is_some() && after.builder.is_none() {
         api.note(Bump::Major, name, "no longer has a builder");
     }
     if let Some((was, is)) = before.builder.as_ref().zip(after.builder.as_ref()).filter(|(was, is)| was.name != is.name)
