@@ -1,6 +1,6 @@
 //! Primitive integers as exact types, and what the runtime's numbers do beside primitives.
 
-use exactify_runtime::{Error, Exact, Int, List, Rule, UInt};
+use exactify_runtime::{Error, Exact, Int, Integer, List, Number, Rule, UInt};
 
 #[test]
 fn a_primitive_is_read_as_the_bounded_integer_of_its_range() {
@@ -30,5 +30,42 @@ fn a_builder_checks_any_number_against_a_primitives_range() -> Result<(), Error>
     assert_eq!(List::<u16>::new([80, 443])?, [80, 443]);
     assert_eq!(List::<i8>::new([-1.0])?, [-1]);
     assert_eq!(List::<u16>::new([70_000]).unwrap_err().rule(), Rule::Maximum);
+    Ok(())
+}
+
+#[test]
+fn arithmetic_gives_the_primitive() -> Result<(), Error> {
+    let (count, size) = (UInt::<1, 9>::new(4)?, UInt::<1>::new(10)?);
+    assert_eq!([count + 1, 20 - count, count * size, size / count, size % 3], [5, 16, 40, 2, 1]);
+    let mut total: u64 = [count, count].iter().sum();
+    total += size;
+    assert_eq!(total, 18);
+    assert_eq!(UInt::<1, 9>::try_from(count * size).unwrap_err().rule(), Rule::Maximum);
+
+    let (offset, ratio) = (<Integer>::from(-3), Number::<0, 1>::new(0.25)?);
+    assert_eq!([-offset, offset * 2], [3, -6]);
+    assert_eq!([ratio * 2.0, 1.0 - ratio, ratio * count.as_f64()], [0.5, 0.75, 1.0]);
+    assert!(ratio > 0 && ratio < 0.5 && 4 == count && 0.25 == ratio);
+    Ok(())
+}
+
+#[test]
+fn a_conversion_that_may_not_fit_is_checked() -> Result<(), Error> {
+    let length = UInt::<1, 300>::from_number("four".len())?;
+    assert_eq!((usize::try_from(length)?, i128::from(length)), (4, 4));
+    assert_eq!(u8::try_from("300".parse::<UInt>()?).unwrap_err().to_string(), "300 does not fit u8");
+    assert_eq!(u64::try_from(<Integer>::from(-1)).unwrap_err().rule(), Rule::NumberRange);
+    let refusals = ["x", "", "inf", "1.5", "0"].map(|text| text.parse::<UInt<1>>().unwrap_err().rule());
+    assert_eq!(refusals, [Rule::Type, Rule::Type, Rule::Type, Rule::Type, Rule::Minimum]);
+    Ok(())
+}
+
+/// Each line has a type that only inference gives, and one more implementation of a trait would make it ambiguous.
+#[test]
+fn what_was_inferred_in_release_1_still_is() -> Result<(), Box<dyn std::error::Error>> {
+    let (large, ratio): (UInt<1>, Number) = (5_000_000_000.try_into()?, 0.5.try_into()?);
+    assert!(large == 5_000_000_000 && large > 4_000_000_000 && ratio == 0.5);
+    assert!(7_u64 < large.into() && 7_u64 < "8".parse()? && 0.25_f64 < ratio.into());
+    assert!(i128::from(3_u8) == <Integer>::from(3).into());
     Ok(())
 }

@@ -179,4 +179,4 @@ macro_rules! always_fits {
     )*};
 }
 
-always_fits!(i32, u32, i64, u64);
+always_fits!(i8, u8, i16, u16, i32, u32, i64, u64);

@@ -48,6 +48,7 @@ macro_rules! like_inner {
     };
 }
 
+mod arithmetic;
 pub(crate) mod checked;
 pub(crate) mod custom;
 pub(crate) mod integer;

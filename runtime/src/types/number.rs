@@ -127,6 +127,30 @@ impl<const MIN: i64, const MAX: i64, C> PartialOrd<f64> for Number<MIN, MAX, C> 
     }
 }
 
+impl<const MIN: i64, const MAX: i64, C> PartialEq<i64> for Number<MIN, MAX, C> {
+    fn eq(&self, other: &i64) -> bool {
+        self.0.0 == Num::Signed(*other)
+    }
+}
+
+impl<const MIN: i64, const MAX: i64, C> PartialOrd<i64> for Number<MIN, MAX, C> {
+    fn partial_cmp(&self, other: &i64) -> Option<Ordering> {
+        Some(self.0.0.cmp(&Num::Signed(*other)))
+    }
+}
+
+macro_rules! always_fits {
+    ($($primitive:ty),*) => {$(
+        impl From<$primitive> for Number {
+            fn from(value: $primitive) -> Self {
+                Self(Held(Num::from_i128(value.into())), PhantomData)
+            }
+        }
+    )*};
+}
+
+always_fits!(i8, u8, i16, u16, i32, u32, i64, u64);
+
 impl<const MIN: i64, const MAX: i64, C> From<Number<MIN, MAX, C>> for f64 {
     fn from(number: Number<MIN, MAX, C>) -> Self {
         number.get()
