@@ -1,9 +1,10 @@
 //! The runtime's own types, away from any generated code.
 
 use std::collections::HashSet;
+use std::net::{Ipv4Addr, Ipv6Addr};
 
 use exactify_runtime::{
-    Custom, Error, Int, Integer, List, Map, Number, Rule, Text, UniqueList, Value, format, serde_json,
+    Custom, Error, Formatted, Int, Integer, List, Map, Number, Rule, Text, UniqueList, Value, format, serde_json,
 };
 
 #[test]
@@ -163,5 +164,27 @@ fn a_custom_value_takes_the_keys_that_serde_json_reserves() -> Result<(), Error>
             assert_eq!(Custom::new(value.clone())?.to_json()?, value.to_string());
         }
     }
+    Ok(())
+}
+
+#[test]
+fn an_address_converts_both_ways_and_keeps_its_spelling() -> Result<(), Error> {
+    let text = Formatted::<format::Ipv6>::new("0:0::1")?;
+    assert_eq!((Ipv6Addr::from(&text), text.as_str()), (Ipv6Addr::LOCALHOST, "0:0::1"));
+    assert_eq!(Formatted::<format::Ipv4>::from(Ipv4Addr::LOCALHOST), "127.0.0.1");
+    let short = |address: Ipv4Addr| List::<Text<0, 9, (), format::Ipv4>>::new([address]);
+    assert_eq!(Ipv4Addr::from(&short(Ipv4Addr::LOCALHOST)?[0]), Ipv4Addr::LOCALHOST);
+    assert_eq!(short(Ipv4Addr::BROADCAST).unwrap_err().rule(), Rule::MaxLength);
+    Ok(())
+}
+
+#[test]
+#[cfg(feature = "base64")]
+fn the_format_byte_takes_any_string_and_only_decoding_checks_it() -> Result<(), Error> {
+    type Bytes = Formatted<format::Byte>;
+    // From the test vectors of RFC 4648.
+    assert_eq!([Bytes::encode(""), Bytes::encode("f"), b"foob"[..].into()], ["", "Zg==", "Zm9vYg=="]);
+    assert_eq!([Bytes::new("Zm8=")?.decode()?, Vec::try_from(&Bytes::new("Zm8")?)?], [b"fo", b"fo"]);
+    assert_eq!(Bytes::from_json("\"not base64!\"")?.decode().unwrap_err().rule(), Rule::Format);
     Ok(())
 }

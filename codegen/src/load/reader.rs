@@ -14,7 +14,7 @@ use super::nodes::{Nodes, Unread};
 use crate::config::{Config, Draft, Formats};
 use crate::pattern::Pattern;
 use crate::schema::{
-    Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId, RustType,
+    BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId, RustType,
 };
 
 /// The longest pattern, in bytes.
@@ -237,6 +237,9 @@ impl<'r> Reader<'r, '_, '_> {
     }
 
     fn format(&mut self) {
+        if self.config.primitive_numbers && self.annotation("format") == Some(BYTE.name) {
+            return self.add("format", Keyword::Format(&BYTE));
+        }
         let asserted = self.config.formats == Formats::Assert || self.dialect.format_assertion;
         let Some(name) = self.annotation("format").filter(|_| asserted) else { return };
         if let Some(format) = FORMATS.iter().find(|format| format.name == name) {

@@ -64,6 +64,17 @@ macro_rules! formats {
     };
 }
 
+/// It says what a string means, and rules none out.
+pub(crate) static BYTE: Format = Format {
+    name: known::Byte::NAME,
+    marker: "Byte",
+    feature: None,
+    accepts: known::Byte::accepts,
+    example: "AQID",
+    inner: "",
+    outer: "",
+};
+
 /// The formats that this build of the generator cannot judge values by.
 pub(crate) const LEFT_OUT: &[&str] =
     if cfg!(feature = "fallback") { &[] } else { &["hostname", "idn-hostname", "idn-email"] };

@@ -20,7 +20,7 @@ use serde_json::Value;
 
 use self::faults::Fault;
 pub(crate) use self::feature::Feature;
-pub(crate) use self::format::{FORMATS, Format, LEFT_OUT};
+pub(crate) use self::format::{BYTE, FORMATS, Format, LEFT_OUT};
 
 pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members};
 pub(crate) use self::spellings::{number_spellings, spellings};

@@ -2,6 +2,7 @@
 //!
 //! The three that need IDNA tables are in the `fallback` module.
 
+mod convert;
 mod syntax;
 pub(crate) mod time;
 
@@ -77,6 +78,7 @@ formats! {
     Email = "email", "an RFC 5321 mailbox", syntax::is_email;
     Ipv4 = "ipv4", "a dotted-quad address", |text| text.parse::<std::net::Ipv4Addr>().is_ok();
     Ipv6 = "ipv6", "an RFC 4291 address", |text| text.parse::<std::net::Ipv6Addr>().is_ok();
+    Byte = "byte", "any string, which is meant to be base64 and is checked only by `decode`", |_| true;
     JsonPointer = "json-pointer", "an RFC 6901 pointer", syntax::is_json_pointer;
     RelativeJsonPointer = "relative-json-pointer", "a number of levels and a pointer", syntax::is_relative_json_pointer;
     UriTemplate = "uri-template", "an RFC 6570 template", syntax::is_uri_template;

@@ -105,6 +105,10 @@ impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Text<MIN, MAX
 }
 
 impl<const MIN: usize, const MAX: usize, C, F> Text<MIN, MAX, C, F> {
+    pub(crate) fn known_valid(text: String) -> Self {
+        Self(text.into(), PhantomData)
+    }
+
     /// The string.
     #[inline]
     pub fn as_str(&self) -> &str {
