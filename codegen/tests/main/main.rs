@@ -10,6 +10,7 @@ mod extremes;
 mod json_schema;
 mod limits;
 mod mapping;
+mod methods;
 #[path = "../../../tests/support/outside.rs"]
 pub mod outside;
 mod programs;
