@@ -2,6 +2,7 @@
 
 mod drift;
 mod generate;
+mod init;
 mod options;
 mod verify;
 
@@ -26,6 +27,7 @@ use crate::project::Project;
     version,
     after_help = "\
 Examples:
+  exactify init schemas
   exactify generate order.schema.json -o src/order.rs
   exactify explain order.schema.json
   exactify verify order.schema.json samples/
@@ -40,6 +42,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Arguments),
     Generate(generate::Arguments),
     Explain(Explain),
     Verify(verify::Arguments),
@@ -70,6 +73,7 @@ enum Status {
 pub fn run(arguments: impl IntoIterator<Item = OsString>, regenerate: &str) -> ExitCode {
     let Cli { command } = Cli::parse_from(arguments);
     let status = with_deep_stack(|| match command {
+        Command::Init(arguments) => init::run(arguments),
         Command::Generate(arguments) => generate::run(arguments, regenerate),
         Command::Verify(arguments) => verify::run(arguments),
         Command::Drift(arguments) => drift::run(arguments),

@@ -7,6 +7,7 @@ mod docs;
 mod drift;
 mod drift_baselines;
 mod extremes;
+mod init;
 mod json_schema;
 mod limits;
 mod mapping;
