@@ -122,7 +122,7 @@ macro_rules! __schemas {
     (
         $table:ident;
         files { $($file:literal = $text:expr,)* }
-        $(types { $($first:ident $(:: $second:ident)? = $entry:literal,)* })?
+        $(types { $($first:ident $(:: $rest:ident)* = $entry:literal,)* })?
         $(shared { $($name:literal = $shared:literal,)* })?
         $(rewritten { $($address:literal = $rewritten:literal,)* })?
     ) => {
@@ -130,18 +130,18 @@ macro_rules! __schemas {
             ::core::module_path!(),
             &[$(($file, $text),)*],
             &[$($((
-                ::core::concat!(::core::stringify!($first) $(, "::", ::core::stringify!($second))?),
+                ::core::concat!(::core::stringify!($first) $(, "::", ::core::stringify!($rest))*),
                 $entry,
-                $crate::__impl::schemars::SchemaGenerator::subschema_for::<$first $(:: $second)?>,
+                $crate::__impl::schemars::SchemaGenerator::subschema_for::<$first $(:: $rest)*>,
             ),)*)?],
             &[$($(($name, $shared),)*)?],
             &[$($(($address, $rewritten),)*)?],
         );
 
         $($(const _: () = {
-            const NAME: &str = ::core::concat!(::core::stringify!($first) $(, "::", ::core::stringify!($second))?);
+            const NAME: &str = ::core::concat!(::core::stringify!($first) $(, "::", ::core::stringify!($rest))*);
 
-            impl $crate::__impl::schemars::JsonSchema for $first $(:: $second)? {
+            impl $crate::__impl::schemars::JsonSchema for $first $(:: $rest)* {
                 fn schema_name() -> ::std::borrow::Cow<'static, str> {
                     NAME.rsplit("::").next().unwrap_or(NAME).into()
                 }

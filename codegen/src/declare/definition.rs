@@ -19,7 +19,7 @@ pub(super) fn by_typify(items: &[&Item]) -> Result<TokenStream, Problem> {
     let mut definitions = Vec::new();
     for item in items {
         let mut patch = TypeSpacePatch::default();
-        patch.with_rename(&item.name);
+        patch.with_rename(&item.flat_name);
         for derive in &item.derives {
             patch.with_derive(derive);
         }
@@ -62,7 +62,7 @@ impl Foreign {
 
 fn definition(item: &Item, foreign: &mut Foreign) -> Schema {
     let mut members = item.members().into_iter().enumerate().map(|(index, member)| {
-        let schema = member.ty.map(|ty| match ty {
+        let schema = member.ty.map(|ty| ty.seen_from(&item.scope)).map(|ty| match ty {
             // typify would make an absent list an empty one.
             Type::Vec(_) if member.is_optional => foreign.reference(&ty),
             _ => foreign.schema(&ty),

@@ -12,14 +12,14 @@ pub(super) fn finish(declaration: &mut syn::Item, item: &Item) {
     let members = item.members();
     match declaration {
         syn::Item::Struct(declaration) => {
-            declaration.attrs = attributes(item, &declaration.attrs);
+            (declaration.ident, declaration.attrs) = (ident(&item.name), attributes(item, &declaration.attrs));
             for field in &mut declaration.fields {
                 field.ident.iter_mut().for_each(|name| rename(name, &mut field.attrs, &members));
                 shorten(&mut field.ty);
             }
         }
         syn::Item::Enum(declaration) => {
-            declaration.attrs = attributes(item, &declaration.attrs);
+            (declaration.ident, declaration.attrs) = (ident(&item.name), attributes(item, &declaration.attrs));
             for variant in &mut declaration.variants {
                 rename(&mut variant.ident, &mut variant.attrs, &members);
                 variant.fields.iter_mut().for_each(|field| shorten(&mut field.ty));

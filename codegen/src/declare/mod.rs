@@ -45,7 +45,7 @@ fn keep_declarations(output: TokenStream, items: &[&Item]) -> Result<Declaration
         else {
             continue;
         };
-        if let Some(item) = items.iter().find(|item| *ident == item.name) {
+        if let Some(item) = items.iter().find(|item| *ident == item.flat_name) {
             finish::finish(&mut declaration, item);
             kept.insert(item.id, declaration);
         }

@@ -10,14 +10,14 @@ use crate::syntax::{doc, docs, ident};
 
 pub(crate) fn alias(item: &Item) -> Option<TokenStream> {
     let Kind::Alias(ty, _) = &item.kind else { return None };
-    let (docs, name, ty) = (docs(&item.docs), ident(&item.name), tokens(ty));
+    let (docs, name, ty) = (docs(&item.docs), ident(&item.name), tokens(ty.seen_from(&item.scope)));
     Some(quote!(#(#docs)* pub type #name = #ty;))
 }
 
 /// A struct's constants and `_or_default` methods, if it has any.
 pub(crate) fn accessors(item: &Item) -> Option<TokenStream> {
     let Kind::Record(record) = &item.kind else { return None };
-    let (name, accessors) = (ident(&item.name), record.fields.iter().filter_map(accessor).collect::<Vec<_>>());
+    let (name, accessors) = (tokens(item.path()), record.fields.iter().filter_map(accessor).collect::<Vec<_>>());
     (!accessors.is_empty()).then(|| quote!(impl #name { #(#accessors)* }))
 }
 

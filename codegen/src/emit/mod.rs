@@ -21,8 +21,9 @@ pub(crate) use self::table::Table;
 use crate::lower::{Item, Kind, Module, Newtype};
 
 /// The table of a struct or an enum.
-pub(crate) fn table(Item { name, kind, .. }: &Item) -> Option<Table> {
-    Some(match kind {
+pub(crate) fn table(item: &Item) -> Option<Table> {
+    let name = &item.path();
+    Some(match &item.kind {
         Kind::Alias(..) => return None,
         Kind::Newtype(Newtype { inner, takes_plain, .. }) => {
             Table::new("newtype", [format!("{name}, {}{}", inner.held(), if *takes_plain { ", built" } else { "" })])
@@ -39,7 +40,7 @@ pub(crate) fn table(Item { name, kind, .. }: &Item) -> Option<Table> {
 /// The line that makes `from_value` and the like inherent in each struct and enum.
 pub(crate) fn methods(module: &Module) -> Option<Table> {
     let types = module.items.iter().filter(|item| module.has_inherent_methods && !matches!(item.kind, Kind::Alias(..)));
-    let names: Vec<String> = types.map(|item| item.name.clone()).collect();
+    let names: Vec<String> = types.map(Item::path).collect();
     let rows = names.chunks(4).map(|names| names.join(", ") + ",");
     (!names.is_empty()).then(|| Table::new("methods", rows))
 }

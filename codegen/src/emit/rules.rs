@@ -22,7 +22,7 @@ fn marker(item: &Item) -> Option<String> {
         }
     };
     let check = check.as_ref().map(|function| format!(" (check::{function})")).unwrap_or_default();
-    Some(format!("{} at {} => {kind} [{rules}]{check},", item.name, entry(schema)))
+    Some(format!("{} at {} => {kind} [{rules}]{check},", item.flat_name, entry(schema)))
 }
 
 pub(crate) fn schemas(File { modules, schemas, .. }: &File) -> Table {

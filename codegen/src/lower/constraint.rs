@@ -25,7 +25,7 @@ pub(super) fn constraint(
             let mut patterns = Vec::new();
             rules.retain(|&rule| {
                 let Keyword::Pattern(pattern) = &cx.graph[rule] else { return true };
-                patterns.push(checks.matcher(pattern, &ty.name));
+                patterns.push(checks.matcher(pattern, &ty.flat_name));
                 false
             });
             Subject::Text(patterns)
@@ -33,7 +33,7 @@ pub(super) fn constraint(
         Shape::Refined(_) => Subject::Value(fixed_members(cx.graph, &rules)),
         _ => Subject::Value(Vec::new()),
     };
-    Some(Constraint { schema: entries.of_type(id), subject, check: checks.function(rules, &ty.name) })
+    Some(Constraint { schema: entries.of_type(id), subject, check: checks.function(rules, &ty.flat_name) })
 }
 
 /// For each struct, the members that its narrower forms allow only one value for.

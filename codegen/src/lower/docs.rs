@@ -7,7 +7,7 @@ use super::model::Docs;
 use super::prose;
 use crate::error::clipped;
 use crate::plan::{Case, Choice, Content, Field, Form, Payload, Rest, Shape, TypeId, Variant};
-use crate::schema::{Graph, NodeId, RuleId};
+use crate::schema::{Graph, Keyword, Kinds, NodeId, RuleId};
 
 pub(super) fn of_type(cx: Context<'_>, id: TypeId) -> Docs {
     let ty = &cx.plan[id];
@@ -16,6 +16,7 @@ pub(super) fn of_type(cx: Context<'_>, id: TypeId) -> Docs {
         Some(match origin {
             Some(origin) if origin.pointer.is_empty() => "A whole document.".to_owned(),
             Some(origin) => format!("The schema's `#{}`.", origin.pointer),
+            None if ty.is_shared => format!("Any {}.", kinds_of(cx.graph, &ty.rules)),
             None => "A value under several of the schema's rules at once.".to_owned(),
         })
     });
@@ -90,6 +91,12 @@ pub(super) fn of_variant(cx: Context<'_>, variant: &Variant) -> Docs {
 /// A doc comment of paragraphs that may hold text from a schema.
 pub(super) fn escaped(paragraphs: &[String]) -> Docs {
     prose::lines(&paragraphs.join("\n\n"))
+}
+
+fn kinds_of(graph: &Graph, rules: &[RuleId]) -> Kinds {
+    rules
+        .iter()
+        .fold(Kinds::ALL, |all, &rule| if let Keyword::Types(kinds) = graph[rule] { all.and(kinds) } else { all })
 }
 
 fn shown(value: &Value) -> String {

@@ -65,6 +65,8 @@ fn module(
         Item {
             id,
             name: ty.name.clone(),
+            scope: ty.scope.clone(),
+            flat_name: ty.flat_name.clone(),
             docs: docs::of_type(cx, id),
             derives: if ty.form == Form::Alias { Vec::new() } else { cx.traits.derives(cx.plan, id) },
             user_derives: ty.derives.iter().filter(|path| !traits::is_standard(path)).cloned().collect(),
@@ -92,11 +94,11 @@ fn module(
 
 /// The name of each struct's builder.
 fn builder_names(plan: &Plan, module: &plan::Module) -> HashMap<TypeId, String> {
-    let types: HashSet<&str> = module.types.iter().map(|&id| plan[id].name.as_str()).collect();
+    let types: HashSet<&str> = module.types.iter().map(|&id| plan[id].flat_name.as_str()).collect();
     let mut taken = HashSet::new();
     let structs = module.types.iter().filter(|&&id| matches!(plan[id].shape, Shape::Struct(_) | Shape::Tuple(_)));
     let names = structs.map(|&id| {
-        let mut name = format!("{}Builder", plan[id].name);
+        let mut name = format!("{}Builder", plan[id].flat_name);
         while types.contains(name.as_str()) {
             name += "Builder";
         }

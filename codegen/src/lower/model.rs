@@ -57,6 +57,10 @@ pub(crate) type Docs = Vec<String>;
 pub(crate) struct Item {
     pub id: TypeId,
     pub name: String,
+    /// The nested modules that it is in.
+    pub scope: Vec<String>,
+    /// Its path as one name, which no other item of its file's module has.
+    pub flat_name: String,
     pub docs: Docs,
     /// The standard traits that it derives, in their conventional order.
     pub derives: Vec<&'static str>,
@@ -415,6 +419,11 @@ impl Record {
 }
 
 impl Item {
+    /// Its path from the top of its file's module.
+    pub fn path(&self) -> String {
+        self.scope.iter().map(|module| format!("{module}::")).chain([self.name.clone()]).collect()
+    }
+
     pub fn is_enum(&self) -> bool {
         matches!(self.kind, Kind::StringEnum(_) | Kind::ValueEnum(_) | Kind::Cases(_) | Kind::Union(_))
     }

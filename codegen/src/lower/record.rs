@@ -42,7 +42,7 @@ pub(super) fn record(
         }
     }
     let others = shape.rest.iter().map(|rest| OtherMembers {
-        pattern: rest.pattern.as_ref().map(|pattern| checks.matcher(pattern, &cx.plan[id].name)),
+        pattern: rest.pattern.as_ref().map(|pattern| checks.matcher(pattern, &cx.plan[id].flat_name)),
         map: rest.value.map(|value| Collection {
             name: rest.name.clone(),
             setter: setter(&rest.name, &mut setters),
@@ -60,7 +60,7 @@ pub(super) fn record(
         others,
         order: member_order(cx, shape),
         dependencies,
-        check: checks.function(rules, &cx.plan[id].name),
+        check: checks.function(rules, &cx.plan[id].flat_name),
         builder,
     }
 }
@@ -99,7 +99,7 @@ pub(super) fn tuple(
     Tuple {
         fields: fields.collect(),
         rest,
-        check: checks.function(cx.plan[id].checks.clone(), &cx.plan[id].name),
+        check: checks.function(cx.plan[id].checks.clone(), &cx.plan[id].flat_name),
         builder,
     }
 }

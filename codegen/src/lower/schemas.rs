@@ -156,8 +156,8 @@ impl<'a> Entries<'a> {
 /// A type's path from where the table is.
 fn path(plan: &Plan, id: TypeId) -> String {
     match plan.modules.iter().find(|module| plan.modules.len() > 1 && module.file == plan[id].file) {
-        Some(module) => format!("{}::{}", module.name, plan[id].name),
-        None => plan[id].name.clone(),
+        Some(module) => format!("{}::{}", module.name, plan[id].path()),
+        None => plan[id].path(),
     }
 }
 

@@ -53,13 +53,24 @@ impl<'a> Spelling<'a> {
     }
 
     fn reference(self, id: TypeId) -> Reference {
-        let file = self.plan[id].file;
-        let module = self.plan.modules.iter().find(|module| file != self.file && module.file == file);
+        let ty = &self.plan[id];
         Reference {
             id,
-            module: module.map(|module| module_alias(&module.name).unwrap_or_else(|| module.name.clone())),
-            name: self.plan[id].name.clone(),
+            modules: self.module_of(id).into_iter().chain(ty.scope.clone()).collect(),
+            name: ty.name.clone(),
         }
+    }
+
+    fn marker(self, id: TypeId) -> Type {
+        let modules = self.module_of(id).into_iter().collect();
+        Type::Marker(Reference { id, modules, name: self.plan[id].flat_name.clone() })
+    }
+
+    /// The module of the type's file, unless it is this one.
+    fn module_of(self, id: TypeId) -> Option<String> {
+        let file = self.plan[id].file;
+        let module = self.plan.modules.iter().find(|module| file != self.file && module.file == file)?;
+        Some(module_alias(&module.name).unwrap_or_else(|| module.name.clone()))
     }
 
     pub(super) fn map_of(self, value: TypeId) -> Type {
@@ -75,7 +86,7 @@ impl<'a> Spelling<'a> {
     pub(super) fn expansion(self, id: TypeId) -> Type {
         let ty = &self.plan[id];
         let (is_alias, has_checks) = (ty.form == Form::Alias, !ty.checks.is_empty());
-        let marker = if has_checks { (Type::Marker(self.reference(id)), false) } else { (Type::Unit, true) };
+        let marker = if has_checks { (self.marker(id), false) } else { (Type::Unit, true) };
         let unchecked = match ty.shape {
             Shape::Text { min: 0, max: usize::MAX, format: None } if !is_alias && !has_checks => return Type::String,
             Shape::Text { min, max, format } => return text(min, max, format, marker),

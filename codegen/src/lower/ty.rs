@@ -29,8 +29,8 @@ pub(crate) enum Type {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Reference {
     pub id: TypeId,
-    /// Absent for an item of the same module.
-    pub module: Option<String>,
+    /// The modules on the way to it from the top of the file's module, or else from where it was [`Type::seen_from`].
+    pub modules: Vec<String>,
     pub name: String,
 }
 
@@ -38,6 +38,23 @@ impl Type {
     /// A type of the runtime that has no arguments.
     pub fn runtime(path: &str) -> Self {
         Self::Runtime(path.to_owned(), Vec::new())
+    }
+
+    /// The type as it is written in the nested module `scope`, which imports `rt` and `rule`.
+    pub fn seen_from(&self, scope: &[String]) -> Self {
+        let each = |arguments: &[Self]| arguments.iter().map(|argument| argument.seen_from(scope)).collect();
+        match self {
+            Self::Vec(item) => Self::Vec(Box::new(item.seen_from(scope))),
+            Self::Box(inner) => Self::Box(Box::new(inner.seen_from(scope))),
+            Self::Runtime(path, arguments) => Self::Runtime(path.clone(), each(arguments)),
+            Self::User(path, arguments) => Self::User(path.clone(), each(arguments)),
+            Self::Item(item) => {
+                let shared = scope.iter().zip(&item.modules).take_while(|(a, b)| a == b).count();
+                let up = std::iter::repeat_n("super".to_owned(), scope.len() - shared);
+                Self::Item(Reference { modules: up.chain(item.modules[shared..].to_vec()).collect(), ..item.clone() })
+            }
+            _ => self.clone(),
+        }
     }
 }
 
@@ -64,7 +81,7 @@ struct Prefix<'a>(&'a Reference);
 
 impl fmt::Display for Prefix<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.module.iter().try_for_each(|module| write!(f, "{module}::"))
+        self.0.modules.iter().try_for_each(|module| write!(f, "{module}::"))
     }
 }
 

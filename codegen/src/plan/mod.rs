@@ -5,7 +5,9 @@
 //! [`shape`] picks the shape of each type in the [`table`], which grows as shapes ask for the types of their parts.
 //! It asks [`logic`] what a set of rules implies. [`naming`] then settles the names.
 
+mod context;
 mod gaps;
+mod labels;
 mod logic;
 mod model;
 mod naming;
@@ -62,7 +64,7 @@ fn plan_with(loaded: &Loaded, options: Options) -> Result<Plan, Error> {
         derived_from: logic.derived_from,
         warnings,
     };
-    let mut problems = naming::name_all(&mut plan, &places);
+    let mut problems = naming::name_all(&mut plan, &places, &overrides);
     overrides.decorate(&mut plan.types);
     problems.extend(overrides.unused());
     Error::check(problems)?;
@@ -73,7 +75,7 @@ fn plan_with(loaded: &Loaded, options: Options) -> Result<Plan, Error> {
 fn start(logic: &mut Logic, loaded: &Loaded, options: Options) -> Result<(Table, Vec<TypeId>), Error> {
     let written = places::nodes_by_origin(&loaded.graph);
     let overrides = Overrides::new(logic, loaded, &loaded.config, &written)?;
-    let mut table = Table::new(Places::new(&loaded.graph, &overrides, written), overrides, options);
+    let mut table = Table::new(Places::new(&loaded.graph, &overrides, written, options), overrides, options);
     let roots = loaded.roots.iter().map(|&root| table.type_at(logic, root)).collect();
     for &definition in &loaded.definitions {
         table.type_at(logic, definition);

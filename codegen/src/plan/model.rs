@@ -40,6 +40,12 @@ pub(crate) struct Module {
 
 pub(crate) struct Type {
     pub name: String,
+    /// The modules that it is in, within its file's.
+    pub scope: Vec<String>,
+    /// Its path as one name, which no other type of its file has. Its builder and its marker are named after this.
+    pub flat_name: String,
+    /// Whether it stands for equal subschemas at any number of places.
+    pub is_shared: bool,
     pub priority: NamePriority,
     pub form: Form,
     pub file: FileId,
@@ -120,6 +126,8 @@ pub(crate) enum Shape {
 /// One value of an enum.
 pub(crate) struct Choice {
     pub name: String,
+    /// The name that the schema gives it.
+    pub label: Option<String>,
     pub value: Value,
     pub node: Option<NodeId>,
 }
@@ -209,7 +217,7 @@ pub(crate) enum Payload {
 }
 
 /// Variants are given by index.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Dispatch {
     Only(usize),
     /// By the value of one member.
@@ -221,6 +229,33 @@ pub(crate) enum Dispatch {
     First(Vec<usize>),
     /// The only one that reads, where several might.
     Sole(Vec<usize>),
+}
+
+impl Type {
+    /// A type at the top of its file that no subschema names.
+    pub(super) fn new(name: String, file: FileId, shape: Shape) -> Self {
+        Self {
+            name,
+            scope: Vec::new(),
+            flat_name: String::new(),
+            is_shared: false,
+            priority: NamePriority::Derived,
+            form: Form::Inline,
+            file,
+            node: None,
+            documented_by: None,
+            rules: Vec::new(),
+            shape,
+            checks: Vec::new(),
+            derives: Vec::new(),
+            attributes: Vec::new(),
+        }
+    }
+
+    /// Its path within its file's module.
+    pub fn path(&self) -> String {
+        self.scope.iter().map(|module| format!("{module}::")).chain([self.name.clone()]).collect()
+    }
 }
 
 impl Content {
@@ -281,15 +316,31 @@ impl Plan {
         id
     }
 
+    /// Whether the type is a string, a number or a boolean, under whatever name, and no enum.
+    pub fn is_scalar(&self, id: TypeId) -> bool {
+        matches!(
+            self[self.refined(id)].shape,
+            Shape::Text { .. } | Shape::Integer { .. } | Shape::Number { .. } | Shape::Bool
+        )
+    }
+
+    /// The type that `id` wraps or is another name for, through any number of them, or `id`.
+    pub fn refined(&self, mut id: TypeId) -> TypeId {
+        while let Shape::Refined(inner) = self[id].shape {
+            id = inner;
+        }
+        id
+    }
+
     /// The path by which a user of the generated file names the type.
     #[cfg(feature = "harness")]
     pub fn path_of(&self, id: TypeId) -> String {
         let ty = &self[if self[id].form == Form::Inline { self.underlying(id) } else { id }];
         match self.modules.iter().position(|module| module.file == ty.file) {
             Some(module) if module > 0 || self.roots.len() > 1 => {
-                format!("{}::{}", self.modules[module].name, ty.name)
+                format!("{}::{}", self.modules[module].name, ty.path())
             }
-            _ => ty.name.clone(),
+            _ => ty.path(),
         }
     }
 

@@ -8,6 +8,7 @@ pub(crate) struct Options {
     /// A quirk: a subschema directly under any name that ends in `Of`, such as `/properties/partOf/items`, is taken
     /// for a branch of `allOf`, `anyOf` or `oneOf`. If it narrows a definition, it then copies it and does not wrap it.
     pub of_suffix_means_branch: bool,
+    pub short_names: bool,
     /// How many values a tag may have for the members that depend on it to become an enum.
     pub max_cases: usize,
     /// How many members and other parts the types that merge subschemas may have in all, beyond one for each
@@ -19,12 +20,18 @@ pub(crate) struct Options {
 
 impl Options {
     pub fn of(config: &Config) -> Self {
-        Self { of_suffix_means_branch: !config.wrap_narrowed, ..Self::default() }
+        Self { of_suffix_means_branch: !config.wrap_narrowed, short_names: config.short_names, ..Self::default() }
     }
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { of_suffix_means_branch: true, max_cases: 128, max_merged_parts: 50_000, max_wasted_fuel: 1_500_000 }
+        Self {
+            of_suffix_means_branch: true,
+            short_names: false,
+            max_cases: 128,
+            max_merged_parts: 50_000,
+            max_wasted_fuel: 1_500_000,
+        }
     }
 }

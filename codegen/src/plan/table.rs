@@ -5,12 +5,13 @@
 use std::collections::{HashMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
+use super::context::NameContext;
 use super::gaps::{Gap, Gaps};
 use super::logic::Logic;
-use super::model::{Form, NamePriority, Shape, Type, TypeId};
+use super::model::{NamePriority, Shape, Type, TypeId};
 use super::options::Options;
 use super::overrides::Overrides;
-use super::places::{NameContext, Places, first_written};
+use super::places::{Places, first_written};
 use crate::schema::{Graph, NodeId, RuleId};
 
 /// A type that is to be given its shape.
@@ -136,25 +137,22 @@ impl Table {
 
     fn add(&mut self, shape: Shape, context: &NameContext, node: Option<NodeId>, priority: NamePriority) -> TypeId {
         let chosen = node.and_then(|node| self.overrides.type_name(node));
-        self.types.push(Type {
-            priority: if chosen.is_some() { NamePriority::Chosen } else { priority },
-            name: chosen.unwrap_or_else(|| context.name.clone()),
-            form: Form::Inline,
-            file: context.file,
-            node,
-            documented_by: node,
-            rules: Vec::new(),
-            shape,
-            checks: Vec::new(),
-            derives: Vec::new(),
-            attributes: Vec::new(),
-        });
+        let ty = match chosen {
+            Some(name) => Type { priority: NamePriority::Chosen, ..Type::new(name, context.file, shape) },
+            None => Type {
+                priority,
+                scope: context.scope().to_vec(),
+                ..Type::new(context.name.clone(), context.file, shape)
+            },
+        };
+        self.types.push(Type { node, documented_by: node, ..ty });
         TypeId(self.types.len() - 1)
     }
 
     fn enqueue(&mut self, id: TypeId, rules: Vec<RuleId>, context: &NameContext) {
         self[id].rules = rules;
-        let context = NameContext { name: self[id].name.clone(), ..context.clone() };
+        let is_chosen = self[id].priority == NamePriority::Chosen;
+        let context = if is_chosen { context.renamed(self[id].name.clone()) } else { context.clone() };
         self.unshaped.push_back(Subject { id, context });
     }
 

@@ -117,8 +117,8 @@ fn snake_of(words: &str) -> String {
     if is_keyword(&name) { name + "_" } else { name }
 }
 
-/// The name of one item of the list `name`.
-pub(crate) fn singular(name: &str) -> String {
+/// The name of one of `name`, if that is a plural.
+pub(crate) fn singular(name: &str) -> Option<String> {
     let (start, word) = name.split_at(name.rfind(char::is_uppercase).unwrap_or(0));
     let ends_with = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
     let one = match IRREGULAR.iter().find(|&&(plural, _)| plural == word) {
@@ -128,7 +128,35 @@ pub(crate) fn singular(name: &str) -> String {
         None if ends_with(&["sses", "xes", "ches", "shes"]) => word.strip_suffix("es").map(str::to_owned),
         None => word.strip_suffix('s').map(str::to_owned),
     };
-    one.map_or_else(|| format!("{name}Item"), |one| format!("{start}{one}"))
+    one.map(|one| format!("{start}{one}"))
+}
+
+/// The namespaces of a name such as `a.b.C` or `A::B::C`, and its last part. Any other name has none.
+pub(crate) fn qualified(name: &str) -> (Vec<&str>, &str) {
+    let mut parts: Vec<&str> = name.split("::").flat_map(|part| part.split('.')).collect();
+    let is_word = |part: &&str| {
+        part.starts_with(char::is_alphabetic) && part.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+    };
+    // A definition that is named after a file has an extension, and no namespace.
+    let is_qualified = parts.iter().all(is_word) && file_stem(name) == name;
+    match parts.pop().filter(|_| is_qualified) {
+        Some(last) => (parts, last),
+        None => (Vec::new(), name),
+    }
+}
+
+/// The words of a name in upper camel case.
+fn words_of(name: &str) -> Vec<&str> {
+    let starts: Vec<usize> = name.match_indices(char::is_uppercase).map(|(at, _)| at).chain([name.len()]).collect();
+    starts.windows(2).map(|word| &name[word[0]..word[1]]).collect()
+}
+
+/// `name` less the words at its ends that `other` has too, if it has such words and others.
+pub(crate) fn without_words_of(name: &str, other: &str) -> Option<String> {
+    let (words, known) = (words_of(name), words_of(other));
+    let is_new = |word: &&str| !known.contains(word);
+    let shorter = words[words.iter().position(is_new)?..=words.iter().rposition(is_new)?].concat();
+    (shorter != name && shorter != "Self").then_some(shorter)
 }
 
 pub(crate) fn ordinal(index: usize) -> String {
@@ -165,6 +193,11 @@ pub(crate) fn kind_label(kinds: Kinds) -> &'static str {
     labels.into_iter().find(|&(label, _)| kinds.within(label)).map_or("Value", |(_, label)| label)
 }
 
+/// Whether `label` only says of which JSON type a value is.
+pub(crate) fn is_kind_label(label: &str) -> bool {
+    ["Null", "Boolean", "Integer", "Number", "String", "Array", "Object", "Value"].contains(&label)
+}
+
 fn variant(words: &str) -> String {
     let name = starts_with_letter(camel(words), "V");
     if name == "Self" { name + "Value" } else { name }
@@ -198,8 +231,10 @@ pub(crate) fn value_name(value: &Value) -> String {
     value_names(value).swap_remove(0)
 }
 
-pub(crate) fn variant_names(values: &[&Value], chosen: Vec<Option<String>>) -> Vec<String> {
-    unique_names(values.iter().map(|value| value_names(value)).collect(), chosen, &[], "")
+/// A name for each value, which may come with one that the schema gives it.
+pub(crate) fn variant_names(values: &[(&Value, Option<&str>)], chosen: Vec<Option<String>>) -> Vec<String> {
+    let wishes = values.iter().map(|&(value, label)| label.map(str::to_owned).into_iter().chain(value_names(value)));
+    unique_names(wishes.map(Iterator::collect).collect(), chosen, &[], "")
 }
 
 /// `values` without a namespace that they all start with, such as `order.`.

@@ -6,7 +6,7 @@
 macro_rules! __builder {
     ($type:path; $($unused:tt)*) => {};
     (
-        $type:ident, $builder:ident;
+        $type:path, $builder:ident;
         fields { $([$setter:ident $($unused:ident)?] $field:ident: $kind:ident($key:expr) $ty:ty,)* }
         maps { $([$adder:ident $($also_unused:ident)?] $map:ident: $element:ty,)* }
         $(cases $cases:ident {
@@ -72,7 +72,7 @@ macro_rules! __builder {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __buildable {
-    ($type:ident, $builder:ident $(, $key:literal => $field:ident)* $(,)?) => {
+    ($type:path, $builder:ident $(, $key:literal => $field:ident)* $(,)?) => {
         impl $type {
             /// A builder with nothing set.
             #[inline]

@@ -22,13 +22,13 @@
 #[macro_export]
 macro_rules! __cases {
     (
-        $type:ident by $tag:literal;
+        $($type:ident)::+ by $tag:literal;
         $($dependent:literal => $when:ident $($early:ident: $early_type:ty)?,)*
         $(case $value:literal => $variant:ident $(($($record:ident)::+ { $($field:ident),* }))? $(= $member:ident)? {
             $($key:literal => $kind:ident $name:ident $(= $argument:expr)?,)*
         })+
     ) => {
-        impl $crate::__impl::Cases for $type {
+        impl $crate::__impl::Cases for $($type)::+ {
             #[inline]
             fn read(
                 map: &mut dyn $crate::__impl::Members,
@@ -72,7 +72,7 @@ macro_rules! __cases {
             }
         }
 
-        impl $crate::__impl::Object for $type {
+        impl $crate::__impl::Object for $($type)::+ {
             #[inline]
             fn members<'a>(&'a self, out: &mut dyn $crate::__impl::Sink<'a>) -> $crate::__impl::Flow {
                 let member: Option<&dyn $crate::__impl::Data> = match self {
@@ -92,7 +92,7 @@ macro_rules! __cases {
             }
         }
 
-        $crate::__cases_as_object!($type);
+        $crate::__cases_as_object!($($type)::+);
     };
 }
 
@@ -118,7 +118,7 @@ macro_rules! __write_case_member {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __cases_as_object {
-    ($type:ident) => {
+    ($type:path) => {
         $crate::__exact! {
             $type;
             fn read(input) {

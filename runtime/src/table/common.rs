@@ -51,7 +51,7 @@ macro_rules! __serde {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __document {
-    ($type:ident) => {
+    ($type:path) => {
         $crate::__serde!([] $type);
 
         impl $type {
@@ -75,7 +75,7 @@ macro_rules! __document {
 #[macro_export]
 macro_rules! __exact {
     (
-        $type:ident;
+        $type:path;
         fn read($input:ident) $read:block
         fn view($viewed:ident) $view:block
         $(fn check($checked:ident) $check:block)?

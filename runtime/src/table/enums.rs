@@ -7,10 +7,10 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __string_enum {
-    ($type:ident; $($variant:ident = $text:literal,)+) => {
+    ($type:path; $($variant:ident = $text:literal,)+) => {
         $crate::__string_enum!($type = &[$((Self::$variant, $text)),+]);
     };
-    ($type:ident = $variants:expr) => {
+    ($type:path = $variants:expr) => {
         impl $crate::__impl::StringEnum for $type {
             const VARIANTS: &'static [(Self, &'static str)] = $variants;
         }
@@ -58,10 +58,10 @@ macro_rules! __string_enum {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __value_enum {
-    ($type:ident; $($variant:ident = $value:expr,)+) => {
+    ($type:path; $($variant:ident = $value:expr,)+) => {
         $crate::__value_enum!($type = &[$((Self::$variant, $value)),+]);
     };
-    ($type:ident = $variants:expr) => {
+    ($type:path = $variants:expr) => {
         impl $crate::__impl::ValueEnum for $type {
             const VARIANTS: &'static [(Self, $crate::__impl::Literal)] = $variants;
         }

@@ -6,11 +6,11 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __newtype {
-    ($type:ident, $inner:ty, built) => {
+    ($type:path, $inner:ty, built) => {
         $crate::__newtype!($type, $inner);
         $crate::__takes_plain!($type, $inner, Self);
     };
-    ($type:ident, $inner:ty) => {
+    ($type:path, $inner:ty) => {
         $crate::__exact! {
             $type;
             fn read(input) {
@@ -53,7 +53,7 @@ macro_rules! __newtype {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __takes_plain {
-    ($type:ident, $inner:ty, $wrap:expr) => {
+    ($type:path, $inner:ty, $wrap:expr) => {
         impl<V: $crate::IntoField<$inner, M>, M> $crate::__impl::FromPlain<V, ($crate::__impl::Via<0>, $inner, M)>
             for $type
         {

@@ -21,7 +21,7 @@
 #[macro_export]
 macro_rules! __record {
     (
-        $type:ident $(, $builder:ident)?;
+        $type:path $(, $builder:ident)?;
         $($key:literal => $kind:ident $(($seen:ident = $constant:expr))? $($field:ident $(as $setter:ident)?: $ty:ty)?,)*
         $(_ $(if $pattern:path)? => $others:ident $($map:ident $(as $adder:ident)?: $element:ty)?,)+
         $(order $keeper:ident,)?

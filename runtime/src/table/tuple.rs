@@ -11,7 +11,7 @@
 #[macro_export]
 macro_rules! __tuple {
     (
-        $type:ident $(, $builder:ident)?, $required:literal of $length:literal;
+        $type:path $(, $builder:ident)?, $required:literal of $length:literal;
         $($index:literal => $kind:ident $field:ident $(as $setter:ident)?: $ty:ty,)*
         $(_ => $rest:ident: $list:ty,)?
         $(check $check:path,)?

@@ -15,7 +15,7 @@
 #[macro_export]
 macro_rules! __union {
     (
-        $type:ident $(: $marker:ident $(+ $markers:ident)*)? $(, tag $tag:literal)? $(, exclusive $($exclusive:ident)|+)?;
+        $type:path $(: $marker:ident $(+ $markers:ident)*)? $(, tag $tag:literal)? $(, exclusive $($exclusive:ident)|+)?;
         $(
             $($kinds:ident)|+ $([$($tags:expr),*])? =>
             $variant:ident $(($value:ident) $($conversion:ident $payload:tt)?)? $(= $constant:expr)?,
@@ -64,7 +64,7 @@ macro_rules! __union {
         }
 
         $(impl $crate::__impl::$marker for $type {} $(impl $crate::__impl::$markers for $type {})*)?
-        $($($($crate::__conversion!($conversion $type::$variant $payload);)?)?)*
+        $($($($crate::__conversion!($conversion $type, $variant $payload);)?)?)*
     };
 }
 
@@ -80,10 +80,10 @@ macro_rules! __kinds {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __conversion {
-    (from $type:ident::$variant:ident(Box<$payload:ty>)) => {
-        $crate::__conversion!(from $type::$variant($payload));
+    (from $type:path, $variant:ident(Box<$payload:ty>)) => {
+        $crate::__conversion!(from $type, $variant($payload));
     };
-    (from $type:ident::$variant:ident($payload:ty)) => {
+    (from $type:path, $variant:ident($payload:ty)) => {
         impl From<$payload> for $type {
             #[inline]
             fn from(value: $payload) -> Self {
@@ -91,11 +91,11 @@ macro_rules! __conversion {
             }
         }
     };
-    (built $type:ident::$variant:ident($payload:ty)) => {
+    (built $type:path, $variant:ident($payload:ty)) => {
         $crate::__takes_plain!($type, $payload, Self::$variant);
     };
-    (built_from $type:ident::$variant:ident $payload:tt) => {
-        $crate::__conversion!(from $type::$variant $payload);
-        $crate::__conversion!(built $type::$variant $payload);
+    (built_from $type:path, $variant:ident $payload:tt) => {
+        $crate::__conversion!(from $type, $variant $payload);
+        $crate::__conversion!(built $type, $variant $payload);
     };
 }

@@ -21,7 +21,7 @@ pub(crate) fn surface(file: &File, describe: &dyn Fn(TypeId) -> String) -> Surfa
     let items = file.modules.iter().enumerate().flat_map(|(index, module)| {
         // The items of a sole input are at the top of the file.
         let prefix = if index == 0 && file.inputs == 1 { String::new() } else { format!("{}::", module.name) };
-        module.items.iter().map(move |item| (item.id, (format!("{prefix}{}", item.name), item)))
+        module.items.iter().map(move |item| (item.id, (format!("{prefix}{}", item.path()), item)))
     });
     let cx = Context { items: items.collect(), describe };
     Surface {

@@ -1,6 +1,7 @@
 //! The API of checked-in code that an earlier release generated. Every release writes its declarations as plain Rust.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt::Display;
 
 use quote::ToTokens;
 use syn::{Item, UseTree};
@@ -17,15 +18,22 @@ struct Module<'a> {
     items: &'a [Item],
 }
 
+impl Module<'_> {
+    /// The public path of `name` in the nested module `scope`.
+    fn path(&self, scope: &[String], name: impl Display) -> String {
+        format!("{}{}{name}", self.prefix, scope.iter().map(|module| format!("{module}::")).collect::<String>())
+    }
+}
+
 /// `today` is the API that the same schema gives now, if it still generates. It supplies what no declaration shows.
 pub(super) fn surface(code: &str, today: Option<&Surface>) -> Result<Surface, Problem> {
-    let unreadable =
-        |cause: &dyn std::fmt::Display| Problem::new(format_args!("the generated code to compare with {cause}"));
+    let unreadable = |cause: &dyn Display| Problem::new(format_args!("the generated code to compare with {cause}"));
     let file = syn::parse_file(code).map_err(|error| unreadable(&format_args!("is not Rust: {error}")))?;
     let wrapper = submodules(&file.items).next().map(|(_, items)| items).unwrap_or_default();
     let modules = modules(&file.items, wrapper);
     let paths: HashSet<String> = (modules.iter())
-        .flat_map(|module| module.items.iter().filter_map(declared_name).map(|name| format!("{}{name}", module.prefix)))
+        .flat_map(|module| nested_items(module.items).into_iter().map(move |found| (module, found)))
+        .filter_map(|(module, (scope, item))| Some(module.path(&scope, declared_name(item)?)))
         .collect();
     if paths.is_empty() {
         return Err(unreadable(&"declares no type that this release can find").help("regenerate it, and commit that"));
@@ -34,18 +42,19 @@ pub(super) fn surface(code: &str, today: Option<&Surface>) -> Result<Surface, Pr
     let mut surface = Surface { features: wrapper.iter().filter_map(needed_feature).collect(), ..Surface::default() };
     for module in &modules {
         let aliases = sibling_aliases(module.items);
-        let generated = |names: &[String]| {
-            let (module, name) = match names {
-                [name] => (module, name),
-                [sibling, name] => {
-                    (modules.iter().find(|it| it.name == *aliases.get(sibling).unwrap_or(sibling))?, name)
-                }
-                _ => return None,
+        for (scope, item) in nested_items(module.items) {
+            let generated = |names: &[String]| {
+                let up = names.iter().take_while(|name| *name == "super").count();
+                let from_top = [&scope[..scope.len().checked_sub(up)?], &names[up..]].concat();
+                let (name, scope) = from_top.split_last()?;
+                let in_sibling = || {
+                    let (sibling, scope) = scope.split_first()?;
+                    let sibling = modules.iter().find(|it| it.name == *aliases.get(sibling).unwrap_or(sibling))?;
+                    Some(sibling.path(scope, name))
+                };
+                [Some(module.path(scope, name)), in_sibling()].into_iter().flatten().find(|path| paths.contains(path))
             };
-            Some(format!("{}{name}", module.prefix)).filter(|path| paths.contains(path))
-        };
-        for item in module.items {
-            add_item(&mut surface, item, &module.prefix, &generated);
+            add_item(&mut surface, item, &module.path(&scope, ""), &generated);
         }
     }
     for (path, public) in &mut surface.types {
@@ -62,9 +71,30 @@ fn submodules(items: &[Item]) -> impl Iterator<Item = (&syn::ItemMod, &[Item])> 
     })
 }
 
+/// `items` and those of the modules that short names nest them in, each with these modules.
+fn nested_items(items: &[Item]) -> Vec<(Vec<String>, &Item)> {
+    let mut found = Vec::new();
+    for item in items {
+        match item {
+            Item::Mod(syn::ItemMod { ident, content: Some((_, inner)), .. }) if is_nested_module(inner) => {
+                let within = |(scope, item)| ([vec![ident.to_string()], scope].concat(), item);
+                found.extend(nested_items(inner).into_iter().map(within));
+            }
+            _ => found.push((Vec::new(), item)),
+        }
+    }
+    found
+}
+
+/// Only such a module starts by importing `rt` from its parent.
+fn is_nested_module(items: &[Item]) -> bool {
+    let Some(Item::Use(syn::ItemUse { tree, .. })) = items.first() else { return false };
+    ["super :: rt", "super :: { rt , rule }"].contains(&tree.to_token_stream().to_string().as_str())
+}
+
 /// The private wrapper has either the items of one schema file, or a public module for each.
 fn modules<'a>(file: &[Item], wrapper: &'a [Item]) -> Vec<Module<'a>> {
-    if wrapper.iter().any(|item| declared_name(item).is_some()) {
+    if nested_items(wrapper).iter().any(|(_, item)| declared_name(item).is_some()) {
         return vec![Module { name: String::new(), prefix: String::new(), items: wrapper }];
     }
     let at_top =
@@ -135,7 +165,8 @@ fn add_item(surface: &mut Surface, item: &Item, prefix: &str, generated: &dyn Fn
             (&declared.ident, &declared.attrs, Public::new(Kind::Enum, variants))
         }
         Item::Impl(block) if block.trait_.is_none() => {
-            if let Some(owner) = surface.types.get_mut(&format!("{prefix}{}", block.self_ty.to_token_stream())) {
+            let owner = block.self_ty.to_token_stream().to_string().replace(' ', "");
+            if let Some(owner) = surface.types.get_mut(&format!("{prefix}{owner}")) {
                 owner.associated.extend(syntax::associated(block));
             }
             return;

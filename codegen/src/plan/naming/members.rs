@@ -46,7 +46,7 @@ fn name_fields(fields: &mut [Field], keys: Vec<String>, reserved: &[&str]) {
 }
 
 fn name_choices(choices: &mut [Choice]) {
-    let values: Vec<_> = choices.iter().map(|choice| &choice.value).collect();
+    let values: Vec<_> = choices.iter().map(|choice| (&choice.value, choice.label.as_deref())).collect();
     let names = words::variant_names(&values, choices.iter().map(|choice| chosen(&choice.name)).collect());
     choices.iter_mut().zip(names).for_each(|(choice, name)| choice.name = name);
 }

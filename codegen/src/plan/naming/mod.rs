@@ -4,13 +4,17 @@
 //! The variants of unions and cases are named earlier, since the types that they hold are named after them.
 
 mod members;
+mod modules;
+mod shared;
 mod types;
 
 use super::model::Plan;
+use super::overrides::Overrides;
 use super::places::Places;
 use crate::error::Problem;
 
-pub(super) fn name_all(plan: &mut Plan, places: &Places) -> Vec<Problem> {
+pub(super) fn name_all(plan: &mut Plan, places: &Places, overrides: &Overrides) -> Vec<Problem> {
     members::name_members(&mut plan.types);
-    types::name_types(plan, places)
+    let aliases = if plan.config.short_names { shared::share_scalar_unions(plan, overrides) } else { Vec::new() };
+    types::name_types(plan, places, &aliases)
 }

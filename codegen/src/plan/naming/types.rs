@@ -4,20 +4,24 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
+use super::modules;
 use crate::error::Problem;
-use crate::plan::model::{Form, Module, NamePriority, Plan, Shape, TypeId};
+use crate::plan::model::{Form, Module, NamePriority, Plan, Shape, Type, TypeId};
 use crate::plan::places::Places;
 use crate::plan::words;
 use crate::schema::FileId;
 
-/// What a module has besides its types.
-const RESERVED_MODULES: &[&str] =
-    &["builder", "rule", "check", "pattern", "rt", "v1", "std", "core", "alloc", "exactify_runtime", "rustfmt"];
+/// What the declarations in a nested module name. All other code is outside it.
+const RESERVED_IN_MODULES: &[&str] = &["Box", "Option", "Self", "String", "Vec"];
 
-pub(super) fn name_types(plan: &mut Plan, places: &Places) -> Vec<Problem> {
+/// `aliases` get a name though nothing else calls for one.
+pub(super) fn name_types(plan: &mut Plan, places: &Places, aliases: &[TypeId]) -> Vec<Problem> {
     let order = reading_order(plan);
     for &id in &order {
         plan.types[id.0].form = form_of(plan, id);
+    }
+    for &id in aliases {
+        plan.types[id.0].form = Form::Alias;
     }
     let mut visits = vec![Visit::New; plan.types.len()];
     for &id in &order {
@@ -32,15 +36,33 @@ pub(super) fn name_types(plan: &mut Plan, places: &Places) -> Vec<Problem> {
     for id in order.into_iter().filter(|&id| plan[id].form != Form::Inline) {
         by_file.entry(plan[id].file).or_default().push(id);
     }
+    let names = modules::of_files(plan, by_file.keys().copied());
+    plan.modules =
+        by_file.iter().zip(names).map(|((&file, types), name)| Module { file, name, types: types.clone() }).collect();
+    modules::avoid_hiding(plan);
+
     let mut problems = Vec::new();
-    let mut taken: HashSet<String> = RESERVED_MODULES.iter().map(|&name| name.to_owned()).collect();
     for (file, types) in by_file {
-        problems.extend(make_unique(plan, &types, places.root_name(file)));
-        let stem = words::snake(words::file_stem(&plan.graph[file].document.name));
-        let name = words::claim(&mut taken, [stem.clone(), format!("{stem}_types")], "_");
-        plan.modules.push(Module { file, name, types });
+        let mut by_scope: IndexMap<Vec<String>, Vec<TypeId>> = IndexMap::new();
+        types.iter().for_each(|&id| by_scope.entry(plan[id].scope.clone()).or_default().push(id));
+        for (scope, types) in by_scope {
+            problems.extend(match scope.last() {
+                Some(parent) => make_unique(plan, &types, &words::type_name(parent), RESERVED_IN_MODULES),
+                None => make_unique(plan, &types, places.root_name(file), words::RESERVED_TYPES),
+            });
+        }
+        give_flat_names(plan, &types);
     }
     problems
+}
+
+fn give_flat_names(plan: &mut Plan, types: &[TypeId]) {
+    let joined = |ty: &Type| ty.scope.iter().map(|module| words::type_name(module)).chain([ty.name.clone()]).collect();
+    let wishes = types.iter().map(|&id| vec![joined(&plan[id])]).collect();
+    let at_top = types.iter().map(|&id| plan[id].scope.is_empty().then(|| plan[id].name.clone())).collect();
+    for (&id, name) in types.iter().zip(words::unique_names(wishes, at_top, words::RESERVED_TYPES, "")) {
+        plan.types[id.0].flat_name = name;
+    }
 }
 
 /// Each type before its parts, from the roots; then the definitions that nothing refers to.
@@ -107,13 +129,14 @@ fn settle_root(plan: &mut Plan, root: TypeId) {
     let target = plan.underlying(root);
     if !matches!(plan[target].form, Form::Declared | Form::Newtype) {
         plan.types[root.0].form = Form::Newtype;
-    } else if target != root && (&plan[target].name, plan[target].file) == (&plan[root].name, plan[root].file) {
+    } else if target != root && (plan[target].path(), plan[target].file) == (plan[root].path(), plan[root].file) {
         plan.types[target.0].priority = plan[root].priority;
         plan.types[root.0].form = Form::Inline;
     }
 }
 
-fn make_unique(plan: &mut Plan, types: &[TypeId], root_name: &str) -> Vec<Problem> {
+/// `types` are those of one module, which belongs to the type `parent`.
+fn make_unique(plan: &mut Plan, types: &[TypeId], parent: &str, reserved: &[&str]) -> Vec<Problem> {
     let mut by_priority = types.to_vec();
     // Definitions go by their place in the file, which does not depend on what refers to them.
     by_priority.sort_by_key(|&id| {
@@ -128,14 +151,14 @@ fn make_unique(plan: &mut Plan, types: &[TypeId], root_name: &str) -> Vec<Proble
 
     let wishes = by_priority.iter().map(|&id| {
         let name = plan[id].name.clone();
-        let [in_root, by_kind] = [format!("{root_name}{name}"), format!("{name}{}", noun(&plan[id].shape))];
-        if words::RESERVED_TYPES.contains(&&*name) && name != root_name {
-            vec![in_root, by_kind]
+        let [in_parent, by_kind] = [format!("{parent}{name}"), format!("{name}{}", noun(&plan[id].shape))];
+        if reserved.contains(&&*name) && name != parent {
+            vec![in_parent, by_kind]
         } else {
-            vec![name, by_kind, in_root]
+            vec![name, by_kind, in_parent]
         }
     });
-    let names = words::unique_names(wishes.collect(), vec![None; types.len()], words::RESERVED_TYPES, "");
+    let names = words::unique_names(wishes.collect(), vec![None; types.len()], reserved, "");
     for (id, name) in by_priority.into_iter().zip(names) {
         plan.types[id.0].name = name;
     }

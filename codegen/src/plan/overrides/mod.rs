@@ -176,6 +176,11 @@ impl Overrides {
         Some(custom.clone())
     }
 
+    /// Whether the user has a derive or an attribute for just the type that `node` documents.
+    pub fn decorates(&self, node: Option<NodeId>) -> bool {
+        node.is_some() && self.derives.iter().chain(&self.attributes).any(|&(other, _)| other == node)
+    }
+
     /// Puts the extra derives and attributes on the structs and enums that they are for.
     pub fn decorate(&self, types: &mut [Type]) {
         // One that is for all types is no mistake even if there are none.

@@ -1,9 +1,10 @@
 //! Lists and tuples.
 
 use super::{Planned, parts, union};
+use crate::plan::context::NameContext;
 use crate::plan::logic::Logic;
 use crate::plan::model::{Content, Field, Shape, Tuple};
-use crate::plan::places::{NameContext, first_written};
+use crate::plan::places::first_written;
 use crate::plan::table::Table;
 use crate::plan::words;
 use crate::schema::{Graph, Keyword, Kinds, NodeId, RuleId};

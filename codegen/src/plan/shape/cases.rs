@@ -7,10 +7,11 @@ use super::fields::{field, field_with, maps};
 use super::layout::Member;
 use super::split::{Split, Splits};
 use super::{Planned, parts};
+use crate::plan::context::NameContext;
 use crate::plan::logic::Logic;
-use crate::plan::model::{Case, CasePayload, Cases, Content, Field, Rest, Shape, Struct};
+use crate::plan::model::{Case, CasePayload, Cases, Content, Field, NamePriority, Rest, Shape, Struct};
 use crate::plan::overrides::Overrides;
-use crate::plan::places::{NameContext, first_written};
+use crate::plan::places::first_written;
 use crate::plan::table::Table;
 use crate::plan::words;
 use crate::schema::{Graph, Keyword, Kinds, Members, NodeId, RuleId};
@@ -28,8 +29,11 @@ pub(super) fn struct_with_cases(
     let written = splits.whole.members.get(enum_key).map_or(&[][..], |member| &member.written);
     let inline = first_written(&logic.graph, written).filter(|&node| !logic.graph[node].is_definition);
     // The enum comes before its payloads, which are named after it.
-    let id = table.add_shaped(Shape::Never, &context.member(enum_key), inline);
-    let enum_context = context.named(table[id].name.clone());
+    let mut enum_context = context.member(enum_key);
+    let id = table.add_shaped(Shape::Never, &enum_context, inline);
+    if table[id].priority == NamePriority::Chosen {
+        enum_context = context.named(table[id].name.clone());
+    }
     add_payload_structs(&mut logic.graph, table, &mut cases, splits, &enum_context);
     table[id].rules = rules_of_enum(&mut logic.graph, splits);
     table[id].shape = Shape::Cases(Cases { tag: splits.tag.clone(), cases });
@@ -67,7 +71,8 @@ fn case_names(overrides: &Overrides, splits: &Splits) -> Vec<String> {
     let listing =
         || splits.whole.members.get(&splits.tag).into_iter().flat_map(|tag| tag.written.iter().chain(&tag.nodes));
     let chosen = values.iter().map(|value| listing().find_map(|&node| overrides.value_name(node, value))).collect();
-    words::variant_names(&words::without_shared_prefix(&values).iter().collect::<Vec<_>>(), chosen)
+    let values = words::without_shared_prefix(&values);
+    words::variant_names(&values.iter().map(|value| (value, None)).collect::<Vec<_>>(), chosen)
 }
 
 fn stored(fields: &[Field]) -> impl Iterator<Item = &Field> {

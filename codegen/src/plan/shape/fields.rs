@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::layout::{Group, Member};
+use crate::plan::context::NameContext;
 use crate::plan::logic::{Logic, listed_values};
 use crate::plan::model::{Content, Field, Rest};
 use crate::plan::overrides::Overrides;
-use crate::plan::places::{NameContext, first_written};
+use crate::plan::places::first_written;
 use crate::plan::table::Table;
 use crate::plan::words;
 use crate::schema::{Graph, Kinds, NodeId};
@@ -51,7 +52,7 @@ pub(super) fn maps(logic: &mut Logic, table: &mut Table, groups: &[Group], conte
             None => "extra".to_owned(),
         });
         let is_refused = logic.kinds_of(nodes) == Kinds::NONE;
-        let value = (!is_refused).then(|| table.type_of(logic, nodes, &context.variant("value", 1)));
+        let value = (!is_refused).then(|| table.type_of(logic, nodes, &context.value()));
         Rest { name, pattern: pattern.clone(), value }
     });
     maps.collect()

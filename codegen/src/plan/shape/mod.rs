@@ -15,9 +15,9 @@ mod union;
 
 use serde_json::Value;
 
+use super::context::NameContext;
 use super::logic::Logic;
 use super::model::{Dispatch, Payload, Shape, Union, Variant};
-use super::places::NameContext;
 use super::table::{Subject, Table};
 use super::words;
 use crate::schema::{Keyword, Kinds, NodeId, RuleId};
@@ -56,7 +56,7 @@ fn by_reference(logic: &mut Logic, table: &mut Table, node: NodeId, context: &Na
     let (base, checks) = match logic.graph.forwards_to(node) {
         Some(target) => (target, Vec::new()),
         None => {
-            let is_branch = table.places.is_branch(&logic.graph, node, table.options);
+            let is_branch = table.places.is_branch(&logic.graph, node);
             refinement::find(logic, &table.overrides, node, is_branch)?
         }
     };
@@ -151,8 +151,7 @@ fn union_of_kinds(table: &mut Table, by_kind: Vec<OfKind>, other: Kinds, context
     };
     for (kind, rules) in by_kind {
         let name = words::kind_label(kind);
-        // The members of the object variant are named as if there were no other.
-        let context = NameContext { prefix: context.prefix.clone(), ..context.variant(name, context.copies) };
+        let context = context.of_kind(name);
         let payload = match kind {
             Kinds::NULL => Payload::Constant(Value::Null),
             _ => Payload::Value(table.type_of_rules(rules, &context)),

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use super::layout::{Layout, layout};
 use super::{Planned, cases, fields, parts, split, tag, union};
+use crate::plan::context::NameContext;
 use crate::plan::logic::Logic;
 use crate::plan::model::{Rest, Shape, Struct};
-use crate::plan::places::NameContext;
 use crate::plan::table::Table;
 use crate::schema::{Keyword, Kinds, Members, NodeId, RuleId};
 

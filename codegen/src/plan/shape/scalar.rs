@@ -1,13 +1,14 @@
 //! Strings, numbers and enums of values.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
 use super::Planned;
+use crate::plan::labels;
 use crate::plan::logic::{Listed, Logic, listed_values};
 use crate::plan::model::{Choice, Shape};
-use crate::plan::overrides::Overrides;
 use crate::plan::table::{Subject, Table};
 use crate::schema::{Bound, Graph, Keyword, Kinds, NodeId, Num, RuleId};
 
@@ -84,21 +85,26 @@ pub(super) fn enumeration(logic: &mut Logic, table: &mut Table, rules: &[RuleId]
             let documented_by = table[subject.id].documented_by;
             Shape::Nullable(table.documented_type([rules, &[not_null]].concat(), &subject.context, documented_by))
         }
-        _ => Shape::Enum(choices(&logic.graph, &table.overrides, values)),
+        _ => Shape::Enum(choices(&logic.graph, table, values)),
     })
 }
 
 /// Each has a name only if the user chose one.
-fn choices(graph: &Graph, overrides: &Overrides, values: Vec<Listed>) -> Vec<Choice> {
+pub(super) fn choices(graph: &Graph, table: &Table, values: Vec<Listed>) -> Vec<Choice> {
     // A subschema that lists one of several values documents that value. Any other documents the enum.
     let has_several = values.len() > 1;
     let lists_one = |&node: &NodeId| {
         graph.flatten(&[node]).iter().any(|&rule| matches!(&graph[rule], Keyword::Values(all) if all.len() == 1))
     };
-    let choice = |(value, node): Listed| Choice {
-        name: node.and_then(|node| overrides.value_name(node, &value)).unwrap_or_default(),
-        value,
-        node: node.filter(|node| has_several && lists_one(node)),
+    let mut listed_names = HashMap::new();
+    let choice = |(value, listing): Listed| {
+        let node = listing.filter(|node| has_several && lists_one(node));
+        let label = listing.filter(|_| table.options.short_names).and_then(|listing| {
+            let names = listed_names.entry(listing).or_insert_with(|| labels::of_listed(graph, listing));
+            names.get(&value).cloned().or_else(|| labels::of_constant(graph, node?, &value))
+        });
+        let name = listing.and_then(|node| table.overrides.value_name(node, &value)).unwrap_or_default();
+        Choice { name, label, value, node }
     };
     values.into_iter().map(choice).collect()
 }

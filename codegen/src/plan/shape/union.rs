@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::dispatch;
 use super::parts::Settled;
+use crate::plan::context::NameContext;
 use crate::plan::logic::{Logic, listed_values};
 use crate::plan::model::{Payload, Shape, TypeId, Union, Variant};
-use crate::plan::places::NameContext;
 use crate::plan::table::Table;
 use crate::plan::words;
 use crate::schema::{Graph, Keyword, Kinds, NodeId, RuleId};
@@ -19,7 +19,8 @@ const MAX_OPEN_CONDITIONS: usize = 3;
 
 /// A variant before it has a type.
 struct Alternative {
-    label: String,
+    /// The names that it would like, the best first.
+    wishes: Vec<String>,
     /// The branch as written, where a rename points.
     node: Option<NodeId>,
     rules: Vec<RuleId>,
@@ -46,7 +47,7 @@ pub(super) fn nullable_pair(
     };
     let accepts_null = rules.iter().all(|&rule| logic.graph.holds(rule, &Value::Null));
     let other_accepts_null = logic.graph.accepts(other, &Value::Null);
-    let alternative = alternative(logic, table, rules, union, other);
+    let alternative = alternative(logic, table, rules, union, other, context);
     let shape = match (accepts_null, other_accepts_null) {
         (true, false) => Shape::Nullable,
         (true, true) if matches!(logic.graph[union], Keyword::Any(_)) => Shape::Refined,
@@ -84,17 +85,24 @@ pub(super) fn distribute(
 ) -> Option<Shape> {
     let branches = logic.graph[union].in_place();
     let alternatives: Vec<_> =
-        branches.into_iter().map(|branch| alternative(logic, table, rules, union, branch)).collect();
+        branches.into_iter().map(|branch| alternative(logic, table, rules, union, branch, context)).collect();
     let copied = alternatives.iter().filter(|alternative| !alternative.stands_alone).count();
     let copies = context.copies.saturating_mul(copied.max(1));
     let is_exclusive = matches!(logic.graph[union], Keyword::One(_));
     // The first split is linear in the size of the schema; only splits of splits multiply.
     (context.copies == 1 || copies <= MAX_COPIES)
-        .then(|| union_of(logic, table, alternatives, is_exclusive, &NameContext { copies, ..context.clone() }))
+        .then(|| union_of(logic, table, alternatives, is_exclusive, &context.copied(copies)))
 }
 
 /// `branch` together with what the rules beside `union` add to it.
-fn alternative(logic: &mut Logic, table: &mut Table, rules: &[RuleId], union: RuleId, branch: NodeId) -> Alternative {
+fn alternative(
+    logic: &mut Logic,
+    table: &mut Table,
+    rules: &[RuleId],
+    union: RuleId,
+    branch: NodeId,
+    context: &NameContext,
+) -> Alternative {
     let of_branch = logic.graph.flatten(&[branch]);
     let kinds = logic.kinds(&of_branch);
     let adds_something = |&rule: &RuleId| {
@@ -105,7 +113,7 @@ fn alternative(logic: &mut Logic, table: &mut Table, rules: &[RuleId], union: Ru
     };
     let added: Vec<RuleId> = rules.iter().copied().filter(adds_something).collect();
     Alternative {
-        label: table.places.label(logic, &table.overrides, branch),
+        wishes: table.places.wishes(logic, &table.overrides, branch, context),
         node: Some(branch),
         stands_alone: added.is_empty(),
         rules: [added, of_branch].concat(),
@@ -134,8 +142,8 @@ pub(super) fn of_conditions(
         if alternatives.len() >= MAX_COPIES || conditions(&logic.graph, &of_variant).count() > MAX_OPEN_CONDITIONS {
             return None;
         }
-        let label = table.places.label(logic, &table.overrides, condition);
-        alternatives.push(Alternative { label, node: Some(then), rules: of_variant, stands_alone: false });
+        let wishes = table.places.wishes(logic, &table.overrides, condition, context);
+        alternatives.push(Alternative { wishes, node: Some(then), rules: of_variant, stands_alone: false });
         left.push(logic.derive(rule, Keyword::Not(condition)));
         left.extend(logic.graph.flatten(&[otherwise]));
     }
@@ -143,8 +151,8 @@ pub(super) fn of_conditions(
     if alternatives.is_empty() || (context.copies > 1 && copies > MAX_COPIES / 4) {
         return None;
     }
-    alternatives.push(Alternative { label: "Other".to_owned(), node: None, rules: left, stands_alone: false });
-    Some(union_of(logic, table, alternatives, false, &NameContext { copies, ..context.clone() }))
+    alternatives.push(Alternative { wishes: vec!["Other".to_owned()], node: None, rules: left, stands_alone: false });
+    Some(union_of(logic, table, alternatives, false, &context.copied(copies)))
 }
 
 fn conditions(graph: &Graph, rules: &[RuleId]) -> impl Iterator<Item = RuleId> {
@@ -168,7 +176,7 @@ fn union_of(
     }
     let dispatch = dispatch::choose(logic, &simplified, is_exclusive);
 
-    let wishes = alternatives.iter().map(|alternative| vec![alternative.label.clone()]).collect();
+    let wishes = alternatives.iter().map(|alternative| alternative.wishes.clone()).collect();
     let chosen = alternatives.iter().map(|alternative| table.overrides.branch_name(alternative.node?)).collect();
     let names = words::unique_names(wishes, chosen, &[], "");
     let variants = alternatives.iter().zip(&simplified).zip(names).map(|((alternative, rules), name)| {
