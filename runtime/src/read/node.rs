@@ -1,6 +1,7 @@
 //! A JSON value in memory. Unlike a `Value`, it keeps the order of members whatever serde_json's features are.
 
 use compact_str::CompactString;
+use serde_json::Value;
 
 use super::{Exact, Input};
 use crate::MAX_DEPTH;
@@ -46,6 +47,12 @@ impl Node {
     pub(super) fn get(&self, name: &str) -> Option<&Self> {
         let Self::Object(members) = self else { return None };
         members.iter().find_map(|(key, value)| (key == name).then_some(value))
+    }
+
+    /// What an error shows of it. Release 1 showed a `Value`, whose members are sorted.
+    #[cold]
+    pub(super) fn shown(&self) -> Value {
+        crate::write::to_value(self, 0).unwrap_or_default()
     }
 
     pub(super) fn as_str(&self) -> Option<&str> {
