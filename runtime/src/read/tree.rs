@@ -142,19 +142,25 @@ impl Members for TreeMembers<'_> {
     }
 }
 
-/// The rest of an object, then its members that were buffered. In this order a repeated key is found before
-/// a fault in its buffered value.
+/// An object of which some members have been buffered.
 pub struct Replay<'a> {
     buffered: std::slice::Iter<'a, Member>,
     current: Option<&'a Member>,
     rest: &'a mut dyn Members,
+    is_rest_first: bool,
 }
 
 impl<'a> Replay<'a> {
-    /// `rest` is the object that `buffered` was taken from.
+    /// Gives `rest`, which is the object that `buffered` was taken from, and then those. In this order a repeated key
+    /// is found before a fault in its buffered value.
     #[inline]
     pub fn new(buffered: &'a [Member], rest: &'a mut dyn Members) -> Self {
-        Self { buffered: buffered.iter(), current: None, rest }
+        Self { buffered: buffered.iter(), current: None, rest, is_rest_first: true }
+    }
+
+    /// Gives `buffered` first, so that the members keep their order.
+    pub(super) fn in_order(buffered: &'a [Member], rest: &'a mut dyn Members) -> Self {
+        Self { is_rest_first: false, ..Self::new(buffered, rest) }
     }
 
     /// All the members, with no detour if none was buffered.
@@ -166,14 +172,15 @@ impl<'a> Replay<'a> {
 
 impl Members for Replay<'_> {
     fn key(&mut self) -> Option<&str> {
-        if self.current.is_none()
-            && let Some(key) = self.rest.key()
-        {
-            return Some(key);
+        if self.is_rest_first && self.current.is_none() && self.rest.key().is_some() {
+            return Some(self.rest.current());
         }
-        let next = self.buffered.next()?;
-        self.current = Some(next);
-        Some(&next.0)
+        self.current = self.buffered.next();
+        match self.current {
+            Some((name, _)) => Some(name),
+            None if self.is_rest_first => None,
+            None => self.rest.key(),
+        }
     }
 
     fn current(&self) -> &str {

@@ -111,7 +111,7 @@ pub(crate) fn by_tag<'t, B, T>(
         return tree.give(|input| read(branch, input));
     }
     let buffered = read_through(members, name)?;
-    read(select(buffered.last().map(|(_, tag)| tag))?, Input::Object(&mut Replay::new(&buffered, members)))
+    read(select(buffered.last().map(|(_, tag)| tag))?, Input::Object(&mut Replay::in_order(&buffered, members)))
 }
 
 /// The members up to and including `name`.

@@ -83,6 +83,9 @@ fn keep_order() -> Result<(), Error> {
     assert_eq!(Base::builder().id(1).extra("z", 0).extra("a", 2).extra("z", 1).build()?.to_json()?, text);
     assert_eq!(first::Base::from_json(text)?.to_json()?, r#"{"id":1,"a":2,"z":1}"#);
 
+    let tagged = second::Tagged::from_json(r#"{"z":1,"y":2,"is":1,"x":3}"#)?;
+    assert_eq!(tagged.to_json()?, r#"{"is":1,"z":1,"y":2,"x":3}"#);
+
     let text = r#"{"types":"t","import":"i","browser":"b","require":"r"}"#;
     assert_eq!(Closed::from_json(text)?.to_json()?, text);
     assert_eq!(bare::Closed::from_json(text)?.to_json()?, text);
