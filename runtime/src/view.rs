@@ -59,6 +59,11 @@ pub trait Array {
 pub trait Object {
     /// Hands each member to `out`, until that breaks.
     fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow;
+
+    /// Whether their order is one that the user chose.
+    fn is_ordered(&self) -> bool {
+        false
+    }
 }
 
 /// Whether a walk over members goes on.

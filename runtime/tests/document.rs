@@ -50,6 +50,18 @@ fn an_edit_changes_only_its_own_place_and_follows_the_files_style() {
 }
 
 #[test]
+#[cfg(feature = "indexmap")]
+fn a_new_member_of_an_ordered_map_goes_where_it_was_put() {
+    let mut map =
+        Document::<exactify_runtime::OrderedMap<u64>>::parse("{\n  \"b\": 1, // Why.\n  \"d\": 2\n}").unwrap();
+    map.insert_sorted("c".into(), 3);
+    map.shift_insert(0, "z".into(), 4);
+    assert_eq!(map.to_json().unwrap(), "{\n  \"z\": 4,\n  \"b\": 1, // Why.\n  \"c\": 3,\n  \"d\": 2\n}");
+    map.reverse();
+    assert_eq!(map.to_json().unwrap(), "{\n  \"b\": 1, // Why.\n  \"d\": 2,\n  \"c\": 3,\n  \"z\": 4\n}");
+}
+
+#[test]
 fn a_fault_has_its_place_in_the_text_as_it_is() {
     let error = Document::<List<u64>>::parse("/* é\né */ [1, /* é */ true,]").unwrap_err();
     assert_eq!(error.to_string(), "/1: true is not of type integer (line 2, column 18)");

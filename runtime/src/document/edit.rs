@@ -96,7 +96,9 @@ impl Editor<'_> {
                 object.each(|name, value| {
                     new_entries.push(New { name: Some(name), value, old: places.get(name).copied() })
                 });
-                new_entries.sort_by_key(|entry| entry.old.unwrap_or(usize::MAX));
+                if !(object.is_ordered() && new_entries.iter().filter_map(|entry| entry.old).is_sorted()) {
+                    new_entries.sort_by_key(|entry| entry.old.unwrap_or(usize::MAX));
+                }
             }
             _ if equal(old, new) => return,
             _ => return self.replace(node, new, indentation),

@@ -49,8 +49,8 @@ impl<T: Exact> Document<T> {
 
     /// The text that was read, with the changes that have been made to the value since.
     ///
-    /// A new member goes last in its object. A member or item that is removed takes the comment at the end of its line
-    /// with it.
+    /// No member moves. A new one goes last in its object, or where it was put in an `OrderedMap`. A member or item that
+    /// is removed takes the comment at the end of its line with it.
     ///
     /// # Errors
     ///

@@ -222,6 +222,10 @@ impl<V: Data> Object for OrderedMap<V> {
     fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
         put_map(out, self)
     }
+
+    fn is_ordered(&self) -> bool {
+        true
+    }
 }
 
 impl<V: Data> Data for OrderedMap<V> {
