@@ -50,7 +50,9 @@ macro_rules! __builder {
             /// Checks everything, and names the first bad or missing value by its pointer.
             #[inline]
             pub fn build(self) -> Result<$type, $crate::Error> {
-                $crate::__impl::check_deep($type {
+                // A `path` fragment cannot start a struct literal.
+                type __Built = $type;
+                $crate::__impl::check_deep(__Built {
                     $($field: $crate::__impl::row::$kind::build(self.$field, $key)?,)*
                     $($map: self.$map.finish()?,)*
                 })
