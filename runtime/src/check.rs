@@ -344,6 +344,23 @@ impl<'a> Instance<'a> {
         self.on_array(|array| self.going_on(list::check_unique(array).map_err(Fault::from)))
     }
 
+    /// No two objects agree in all of the members `keys`. Where one is absent, its item of `defaults` stands for it.
+    pub fn unique_by(self, keys: &[&str], defaults: &[Literal]) -> Verdict {
+        self.on_array(|array| {
+            let mut seen = std::collections::HashSet::new();
+            let repeat = array.iter().position(|item| {
+                let View::Object(object) = item.view() else { return false };
+                let values = keys.iter().zip(defaults).map(|(key, default)| object.get(key).unwrap_or(default));
+                !seen.insert(values.map(crate::view::ByValue).collect::<Vec<_>>())
+            });
+            let Some(index) = repeat else { return Ok(()) };
+            self.ensure(false, || {
+                let message = format!("an earlier item has the same `{}` (x-kubernetes-list-map-keys)", keys.join("`, `"));
+                Error::new(Rule::UniqueItems, message).at_index(index)
+            })
+        })
+    }
+
     pub fn item(self, index: usize, rules: Check) -> Verdict {
         self.going_on(self.in_item(index, rules))
     }

@@ -206,6 +206,7 @@ fn difficulty(keyword: &Keyword) -> u8 {
         | Keyword::Pattern(_)
         | Keyword::Contains { .. }
         | Keyword::UniqueItems
+        | Keyword::UniqueBy(_)
         | Keyword::MultipleOf(_) => 2,
         Keyword::Types(_) => 0,
         _ => 1,

@@ -182,6 +182,7 @@ impl<'a> Walker<'a> {
             }
             Keyword::Items { .. }
             | Keyword::UniqueItems
+            | Keyword::UniqueBy(_)
             | Keyword::Contains { .. }
             | Keyword::UnevaluatedItems { .. } => {
                 if let Some(items @ [first, rest @ ..]) = value.as_array().map(Vec::as_slice) {

@@ -186,6 +186,10 @@ impl<'a> Checks<'a> {
             &Keyword::MinItems(min) => ("min_items", vec![Count(min)]),
             &Keyword::MaxItems(max) => ("max_items", vec![Count(max)]),
             Keyword::UniqueItems => ("unique_items", Vec::new()),
+            Keyword::UniqueBy(keys) => {
+                let (names, defaults) = keys.iter().cloned().map(|(name, it)| (Text(name), Argument::Value(it))).unzip();
+                ("unique_by", vec![List(names), List(defaults)])
+            }
             &Keyword::Contains { schema, min, max, .. } => {
                 let max = if max == usize::MAX { Argument::Unbounded } else { Count(max) };
                 ("contains", vec![Count(min), max, self.argument(schema)])

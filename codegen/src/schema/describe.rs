@@ -58,6 +58,9 @@ fn rule_words(graph: &Graph, rule: RuleId, depth: usize) -> String {
         Keyword::MinItems(min) => format!("at least {}", count(min, "item")),
         Keyword::MaxItems(max) => format!("at most {}", count(max, "item")),
         Keyword::UniqueItems => "no item twice".to_owned(),
+        Keyword::UniqueBy(keys) => {
+            format!("no two items with the same {}", listed(keys.iter().map(|(name, _)| format!("`{name}`")), ", "))
+        }
         Keyword::Contains { schema, .. } => format!("contains ({})", inner(schema)),
         Keyword::UnevaluatedItems { rest, .. } => format!("unevaluated items: {}", inner(rest)),
         Keyword::Members(members) => {

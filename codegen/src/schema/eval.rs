@@ -1,11 +1,11 @@
 //! Judges a value by the graph, for what the generator must know of constants, defaults and samples.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use exactify_runtime::__private::generator::first_repeat;
 use serde_json::{Map, Value};
 
-use super::{EvaluatedSet, Graph, Keyword, Kinds, NodeId, Num, RuleId, equal};
+use super::{ByValue, EvaluatedSet, Graph, Keyword, Kinds, NodeId, Num, RuleId, equal};
 
 pub(super) fn accepts(graph: &Graph, node: NodeId, value: &Value) -> bool {
     Judge { graph, outcomes: HashMap::new() }.accepts(node, value)
@@ -59,6 +59,13 @@ impl Judge<'_> {
             Keyword::MinItems(min) => items.is_none_or(|items| items.len() >= *min),
             Keyword::MaxItems(max) => items.is_none_or(|items| items.len() <= *max),
             Keyword::UniqueItems => items.is_none_or(|items| first_repeat(items).is_none()),
+            Keyword::UniqueBy(keys) => {
+                let mut seen = HashSet::new();
+                items.into_iter().flatten().filter_map(Value::as_object).all(|item| {
+                    let values = keys.iter().map(|(name, default)| ByValue(item.get(name).unwrap_or(default)));
+                    seen.insert(values.collect::<Vec<_>>())
+                })
+            }
             &Keyword::Contains { schema, min, max, .. } => items.is_none_or(|items| {
                 (min..=max).contains(&items.iter().filter(|item| self.accepts(schema, item)).count())
             }),

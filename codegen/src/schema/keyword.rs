@@ -8,6 +8,9 @@ use serde_json::Value;
 use super::{Format, Kinds, NodeId, Num};
 use crate::pattern::Pattern;
 
+/// How a schema says [`Keyword::UniqueBy`], for which no draft has a keyword: an object of the members and their values.
+pub(crate) const UNIQUE_BY: &str = "x-exactify-unique-by";
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Keyword {
     Types(Kinds),
@@ -30,6 +33,8 @@ pub(crate) enum Keyword {
     MinItems(usize),
     MaxItems(usize),
     UniqueItems,
+    /// No two objects agree in all of these members. Each comes with the value that stands for it where it is absent.
+    UniqueBy(Vec<(String, Value)>),
     /// `evaluates` is whether `unevaluatedItems` passes over the items that match.
     Contains {
         schema: NodeId,
@@ -153,9 +158,8 @@ impl Keyword {
         match self {
             Minimum(_) | Maximum(_) | MultipleOf(_) => Kinds::NUMBER,
             MinLength(_) | MaxLength(_) | Pattern(_) | Format(_) => Kinds::STRING,
-            Items { .. } | MinItems(_) | MaxItems(_) | UniqueItems | Contains { .. } | UnevaluatedItems { .. } => {
-                Kinds::ARRAY
-            }
+            Items { .. } | MinItems(_) | MaxItems(_) | Contains { .. } | UnevaluatedItems { .. } => Kinds::ARRAY,
+            UniqueItems | UniqueBy(_) => Kinds::ARRAY,
             Members(_) | Required(_) | MinProperties(_) | MaxProperties(_) | PropertyNames(_) => Kinds::OBJECT,
             DependentRequired(..) | DependentSchema(..) | UnevaluatedProperties { .. } => Kinds::OBJECT,
             Types(allowed) => Kinds::ALL.without(*allowed),

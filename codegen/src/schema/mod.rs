@@ -22,7 +22,7 @@ use self::faults::Fault;
 pub(crate) use self::feature::Feature;
 pub(crate) use self::format::{BYTE, FORMATS, Format, LEFT_OUT};
 
-pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members};
+pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members, UNIQUE_BY};
 pub(crate) use self::spellings::{number_spellings, spellings};
 pub(crate) use self::write::Writer;
 use crate::Draft;

@@ -1,10 +1,10 @@
 //! Writes a part of the graph back out as a 2020-12 schema that accepts the same values.
 //!
-//! The one thing that 2020-12 cannot say is draft 4's refusal of `1.0` as an integer.
+//! What 2020-12 cannot say is draft 4's refusal of `1.0` as an integer, and that items differ in some of their members.
 
 use serde_json::{Map, Value, json};
 
-use super::{Graph, Keyword, Kinds, NodeId, RuleId};
+use super::{Graph, Keyword, Kinds, NodeId, RuleId, UNIQUE_BY};
 
 pub(crate) struct Writer<'a> {
     pub graph: &'a Graph,
@@ -84,6 +84,7 @@ impl Writer<'_> {
             Keyword::MinItems(min) => json!({ "minItems": min }),
             Keyword::MaxItems(max) => json!({ "maxItems": max }),
             Keyword::UniqueItems => json!({ "uniqueItems": true }),
+            Keyword::UniqueBy(keys) => json!({ UNIQUE_BY: Map::from_iter(keys.iter().cloned()) }),
             &Keyword::Contains { schema, min, max, evaluates } => {
                 let (min, max) = (Some(min).filter(|&min| min != 1), Some(max).filter(|&max| max != usize::MAX));
                 let contains =

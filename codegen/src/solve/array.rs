@@ -61,6 +61,9 @@ impl<'g> Layout<'g> {
         let unique = holding(graph, facts).any(|keyword| *keyword == Keyword::UniqueItems);
         let repeats = failing(graph, facts).any(|keyword| *keyword == Keyword::UniqueItems);
         let (mut lists, mut everywhere, mut needs) = (Vec::new(), Vec::new(), Vec::new());
+        // Items that differ as wholes may well differ in their keys. It is a guess, so no proof rests on it.
+        let is_keyed = |keyword: &Keyword| matches!(keyword, Keyword::UniqueBy(_));
+        let (has_keys, repeats_key) = (holding(graph, facts).any(is_keyed), failing(graph, facts).any(is_keyed));
         // From this position on, all are alike.
         let mut tail = 0;
         let is = |schema: NodeId, times: usize| Need { at: Box::new(move |_| Term::Is(schema)), times };
@@ -92,7 +95,7 @@ impl<'g> Layout<'g> {
         }
         let positions = Positions { lists, everywhere };
         tail = tail.max(positions.listed());
-        min = needs.iter().fold(min.max(if repeats { 2 } else { 0 }), |min, need| min.max(need.times));
+        min = needs.iter().fold(min.max(if repeats || repeats_key { 2 } else { 0 }), |min, need| min.max(need.times));
         if min > max || (unique && repeats) {
             return Err(Answer::Empty);
         }
@@ -131,7 +134,7 @@ impl<'g> Layout<'g> {
                 (goals[at], index) = (goal, at + 1);
             }
         }
-        Ok(Self { positions, needed: goals, max, unique, repeats })
+        Ok(Self { positions, needed: goals, max, unique: unique || has_keys, repeats: repeats || repeats_key })
     }
 
     /// An array with up to `optional` more items than it needs. `item` gets a goal, and the values to avoid.
