@@ -60,6 +60,11 @@ pub(crate) fn explain(plan: &Plan) -> String {
         {
             text += &format!("    {:<22} {:<15} `{}` is not checked\n", "format", "annotation", printable(format));
         }
+        for (keyword, rule) in &graph[node].notes.unenforced {
+            counts[Level::Custom as usize] += 1;
+            let rule = rule.split_whitespace().collect::<Vec<_>>().join(" ");
+            text += &format!("    {keyword:<22} {:<15} {}\n", Level::Custom.label(), printable(&rule));
+        }
         for rule in rules {
             let held = levels.get(&rule).copied().unwrap_or(Level::Type);
             let level = match &graph[rule] {

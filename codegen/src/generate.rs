@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::config::Config;
+use crate::config::{Config, Source};
 use crate::declare::with_boxes;
 use crate::error::{Error, Problem};
 use crate::load::{Disk, Files, Loaded, load};
@@ -117,7 +117,12 @@ impl Config {
     pub fn compile(&self) -> Result<(), Error> {
         let generated = self.generate()?;
         let one_line = |text: String| text.replace(['\n', '\r'], " ");
-        for file in generated.files_read() {
+        // A folder may get more files.
+        let folders = self.sources.iter().filter_map(|source| match source {
+            Source::File(path) if path.is_dir() => Some(path),
+            _ => None,
+        });
+        for file in generated.files_read().iter().chain(folders) {
             println!("cargo::rerun-if-changed={}", one_line(file.display().to_string()));
         }
         for warning in generated.warnings() {

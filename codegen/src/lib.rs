@@ -45,6 +45,6 @@ mod schema;
 mod solve;
 mod syntax;
 
-pub use config::{Config, Draft, Formats};
+pub use config::{Config, Direction, Draft, Formats};
 pub use error::{Error, Problem};
 pub use generate::{Generated, compile};

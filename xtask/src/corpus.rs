@@ -15,9 +15,8 @@ use crate::input::{DraftName, FormatsName, Input, Options};
 /// Where the corpora are, from the checkout.
 pub const SHARED: &str = "../shared";
 
-/// Each place under [`SHARED`] that holds schemas, the official suite aside. `cases/dialects.json` is not among them,
-/// since it is read with a flag that the generator does not have.
-const PLACES: [&str; 12] = [
+/// Each place under [`SHARED`] that holds schemas, the official suite aside.
+const PLACES: [&str; 13] = [
     "schemas",
     "upstream/trust-graduation/history",
     "mcp",
@@ -26,6 +25,7 @@ const PLACES: [&str; 12] = [
     "schemastore/multi-file",
     "cases/configs.json",
     "cases/crds.json",
+    "cases/dialects.json",
     "cases/faults.json",
     "cases/field-reports.json",
     "cases/openapi.json",
@@ -68,6 +68,8 @@ impl Group {
 struct SuiteGroup {
     description: String,
     schema: Value,
+    /// The place of the documents' schema in `schema`, which is then a description.
+    pointer: Option<String>,
     /// Flags of `exactify generate`.
     #[serde(default)]
     flags: Vec<String>,
@@ -152,21 +154,32 @@ pub fn read(path: &Path, schema: Option<&Path>) -> Result<Vec<Group>> {
         return Ok(vec![lone_schema(path, Options::default())?]);
     }
     let groups: Vec<SuiteGroup> = serde_json::from_str(&text).map_err(unreadable)?;
-    let groups = groups.into_iter().enumerate().map(|(index, SuiteGroup { description, schema, flags, tests })| {
-        let input = Input {
-            place: path.with_extension("").join(format!("{index:03}")),
-            file_name: "schema.json".to_owned(),
-            text: schema.to_string(),
-            options: Options { root_type: Some("Root".to_owned()), ..suite_options(path)? }.with_flags(&flags)?,
+    let mut all = Vec::new();
+    for (index, SuiteGroup { description, schema, pointer, flags, tests }) in groups.into_iter().enumerate() {
+        let input = |name: String, pointer: Option<String>, root_type: Option<&str>| -> Result<Input> {
+            Ok(Input {
+                place: path.with_extension("").join(name),
+                file_name: "schema.json".to_owned(),
+                pointer,
+                text: schema.to_string(),
+                options: Options { root_type: root_type.map(str::to_owned), ..suite_options(path)? }
+                    .with_flags(&flags)?,
+            })
         };
-        Ok(Group::with_input(format!("{name}: {description}"), input, tests.into_iter().map(Case::from).collect()))
-    });
-    groups.collect()
+        let (root, cases) =
+            (input(format!("{index:03}"), pointer.clone(), Some("Root"))?, tests.into_iter().map(Case::from));
+        all.push(Group::with_input(format!("{name}: {description}"), root, cases.collect()));
+        if pointer.is_some() {
+            let whole = input(format!("{index:03}-whole"), None, None)?;
+            all.push(Group::with_input(format!("{name}: all of {description}"), whole, Vec::new()));
+        }
+    }
+    Ok(all)
 }
 
 fn lone_schema(file: &Path, options: Options) -> Result<Group> {
     let file_name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let input = Input { place: file.with_extension(""), file_name, text: text(file)?, options };
+    let input = Input { place: file.with_extension(""), file_name, pointer: None, text: text(file)?, options };
     Ok(Group::with_input(file.display().to_string(), input, Vec::new()))
 }
 

@@ -13,6 +13,8 @@ pub struct Input {
     /// The path of its corpus with no extension, and under that its number if the corpus is a list.
     pub place: PathBuf,
     pub file_name: String,
+    /// The schema's place in the file, unless it is the whole.
+    pub pointer: Option<String>,
     pub text: String,
     pub options: Options,
 }
@@ -28,6 +30,11 @@ pub struct Options {
     pub draft: Option<DraftName>,
     #[arg(long)]
     pub formats: Option<FormatsName>,
+    #[arg(long)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lenient: bool,
+    #[arg(long)]
+    pub edition: Option<u32>,
     #[arg(skip)]
     pub map_url: BTreeMap<String, PathBuf>,
 }
@@ -66,9 +73,17 @@ impl Options {
 }
 
 impl Input {
+    /// As the command takes it.
+    fn name(&self) -> String {
+        self.pointer.as_ref().map_or_else(|| self.file_name.clone(), |pointer| format!("{}#{pointer}", self.file_name))
+    }
+
     pub fn config(&self) -> Config {
-        let Options { root_type, draft, formats, map_url } = &self.options;
-        let mut config = Config::new().schema_text(&self.file_name, self.text.as_str());
+        let Options { root_type, draft, formats, lenient, edition, map_url } = &self.options;
+        let mut config = Config::new().schema_text(self.name(), self.text.as_str()).lenient(*lenient);
+        if let Some(edition) = edition {
+            config = config.edition(*edition);
+        }
         if let Some(name) = root_type {
             config = config.root_type(name);
         }
@@ -93,7 +108,7 @@ impl Input {
     /// An `exactify.toml` that makes the module `module` of the schema beside it.
     pub fn manifest(&self, module: &str) -> Result<String> {
         let mut table = toml::Table::try_from(&self.options)?;
-        table.insert("path".to_owned(), self.file_name.as_str().into());
+        table.insert("path".to_owned(), self.name().into());
         table.insert("module".to_owned(), module.into());
         Ok(toml::to_string(&BTreeMap::from([("schema", [table])]))?)
     }

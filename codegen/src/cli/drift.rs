@@ -12,7 +12,7 @@ use crate::drift::upstream::{self, Overlay};
 use crate::drift::{Finding, Report, Verdict, Version, compare, generate_leniently};
 use crate::error::{Error, Problem};
 use crate::generate::analyse;
-use crate::load::{Disk, absolute, load};
+use crate::load::{Disk, absolute, load, split_pointer};
 use crate::project::{Entry, Project};
 use crate::{Config, output};
 
@@ -30,7 +30,7 @@ Examples:
   exactify drift --upstream --fail-on any                   has a publisher changed anything?
   exactify drift --upstream --update                        take it in, beside the old module if it breaks")]
 pub(super) struct Arguments {
-    /// The old and the new schema
+    /// The old and the new schema, OpenAPI description, CRD or folder
     #[arg(value_names = ["OLD", "NEW"], num_args = 2, group = "baseline", action = clap::ArgAction::Set)]
     files: Vec<PathBuf>,
     /// Compare exactify.toml's schemas and code with those at a commit
@@ -115,8 +115,12 @@ fn two_files(old: &Path, new: &Path, arguments: &Arguments) -> Result<Vec<Report
     let (old, mut config) = (arguments.options.config(&[old])?, arguments.options.config(&[new])?);
     // The two files have different names, and a program would name the root type the same for both.
     if config.root_type.is_none() {
-        let (_, plan) = analyse(&old.without(Group::Shaping), &Disk)?;
-        config.root_type = plan.roots.first().map(|&root| plan.path_of(root));
+        // A replacement may spare a file.
+        let plain = old.without(Group::Shaping);
+        let (loaded, plan) = analyse(&plain, &Disk).or_else(|_| analyse(&old, &Disk))?;
+        let has_one_root = matches!(&loaded.subjects[..], [only] if only.name.is_none());
+        let root = plan.roots.first().filter(|_| has_one_root).map(|&root| plan.path_of(root));
+        config.root_type = root.and_then(|path| Some(path.rsplit("::").next()?.to_owned()));
     }
     let old = Config { root_type: config.root_type.clone(), ..old };
     let [old, new_version] = [&old, &config].map(|config| Version { config, files: &Disk });
@@ -146,8 +150,9 @@ fn expect_no_side_effect(project: &Project, files: &Overlay, budget: Duration) -
         let graph = load(config, &Disk)?.graph;
         let fetched = if entry.frozen { Vec::new() } else { config.source_names() };
         let mut paths = graph.files.iter().filter_map(|file| file.path.as_deref());
-        let Some(path) = paths.find(|&path| is_replaced(path) && !fetched.iter().any(|file| Path::new(file) == path))
-        else {
+        let Some(path) = paths.find(|&path| {
+            is_replaced(path) && !fetched.iter().any(|file| path.starts_with(split_pointer(file.as_ref()).0))
+        }) else {
             continue;
         };
         let reports = compare_entry(entry, Version { config, files: &Disk }, Version { config, files }, None, budget)?;

@@ -23,11 +23,13 @@ const MAX_DIFF_LINES: usize = 200;
 Examples:
   exactify generate order.schema.json -o src/order.rs --edition 2
   exactify generate order.yaml customer.yaml -o src/schemas.rs     a module for each
+  exactify generate openapi.yaml -o src/api.rs                     every schema and body in it
+  exactify generate 'openapi.yaml#/components/schemas/Pet'         that one, and what it needs
   exactify generate api.json --map-url https://example.com/schemas/=vendor
   exactify generate                                                everything in exactify.toml
   exactify generate --check                                        in CI: fail if that is stale")]
 pub(super) struct Arguments {
-    /// Schemas in JSON or YAML, or - for standard input [default: those in exactify.toml]
+    /// Schemas, OpenAPI descriptions or CRDs in JSON or YAML, FILE#/POINTER, a folder, or - for standard input [default: those in exactify.toml]
     #[arg(value_name = "SCHEMA")]
     schemas: Vec<PathBuf>,
     /// Write to FILE instead of standard output

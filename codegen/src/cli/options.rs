@@ -21,7 +21,9 @@ impl Options {
         let stdin =
             || read_limited(std::io::stdin()).map_err(|cause| Problem::io("read", "standard input".as_ref(), cause));
         schemas.iter().map(AsRef::as_ref).try_fold(self.0.clone(), |config, schema| match schema.to_str() {
-            Some("-") => Ok(config.schema_text("stdin", stdin()?)),
+            Some(name) if name == "-" || name.starts_with("-#") => {
+                Ok(config.schema_text(format!("stdin{}", &name[1..]), stdin()?))
+            }
             _ => Ok(config.schema(schema)),
         })
     }

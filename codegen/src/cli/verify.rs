@@ -11,7 +11,7 @@ use super::{Options, Status, counted, print, say, warn};
 use crate::config::Group;
 use crate::document::{Document, decode};
 use crate::error::{Error, Problem, clipped, printable};
-use crate::harness::{Build, Case, Outcome, Scratch, Subject, Unit, Verdict};
+use crate::harness::{Build, Case, Outcome, Scratch, Subject, Target, Unit, Verdict};
 
 /// The largest file of documents, in bytes.
 const MAX_DOCUMENTS_SIZE: u64 = 256 << 20;
@@ -26,7 +26,7 @@ Examples:
 It exits 1 if the types and the validator disagree, or if the schema rejects one of your documents.
 Builds are kept in your cache folder, or in EXACTIFY_CACHE_DIR.")]
 pub(super) struct Arguments {
-    /// A schema in JSON or YAML, or - for standard input
+    /// A schema, an OpenAPI description or CRDs, FILE#/POINTER for a schema inside one, or - for standard input
     schema: PathBuf,
     /// Files of JSON, JSON Lines or YAML, and folders of them
     #[arg(value_name = "DOCUMENT")]
@@ -64,16 +64,22 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
 
     let targets = subject.targets();
     say(format_args!("sampling documents for {}", counted(targets.len(), "type")));
-    let verdicts = subject.label(
-        &targets[0],
-        documents.iter().map(|document| (String::new(), document.value.clone().unwrap_or_default())),
-    )?;
-    let yours = documents.into_iter().zip(verdicts).map(|(UserDocument { label, text, value }, case)| Case {
-        label,
-        text,
-        valid: case.valid && value.is_some(),
-    });
-    let mut groups = vec![(&targets[0], yours.collect::<Vec<_>>())];
+    let mut groups = Vec::new();
+    let subjects = subject.subjects();
+    for (target, documents) in subjects.iter().zip(by_subject(&subject, &subjects, documents)?) {
+        if documents.is_empty() {
+            continue;
+        }
+        let values = documents.iter().map(|document| (String::new(), document.value.clone().unwrap_or_default()));
+        let yours = subject.label(target, values)?.into_iter().zip(documents);
+        let yours = yours.map(|(case, UserDocument { label, text, value })| Case {
+            label,
+            text,
+            valid: case.valid && value.is_some(),
+        });
+        groups.push((target, yours.collect::<Vec<_>>()));
+    }
+    let own_groups = groups.len();
     for (index, target) in targets.iter().enumerate() {
         let samples = usize::from(arguments.samples);
         let count = if index == 0 { samples } else { samples.div_ceil((targets.len() / 10).max(10)) };
@@ -93,13 +99,36 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
 
     let mut report = Report::default();
     for (index, ((target, cases), outcomes)) in groups.iter().zip(outcomes).enumerate() {
-        cases.iter().zip(&outcomes).for_each(|(case, outcome)| report.add(&target.path, case, outcome, index == 0));
-        if index > 0 && arguments.samples > 0 && !cases.iter().any(|case| case.valid) {
+        cases
+            .iter()
+            .zip(&outcomes)
+            .for_each(|(case, outcome)| report.add(&target.path, case, outcome, index < own_groups));
+        if index >= own_groups && arguments.samples > 0 && !cases.iter().any(|case| case.valid) {
             report.unsampled.push(target.path.clone());
         }
     }
     print(&report.text())?;
     Ok(if report.disagreements.is_empty() && report.rejected.is_empty() { Status::Fine } else { Status::Finding })
+}
+
+/// The user's documents for each of `subjects`. Among several, a resource says itself which it is for.
+fn by_subject(
+    subject: &Subject,
+    subjects: &[Target],
+    documents: Vec<UserDocument>,
+) -> Result<Vec<Vec<UserDocument>>, Problem> {
+    let mut sorted: Vec<Vec<UserDocument>> = subjects.iter().map(|_| Vec::new()).collect();
+    for document in documents {
+        let is_meant = |target: &Target| {
+            subjects.len() == 1 || document.value.as_ref().is_some_and(|value| subject.is_resource_for(target, value))
+        };
+        let Some(index) = subjects.iter().position(is_meant) else {
+            let message = format!("there are several schemas, and nothing says which {} is for", document.label);
+            return Err(Problem::new(message).help("name one as `FILE#/POINTER`"));
+        };
+        sorted[index].push(document);
+    }
+    Ok(sorted)
 }
 
 fn collect(path: &Path, documents: &mut Vec<UserDocument>) -> Result<(), Problem> {
@@ -134,7 +163,13 @@ fn collect(path: &Path, documents: &mut Vec<UserDocument>) -> Result<(), Problem
     };
     match &*extension(path) {
         "yaml" | "yml" => {
-            documents.push(document(name.to_string(), &Document::parse(&name, &bytes)?.value.to_string()))
+            let file = Document::parse(&name, &bytes)?;
+            match file.value.as_array().filter(|_| file.is_stream) {
+                Some(stream) => documents.extend(stream.iter().enumerate().map(|(index, value)| {
+                    document(format!("{name}:{}", file.position(&format!("/{index}")).0), &value.to_string())
+                })),
+                None => documents.push(document(name.to_string(), &file.value.to_string())),
+            }
         }
         "jsonl" | "ndjson" => {
             let text = decode(&name, &bytes)?;

@@ -30,6 +30,19 @@ pub enum Formats {
     Annotate,
 }
 
+/// Which messages the types of an OpenAPI description are for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Direction {
+    /// A member that is `readOnly` or `writeOnly` is optional.
+    #[default]
+    Both,
+    /// A member that is `readOnly` is optional.
+    Request,
+    /// A member that is `writeOnly` is optional.
+    Response,
+}
+
 impl Draft {
     /// The draft whose meta-schema is at `uri`, by http or https.
     pub(crate) fn from_uri(uri: &str) -> Option<Self> {
@@ -100,4 +113,11 @@ named!(Draft {
 named!(Formats {
     Assert = "assert": "Every known format is checked, in every draft",
     Annotate = "annotate": "No format is checked",
+});
+
+#[cfg(feature = "cli")]
+named!(Direction {
+    Both = "both": "A member that is readOnly or writeOnly is optional",
+    Request = "request": "A member that is readOnly is optional",
+    Response = "response": "A member that is writeOnly is optional",
 });

@@ -10,7 +10,7 @@ mod options;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub use self::choices::{Draft, Formats};
+pub use self::choices::{Direction, Draft, Formats};
 pub(crate) use self::edition::EDITIONS;
 #[cfg(feature = "cli")]
 pub(crate) use self::kind::{Named, Slot};

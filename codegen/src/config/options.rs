@@ -227,6 +227,29 @@ macro_rules! with_options { ($then:ident) => { $then! {
             value: "NAME=VERSION",
             help: "Honour x-rust-type for a crate, of which you have VERSION (or * for any)",
         }
+        /// Makes each resource of a CRD work with `kube::Api`: its `metadata` is k8s-openapi's `ObjectMeta`, and it
+        /// implements that crate's `Resource` and `Metadata`.
+        Kube = "kube" {
+            field: kube as Switch,
+            method: kube(yes),
+            help: "Make a CRD's resources work with kube::Api; the code then needs k8s-openapi",
+        }
+    }
+    Reading {
+        /// Reads a schema that bends its draft as its author meant it, and warns of each repair.
+        Lenient = "lenient" {
+            field: lenient as Switch,
+            method: lenient(yes),
+            help: "Read a schema that bends its draft as its author meant, and warn of each repair",
+        }
+        /// What the types of an OpenAPI description are for, which decides whether a `readOnly` or `writeOnly` member
+        /// can be required. By default they are for both, and neither can.
+        Direction = "direction" {
+            field: direction as Choice<Direction>,
+            method: direction(direction),
+            value: "DIRECTION",
+            help: "What the types of an OpenAPI description are for [default: both]",
+        }
     }
 }}}
 

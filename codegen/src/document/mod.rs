@@ -31,6 +31,8 @@ pub(crate) struct Document {
     pub name: String,
     pub text: String,
     pub value: Rc<Value>,
+    /// Whether it is YAML with several documents, which are then the items of `value`.
+    pub is_stream: bool,
     syntax: Syntax,
     /// Found when the first message needs them, and shared by clones.
     places: Rc<OnceCell<Option<Places>>>,
@@ -72,13 +74,16 @@ impl Document {
             _ if text.trim_start().starts_with(['{', '[', '/']) => Syntax::Json,
             _ => Syntax::Yaml,
         };
-        let value = match syntax {
-            Syntax::Json => parse_json(&text),
+        let documents = match syntax {
+            Syntax::Json => parse_json(&text).map(|value| vec![value]),
             Syntax::Yaml => parse_yaml(&text),
         };
+        let mut documents = documents.map_err(|problem| problem.in_file(name))?;
+        let is_stream = documents.len() > 1;
         Ok(Self {
             name: name.to_owned(),
-            value: Rc::new(value.map_err(|problem| problem.in_file(name))?),
+            value: Rc::new(if is_stream { documents.into() } else { documents.pop().unwrap_or_default() }),
+            is_stream,
             text,
             syntax,
             places: Rc::default(),
@@ -91,6 +96,7 @@ impl Document {
             name: name.to_owned(),
             text: format!("{value:#}"),
             value: Rc::new(value),
+            is_stream: false,
             syntax: Syntax::Json,
             places: Rc::default(),
         }
@@ -100,7 +106,9 @@ impl Document {
     pub fn position(&self, pointer: &str) -> (usize, usize) {
         let places = self.places.get_or_init(|| match self.syntax {
             Syntax::Json => Some(Places::of_json(self.text.as_bytes())),
-            Syntax::Yaml => serde_saphyr::from_str_with_options(&self.text, yaml_options()).ok(),
+            Syntax::Yaml => {
+                serde_saphyr::from_multiple_with_options(&self.text, yaml_options()).ok().and_then(Places::of_stream)
+            }
         });
         places.as_ref().map_or((1, 1), |places| places.position(pointer))
     }
@@ -148,8 +156,9 @@ fn yaml_options() -> serde_saphyr::Options {
     options
 }
 
-fn parse_yaml(text: &str) -> Result<Value, Problem> {
-    serde_saphyr::from_str_with_options(text, yaml_options()).map_err(|error| {
+/// The documents of a stream, less the empty ones.
+fn parse_yaml(text: &str) -> Result<Vec<Value>, Problem> {
+    serde_saphyr::from_multiple_with_options(text, yaml_options()).map_err(|error| {
         let position = error.location().map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
         Problem::new(format_args!("not YAML: {}", error.without_snippet()))
             .help("correct the YAML here")

@@ -20,6 +20,15 @@ impl Places {
         path.last().unwrap_or(self).position
     }
 
+    /// The only document of a YAML stream, or else a list of them.
+    pub fn of_stream(mut documents: Vec<Self>) -> Option<Self> {
+        if documents.len() <= 1 {
+            return documents.pop();
+        }
+        let parts = documents.into_iter().enumerate().map(|(index, places)| (index.to_string(), places));
+        Some(Self { position: (1, 1), parts: parts.collect() })
+    }
+
     pub fn of_json(json: &[u8]) -> Self {
         Self::from_offset(json, start(json), &mut Cursor { offset: 0, position: (1, 1) })
     }

@@ -3,6 +3,7 @@
 //! A direction is safe only by a proof: the solver's, or that of `jsonschema`'s `canonical` module. It differs only
 //! by a witness that the validator has confirmed on both schemas. Anything else is unknown.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -19,7 +20,7 @@ use crate::document::{child, parent, segments};
 use crate::error::{Error, Problem, clipped};
 use crate::harness::neighbours::Walker;
 use crate::harness::{Oracles, is_valid};
-use crate::load::{Loaded, load_into};
+use crate::load::{Subject, load_into};
 use crate::schema::{Graph, Keyword, NodeId, Origin, Writer};
 use crate::solve::{Answer, Solver, Term};
 
@@ -52,29 +53,49 @@ pub(super) struct Found {
     pub only_new: Direction,
     pub only_by_optional_members: bool,
     pub changes: Vec<Change>,
-    /// Every file of both versions, with its members sorted.
-    pub sources: Vec<Value>,
+}
+
+/// Both versions in one graph.
+pub(super) struct Comparison {
+    graph: Graph,
+    old: Side,
+    new: Side,
 }
 
 /// One version, loaded.
 struct Side {
-    root: NodeId,
-    validator: Validator,
-    /// As one 2020-12 document, unless it has a rule that 2020-12 cannot say.
-    written: Option<Value>,
+    subjects: Vec<Subject>,
+    oracles: Oracles,
+    /// Whether 2020-12 can say all of its rules.
+    is_writable: bool,
 }
 
-/// A version, and which of its roots.
-type Root<'a> = (Version<'a>, usize);
+/// One schema of one version.
+struct Root<'a> {
+    node: NodeId,
+    side: &'a Side,
+    /// As it was loaded.
+    graph: &'a Graph,
+}
 
-fn load(graph: Graph, (version, index): Root<'_>) -> Result<(Graph, Side), Error> {
-    let config = version.config;
-    let loaded: Loaded = load_into(graph, config, version.files)?;
-    let root = *loaded.roots.get(index).ok_or_else(|| Problem::new("a schema is listed twice"))?;
-    let origin = loaded.graph[root].origin.as_ref().ok_or_else(|| Problem::new("the schema has no root"))?;
-    let validator = Oracles::new(&loaded, config)?.at(origin)?;
-    let written = (!loaded.graph.has_draft4_integer).then(|| bundle(&loaded.graph, root));
-    Ok((loaded.graph, Side { root, validator, written }))
+fn load(graph: Graph, Version { config, files }: Version<'_>) -> Result<(Graph, Side), Error> {
+    let loaded = load_into(graph, config, files)?;
+    let oracles = Oracles::new(&loaded, config)?;
+    let has_keys = loaded.graph.rules.iter().any(|rule| matches!(*rule.keyword, Keyword::UniqueBy(_)));
+    let is_writable = !loaded.graph.has_draft4_integer && !has_keys;
+    Ok((loaded.graph, Side { subjects: loaded.subjects, oracles, is_writable }))
+}
+
+impl Root<'_> {
+    fn validator(&self) -> Result<Validator, Error> {
+        let origin = self.graph[self.node].origin.as_ref().ok_or_else(|| Problem::new("the schema has no root"))?;
+        self.side.oracles.at(origin)
+    }
+
+    /// As one 2020-12 document, unless it has a rule that 2020-12 cannot say.
+    fn written(&self) -> Option<Value> {
+        self.side.is_writable.then(|| bundle(self.graph, self.node))
+    }
 }
 
 /// The schema at `root` as one document, with no reference to another file.
@@ -90,60 +111,100 @@ fn bundle(graph: &Graph, root: NodeId) -> Value {
     json!({ "$ref": "#/$defs/0", "$defs": definitions })
 }
 
-pub(super) fn compare(old: Root<'_>, new: Root<'_>, budget: Duration) -> Result<Found, Error> {
-    let (graph, before) = load(Graph::new(), old)?;
-    let (mut graph, after) = load(graph, new)?;
-    let changes = changes::between(&graph, before.root, after.root);
-    let sources = graph.files.iter().map(|file| {
-        let mut value = Value::clone(&file.document.value);
-        value.sort_all_objects();
-        value
-    });
-    let sources = sources.collect();
-    let file =
-        graph[after.root].origin.as_ref().map(|origin| graph[origin.file].document.name.clone()).unwrap_or_default();
-
-    let start = Instant::now();
-    dedup::lower_unevaluated(&mut graph);
-    dedup::merge(&mut graph, start + budget / 4);
-    let only_old = direction(&mut graph, &before, &after, &changes, start + budget / 2);
-    let only_new = direction(&mut graph, &after, &before, &changes, start + budget);
-
-    let optional: Vec<&Origin> =
-        changes.iter().filter(|change| change.class == Class::OptionalMember).map(|change| &change.origin).collect();
-    let mut only_by_optional_members = false;
-    if only_old.witness().is_some() && !optional.is_empty() {
-        // The same files give the same graph, this time with those members left undeclared.
-        let (mut graph, _) = load(load(Graph::new(), old)?.0, new)?;
-        dedup::lower_unevaluated(&mut graph);
-        undeclare(&mut graph, &optional);
-        dedup::merge(&mut graph, start + budget);
-        let mut solver = Solver::until(start + budget);
-        only_by_optional_members =
-            solver.solve(&graph, &[Term::Is(before.root), Term::IsNot(after.root)], usize::MAX).is_empty();
+impl Comparison {
+    pub fn new(old: Version<'_>, new: Version<'_>) -> Result<Self, Error> {
+        let (graph, old) = load(Graph::new(), old)?;
+        let (graph, new) = load(graph, new)?;
+        Ok(Self { graph, old, new })
     }
-    Ok(Found { file, only_old, only_new, only_by_optional_members, changes, sources })
+
+    /// The schemas of the old version, and of the new.
+    pub fn subjects(&self) -> (&[Subject], &[Subject]) {
+        (&self.old.subjects, &self.new.subjects)
+    }
+
+    /// Every file of both versions, with its members sorted.
+    pub fn sources(&self) -> impl Iterator<Item = Value> {
+        self.graph.files.iter().map(|file| {
+            let mut value = Value::clone(&file.document.value);
+            value.sort_all_objects();
+            value
+        })
+    }
+
+    pub fn file_of(&self, node: NodeId) -> String {
+        self.graph[node].origin.as_ref().map(|origin| self.graph[origin.file].document.name.clone()).unwrap_or_default()
+    }
+
+    /// Compares each pair of an old and a new schema, within `budget` for each. `named` are those among them that
+    /// others refer to.
+    pub fn run(
+        &self,
+        pairs: &[(NodeId, NodeId)],
+        named: &HashSet<(NodeId, NodeId)>,
+        budget: Duration,
+    ) -> Result<Vec<Found>, Error> {
+        let changes: Vec<Vec<Change>> = pairs.iter().map(|&pair| changes::between(&self.graph, pair, named)).collect();
+        let optional = changes.iter().flatten().filter(|change| change.class == Class::OptionalMember);
+        let optional: HashSet<Origin> = optional.map(|change| change.origin.clone()).collect();
+        let merged = |undeclared: &HashSet<Origin>| {
+            let mut graph = self.graph.clone();
+            dedup::lower_unevaluated(&mut graph);
+            undeclare(&mut graph, undeclared);
+            dedup::merge(&mut graph, Instant::now() + budget / 4 * pairs.len().clamp(1, 40) as u32);
+            graph
+        };
+        let (mut graph, mut without_optional) = (merged(&HashSet::new()), None);
+        let found = pairs.iter().zip(changes).map(|(&(old, new), changes)| {
+            let start = Instant::now();
+            let [before, after] =
+                [(old, &self.old), (new, &self.new)].map(|(node, side)| Root { node, side, graph: &self.graph });
+            let only_old = direction(&mut graph, &before, &after, &changes, start + budget / 2)?;
+            let only_new = direction(&mut graph, &after, &before, &changes, start + budget)?;
+            let only_by_optional_members = only_old.witness().is_some() && !optional.is_empty() && {
+                let graph = without_optional.get_or_insert_with(|| merged(&optional));
+                Solver::until(start + budget).solve(graph, &[Term::Is(old), Term::IsNot(new)], usize::MAX).is_empty()
+            };
+            Ok(Found { file: self.file_of(new), only_old, only_new, only_by_optional_members, changes })
+        });
+        found.collect()
+    }
 }
 
 /// Takes the subschemas at `members` out of the `properties` that declare them.
-fn undeclare(Graph { nodes, rules, .. }: &mut Graph, members: &[&Origin]) {
+fn undeclare(Graph { nodes, rules, .. }: &mut Graph, members: &HashSet<Origin>) {
     for rule in rules {
         if let Keyword::Members(declared) = &*rule.keyword {
             let mut declared = declared.clone();
             declared
                 .named
-                .retain(|_, node| !nodes[node.0].origin.as_ref().is_some_and(|origin| members.contains(&origin)));
+                .retain(|_, node| !nodes[node.0].origin.as_ref().is_some_and(|origin| members.contains(origin)));
             rule.keyword = Rc::new(Keyword::Members(declared));
         }
     }
 }
 
 /// Whether `from` accepts a document that `to` refuses.
-fn direction(graph: &mut Graph, from: &Side, to: &Side, changes: &[Change], deadline: Instant) -> Direction {
+fn direction(
+    graph: &mut Graph,
+    from: &Root<'_>,
+    to: &Root<'_>,
+    changes: &[Change],
+    deadline: Instant,
+) -> Result<Direction, Error> {
     let share = |part: u32| Instant::now() + deadline.saturating_duration_since(Instant::now()) / part;
-    let is_witness = |value: &Value| is_valid(&from.validator, value) && !is_valid(&to.validator, value);
+    let solver_deadline = share(2);
+    let mut solver = Solver::until(solver_deadline);
+    let answer = solver.solve(graph, &[Term::Is(from.node), Term::IsNot(to.node)], usize::MAX);
+    let (ran_out, stuck_on) = (Instant::now() > solver_deadline, solver.stuck_on.take());
+    if answer.is_empty() {
+        return Ok(Direction::Safe);
+    }
+
+    let (accepting, refusing) = (from.validator()?, to.validator()?);
+    let is_witness = |value: &Value| is_valid(&accepting, value) && !is_valid(&refusing, value);
     let differs = |witness: Value| {
-        let reason = to.validator.validate(&witness).err().map(|error| {
+        let reason = refusing.validate(&witness).err().map(|error| {
             let place = Some(error.instance_path().as_str())
                 .filter(|place| !place.is_empty())
                 .map(|place| format!("{place}: "));
@@ -159,21 +220,16 @@ fn direction(graph: &mut Graph, from: &Side, to: &Side, changes: &[Change], dead
         Direction::Differs(witness, reason.unwrap_or_default())
     };
 
-    let solver_deadline = share(2);
-    let mut solver = Solver::until(solver_deadline);
-    let answer = solver.solve(graph, &[Term::Is(from.root), Term::IsNot(to.root)], usize::MAX);
-    let (ran_out, stuck_on) = (Instant::now() > solver_deadline, solver.stuck_on.take());
     let is_disputed = match answer {
-        Answer::Empty => return Direction::Safe,
-        Answer::Found(value) if is_witness(&value) => return differs(value),
+        Answer::Found(value) if is_witness(&value) => return Ok(differs(value)),
         Answer::Found(_) => true,
-        Answer::Unknown => false,
+        Answer::Empty | Answer::Unknown => false,
     };
-    if let Some(witness) = search(graph, [from.root, to.root], &is_witness, share(2)) {
-        return differs(shrunk(witness, &is_witness, deadline));
+    if let Some(witness) = search(graph, [from.node, to.node], &is_witness, share(2)) {
+        return Ok(differs(shrunk(witness, &is_witness, deadline)));
     }
     if !is_disputed && is_covered(from, to, deadline) {
-        return Direction::Safe;
+        return Ok(Direction::Safe);
     }
 
     let suspect = stuck_on.into_iter().flatten().filter_map(|term| match term {
@@ -194,7 +250,7 @@ fn direction(graph: &mut Graph, from: &Side, to: &Side, changes: &[Change], dead
         Some(rule) => format!("there is neither a proof nor a witness for the rule \"{}\"", graph.describe_rule(rule)),
         None => "there is neither a proof nor a witness".to_owned(),
     };
-    Direction::Unknown(Undecided { pointer: place.or_else(first_change).unwrap_or_default(), reason })
+    Ok(Direction::Unknown(Undecided { pointer: place.or_else(first_change).unwrap_or_default(), reason }))
 }
 
 /// How likely a keyword is to be what the solver could not see through.
@@ -255,8 +311,8 @@ fn shrunk(mut witness: Value, is_witness: &dyn Fn(&Value) -> bool, deadline: Ins
 }
 
 /// Whether `canonical` proves in time that `to` accepts all that `from` does.
-fn is_covered(from: &Side, to: &Side, deadline: Instant) -> bool {
-    let Some((from, to)) = from.written.clone().zip(to.written.clone()) else { return false };
+fn is_covered(from: &Root<'_>, to: &Root<'_>, deadline: Instant) -> bool {
+    let Some((from, to)) = from.written().zip(to.written()) else { return false };
     let (sender, receiver) = std::sync::mpsc::channel();
     // It cannot be interrupted, so it runs on a thread that is left behind if it is late.
     let prover = std::thread::Builder::new().stack_size(256 << 20).spawn(move || {

@@ -8,16 +8,13 @@ mod download;
 pub(crate) mod git;
 pub(crate) mod render;
 mod report;
+mod subjects;
 pub(crate) mod update;
 pub(crate) mod upstream;
 
 use std::time::Duration;
 
-use serde_json::Value;
-
 use self::api::{Api, Code};
-use self::documents::Direction;
-use self::report::id_of;
 pub(crate) use self::report::{Finding, Report, Verdict};
 use crate::config::{Config, SettingKey};
 
@@ -34,7 +31,8 @@ pub(crate) struct Version<'a> {
     pub files: &'a dyn Files,
 }
 
-/// One report for each root that both versions have. `old_code` is the old Rust file, where one was kept.
+/// One report for each root, or for each type of a description or CRD. `old_code` is the old Rust file, where one was
+/// kept.
 pub(crate) fn compare(
     name: &str,
     old: Version<'_>,
@@ -42,50 +40,7 @@ pub(crate) fn compare(
     old_code: Option<String>,
     budget: Duration,
 ) -> Result<Vec<Report>, Error> {
-    let mut api = Some(compare_api(old, new, old_code)?);
-    let (old_roots, new_roots) = (old.config.source_names(), new.config.source_names());
-    let is_single = old_roots.len() == 1 && new_roots.len() == 1;
-    let mut reports = Vec::new();
-    for (index, file) in new_roots.iter().enumerate() {
-        let name = if is_single { name.to_owned() } else { format!("{name} ({file})") };
-        let Some(old_index) = old_roots.iter().position(|old| is_single || old == file) else {
-            reports.push(Report::one_sided(name, file.clone(), Verdict::Added));
-            continue;
-        };
-        let found = documents::compare((old, old_index), (new, index), budget)?;
-        let api = api.take().unwrap_or_default();
-        let verdict = match (&found.only_old, &found.only_new) {
-            (Direction::Unknown(_), _) | (_, Direction::Unknown(_)) => Verdict::Unknown,
-            (Direction::Safe, Direction::Safe) => Verdict::Same,
-            (Direction::Safe, _) => Verdict::Wider,
-            (_, Direction::Safe) => Verdict::Narrower,
-            _ => Verdict::Incompatible,
-        };
-        let contents: Vec<String> = found.sources.iter().map(Value::to_string).collect();
-        let settings = [old, new].map(|version| version.config.draft.to_string());
-        let id = id_of(
-            contents
-                .iter()
-                .chain(&settings)
-                .map(String::as_str)
-                .chain(api.changes.iter().filter(|change| change.is_in_id).map(|change| change.message.as_str())),
-        );
-        reports.push(Report {
-            name,
-            file: found.file,
-            verdict,
-            only_old: found.only_old,
-            only_new: found.only_new,
-            only_by_optional_members: found.only_by_optional_members,
-            changes: found.changes,
-            api,
-            accepted: false,
-            id,
-        });
-    }
-    let removed = old_roots.into_iter().filter(|file| !is_single && !new_roots.contains(file));
-    reports.extend(removed.map(|file| Report::one_sided(format!("{name} ({file})"), file, Verdict::Removed)));
-    Ok(reports)
+    subjects::reports(name, old, new, compare_api(old, new, old_code)?, budget)
 }
 
 fn compare_api(old: Version<'_>, new: Version<'_>, checked_in: Option<String>) -> Result<Api, Error> {

@@ -7,7 +7,7 @@ use toml_edit::{DocumentMut, Item, Table, value};
 use super::upstream::Overlay;
 use crate::config::{SettingKey, Source};
 use crate::error::Problem;
-use crate::load::absolute;
+use crate::load::{absolute, split_pointer};
 use crate::project::Project;
 
 /// The edits that take fetched schemas in. Nothing is written until all of them are known to generate.
@@ -58,7 +58,9 @@ impl<'p> Update<'p> {
     /// Freezes the entry at `index`, and adds the fetched file as its next revision.
     pub fn add_revision(&mut self, index: usize, fetched: Overlay, stale: &[SettingKey]) -> Result<(), Problem> {
         let (project, entry) = (self.project, &self.project.entries[index]);
-        let ([Source::File(path)], Some(bytes)) = (&entry.config.sources[..], fetched.replaced.into_values().next())
+        let is_folder = entry.config.source_names().iter().any(|name| Path::new(name).is_dir());
+        let ([Source::File(path)], Some(bytes)) =
+            (&entry.config.sources[..], fetched.replaced.into_values().next().filter(|_| !is_folder))
         else {
             return Err(Problem::new(format_args!(
                 "{} has several files, and the change would break it",
@@ -66,6 +68,7 @@ impl<'p> Update<'p> {
             ))
             .help("add its new revision by hand"));
         };
+        let (path, pointer) = split_pointer(path);
         let revision = |number: u32| (format!("{}_r{number}", unnumbered(&entry.name(), "_r")), revised(path, number));
         let is_free = |(module, path): &(String, PathBuf)| {
             !project.entries.iter().any(|other| other.name() == *module) && !entry.config.base.join(path).exists()
@@ -79,7 +82,8 @@ impl<'p> Update<'p> {
         old["frozen"] = value(true);
         // The front page and the accepted changes belong to the old module.
         new.retain(|key, _| !["doc", "accept"].contains(&key));
-        (new["path"], new["module"]) = (value(path.to_string_lossy().replace('\\', "/")), value(module));
+        let name = path.to_string_lossy().replace('\\', "/") + &pointer.map_or(String::new(), |it| format!("#{it}"));
+        (new["path"], new["module"]) = (value(name), value(module));
         Self::drop_settings(&mut notes, &mut new, stale);
         if let Some(tables) = self.manifest.get_mut("schema").and_then(Item::as_array_of_tables_mut) {
             tables.push(new);

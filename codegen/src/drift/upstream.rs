@@ -10,8 +10,7 @@ use serde_json::Value;
 use super::download::download;
 use crate::document::Document;
 use crate::error::{Error, Problem, clipped};
-use crate::load::is_structural;
-use crate::load::{Disk, Files, absolute, load};
+use crate::load::{Disk, Files, absolute, is_container, is_structural, load};
 use crate::output::without_carriage_returns;
 use crate::project::Entry;
 
@@ -70,5 +69,5 @@ pub(crate) fn fetch(entry: &Entry, timeout: Duration) -> Result<Overlay, Error> 
 /// Whether `answer` is meant as a schema. Nearly any object is a valid one, even `{"message": "Not Found"}`.
 fn is_schema(answer: &Value) -> bool {
     let mut keys = answer.as_object().into_iter().flat_map(|keywords| keywords.keys());
-    keys.any(|key| is_structural(key) || ["$schema", "$id", "format"].contains(&key.as_str()))
+    is_container(answer) || keys.any(|key| is_structural(key) || ["$schema", "$id", "format"].contains(&key.as_str()))
 }

@@ -126,6 +126,24 @@ impl Subject {
             .collect()
     }
 
+    /// The types that a document may be meant for: the root, or else all that a description or CRDs name.
+    #[cfg(feature = "cli")]
+    pub(crate) fn subjects(&self) -> Vec<Target> {
+        let mut targets = self.targets();
+        targets.retain(|target| self.loaded.subjects.iter().any(|subject| subject.node == target.node));
+        targets
+    }
+
+    /// Whether `target` is the type of a Kubernetes resource, and `document` has that resource's `apiVersion` and `kind`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_resource_for(&self, target: &Target, document: &Value) -> bool {
+        let graph = &self.loaded.graph;
+        let Some(schema) = graph[target.node].origin.as_ref().map(|origin| graph.source(origin)) else { return false };
+        let is_constant =
+            |&name: &&str| document.get(name).is_some_and(|it| schema["properties"][name]["enum"][0] == *it);
+        ["apiVersion", "kind"].iter().all(is_constant)
+    }
+
     /// The type of the root or the definition at `pointer`.
     pub fn target_at(&self, pointer: &str) -> Option<Target> {
         let origin = |target: &Target| self.loaded.graph[target.node].origin.as_ref();

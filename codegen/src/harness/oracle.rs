@@ -1,23 +1,22 @@
 //! The `jsonschema` crate, on the schemas as they were written, as a second opinion.
 //!
 //! It is set up to read a schema as exactify promises to: every known format in every draft, no `content` checks,
-//! and `pattern` by `regress`, which follows ECMA-262 more closely.
+//! and `pattern` by `regress`, which follows ECMA-262 more closely. It gets another dialect's schemas as `load`
+//! has translated them, so it is no judge of that translation.
 
 use std::collections::HashMap;
 
 use jsonschema::{Keyword, ValidationError, Validator};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use referencing::{Registry, Retrieve, Uri};
 use serde_json::{Value, json};
 
 use super::ecma::EcmaPattern;
+use crate::document::segments;
 use crate::error::{Error, Problem};
-use crate::load::{Loaded, subschemas};
-use crate::schema::{FORMATS, FileId, Origin};
+use crate::load::{Loaded, fragment, is_structural, subschemas};
+use crate::schema::{FORMATS, FileId, Origin, UNIQUE_BY};
 use crate::{Config, Draft, Formats};
-
-const ESCAPED_IN_FRAGMENT: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'~').remove(b'$').remove(b'-').remove(b'_').remove(b'.').remove(b':');
 
 /// Makes a validator for any subschema of the files that were loaded.
 pub(crate) struct Oracles {
@@ -50,16 +49,34 @@ pub(crate) fn is_valid(validator: &Validator, value: &Value) -> bool {
 impl Oracles {
     pub fn new(loaded: &Loaded, config: &Config) -> Result<Self, Error> {
         let graph = &loaded.graph;
+        let is_stray = |origin: &&Origin| segments(&origin.pointer).next().is_some_and(|first| !is_structural(&first));
+        let strays = graph.nodes.iter().filter(|node| node.is_definition).filter_map(|node| node.origin.as_ref());
+        let strays: Vec<&Origin> = strays.filter(is_stray).collect();
         let prepared = |file: FileId| {
             let mut schema = Value::clone(&graph[file].document.value);
             encode_references(&mut schema, graph[file].draft);
+            let mut with_addresses = serde_json::Map::new();
+            for origin in strays.iter().filter(|origin| origin.file == file) {
+                let Some(stray) = schema.pointer_mut(&origin.pointer) else { continue };
+                encode_references(stray, graph[file].draft);
+                // It finds an `$id` or an anchor only under a keyword.
+                with_addresses
+                    .extend(has_address(stray, graph[file].draft).then(|| (origin.pointer.clone(), stray.clone())));
+            }
             if let Some(keywords) = schema.as_object_mut() {
+                if !with_addresses.is_empty() {
+                    keywords.entry("$defs").or_insert(with_addresses.into());
+                }
                 keywords.entry("$schema").or_insert_with(|| graph[file].draft.uri().into());
             }
             schema
         };
         let inputs = loaded.roots.iter().filter_map(|&root| Some(graph[root].origin.as_ref()?.file));
-        let addresses: HashMap<FileId, String> = inputs.map(|file| (file, graph[file].uri.clone())).collect();
+        // Nor does it look under other members for the files that it needs.
+        let referenced =
+            loaded.retrieved.values().copied().filter(|&file| !strays.is_empty() && graph[file].path.is_some());
+        let addresses: HashMap<FileId, String> =
+            inputs.chain(referenced).map(|file| (file, graph[file].uri.clone())).collect();
         let known = Known(loaded.retrieved.iter().map(|(uri, &file)| (uri.clone(), prepared(file))).collect());
         let inputs = addresses.iter().map(|(&file, uri)| (uri, prepared(file)));
         let registry =
@@ -79,6 +96,7 @@ impl Oracles {
                     source.as_str().and_then(EcmaPattern::new).ok_or_else(|| ValidationError::schema("bad pattern"))?,
                 ))
             });
+        options = options.with_keyword(UNIQUE_BY, |_, keys, _| Ok(Box::new(UniqueBy(keys.clone()))));
         for encoding in ["base64", "base64url", "base32", "base32hex", "base16"] {
             options = options.without_content_encoding_support(encoding);
         }
@@ -90,23 +108,21 @@ impl Oracles {
             options = options.with_format(format.name, move |text: &str| latest.is_valid(&text.into()));
         }
         options = options.with_format("regex", super::ecma::is_pattern);
-        options
-            .build(
-                &json!({ "$ref": format!("{address}#{}", utf8_percent_encode(&origin.pointer, ESCAPED_IN_FRAGMENT)) }),
-            )
-            .map_err(unusable)
+        options.build(&json!({ "$ref": format!("{address}{}", fragment(&origin.pointer)) })).map_err(unusable)
     }
+}
+
+fn has_address(schema: &Value, draft: Draft) -> bool {
+    ["$id", "$anchor", "$dynamicAnchor"].iter().any(|&keyword| schema[keyword].is_string())
+        || subschemas(schema, draft).into_iter().any(|(_, inner, _)| has_address(inner, draft))
 }
 
 /// Escapes what authors leave unescaped in the fragments of references, which the validator refuses.
 fn encode_references(schema: &mut Value, draft: Draft) {
     if let Some(Value::String(reference)) = schema.get_mut("$ref")
-        && let Some((address, fragment)) = reference.split_once('#')
+        && let Some((address, pointer)) = reference.split_once('#')
     {
-        *reference = format!(
-            "{address}#{}",
-            utf8_percent_encode(&percent_decode_str(fragment).decode_utf8_lossy(), ESCAPED_IN_FRAGMENT)
-        );
+        *reference = format!("{address}{}", fragment(&percent_decode_str(pointer).decode_utf8_lossy()));
     }
     let pointers: Vec<String> = subschemas(schema, draft).into_iter().map(|(pointer, ..)| pointer).collect();
     for pointer in pointers {
@@ -125,5 +141,27 @@ impl<'i> Keyword<'i> for EcmaPattern {
 
     fn is_valid(&self, instance: &'i Value) -> bool {
         instance.as_str().is_none_or(|text| self.is_match(text))
+    }
+}
+
+/// The members in which the items of a list have to differ, each with its default.
+struct UniqueBy(Value);
+
+impl<'i> Keyword<'i> for UniqueBy {
+    fn validate(&self, instance: &'i Value) -> Result<(), ValidationError<'i>> {
+        if self.is_valid(instance) { Ok(()) } else { Err(ValidationError::custom("two items have the same keys")) }
+    }
+
+    fn is_valid(&self, instance: &'i Value) -> bool {
+        let keys_of = |item: &Value| -> Value {
+            self.0
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(name, default)| item.get(name).unwrap_or(default).clone())
+                .collect()
+        };
+        let keys = instance.as_array().into_iter().flatten().filter(|item| item.is_object()).map(keys_of);
+        jsonschema::is_valid(&json!({ "uniqueItems": true }), &keys.collect())
     }
 }

@@ -12,6 +12,11 @@ use crate::document::read_limited;
 /// Where schema files come from: the disk, or another version of it.
 pub(crate) trait Files {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// What is in `path`, if that is a folder.
+    fn list(&self, path: &Path) -> Option<Vec<PathBuf>> {
+        Some(std::fs::read_dir(path).ok()?.flatten().map(|entry| entry.path()).collect())
+    }
 }
 
 pub(crate) struct Disk;
@@ -85,4 +90,13 @@ pub(super) fn path_for(config: &Config, uri: &str, reference: &str, referrer: Op
     let address = reference.split('#').next()?;
     let folder = referrer?.parent()?;
     (!address.contains(':') && !address.starts_with('/')).then(|| folder.join(decoded(address)))
+}
+
+/// `path`, and then what it may be short for, as SchemaStore's `grunt-task` is for `grunt-task.json`.
+pub(super) fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> {
+    ["", ".json", ".schema.json", ".yaml", ".yml"].into_iter().map(|extension| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(extension);
+        name.into()
+    })
 }

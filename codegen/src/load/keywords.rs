@@ -6,6 +6,7 @@ use self::Holds::{Data, Definitions, SchemaMap, Schemas};
 use self::Vocabulary::{Applicator, Core, Unevaluated, Validation};
 use crate::config::Draft::{self, Draft4, Draft6, Draft7, Draft2019_09, Draft2020_12};
 use crate::document::child;
+use crate::schema::UNIQUE_BY;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Holds {
@@ -80,6 +81,7 @@ pub(super) const KEYWORDS: &[Entry] = &[
     entry("minItems", Draft4, Validation, Data),
     entry("maxItems", Draft4, Validation, Data),
     entry("uniqueItems", Draft4, Validation, Data),
+    entry(UNIQUE_BY, Draft4, Validation, Data),
     entry("contains", Draft6, Applicator, Schemas),
     entry("minContains", Draft2019_09, Validation, Data),
     entry("maxContains", Draft2019_09, Validation, Data),
@@ -109,7 +111,6 @@ pub(super) fn lookup(name: &str) -> Option<&'static Entry> {
 }
 
 /// Whether the keyword's effect shows as rules, or it only holds or names other subschemas.
-#[cfg(feature = "cli")]
 pub(crate) fn is_structural(name: &str) -> bool {
     // No value is judged by `contentSchema`.
     name != "contentSchema" && lookup(name).is_some()

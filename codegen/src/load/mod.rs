@@ -3,32 +3,55 @@
 //! The [`catalog`] opens files and resolves references, [`nodes`] hands out a node for each subschema that is reached,
 //! and the [`reader`] turns its keywords into rules, until [`build`] finds none left. A new keyword needs a row in
 //! [`keywords`] and a line in the reader.
+//!
+//! Another [`family`] of schemas never gets further than this. [`container`] finds them in a description or a CRD, and
+//! [`translate`] and [`link`] rewrite them as JSON Schema before the reader sees them.
 
 mod build;
 mod catalog;
+mod container;
 mod dialect;
+mod family;
 mod files;
+mod inputs;
 mod keywords;
+mod link;
 mod loops;
 mod meta;
 mod nodes;
 mod reader;
 mod resources;
 mod scope;
+mod translate;
 mod unevaluated;
+mod used;
+mod wanted;
 mod warnings;
+
+use std::collections::HashMap;
 
 use indexmap::IndexSet;
 
 use self::catalog::Catalog;
 #[cfg(feature = "harness")]
+pub(crate) use self::catalog::fragment;
+use self::container::Role;
+use self::family::Family;
+#[cfg(feature = "cli")]
+pub(crate) use self::family::is_container;
+#[cfg(feature = "harness")]
 pub(crate) use self::files::absolute;
 pub(crate) use self::files::{Disk, Files};
+#[cfg(feature = "cli")]
+pub(crate) use self::inputs::split_pointer;
 #[cfg(feature = "cli")]
 pub(crate) use self::keywords::is_structural;
 #[cfg(feature = "harness")]
 pub(crate) use self::keywords::subschemas;
+use self::link::Linker;
 use self::meta::MetaSchemas;
+use self::used::Used;
+use self::wanted::Wanted;
 use crate::config::Config;
 use crate::error::{Error, Problem};
 use crate::schema::{FileId, Graph, NodeId, Origin};
@@ -44,10 +67,23 @@ pub(crate) struct Loaded {
     pub roots: Vec<NodeId>,
     /// The definitions of those files.
     pub definitions: Vec<NodeId>,
+    /// The schemas that documents are judged by: the root of each input, or all that a description or CRDs name.
+    #[cfg(feature = "cli")]
+    pub subjects: Vec<Subject>,
     /// Each address that was retrieved, for a validator that has to find the same files.
     #[cfg(feature = "harness")]
     pub retrieved: std::collections::BTreeMap<String, FileId>,
     pub warnings: Vec<Problem>,
+}
+
+#[cfg(feature = "cli")]
+#[derive(Clone)]
+pub(crate) struct Subject {
+    /// What tells its input from the others.
+    pub input: String,
+    /// Absent for an input's root.
+    pub name: Option<String>,
+    pub node: NodeId,
 }
 
 pub(crate) fn load(config: &Config, files: &dyn Files) -> Result<Loaded, Error> {
@@ -59,33 +95,89 @@ pub(crate) fn load_into(mut graph: Graph, config: &Config, files: &dyn Files) ->
     if config.sources.is_empty() {
         return Err(Problem::new("no schema was given").into());
     }
-    let config = &config.in_edition(1);
     let first_node = graph.nodes.len();
     let mut catalog = Catalog::new(config, files, std::mem::take(&mut graph.files));
+    let inputs = inputs::open(&mut catalog, config, files);
+    // Release 1 took no description and no CRD, so these have no older types to keep.
+    let has_container = inputs.iter().any(|input| catalog.family(input.file) != Family::JsonSchema);
+    let mut config = config.in_edition(if has_container { 2 } else { 1 });
+    wanted::expect_a_schema(&mut catalog, &inputs, &config);
     let mut meta_schemas = MetaSchemas::default();
-    let inputs: IndexSet<FileId> = config.sources.iter().filter_map(|source| catalog.open_source(source)).collect();
     meta_schemas.check(&mut catalog);
 
-    let defined = catalog.resources.definitions().filter(|origin| inputs.contains(&origin.file));
-    let entries: Vec<Origin> = inputs.iter().map(|&file| root_of(file)).chain(defined.cloned()).collect();
-    let mut roots = build::read_all(&mut graph, &mut catalog, config, &entries)?;
-    let definitions = roots.split_off(inputs.len());
+    let mut wanted = wanted::find(&mut catalog, &inputs, &mut config);
+    let (mut roots, reached) = read(&mut graph, &mut catalog, &config, &mut wanted)?;
+    let used = Used::new(&reached);
+    let parts: Vec<Origin> =
+        used.outermost.iter().filter(|it| catalog.is_partial(it.file)).map(|&it| it.clone()).collect();
     // References may have led to more files.
+    catalog.unchecked.extend(parts);
     meta_schemas.check(&mut catalog);
+    let nodes: HashMap<Origin, NodeId> = wanted.origins().into_iter().zip(roots.iter().copied()).collect();
+    let definitions = roots.split_off(wanted.roots.len());
+    settle_options(&mut config, &mut catalog, &wanted);
+    for entry in wanted.entries.iter().filter(|_| config.kube) {
+        if let (Role::Resource(resource), Some(node)) = (&entry.role, nodes.get(&entry.origin)) {
+            graph.nodes[node.0].notes.resource = Some(Box::new(resource.clone()));
+        }
+    }
 
-    graph.files = catalog.files;
-    Error::check([catalog.problems, loops::find(&graph)].concat())?;
+    let mut warnings = warnings::of_translation(&mut catalog, &used);
+    used.prune(&mut catalog);
+    graph.files = std::mem::take(&mut catalog.files);
+    Error::check([std::mem::take(&mut catalog.problems), loops::find(&graph)].concat())?;
     unevaluated::resolve(&mut graph, first_node);
-    let warnings = warnings::find(&graph, first_node, &catalog.resources);
+    warnings.extend(warnings::find(&graph, first_node, &catalog));
     Ok(Loaded {
-        config: config.clone(),
+        config,
         graph,
         roots,
         definitions,
+        #[cfg(feature = "cli")]
+        subjects: (wanted.subjects.into_iter())
+            .filter_map(|(input, name, origin)| Some(Subject { input, name, node: *nodes.get(&origin)? }))
+            .collect(),
         #[cfg(feature = "harness")]
         retrieved: catalog.retrieved,
         warnings,
     })
+}
+
+/// The nodes of all that is `wanted`, and every subschema that they lead to.
+fn read(
+    graph: &mut Graph,
+    catalog: &mut Catalog<'_>,
+    config: &Config,
+    wanted: &mut Wanted,
+) -> Result<(Vec<NodeId>, Vec<Origin>), Problem> {
+    let (first_node, first_rule, entries) = (graph.nodes.len(), graph.rules.len(), wanted.entries.clone());
+    let mut linker = Linker::new(&entries, config.direction);
+    loop {
+        let nodes = build::read_all(graph, catalog, config, &wanted.origins())?;
+        let reached = graph.nodes[first_node..].iter().filter_map(|node| node.origin.as_ref());
+        let reached: IndexSet<&Origin> = reached.filter(|&origin| !wanted.placeholders.contains(origin)).collect();
+        let reached: Vec<Origin> = reached.into_iter().cloned().collect();
+        let is_rewritten = linker.link(catalog, &reached);
+        if !wanted.prefer(&linker.unions) && !is_rewritten {
+            return Ok((nodes, reached));
+        }
+        graph.nodes.truncate(first_node);
+        graph.rules.truncate(first_rule);
+    }
+}
+
+/// Puts what the user has said of the root, and of missing files, in terms of places that the graph has.
+fn settle_options(config: &mut Config, catalog: &mut Catalog<'_>, wanted: &Wanted) {
+    if let Some(root) = wanted.roots.first().filter(|root| !root.pointer.is_empty())
+        && let Some(name) = config.root_type.take()
+    {
+        config.rename_type.entry(root.pointer.clone()).or_insert(name);
+    }
+    let given = config.replace.clone();
+    for (origin, key) in std::mem::take(&mut catalog.replaced) {
+        config.replace.remove(&key);
+        config.replace.extend(given.get(&key).map(|ty| (catalog.option_key(&origin), ty.clone())));
+    }
 }
 
 fn root_of(file: FileId) -> Origin {

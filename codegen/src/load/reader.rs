@@ -8,17 +8,17 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Target};
 use super::dialect::Dialect;
 use super::nodes::{Nodes, Unread};
+use super::translate::pattern_help;
 use crate::config::{Config, Draft, Formats};
-use crate::pattern::Pattern;
+use crate::pattern::{MAX_PATTERN, Pattern};
 use crate::schema::{
-    BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId, RustType,
+    BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId, RustType, UNIQUE_BY,
 };
 
-/// The longest pattern, in bytes.
-const MAX_PATTERN: usize = 100_000;
+const CEL_RULES: &str = "x-kubernetes-validations";
 
 /// The patterns that have been compiled, by their source.
 pub(super) type Patterns = HashMap<String, Pattern>;
@@ -41,15 +41,20 @@ pub(super) fn read_node(
     nodes: &mut Nodes<'_>,
     patterns: &mut Patterns,
 ) {
+    let dialect = catalog.resources.of(&subject.origin).dialect;
+    // Following a reference may translate a part of this file, which would be copied if it were held.
+    let targets = ["$ref", "$recursiveRef", "$dynamicRef"].map(|name| {
+        let reference = catalog.value(&subject.origin)[name].as_str().filter(|_| dialect.has(name))?.to_owned();
+        Some((name, catalog.follow(&subject.origin, name, &reference)?))
+    });
     let file = catalog.value_of(subject.origin.file);
     let (value, empty) = (file.pointer(&subject.origin.pointer), Map::new());
     let schema = value.and_then(Value::as_object).unwrap_or(&empty);
-    let dialect = catalog.resources.of(&subject.origin).dialect;
     let mut reader = Reader { config, catalog, nodes, patterns, subject, schema, dialect };
     if value == Some(&Value::Bool(false)) {
         reader.add("false", Keyword::Types(Kinds::NONE));
     }
-    reader.read();
+    reader.read(targets.into_iter().flatten());
 }
 
 fn count(value: &Value) -> Option<usize> {
@@ -63,10 +68,10 @@ fn names(value: &Value) -> Option<Vec<String>> {
 }
 
 impl<'r> Reader<'r, '_, '_> {
-    fn read(&mut self) {
+    fn read(&mut self, references: impl Iterator<Item = (&'static str, Target)>) {
         self.nodes.graph.nodes[self.subject.node.0].notes = self.notes();
-        for name in ["$ref", "$recursiveRef", "$dynamicRef"] {
-            self.reference(name);
+        for (name, target) in references {
+            self.reference(name, target);
         }
         // Up to draft 7 a `$ref` hides its siblings.
         if self.dialect.draft <= Draft::Draft7 && self.schema.contains_key("$ref") {
@@ -143,9 +148,7 @@ impl<'r> Reader<'r, '_, '_> {
         entries.iter().map(|(key, value)| (key, value, at.child(key))).collect()
     }
 
-    fn reference(&mut self, name: &'static str) {
-        let Some(Value::String(reference)) = self.get(name) else { return };
-        let Some(target) = self.catalog.follow(&self.subject.origin, name, reference) else { return };
+    fn reference(&mut self, name: &'static str, target: Target) {
         let origin = if name == "$ref" { target.origin } else { self.nodes.look_up(self.subject, target) };
         let node = self.node_at(origin);
         self.add(name, Keyword::All(vec![node]));
@@ -159,9 +162,9 @@ impl<'r> Reader<'r, '_, '_> {
             ..=MAX_PATTERN => Pattern::new(source).map_err(|error| error.to_string()),
             _ => Err(format!("it is longer than the limit of {MAX_PATTERN} bytes")),
         };
-        let help = "patterns are ECMA-262 regular expressions, as in JavaScript but with no flags";
+        let help = || pattern_help(source, "write an ECMA-262 regular expression, as in JavaScript but with no flags");
         let pattern =
-            compiled.map_err(|cause| self.catalog.report(at, format_args!("bad pattern: {cause}"), help)).ok()?;
+            compiled.map_err(|cause| self.catalog.report(at, format_args!("bad pattern: {cause}"), help())).ok()?;
         self.patterns.insert(source.to_owned(), pattern.clone());
         Some(pattern)
     }
@@ -193,6 +196,9 @@ impl<'r> Reader<'r, '_, '_> {
         self.counts(("minItems", Keyword::MinItems), ("maxItems", Keyword::MaxItems));
         if self.get("uniqueItems") == Some(&Value::Bool(true)) {
             self.add("uniqueItems", Keyword::UniqueItems);
+        }
+        if let Some(Value::Object(keys)) = self.get(UNIQUE_BY) {
+            self.add("x-kubernetes-list-type", Keyword::UniqueBy(keys.clone().into_iter().collect()));
         }
         self.counts(("minProperties", Keyword::MinProperties), ("maxProperties", Keyword::MaxProperties));
         if let Some(names) = self.get("required").and_then(names).filter(|names| !names.is_empty()) {
@@ -311,7 +317,10 @@ impl<'r> Reader<'r, '_, '_> {
     fn notes(&mut self) -> Notes {
         let is_scalar = |value: &Value| !value.is_object() && !value.is_array();
         let extensions = self.schema.iter().filter(|(name, value)| name.starts_with("x-") && is_scalar(value));
+        let cel_rules = self.schema.get(CEL_RULES).and_then(Value::as_array).into_iter().flatten();
         Notes {
+            unenforced: cel_rules.filter_map(|entry| Some((CEL_RULES, entry["rule"].as_str()?.to_owned()))).collect(),
+            resource: None,
             title: self.annotation("title").map(str::to_owned),
             description: self.annotation("description").map(str::to_owned),
             default: self.schema.get("default").cloned(),

@@ -5,8 +5,11 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::MAX_PROBLEMS;
+use super::catalog::Catalog;
+use super::family::Family;
 use super::keywords::{Holds, KEYWORDS, lookup};
-use super::resources::Resources;
+use super::translate::{TRY_LENIENT, pattern_help};
+use super::used::Used;
 use crate::config::Draft;
 use crate::error::Problem;
 use crate::pattern::Pattern;
@@ -21,10 +24,36 @@ struct Subschema<'a> {
     origin: &'a Origin,
     keywords: &'a Map<String, Value>,
     draft: Draft,
+    family: Family,
+}
+
+/// What was said while the subschemas that are `used` were translated.
+pub(super) fn of_translation(catalog: &mut Catalog<'_>, used: &Used<'_>) -> Vec<Problem> {
+    let (mut warnings, mut seen) = (std::mem::take(&mut catalog.warnings), HashSet::new());
+    let mut remarks = (catalog.remarks.iter())
+        .filter(|it| used.covers(it.origin.file, &it.origin.pointer) && seen.insert((&it.origin, &it.message)));
+    for remark in remarks.by_ref().take(MAX_PROBLEMS) {
+        warnings.push(remark.help.iter().fold(catalog.problem(&remark.origin, &remark.message), Problem::help));
+    }
+    let more = remarks.count();
+    warnings.extend((more > 0).then(|| Problem::new(format_args!("{more} more warnings like these are not shown"))));
+    warnings
+}
+
+/// One warning for all the rules that no type enforces.
+fn unenforced(graph: &Graph, first: usize) -> Option<Problem> {
+    let nodes = graph.nodes[first..].iter().filter(|node| !node.notes.unenforced.is_empty());
+    let (node, count) = (nodes.clone().next()?, nodes.map(|node| node.notes.unenforced.len()).sum::<usize>());
+    let keyword = node.notes.unenforced.first()?.0;
+    let message = match count {
+        1 => format!("1 CEL rule in `{keyword}` is not enforced"),
+        _ => format!("{count} CEL rules in `{keyword}` are not enforced"),
+    };
+    Some(graph.problem(&node.origin.as_ref()?.child(keyword), message).help("`exactify explain` lists them"))
 }
 
 /// The warnings for the nodes from `first` on.
-pub(super) fn find(graph: &Graph, first: usize, resources: &Resources) -> Vec<Problem> {
+pub(super) fn find(graph: &Graph, first: usize, catalog: &Catalog<'_>) -> Vec<Problem> {
     let mut unions = HashMap::new();
     for rule in &graph.rules {
         if let (Keyword::Any(branches) | Keyword::One(branches), Some((node, _))) = (&*rule.keyword, rule.source) {
@@ -43,10 +72,12 @@ pub(super) fn find(graph: &Graph, first: usize, resources: &Resources) -> Vec<Pr
             union: unions.get(&node).copied(),
             origin,
             keywords,
-            draft: resources.of(origin).dialect.draft,
+            draft: catalog.resources.of(origin).dialect.draft,
+            family: catalog.family(origin.file),
         })
     });
-    subschemas.flat_map(|subschema| subschema.warnings()).take(MAX_PROBLEMS).collect()
+    let warnings = subschemas.flat_map(|subschema| subschema.warnings()).take(MAX_PROBLEMS);
+    unenforced(graph, first).into_iter().chain(warnings).collect()
 }
 
 impl Subschema<'_> {
@@ -68,6 +99,10 @@ impl Subschema<'_> {
 
     fn at(&self, key: &str, message: impl std::fmt::Display) -> Problem {
         self.graph.problem(&self.origin.child(key), message)
+    }
+
+    fn dialect(&self) -> String {
+        if self.family == Family::JsonSchema { format!("draft {}", self.draft) } else { self.family.to_string() }
     }
 
     fn accepts(&self, value: Value) -> bool {
@@ -95,7 +130,8 @@ impl Subschema<'_> {
             key.starts_with('$') || lookup(key).is_some() || ["title", "description", "format"].contains(&&**key)
         };
         let message = "this has no keyword of JSON Schema, so it accepts anything: is it a document, and not a schema?";
-        (self.origin.pointer.is_empty() && !self.keywords.is_empty() && !self.keywords.keys().any(is_keyword))
+        let is_a_file = self.origin.pointer.is_empty() && self.family == Family::JsonSchema;
+        (is_a_file && !self.keywords.is_empty() && !self.keywords.keys().any(is_keyword))
             .then(|| self.graph.problem(self.origin, message))
     }
 
@@ -105,22 +141,35 @@ impl Subschema<'_> {
         let refuses_null =
             || [Some(self.node), self.union].into_iter().flatten().all(|node| !self.graph.accepts(node, &Value::Null));
         let (dialect, cure) = match (key, value) {
+            ("nullable", Value::Bool(true))
+                if matches!(self.family, Family::OpenApi30 | Family::Kubernetes) && refuses_null() =>
+            {
+                let message =
+                    "null is still refused here: `nullable` adds it to a `type` beside it, and to nothing else";
+                let help = format!("have `enum` list null, and each referenced schema be nullable, {TRY_LENIENT}");
+                return Some(self.at(key, message).help(help));
+            }
+            (_, _) if self.family == Family::Kubernetes && key.starts_with("x-kubernetes-") => return None,
             ("nullable" | "x-nullable", Value::Bool(true)) if refuses_null() => (
-                "OpenAPI",
+                if key == "nullable" { "OpenAPI 3.0" } else { "Swagger 2.0" },
                 r#"to accept null, add "null" to `type` and null to any `enum`, or write `"anyOf": [{…}, {"type": "null"}]`"#,
             ),
             ("x-kubernetes-int-or-string", Value::Bool(true)) if !self.is_integer_or_string() => {
                 ("Kubernetes", INT_OR_STRING)
             }
-            ("format", _) if value == "int-or-string" && !self.is_integer_or_string() => {
+            ("format", _)
+                if value == "int-or-string" && self.family != Family::Kubernetes && !self.is_integer_or_string() =>
+            {
                 let message = "the format `int-or-string` belongs to Kubernetes, and has no effect in JSON Schema";
-                return Some(self.at(key, message).help(INT_OR_STRING));
+                return Some(self.at(key, message).help(format_args!("{INT_OR_STRING}, {TRY_LENIENT}")));
             }
             ("x-kubernetes-list-type", _) if value == "set" && !self.has_rule(|rule| *rule == Keyword::UniqueItems) => {
                 ("Kubernetes", r#"write `"uniqueItems": true`"#)
             }
-            ("x-kubernetes-validations", Value::Array(rules)) if !rules.is_empty() => {
-                ("Kubernetes", "say what you can with `if`, `then` and the like, and check the rest in your own code")
+            ("x-kubernetes-list-type", _)
+                if value == "map" && !self.has_rule(|it| matches!(it, Keyword::UniqueBy(_))) =>
+            {
+                ("Kubernetes", "check the keys in your own code")
             }
             ("extends", Value::Object(_) | Value::Array(_) | Value::String(_)) if !is_vacuous(value) => {
                 ("draft 3", r#"write `"allOf": [{"$ref": "…"}]`"#)
@@ -133,8 +182,8 @@ impl Subschema<'_> {
             }
             _ => return None,
         };
-        let message = format!("`{key}` belongs to {dialect}, and has no effect in draft {}", self.draft);
-        Some(self.at(key, message).help(cure))
+        let message = format!("`{key}` belongs to {dialect}, and has no effect in {}", self.dialect());
+        Some(self.at(key, message).help(format_args!("{cure}, {TRY_LENIENT}")))
     }
 
     /// Whether it refuses the other types, and no `type` rules out one of these two.
@@ -170,8 +219,12 @@ impl Subschema<'_> {
             _ => return None,
         };
         let draft = if self.draft < entry.since { entry.since } else { entry.until };
-        let message = format!("`{key}` belongs to draft {draft}, and has no effect in draft {}", self.draft);
-        Some(self.at(key, message).help(format_args!("{cure}, or name draft {draft} in `$schema`")))
+        let message = format!("`{key}` belongs to draft {draft}, and has no effect in {}", self.dialect());
+        let help = match key {
+            "const" | "prefixItems" | "dependentRequired" | "dependentSchemas" => format!("{cure}, {TRY_LENIENT}"),
+            _ => format!("{cure}, or name draft {draft} in `$schema`"),
+        };
+        Some(self.at(key, message).help(help))
     }
 
     /// Up to draft 7 a `$ref` hides the keywords beside it. A `type` there nearly always repeats the target's.
@@ -191,7 +244,7 @@ impl Subschema<'_> {
             asserts && !["$ref", "type"].contains(&&**key) && !allows_all && target.get(key) != Some(value)
         };
         let lost: Vec<&str> = self.keywords.iter().filter(is_lost).map(|(key, _)| key.as_str()).collect();
-        let message = format!("beside `$ref`, draft {} ignores `{}`", self.draft, lost.join("`, `"));
+        let message = format!("beside `$ref`, {} ignores `{}`", self.dialect(), lost.join("`, `"));
         Some(self.at(lost.first()?, message).help(r#"move the reference into `"allOf": [{"$ref": "…"}]`"#))
     }
 
@@ -206,7 +259,8 @@ impl Subschema<'_> {
             }
         });
         patterns.flat_map(move |(pattern, at)| {
-            pattern.misreadings().into_iter().map(move |message| self.graph.problem(&at, message))
+            let help = move || pattern_help(pattern.source(), "write it as ECMA-262 does");
+            pattern.misreadings().into_iter().map(move |message| self.graph.problem(&at, message).help(help()))
         })
     }
 }

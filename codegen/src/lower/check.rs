@@ -187,7 +187,8 @@ impl<'a> Checks<'a> {
             &Keyword::MaxItems(max) => ("max_items", vec![Count(max)]),
             Keyword::UniqueItems => ("unique_items", Vec::new()),
             Keyword::UniqueBy(keys) => {
-                let (names, defaults) = keys.iter().cloned().map(|(name, it)| (Text(name), Argument::Value(it))).unzip();
+                let (names, defaults) =
+                    keys.iter().cloned().map(|(name, it)| (Text(name), Argument::Value(it))).unzip();
                 ("unique_by", vec![List(names), List(defaults)])
             }
             &Keyword::Contains { schema, min, max, .. } => {

@@ -1,6 +1,7 @@
 //! ECMA-262 patterns: what they mean, and the cheapest exact way to match each.
 
 mod automaton;
+mod foreign;
 mod guess;
 mod misreadings;
 mod overrun;
@@ -17,9 +18,13 @@ use exactify_runtime::__private::generator::{ecma, linear_regex};
 use regex_syntax::hir::{Dot, Hir, Look, Repetition};
 
 pub(crate) use self::automaton::{Automaton, alphabet};
+pub(crate) use self::foreign::{Flavour, to_ecma};
 pub(crate) use self::guess::random_text;
 pub(crate) use self::overrun::{Overrun, watched};
 pub(crate) use self::strategy::{Machine, Step, Strategy};
+
+/// The longest pattern, in bytes.
+pub(crate) const MAX_PATTERN: usize = 100_000;
 
 /// A pattern. Clones share what has been compiled.
 #[derive(Clone)]

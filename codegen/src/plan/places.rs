@@ -92,6 +92,9 @@ impl Places {
                 "allOf" | "if" | "then" | "else" | "not" | "dependencies" | "dependentSchemas" => context,
                 _ => context.definition(&keyword, true),
             };
+            if let Some(name) = logic.graph.name_at(&at) {
+                context = context.named(words::type_name(name));
+            }
             if let Some(chosen) = overrides.name_at(&at) {
                 context = context.named(chosen.to_owned());
             }

@@ -53,6 +53,8 @@ pub(crate) struct File {
     pub path: Option<PathBuf>,
     pub uri: String,
     pub draft: Draft,
+    /// By pointer, the definitions that have no key for a name, each with what would be its key.
+    pub names: HashMap<String, String>,
 }
 
 /// A subschema: the rules that must all hold. Those that the generator derives have no origin.
@@ -77,6 +79,19 @@ pub(crate) struct Notes {
     /// `x-` keywords with a scalar value.
     pub extensions: Vec<(String, Value)>,
     pub rust_type: Option<RustType>,
+    /// The rules that no type enforces, each as its keyword and its text.
+    pub unenforced: Vec<(&'static str, String)>,
+    pub resource: Option<Box<Resource>>,
+}
+
+/// What Kubernetes knows a kind of resource by.
+#[derive(Clone)]
+pub(crate) struct Resource {
+    pub group: String,
+    pub version: String,
+    pub kind: String,
+    pub plural: String,
+    pub is_namespaced: bool,
 }
 
 /// typify's `x-rust-type`.
@@ -217,6 +232,11 @@ impl Graph {
 
     pub fn problem(&self, origin: &Origin, message: impl std::fmt::Display) -> Problem {
         self[origin.file].document.problem(&origin.pointer, message)
+    }
+
+    /// The name that `load` has for the definition at `origin`, if it has one.
+    pub fn name_at(&self, origin: &Origin) -> Option<&str> {
+        self[origin.file].names.get(&origin.pointer).map(String::as_str)
     }
 
     pub fn node_ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {

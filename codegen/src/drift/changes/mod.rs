@@ -41,7 +41,12 @@ pub(crate) struct Change {
     pub origin: Origin,
 }
 
-pub(super) fn between(graph: &Graph, old: NodeId, new: NodeId) -> Vec<Change> {
+/// `elsewhere` has the pairs of definitions whose changes are listed by themselves.
+pub(super) fn between(
+    graph: &Graph,
+    (old, new): (NodeId, NodeId),
+    elsewhere: &HashSet<(NodeId, NodeId)>,
+) -> Vec<Change> {
     let Some(fallback) = graph[new].origin.clone() else { return Vec::new() };
     let root = Pair {
         old: vec![old],
@@ -54,6 +59,14 @@ pub(super) fn between(graph: &Graph, old: NodeId, new: NodeId) -> Vec<Change> {
     let mut walk = Walk { graph, pending: vec![root], changes: IndexMap::new() };
     let mut seen = HashSet::new();
     while let Some(mut pair) = walk.pending.pop().filter(|_| seen.len() < MAX_PAIRS) {
+        let target = |nodes: &[NodeId]| {
+            let &[node] = nodes else { return None };
+            std::iter::successors(graph.forwards_to(node), |&it| graph.forwards_to(it))
+                .find(|&it| graph[it].is_definition)
+        };
+        if !seen.is_empty() && target(&pair.old).zip(target(&pair.new)).is_some_and(|it| elsewhere.contains(&it)) {
+            continue;
+        }
         if seen.insert((pair.old.clone(), pair.new.clone(), pair.old_rules.clone())) {
             pair.fallback = pair.new.iter().find_map(|&node| graph[node].origin.clone()).unwrap_or(pair.fallback);
             annotations::compare(&mut walk, &pair);

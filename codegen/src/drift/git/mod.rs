@@ -183,4 +183,12 @@ impl Files for Commit {
             (_, Entry::Folder(_) | Entry::Link(_)) => Err(io::ErrorKind::IsADirectory.into()),
         }
     }
+
+    fn list(&self, path: &Path) -> Option<Vec<PathBuf>> {
+        match self.resolve(path).ok()? {
+            (_, Entry::OnDisk) => Disk.list(path),
+            (_, Entry::Folder(tree)) => Some(tree.list().ok()?.into_keys().map(|name| path.join(name)).collect()),
+            (_, Entry::File(_) | Entry::Link(_)) => None,
+        }
+    }
 }

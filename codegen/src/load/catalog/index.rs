@@ -1,35 +1,136 @@
 //! Walks a file for its resources, anchors and definitions, before any reference into it is followed.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
-use super::Catalog;
+use super::{Assumed, Catalog, references};
 use crate::config::Draft;
 use crate::load::dialect::Dialect;
+use crate::load::family::{Family, is_container};
 use crate::load::files::resolve;
 use crate::load::keywords::subschemas;
 use crate::load::resources::{Resource, ResourceId};
 use crate::load::root_of;
+use crate::load::translate::{Reading, TRY_LENIENT, is_openapi_dialect, translate};
 use crate::schema::{FileId, Origin};
 
 /// `$recursiveAnchor` is a dynamic anchor with no name.
 const RECURSIVE: &str = "";
 
 impl Catalog<'_> {
-    pub(super) fn index_file(&mut self, file: FileId) {
-        let (value, root, uri) = (self.value_of(file), root_of(file), self.files[file.0].uri.clone());
-        let dialect = self.dialect(&value, &root, &uri, Dialect::of(self.files[file.0].draft));
+    /// `declared` is what the file says it is, if that is a description or CRDs.
+    pub(super) fn index_file(&mut self, file: FileId, declared: Option<Family>, assumed: Assumed) {
+        let (root, uri) = (root_of(file), self.files[file.0].uri.clone());
+        let names_draft = self.value(&root)["$schema"].as_str().is_some_and(|uri| !is_openapi_dialect(uri));
+        let family = declared.unwrap_or(if names_draft { Family::JsonSchema } else { assumed.family });
+        self.families.insert(file, family);
+        self.partial.extend((assumed.is_partial || family != Family::JsonSchema).then_some(file));
+        let dialect = match declared {
+            Some(Family::OpenApi31) => Dialect::of(self.draft_of_description(&root)),
+            Some(family) => Dialect::of(family.draft()),
+            None if family != Family::JsonSchema => Dialect::of(assumed.draft),
+            None => {
+                self.repair_declared_draft(&root, &uri, assumed.draft);
+                self.dialect(&self.value_of(file), &root, &uri, Dialect::of(assumed.draft))
+            }
+        };
         self.files[file.0].draft = dialect.draft;
-        let resource = self.resources.add(uri, root.clone(), dialect);
-        self.index(&value, root.clone(), resource, true);
-        self.unchecked.push(root);
+        self.resources.add(uri, root.clone(), dialect);
+        // What else a description refers to may be a schema, a map of them, or a path's operations.
+        if family == Family::JsonSchema {
+            self.index_referenced(&root);
+        }
     }
 
     /// Under an unknown keyword, such as OpenAPI's `components`, a schema is only found by a reference to it.
-    pub(super) fn index_referenced(&mut self, schema: &Value, origin: &Origin) {
-        if !self.resources.subschemas.contains_key(origin) {
-            self.index(schema, origin.clone(), self.resources.id_of(origin), true);
-            self.unchecked.push(origin.clone());
+    pub fn index_referenced(&mut self, origin: &Origin) {
+        if self.resources.subschemas.contains_key(origin) {
+            return;
         }
+        let (family, resource) = (self.family(origin.file), self.resources.id_of(origin));
+        if family != Family::JsonSchema || self.config.lenient {
+            let reading =
+                Reading { family, draft: self.resources[resource].dialect.draft, lenient: self.config.lenient };
+            let done = |origin: &Origin| self.resources.subschemas.contains_key(origin);
+            if let Some(schema) =
+                Rc::make_mut(&mut self.files[origin.file.0].document.value).pointer_mut(&origin.pointer)
+            {
+                translate(schema, origin, reading, &done, &mut self.remarks);
+            }
+        }
+        let file = self.value_of(origin.file);
+        self.index(file.pointer(&origin.pointer).unwrap_or(&Value::Null), origin.clone(), resource, true);
+        self.unchecked.extend((!self.is_partial(origin.file)).then(|| origin.clone()));
+    }
+
+    /// A reference to an anchor shows that a file which a description refers to is a schema.
+    pub(super) fn index_anchors(&mut self, resource: ResourceId) {
+        let root = self.resources[resource].root.clone();
+        if !is_container(self.value(&root)) {
+            self.index_referenced(&root);
+        }
+    }
+
+    /// Prepares the subschema that the user's pointer names.
+    pub fn take_as_root(&mut self, origin: Origin) -> Origin {
+        let is_in_a_schema =
+            self.resources.subschemas.contains_key(&origin) || self.family(origin.file) != Family::JsonSchema;
+        if !is_in_a_schema && self.value(&root_of(origin.file)).get("$schema").is_none() {
+            // A schema that is a value in some other document, as an MCP tool's is, has its own draft and definitions.
+            let (resource, schema) = (self.resources.id_of(&origin), self.value(&origin));
+            let draft = schema["$schema"].as_str().and_then(Draft::from_uri).unwrap_or(self.files[origin.file.0].draft);
+            let places = references::self_contained(self.value(&root_of(origin.file)), schema, draft);
+            for place in places.into_iter().filter(|_| self.value(&origin).get("$id").is_none()).collect::<Vec<_>>() {
+                let at = Origin { file: origin.file, pointer: format!("{}{place}", origin.pointer) };
+                if let Some(Value::String(reference)) = self.edit(&at) {
+                    reference.replace_range(..1, &references::fragment(&origin.pointer));
+                }
+            }
+            (self.resources[resource].dialect, self.files[origin.file.0].draft) = (Dialect::of(draft), draft);
+        }
+        self.index_referenced(&origin);
+        self.resources.subschemas.insert(origin.clone(), true);
+        origin
+    }
+
+    /// The draft of the schemas in a description of OpenAPI 3.1.
+    fn draft_of_description(&mut self, root: &Origin) -> Draft {
+        let (at, default) = (root.child("jsonSchemaDialect"), Family::OpenApi31.draft());
+        let Some(uri) = self.value(&at).as_str().filter(|uri| !is_openapi_dialect(uri)) else { return default };
+        let (draft, message) = (Draft::from_uri(uri), format!("{uri} is not a supported dialect"));
+        match draft {
+            None if self.config.lenient => self.warnings.push(self.problem(&at, message + ", so OpenAPI's is assumed")),
+            None => self.report(&at, message, format_args!("name a draft of JSON Schema, {TRY_LENIENT}")),
+            Some(_) => {}
+        }
+        draft.unwrap_or(default)
+    }
+
+    /// With `--lenient`, puts a draft in place of a file's `$schema` that cannot be read.
+    fn repair_declared_draft(&mut self, root: &Origin, uri: &str, assumed: Draft) {
+        let at = root.child("$schema");
+        let Some(declared) = self.value(root).get("$schema").filter(|_| self.config.lenient) else { return };
+        let text = declared.as_str().unwrap_or_default();
+        let address = resolve(uri, text).filter(|address| !text.is_empty() && !address.contains("json-schema.org/"));
+        if Draft::from_uri(text).is_some() || address.is_some_and(|it| self.can_retrieve(&it, &it, root.file)) {
+            return;
+        }
+        let hints = [
+            (["draft-03", "draft-3"], Draft::Draft4),
+            (["draft-04", "draft-4"], Draft::Draft4),
+            (["draft-05", "draft-5"], Draft::Draft4),
+            (["draft-06", "draft-6"], Draft::Draft6),
+            (["draft-07", "draft-7"], Draft::Draft7),
+            (["2019-09", "draft-08"], Draft::Draft2019_09),
+            (["2020-12", "draft/next"], Draft::Draft2020_12),
+        ];
+        let hinted = hints.into_iter().find(|(hints, _)| hints.iter().any(|hint| text.contains(hint)));
+        let draft = hinted.map_or(assumed, |(_, draft)| draft);
+        let warning =
+            self.problem(&at, format_args!("{declared} names no supported draft, so draft {draft} is assumed"));
+        self.warnings.push(warning);
+        self.edit(&at).into_iter().for_each(|declared| *declared = draft.uri().into());
     }
 
     fn index(&mut self, schema: &Value, origin: Origin, mut resource: ResourceId, is_definition: bool) {
@@ -70,10 +171,17 @@ impl Catalog<'_> {
         }
         let at = origin.child("$schema");
         let Some(address) = resolve(uri, declared).filter(|address| !address.contains("://json-schema.org/")) else {
-            let help = format!("name draft 4, 6, 7, 2019-09 or 2020-12, as in \"{}\"", Draft::default().uri());
+            let help =
+                format!("name draft 4, 6, 7, 2019-09 or 2020-12, as in \"{}\", {TRY_LENIENT}", Draft::default().uri());
             self.report(&at, format_args!("{declared} is not a supported draft"), help);
             return inherited;
         };
+        if !self.can_retrieve(&address, &address, origin.file) {
+            let folder = address.rsplit_once('/').map_or(&*address, |(folder, _)| folder);
+            let help = format!("save the meta-schema in a folder and pass `--map-url {folder}/=FOLDER`, {TRY_LENIENT}");
+            self.report(&at, format_args!("no local file is known for {address}"), help);
+            return inherited;
+        }
         let Some(meta_schema) = self.retrieve(&address, &address, &at) else { return inherited };
         let Resource { root, dialect, .. } = &self.resources[meta_schema];
         let file = self.value_of(root.file);

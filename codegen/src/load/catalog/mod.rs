@@ -1,8 +1,9 @@
 //! The files that have been opened, and the way from a reference to the subschema that it names.
 
 mod index;
+mod references;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,10 +12,15 @@ use std::rc::Rc;
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::files::{Files, absolute, built_in, file_uri, path_for, resolve};
+use self::references::Replacement;
+#[cfg(feature = "harness")]
+pub(crate) use self::references::fragment;
+use super::family::Family;
+use super::files::{Files, absolute, built_in, file_uri, path_for, resolve, spellings};
 use super::resources::{Resource, ResourceId, Resources};
+use super::translate::Remark;
 use super::{MAX_PROBLEMS, root_of};
-use crate::config::{Config, Draft, Source};
+use crate::config::{Config, Draft};
 use crate::document::Document;
 use crate::error::Problem;
 use crate::schema::{File, FileId, Origin};
@@ -30,6 +36,23 @@ pub(super) struct Catalog<'a> {
     /// The schemas that have yet to be checked against their meta-schema.
     pub unchecked: Vec<Origin>,
     pub problems: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+    pub remarks: Vec<Remark>,
+    /// Each reference that leads to a missing file, with the key of `replace` that names its target.
+    pub replaced: Vec<(Origin, String)>,
+    first_file: FileId,
+    families: HashMap<FileId, Family>,
+    /// The files that are not taken as one schema, so that only what is used of them counts.
+    partial: HashSet<FileId>,
+}
+
+/// How a file is read unless it says otherwise.
+#[derive(Clone, Copy)]
+struct Assumed {
+    family: Family,
+    draft: Draft,
+    /// Whether only a part of it was asked for.
+    is_partial: bool,
 }
 
 /// Where a reference leads.
@@ -45,12 +68,18 @@ impl<'a> Catalog<'a> {
         Self {
             config,
             storage,
+            first_file: FileId(earlier.len()),
             files: earlier,
             by_path: HashMap::new(),
             retrieved: BTreeMap::new(),
             resources: Resources::default(),
             unchecked: Vec::new(),
             problems: Vec::new(),
+            warnings: Vec::new(),
+            remarks: Vec::new(),
+            replaced: Vec::new(),
+            families: HashMap::new(),
+            partial: HashSet::new(),
         }
     }
 
@@ -71,32 +100,67 @@ impl<'a> Catalog<'a> {
         self.files[file.0].document.value.clone()
     }
 
+    /// A warning that is given if the subschema at `origin` is used.
+    pub fn remark(&mut self, origin: Origin, message: impl Display) {
+        self.remarks.push(Remark { origin, message: message.to_string(), help: None });
+    }
+
+    /// What is at `origin`, or else null.
+    pub fn value(&self, origin: &Origin) -> &Value {
+        self.files[origin.file.0].document.value.pointer(&origin.pointer).unwrap_or(&Value::Null)
+    }
+
+    pub fn edit(&mut self, origin: &Origin) -> Option<&mut Value> {
+        Rc::make_mut(&mut self.files[origin.file.0].document.value).pointer_mut(&origin.pointer)
+    }
+
+    /// The files that this catalog has opened.
+    pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (self.first_file.0..self.files.len()).map(FileId)
+    }
+
+    pub fn family(&self, file: FileId) -> Family {
+        self.families.get(&file).copied().unwrap_or(Family::JsonSchema)
+    }
+
+    pub fn is_partial(&self, file: FileId) -> bool {
+        self.partial.contains(&file)
+    }
+
+    /// What a `$ref` at `from` has to say to lead to `to`.
+    pub fn reference(&self, from: &Origin, to: &Origin) -> String {
+        references::between(&self.resources, from, to)
+    }
+
+    /// How an option names the place `origin`.
+    pub fn option_key(&self, origin: &Origin) -> String {
+        let name = if origin.file == self.first_file { "" } else { &self.files[origin.file.0].document.name };
+        format!("{}#{}", name.trim_start_matches('/'), origin.pointer)
+    }
+
+    fn assumed(&self, is_partial: bool) -> Assumed {
+        Assumed { family: Family::JsonSchema, draft: self.config.draft, is_partial }
+    }
+
     /// `None` once a problem has been reported, here and below.
-    pub fn open_source(&mut self, source: &Source) -> Option<FileId> {
-        let Config { base, draft, .. } = self.config;
-        match source {
-            Source::File(path) => {
-                let path = base.join(path);
-                self.open_path(&path, file_uri(&path), *draft).unwrap_or_else(|cause| {
-                    self.problems.push(Problem::io("read", &path, cause));
-                    None
-                })
-            }
-            Source::Memory { name, bytes } => {
-                let document = self.parse(name, bytes)?;
-                Some(self.add_file(File { document, path: None, uri: file_uri(&base.join(name)), draft: *draft }))
-            }
-        }
+    pub fn open_input(&mut self, path: &Path, is_partial: bool) -> Option<FileId> {
+        self.open_path(path, file_uri(path), self.assumed(is_partial)).unwrap_or_else(|cause| {
+            self.problems.push(Problem::io("read", path, cause));
+            None
+        })
+    }
+
+    pub fn open_text(&mut self, name: &str, bytes: &[u8], is_partial: bool) -> Option<FileId> {
+        let document = self.parse(name, bytes)?;
+        self.add_file(document, None, file_uri(&self.config.base.join(name)), self.assumed(is_partial))
     }
 
     /// Opens the published meta-schema at `uri`, if there is one.
     pub fn open_built_in(&mut self, uri: &str) -> Option<FileId> {
-        let document = Document::built_in(uri, built_in(uri)?);
-        Some(self.add_file(File { document, path: None, uri: uri.to_owned(), draft: self.config.draft }))
+        self.add_file(Document::built_in(uri, built_in(uri)?), None, uri.to_owned(), self.assumed(false))
     }
 
-    /// `draft` is for a file that names none.
-    fn open_path(&mut self, path: &Path, uri: String, draft: Draft) -> io::Result<Option<FileId>> {
+    fn open_path(&mut self, path: &Path, uri: String, assumed: Assumed) -> io::Result<Option<FileId>> {
         let key = absolute(path);
         if let Some(&file) = self.by_path.get(&key) {
             return Ok(file);
@@ -105,7 +169,7 @@ impl<'a> Catalog<'a> {
         // Marked first, since a meta-schema may name itself.
         self.by_path.insert(key.clone(), None);
         let document = self.parse(&path.to_string_lossy(), &bytes);
-        let file = document.map(|document| self.add_file(File { document, path: Some(path.to_owned()), uri, draft }));
+        let file = document.and_then(|document| self.add_file(document, Some(path.to_owned()), uri, assumed));
         self.by_path.insert(key, file);
         Ok(file)
     }
@@ -114,11 +178,32 @@ impl<'a> Catalog<'a> {
         Document::parse(name, bytes).map_err(|problem| self.problems.push(problem)).ok()
     }
 
-    fn add_file(&mut self, file: File) -> FileId {
+    fn add_file(&mut self, document: Document, path: Option<PathBuf>, uri: String, assumed: Assumed) -> Option<FileId> {
+        let declared = match Family::declared_by(&document.value) {
+            Ok(None) if document.is_stream && !assumed.is_partial => {
+                let help = "name one of its documents by its number, as in `FILE#/0`";
+                Err(document.problem("/1", "this YAML stream has several documents, and no CRD").help(help))
+            }
+            other => other.map_err(|refusal| document.problem(refusal.pointer, refusal.message).help(refusal.help)),
+        };
+        let declared = declared.map_err(|problem| self.problems.push(problem)).ok()?;
         let id = FileId(self.files.len());
-        self.files.push(file);
-        self.index_file(id);
-        id
+        self.files.push(File { document, path, uri, draft: assumed.draft, names: HashMap::new() });
+        self.index_file(id, declared, assumed);
+        Some(id)
+    }
+
+    /// The file that `reference`, in the file `referrer`, names by `uri`, if it is there.
+    fn find_file(&self, uri: &str, reference: &str, referrer: FileId) -> Option<PathBuf> {
+        let path = path_for(self.config, uri, reference, self.files[referrer.0].path.as_deref())?;
+        spellings(&path).find(|path| self.by_path.contains_key(&absolute(path)) || self.storage.read(path).is_ok())
+    }
+
+    /// Whether `uri` is known, or can be read.
+    fn can_retrieve(&self, uri: &str, reference: &str, referrer: FileId) -> bool {
+        self.resources.by_uri.contains_key(uri)
+            || built_in(uri).is_some()
+            || self.find_file(uri, reference, referrer).is_some()
     }
 
     /// The resource at `uri`, which the `reference` written at `at` led to.
@@ -144,15 +229,49 @@ impl<'a> Catalog<'a> {
             return None;
         };
         // A file that names no draft is read in that of the schema which refers to it.
-        self.open_path(&path, uri.to_owned(), referrer.draft).unwrap_or_else(|cause| {
+        let assumed = Assumed { family: self.family(at.file), draft: referrer.draft, is_partial: false };
+        let path = self.find_file(uri, reference, at.file).unwrap_or(path);
+        self.open_path(&path, uri.to_owned(), assumed).unwrap_or_else(|cause| {
             let message = format!("cannot read {}, which {reference} refers to: {cause}", path.display());
             self.report(at, message, "correct the reference, or say where its file is with `--map-url PREFIX=FOLDER`");
             None
         })
     }
 
-    /// Where the `reference` under `keyword` of the subschema at `origin` leads.
+    /// The subschema that the `reference` under `keyword` of the subschema at `origin` leads to.
     pub fn follow(&mut self, origin: &Origin, keyword: &str, reference: &str) -> Option<Target> {
+        if keyword == "$ref" && self.spare(origin, reference).is_some() {
+            return None;
+        }
+        let target = self.locate(origin, keyword, reference)?;
+        if !matches!(self.value(&target.origin), Value::Object(_) | Value::Bool(_)) {
+            let help = "refer to an object or a boolean";
+            self.report(&origin.child(keyword), format_args!("{reference} is not a schema"), help);
+            return None;
+        }
+        self.index_referenced(&target.origin);
+        Some(target)
+    }
+
+    /// Takes out the reference at `origin` if its file is missing, and the user has a type of their own for it.
+    fn spare(&mut self, origin: &Origin, reference: &str) -> Option<()> {
+        let is_candidate = !self.config.replace.is_empty() && !reference.starts_with('#');
+        let uri = is_candidate.then(|| resolve(&self.resources.of(origin).uri, reference))??;
+        let fragment = reference.split_once('#').map_or("", |(_, fragment)| fragment);
+        let file = (&self.files[origin.file.0], origin.file == self.first_file);
+        let replacement = references::replacement(self.config, file, origin, (&uri, fragment))
+            .filter(|_| !self.can_retrieve(&uri, reference, origin.file))?;
+        if let Replacement::Target(key) = replacement {
+            self.replaced.push((origin.clone(), key));
+        }
+        let keywords = self.edit(origin)?.as_object_mut()?;
+        let reference = keywords.shift_remove("$ref")?;
+        keywords.insert("x-replaced-ref".to_owned(), reference);
+        Some(())
+    }
+
+    /// Where a reference leads, be that a schema or not.
+    pub fn locate(&mut self, origin: &Origin, keyword: &str, reference: &str) -> Option<Target> {
         let (at, here) = (origin.child(keyword), self.resources.id_of(origin));
         let resource = if reference.starts_with('#') {
             here
@@ -165,25 +284,21 @@ impl<'a> Catalog<'a> {
         };
         let fragment =
             percent_decode_str(reference.split_once('#').map_or("", |(_, fragment)| fragment)).decode_utf8_lossy();
+        if !fragment.is_empty() && !fragment.starts_with('/') {
+            self.index_anchors(resource);
+        }
         let Resource { root, anchors, dynamic_anchors, .. } = &self.resources[resource];
         let dynamic_anchor = dynamic_anchors.contains_key(&*fragment).then(|| fragment.clone().into_owned());
         let pointer = match anchors.get(&*fragment) {
             _ if fragment.is_empty() || fragment.starts_with('/') => Some(format!("{}{fragment}", root.pointer)),
             anchor => anchor.cloned(),
         };
-        let (file, value) = (root.file, self.value_of(root.file));
-        match pointer.and_then(|pointer| Some((value.pointer(&pointer)?, Origin { file, pointer }))) {
-            Some((schema @ (Value::Object(_) | Value::Bool(_)), origin)) => {
-                self.index_referenced(schema, &origin);
-                return Some(Target { origin, dynamic_anchor });
-            }
-            Some(_) => self.report(&at, format_args!("{reference} is not a schema"), "refer to an object or a boolean"),
-            None => {
-                let name = &self.files[file.0].document.name;
-                let message = format!("the reference {reference} leads nowhere: {name} has no `#{fragment}`");
-                self.report(&at, message, "correct the reference, or add what it refers to");
-            }
-        }
-        None
+        let File { document, .. } = &self.files[root.file.0];
+        let Some(pointer) = pointer.filter(|pointer| document.value.pointer(pointer).is_some()) else {
+            let message = format!("the reference {reference} leads nowhere: {} has no `#{fragment}`", document.name);
+            self.report(&at, message, "correct the reference, or add what it refers to");
+            return None;
+        };
+        Some(Target { origin: Origin { file: root.file, pointer }, dynamic_anchor })
     }
 }

@@ -1,0 +1,168 @@
+//! The schemas of an OpenAPI or Swagger description: its components, and the bodies of its operations.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{Entry, Role};
+use crate::load::catalog::Catalog;
+use crate::load::family::Family;
+use crate::load::root_of;
+use crate::schema::{FileId, Origin};
+
+const METHODS: &[&str] = &["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+
+struct Walk<'w, 'c> {
+    catalog: &'w mut Catalog<'c>,
+    entries: Vec<Entry>,
+    /// The path items, bodies and responses so far. One that is shared is named where it is first met.
+    seen: HashSet<Origin>,
+}
+
+pub(super) fn schemas(catalog: &mut Catalog<'_>, file: FileId, family: Family, pointer: Option<&str>) -> Vec<Entry> {
+    let (root, mut walk) = (root_of(file), Walk { catalog, entries: Vec::new(), seen: HashSet::new() });
+    let (components, schemas) = match family {
+        Family::Swagger => (root.clone(), root.child("definitions")),
+        _ => {
+            let components = walk.resolved(root.child("components"));
+            (components.clone(), components.child("schemas"))
+        }
+    };
+    for (name, origin) in walk.members(schemas.clone()) {
+        walk.add(origin, Some(name), Role::Component);
+    }
+    if pointer.is_some_and(|pointer| pointer.starts_with(&schemas.pointer)) {
+        return walk.entries;
+    }
+    // The components' other schemas are found by reference, and have to be told from their parts before that.
+    walk.entries.iter().for_each(|entry| walk.catalog.index_referenced(&entry.origin));
+    for (section, suffix) in [("requestBodies", "request"), ("parameters", "request"), ("responses", "response")] {
+        for (name, origin) in walk.members(components.child(section)) {
+            let has_suffix = [suffix, "body"].iter().any(|suffix| name.to_lowercase().ends_with(suffix));
+            let name = if has_suffix { name } else { format!("{name} {suffix}") };
+            if section == "parameters" { walk.parameter(origin, &name) } else { walk.body(origin, &name) }
+        }
+    }
+    for items in [root.child("paths"), root.child("webhooks"), components.child("pathItems")] {
+        walk.path_items(items);
+    }
+    for (_, callback) in walk.members(components.child("callbacks")) {
+        walk.path_items(callback);
+    }
+    walk.entries
+}
+
+impl Walk<'_, '_> {
+    fn add(&mut self, origin: Origin, name: Option<String>, role: Role) {
+        if matches!(self.catalog.value(&origin), Value::Object(_) | Value::Bool(_)) {
+            self.entries.push(Entry { origin, name, role });
+        } else {
+            self.catalog.report(&origin, "this is not a schema", "write an object, which may be empty");
+        }
+    }
+
+    /// Where the references at `origin` lead, which need not be to a schema.
+    fn resolved(&mut self, mut origin: Origin) -> Origin {
+        let mut passed = HashSet::new();
+        while let Some(reference) = self.catalog.value(&origin)["$ref"].as_str().map(str::to_owned) {
+            if !passed.insert(origin.clone()) {
+                self.catalog.report(&origin.child("$ref"), "this reference leads back to itself", "correct it");
+                break;
+            }
+            let Some(target) = self.catalog.locate(&origin, "$ref", &reference) else { break };
+            origin = target.origin;
+        }
+        origin
+    }
+
+    /// The members of the object at `origin`, if there is one.
+    fn members(&mut self, origin: Origin) -> Vec<(String, Origin)> {
+        let origin = self.resolved(origin);
+        match self.catalog.value(&origin) {
+            Value::Object(members) => {
+                members.keys().filter(|&key| key != "$ref").map(|key| (key.clone(), origin.child(key))).collect()
+            }
+            Value::Null => Vec::new(),
+            _ => {
+                self.catalog.report(&origin, "not a valid description: this has to be an object", "correct it");
+                Vec::new()
+            }
+        }
+    }
+
+    fn unseen(&mut self, origin: Origin) -> Option<Origin> {
+        let origin = self.resolved(origin);
+        (!self.catalog.value(&origin).is_null() && self.seen.insert(origin.clone())).then_some(origin)
+    }
+
+    fn path_items(&mut self, origin: Origin) {
+        for (path, item) in self.members(origin).into_iter().filter(|(path, _)| !path.starts_with("x-")) {
+            let Some(item) = self.unseen(item) else { continue };
+            for (method, operation) in self.members(item.clone()) {
+                if METHODS.contains(&&*method) {
+                    let operation = self.resolved(operation);
+                    let id = self.catalog.value(&operation)["operationId"].as_str();
+                    let name = id.map_or_else(|| format!("{method} {path}"), str::to_owned);
+                    self.operation(&item, &operation, &name);
+                }
+            }
+        }
+    }
+
+    fn operation(&mut self, item: &Origin, operation: &Origin, name: &str) {
+        let request = format!("{name} request");
+        self.body(operation.child("requestBody"), &request);
+        for parameters in [operation, item].map(|holder| holder.child("parameters")) {
+            let count = self.catalog.value(&parameters).as_array().map_or(0, Vec::len);
+            (0..count).for_each(|index| self.parameter(parameters.child(index), &request));
+        }
+        let responses = self.members(operation.child("responses"));
+        let usual = responses.iter().map(|(status, _)| status).filter(|status| status.starts_with('2')).min().cloned();
+        for (status, response) in responses.into_iter().filter(|(status, _)| !status.starts_with("x-")) {
+            let status = if Some(&status) == usual.as_ref() { "" } else { &status };
+            self.body(response, &format!("{name} {status} response"));
+        }
+        for (_, callback) in self.members(operation.child("callbacks")) {
+            self.path_items(callback);
+        }
+    }
+
+    /// In Swagger a request's body is a parameter.
+    fn parameter(&mut self, origin: Origin, name: &str) {
+        if self.catalog.family(origin.file) == Family::Swagger {
+            let origin = self.resolved(origin);
+            if self.catalog.value(&origin)["in"] == "body" {
+                self.body(origin, name);
+            }
+        }
+    }
+
+    /// A request's body or a response. Its schema for JSON has the plain `name`.
+    fn body(&mut self, origin: Origin, name: &str) {
+        let Some(origin) = self.unseen(origin) else { return };
+        let mut media = self.members(origin.child("content"));
+        media.push((String::new(), origin));
+        media.sort_by_key(|(media_type, _)| (media_type != "application/json", !media_type.contains("json")));
+        let mut taken: Vec<Value> = Vec::new();
+        for (media_type, holder) in media {
+            let origin = holder.child("schema");
+            let schema = self.catalog.value(&origin).clone();
+            if schema.is_null() || taken.contains(&schema) {
+                continue;
+            }
+            let subtype = media_type.split(';').next().and_then(|it| it.rsplit(['/', '+']).next()).unwrap_or_default();
+            let subtype = if taken.is_empty() { "" } else { subtype };
+            // A dot would make a module.
+            let name = format!("{name} {subtype}").replace('.', " ");
+            let is_plain = |key: &String| key == "$ref" || !crate::load::keywords::is_structural(key);
+            match schema["$ref"].as_str().filter(|_| schema.as_object().is_some_and(|it| it.keys().all(is_plain))) {
+                Some(reference) => {
+                    let target = self.catalog.follow(&origin, "$ref", reference);
+                    self.entries.extend(target.map(|it| Entry { origin: it.origin, name: None, role: Role::Body }));
+                }
+                None => self.add(origin, Some(name), Role::Body),
+            }
+            taken.push(schema);
+        }
+    }
+}

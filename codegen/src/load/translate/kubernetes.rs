@@ -1,0 +1,96 @@
+//! The `x-kubernetes-*` keywords that decide a verdict.
+//!
+//! `preserve-unknown-fields` is not among them: the API server prunes unknown members and does not refuse them, and
+//! the generated types keep them either way.
+
+use serde_json::{Map, Value, json};
+
+use super::Subschema;
+use crate::load::family::Family;
+use crate::schema::{FORMATS, LEFT_OUT, UNIQUE_BY};
+
+/// The formats that mean to the API server what they mean to JSON Schema. Its `duration`, for one, is Go's.
+const SHARED_FORMATS: &[&str] = &["date", "date-time", "email", "hostname", "ipv4", "ipv6", "uri", "uuid"];
+
+pub(super) fn translate(schema: &mut Subschema<'_>) {
+    let is_crd = schema.reading.family == Family::Kubernetes;
+    if !is_crd && !schema.reading.lenient {
+        return;
+    }
+    let used = [int_or_string(schema, is_crd), list_type(schema), embedded_resource(schema)];
+    for keyword in used.into_iter().flatten().filter(|_| !is_crd) {
+        schema.warn(keyword, format_args!("`{keyword}` is read as Kubernetes reads it"));
+    }
+    let is_other = |format: &Value| {
+        let is_checked = |name: &str| {
+            (FORMATS.iter().any(|it| it.name == name) || LEFT_OUT.contains(&name)) && !SHARED_FORMATS.contains(&name)
+        };
+        is_crd && format.as_str().is_some_and(is_checked)
+    };
+    if let Some(format) = schema.take_if("format", is_other) {
+        schema
+            .warn("format", format_args!("the format {format} is not checked: in Kubernetes it is not JSON Schema's"));
+    }
+}
+
+/// Like the two below, it gives the keyword that it acted on.
+fn int_or_string(schema: &mut Subschema<'_>, is_crd: bool) -> Option<&'static str> {
+    let keyword = match schema.get("x-kubernetes-int-or-string") {
+        Value::Bool(true) => "x-kubernetes-int-or-string",
+        _ if !is_crd && schema.get("format") == "int-or-string" => "format",
+        _ => return None,
+    };
+    // The two ways in which a structural schema may say it again.
+    let both = json!([{ "type": "integer" }, { "type": "string" }]);
+    schema.take_if("anyOf", |branches| *branches == both);
+    schema.take_if("allOf", |parts| *parts == json!([{ "anyOf": both }]));
+    schema.set("type", json!(["integer", "string"]));
+    Some(keyword)
+}
+
+fn list_type(schema: &mut Subschema<'_>) -> Option<&'static str> {
+    match schema.get("x-kubernetes-list-type").as_str()? {
+        "set" => schema.set("uniqueItems", true),
+        "map" => {
+            // The server fills in defaults before it compares.
+            let default = |name: &str| schema.get("items")["properties"][name]["default"].clone();
+            let names = schema.get("x-kubernetes-list-map-keys").as_array().into_iter().flatten();
+            let keys: Map<_, _> =
+                names.filter_map(Value::as_str).map(|name| (name.to_owned(), default(name))).collect();
+            if keys.is_empty() {
+                let message = "a list of type `map` has no `x-kubernetes-list-map-keys`, so its items may repeat";
+                schema.warn("x-kubernetes-list-type", message);
+                return None;
+            }
+            schema.set(UNIQUE_BY, keys);
+        }
+        _ => return None,
+    }
+    Some("x-kubernetes-list-type")
+}
+
+fn embedded_resource(schema: &mut Subschema<'_>) -> Option<&'static str> {
+    if schema.get("x-kubernetes-embedded-resource") != true {
+        return None;
+    }
+    for member in declare_resource(schema.keywords).into_iter().flatten() {
+        member.entry("minLength").or_insert(1.into());
+    }
+    Some("x-kubernetes-embedded-resource")
+}
+
+/// Declares what every resource has, and gives the schemas of `apiVersion` and `kind`. `None` if `schema` is malformed.
+pub(in crate::load) fn declare_resource(schema: &mut Map<String, Value>) -> Option<Vec<&mut Map<String, Value>>> {
+    const REQUIRED: [&str; 2] = ["apiVersion", "kind"];
+    schema.entry("type").or_insert("object".into());
+    let required = schema.entry("required").or_insert(json!([])).as_array_mut()?;
+    *required = super::drafts::without_repeats(REQUIRED.into_iter().map(Value::from).chain(required.drain(..)));
+    let properties = schema.entry("properties").or_insert(json!({})).as_object_mut()?;
+    for (name, kind) in [("metadata", "object"), ("kind", "string"), ("apiVersion", "string")] {
+        if !properties.contains_key(name) {
+            properties.shift_insert(0, name.to_owned(), json!({ "type": kind }));
+        }
+    }
+    let members = properties.iter_mut().filter(|(name, _)| REQUIRED.contains(&name.as_str()));
+    members.map(|(_, member)| member.as_object_mut()).collect()
+}

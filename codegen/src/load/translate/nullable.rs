@@ -1,0 +1,81 @@
+//! `nullable`. OpenAPI 3.0 lets it add null to a `type` beside it and no more, where authors mean "or null".
+
+use serde_json::{Map, Value, json};
+
+use super::Subschema;
+use crate::config::Draft;
+use crate::load::family::Family;
+use crate::load::keywords::{Holds, lookup};
+
+/// The keywords that may refuse null from inside a subschema.
+const LOGIC: &[&str] = &["$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"];
+
+pub(super) fn translate(schema: &mut Subschema<'_>) {
+    let Some(keyword) = ["nullable", "x-nullable"].into_iter().find(|keyword| schema.get(keyword) == true) else {
+        return;
+    };
+    match (schema.reading.family, keyword) {
+        (Family::OpenApi30, "nullable") => drop(widen_type(schema)),
+        // The API server judges null by `type` and `enum` alone.
+        (Family::Kubernetes, "nullable") => drop((widen_type(schema), spare_from_logic(schema))),
+        // No specification narrows this one.
+        (Family::Swagger, "x-nullable") => drop(allow_null(schema)),
+        _ => {}
+    }
+    if schema.reading.lenient && schema.take(keyword).is_some() && allow_null(schema) {
+        schema.warn(keyword, format_args!("`{keyword}` is read as allowing null, whatever else the schema says"));
+    }
+}
+
+/// Like the functions below, it tells whether it changed anything.
+fn allow_null(schema: &mut Subschema<'_>) -> bool {
+    [spare_from_logic(schema), widen_type(schema), widen_values(schema)].contains(&true)
+}
+
+fn widen_type(schema: &mut Subschema<'_>) -> bool {
+    let mut names = match schema.get("type") {
+        Value::Array(names) => names.clone(),
+        name @ Value::String(_) => vec![name.clone()],
+        _ => return false,
+    };
+    let is_new = !names.contains(&json!("null"));
+    if is_new {
+        names.push(json!("null"));
+        schema.set("type", names);
+    }
+    is_new
+}
+
+fn widen_values(schema: &mut Subschema<'_>) -> bool {
+    if !schema.has("enum")
+        && let Some(value) = schema.take("const")
+    {
+        schema.set("enum", json!([value]));
+    }
+    let is_new = schema.get("enum").as_array().is_some_and(|values| !values.contains(&Value::Null));
+    if is_new {
+        schema.push("enum", Value::Null);
+    }
+    is_new
+}
+
+fn spare_from_logic(schema: &mut Subschema<'_>) -> bool {
+    let null = json!({ "type": "null" });
+    let present: Vec<&str> = LOGIC.iter().copied().filter(|keyword| schema.has(keyword)).collect();
+    match (&present[..], schema.get("anyOf")) {
+        ([], _) => return false,
+        (["anyOf"], Value::Array(branches)) if branches.contains(&null) => return false,
+        (["anyOf"], _) => schema.push("anyOf", null),
+        _ => {
+            // What a `$ref` hides has to stay beside it.
+            let hides = schema.has("$ref") && schema.reading.draft <= Draft::Draft7;
+            let is_hidden = |keyword: &str| hides && lookup(keyword).is_some_and(|it| it.holds != Holds::Definitions);
+            let (moved, kept): (Map<_, _>, _) = std::mem::take(schema.keywords)
+                .into_iter()
+                .partition(|(keyword, _)| LOGIC.contains(&keyword.as_str()) || is_hidden(keyword));
+            *schema.keywords = kept;
+            schema.set("anyOf", json!([moved, null]));
+        }
+    }
+    true
+}
