@@ -33,6 +33,8 @@ mod generate;
 pub mod harness;
 mod load;
 mod lower;
+#[doc(hidden)]
+pub mod outline;
 mod output;
 mod pattern;
 mod plan;

@@ -355,7 +355,8 @@ impl<'a> Instance<'a> {
             });
             let Some(index) = repeat else { return Ok(()) };
             self.ensure(false, || {
-                let message = format!("an earlier item has the same `{}` (x-kubernetes-list-map-keys)", keys.join("`, `"));
+                let message =
+                    format!("an earlier item has the same `{}` (x-kubernetes-list-map-keys)", keys.join("`, `"));
                 Error::new(Rule::UniqueItems, message).at_index(index)
             })
         })

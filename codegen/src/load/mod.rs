@@ -44,7 +44,6 @@ pub(crate) use self::files::absolute;
 pub(crate) use self::files::{Disk, Files};
 #[cfg(feature = "cli")]
 pub(crate) use self::inputs::split_pointer;
-#[cfg(feature = "cli")]
 pub(crate) use self::keywords::is_structural;
 #[cfg(feature = "harness")]
 pub(crate) use self::keywords::subschemas;

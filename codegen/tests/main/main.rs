@@ -3,6 +3,8 @@
 
 mod bad_input;
 mod command;
+mod containers;
+mod dialects;
 mod docs;
 mod drift;
 mod drift_baselines;

@@ -19,7 +19,7 @@ const PIPELINE: &[&[&str]] = &[
     &["declare", "emit"],
     &["print"],
     &["check_options", "generate"],
-    &["sample", "harness", "drift", "explain", "project", "cli", "main"],
+    &["sample", "harness", "drift", "explain", "outline", "project", "cli", "main"],
 ];
 
 /// How many re-exports in a row are followed. An item and a macro with one name could make a circle of them.

@@ -101,11 +101,7 @@ fn slips(schema: &mut Subschema<'_>) {
             schema.warn(keyword, format_args!("the string in `{keyword}` is read as a number"));
         }
     }
-    for (keyword, is_sound) in ANNOTATIONS {
-        if schema.take_if(keyword, |value| !is_sound(value)).is_some() {
-            schema.warn(keyword, format_args!("`{keyword}` is ignored, since its value has the wrong type"));
-        }
-    }
+    drop_bad_annotations(schema);
     for keyword in ["required", "enum", "type"] {
         if drop_repeats(schema, keyword) {
             schema.warn(keyword, format_args!("what `{keyword}` lists twice is read once"));
@@ -127,6 +123,14 @@ fn slips(schema: &mut Subschema<'_>) {
     let is_inner = !schema.origin.pointer.is_empty();
     if schema.take_if("$schema", |uri| is_inner && uri.as_str().and_then(Draft::from_uri).is_none()).is_some() {
         schema.warn("$schema", format_args!("this `$schema` names no supported draft, so draft {draft} still holds"));
+    }
+}
+
+pub(super) fn drop_bad_annotations(schema: &mut Subschema<'_>) {
+    for (keyword, is_sound) in ANNOTATIONS {
+        if schema.take_if(keyword, |value| !is_sound(value)).is_some() {
+            schema.warn(keyword, format_args!("`{keyword}` is ignored, since its value has the wrong type"));
+        }
     }
 }
 

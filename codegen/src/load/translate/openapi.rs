@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::drafts::{BOUNDS, drop_repeats, flag_as_bound};
+use super::drafts::{BOUNDS, drop_bad_annotations, drop_repeats, flag_as_bound};
 use super::{Subschema, TRY_LENIENT};
 use crate::load::family::Family;
 
@@ -15,11 +15,13 @@ const UNSUPPORTED: &[&str] = &[
 
 pub(super) fn translate(schema: &mut Subschema<'_>) {
     match schema.reading.family {
-        Family::JsonSchema => {}
+        Family::JsonSchema => return,
         // Its dialect adds only annotations to 2020-12.
         Family::OpenApi31 => drop(schema.take_if("$schema", |uri| uri.as_str().is_some_and(is_openapi_dialect))),
         Family::Swagger | Family::OpenApi30 | Family::Kubernetes => before_3_1(schema),
     }
+    // One slip in the prose of a large description is no reason to give no types.
+    drop_bad_annotations(schema);
 }
 
 pub(in crate::load) fn is_openapi_dialect(uri: &str) -> bool {
