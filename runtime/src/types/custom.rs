@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::str::FromStr;
+use std::sync::OnceLock;
 
 use serde_core::Serialize;
 use serde_core::de::DeserializeOwned;
@@ -33,6 +34,9 @@ use crate::write::to_value;
 /// hosts.try_edit(|hosts| hosts.push(Ipv6Addr::UNSPECIFIED))?;
 /// assert_eq!(hosts.to_json()?, r#"["::1","::"]"#);
 ///
+/// Custom::get_mut(&mut hosts).truncate(1);
+/// assert_eq!(hosts.to_json()?, r#"["::1"]"#);
+///
 /// let host: Custom<Ipv6Addr> = "::1".parse()?;
 /// assert_eq!(host, Custom::new(Ipv6Addr::LOCALHOST)?);
 /// # Ok::<(), exactify_runtime::Error>(())
@@ -41,13 +45,29 @@ use crate::write::to_value;
 pub struct Custom<T> {
     value: T,
     json: Value,
+    lent: Option<Box<Lent<T>>>,
+}
+
+/// What stands for the JSON once the value has been lent for any change. It is written when it is next needed.
+#[derive(Clone)]
+struct Lent<T> {
+    write: fn(&T) -> Result<Value, Error>,
+    json: OnceLock<Result<Value, Error>>,
 }
 
 impl<T: Serialize> Custom<T> {
     /// Wraps `value`, unless it does not serialize as JSON.
     pub fn new(value: T) -> Result<Self, Error> {
         let json = serde_json::to_value(&value).map_err(|error| Error::new(Rule::Custom, error))?;
-        Ok(Self { value, json })
+        Ok(Self { value, json, lent: None })
+    }
+
+    /// The value, for an interface that demands `&mut T`. The JSON is what the `T` writes from then on, so whatever it
+    /// does not keep is lost. It is no method, so that it hides none of the `T`'s.
+    pub fn get_mut(this: &mut Self) -> &mut T {
+        let write = |value: &T| serde_json::to_value(value).map_err(|error| Error::new(Rule::Custom, error));
+        (this.json, this.lent) = (Value::Null, Some(Box::new(Lent { write, json: OnceLock::new() })));
+        &mut this.value
     }
 }
 
@@ -58,7 +78,7 @@ impl<T: Serialize + DeserializeOwned + Clone + 'static> Custom<T> {
     pub fn try_edit(&mut self, edit: impl FnOnce(&mut T)) -> Result<(), Error> {
         let mut value = self.value.clone();
         edit(&mut value);
-        let Self { value, json } = Self::new(value)?;
+        let Self { value, json, .. } = Self::new(value)?;
         if serde_json::to_value(&self.value).is_ok_and(|before| before == json) {
             self.value = value;
         } else {
@@ -71,7 +91,7 @@ impl<T: Serialize + DeserializeOwned + Clone + 'static> Custom<T> {
 impl<T: DeserializeOwned + 'static> Custom<T> {
     fn read_from(json: Value) -> Result<Self, Error> {
         match from_value(&json) {
-            Ok(value) => Ok(Self { value, json }),
+            Ok(value) => Ok(Self { value, json, lent: None }),
             Err(error) => Err(Error::about(&json, Rule::Custom, format_args!("is refused: {error}"))),
         }
     }
@@ -91,6 +111,10 @@ impl<T> Custom<T> {
     pub fn into_inner(self) -> T {
         self.value
     }
+
+    fn json(&self) -> Result<&Value, &Error> {
+        self.lent.as_ref().map_or(Ok(&self.json), |lent| lent.json.get_or_init(|| (lent.write)(&self.value)).as_ref())
+    }
 }
 
 impl<T> Deref for Custom<T> {
@@ -103,11 +127,11 @@ impl<T> Deref for Custom<T> {
 
 impl<T> Data for Custom<T> {
     fn view(&self) -> View<'_> {
-        self.json.view()
+        self.json().unwrap_or(&Value::Null).view()
     }
 
     fn check(&self) -> Result<(), Error> {
-        self.json.check()
+        self.json().map_err(Error::clone)?.check()
     }
 }
 
@@ -149,7 +173,7 @@ impl<T: fmt::Display> fmt::Display for Custom<T> {
 
 impl<T> PartialEq for Custom<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.json == other.json
+        self.json().ok() == other.json().ok()
     }
 }
 
@@ -157,7 +181,7 @@ impl<T> Eq for Custom<T> {}
 
 impl<T> Hash for Custom<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.json.hash(state);
+        self.json().ok().hash(state);
     }
 }
 
