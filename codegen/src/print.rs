@@ -127,6 +127,9 @@ fn items(module: &Module, mut declared: Declarations) -> syn::Result<Vec<syn::It
     for item in nested {
         items.extend(implementations(item)?);
     }
+    for resource in module.items.iter().filter_map(emit::resource) {
+        items.push(syn::parse2(resource)?);
+    }
     if module.items.iter().any(|item| item.builder().is_some()) {
         items.push(syn::parse2(quote! {
             /// The builders that `builder()` and `into_builder()` give.

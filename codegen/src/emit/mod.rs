@@ -5,6 +5,7 @@
 mod cases;
 mod check;
 mod declaration;
+mod kube;
 mod literal;
 mod pattern;
 mod record;
@@ -14,6 +15,7 @@ mod union;
 
 pub(crate) use self::check::check_function;
 pub(crate) use self::declaration::{accessors, alias};
+pub(crate) use self::kube::resource;
 pub(crate) use self::literal::raw_string;
 pub(crate) use self::pattern::pattern_function;
 pub(crate) use self::rules::{rules, schemas};

@@ -15,7 +15,8 @@ use super::translate::pattern_help;
 use crate::config::{Config, Draft, Formats};
 use crate::pattern::{MAX_PATTERN, Pattern};
 use crate::schema::{
-    BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId, RustType, UNIQUE_BY,
+    BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId, RustType,
+    UNIQUE_BY,
 };
 
 const CEL_RULES: &str = "x-kubernetes-validations";

@@ -72,6 +72,7 @@ fn module(
             user_derives: ty.derives.iter().filter(|path| !traits::is_standard(path)).cloned().collect(),
             user_attributes: ty.attributes.clone(),
             is_recursive: cx.traits.is_recursive(id),
+            resource: ty.node.and_then(|node| cx.graph[node].notes.resource.as_deref().cloned()),
             non_exhaustive: cx.plan.config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),
             kind,
         }

@@ -70,6 +70,8 @@ pub(crate) struct Item {
     pub non_exhaustive: bool,
     /// Whether a value of it can hold another, however far down.
     pub is_recursive: bool,
+    /// What Kubernetes knows it by, if it is to work with `kube::Api`.
+    pub resource: Option<crate::schema::Resource>,
     pub kind: Kind,
 }
 

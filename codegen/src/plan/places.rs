@@ -37,7 +37,8 @@ impl Places {
     pub fn new(graph: &Graph, overrides: &Overrides, nodes: HashMap<Origin, NodeId>, options: Options) -> Self {
         let root_names = graph.files.iter().enumerate().map(|(index, file)| {
             let chosen = overrides.name_at(&Origin { file: FileId(index), pointer: String::new() });
-            let given = short_title(&file.document.value).unwrap_or(words::file_stem(&file.document.name));
+            let given = file.names.get("").map(String::as_str).or(short_title(&file.document.value));
+            let given = given.unwrap_or(words::file_stem(&file.document.name));
             chosen.map_or_else(|| words::type_name(given), str::to_owned)
         });
         let lists = graph.rules.iter().filter(|rule| matches!(rule.source, Some((_, "allOf" | "anyOf" | "oneOf"))));
@@ -93,7 +94,7 @@ impl Places {
                 _ => context.definition(&keyword, true),
             };
             if let Some(name) = logic.graph.name_at(&at) {
-                context = context.named(words::type_name(name));
+                context = context.definition(name, true);
             }
             if let Some(chosen) = overrides.name_at(&at) {
                 context = context.named(chosen.to_owned());
@@ -153,7 +154,7 @@ impl Places {
     fn definition_name(&self, graph: &Graph, overrides: &Overrides, branch: NodeId) -> Option<String> {
         let target = &graph[overrides.resolve(graph, branch)];
         let origin = target.origin.as_ref().filter(|_| target.is_definition)?;
-        let given = (segments(&origin.pointer).last())
+        let given = (graph.name_at(origin).map(str::to_owned).or_else(|| segments(&origin.pointer).last()))
             .map(|key| words::type_name(if self.options.short_names { words::qualified(&key).1 } else { &key }));
         let name = overrides.name_at(origin).map(str::to_owned).or(given);
         Some(name.unwrap_or_else(|| self.root_names[origin.file.0].clone()))

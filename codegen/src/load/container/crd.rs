@@ -51,7 +51,7 @@ fn of_crd(catalog: &mut Catalog<'_>, crd: &Origin) -> Option<Vec<(Origin, Resour
     if count == 0 {
         catalog.report(&spec.child("versions"), "not a valid CRD: it has no `spec.versions`", "list one at least");
     }
-    let plural = catalog.value(&spec)["names"]["plural"].as_str().unwrap_or_default().to_owned();
+    let plural = text(catalog, &spec.child("names").child("plural"), "`spec.names.plural`")?;
     let is_namespaced = catalog.value(&spec)["scope"] != "Cluster";
     let versions = (0..count).filter_map(|index| {
         let at = spec.child("versions").child(index);
@@ -93,12 +93,5 @@ pub(in crate::load) fn use_object_meta(catalog: &mut Catalog<'_>, origin: &Origi
     let schema = catalog.edit(origin)?;
     let required = schema.get_mut("required")?.as_array_mut()?;
     required.extend((!required.contains(&json!("metadata"))).then(|| json!("metadata")));
-    let (at, metadata) = (origin.child("properties").child("metadata"), schema.pointer_mut("/properties/metadata")?);
-    if metadata.get("properties").is_none() {
-        return Some(at);
-    }
-    // What the CRD says of `name` is still checked.
-    let parts = metadata.as_object_mut()?.entry("allOf").or_insert(json!([])).as_array_mut()?;
-    parts.push(json!({ "type": "object" }));
-    Some(at.child("allOf").child(parts.len() - 1))
+    Some(origin.child("properties").child("metadata"))
 }
