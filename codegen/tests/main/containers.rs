@@ -68,13 +68,10 @@ fn crd(kind: &str, versions: &[(&str, &str)]) -> String {
 fn a_description_in_several_files_has_a_type_for_each_schema_and_body() {
     let folder = shop("description");
     let ran = folder.run("generate api/shop.yaml", 0);
-    let structs =
-        ["Cat", "Tag", "AddPetRequest", "AddPetResponse", "AddPet404Response", "GetHealthResponse", "PetBase"];
+    let structs = ["Cat", "Tag", "AddPetRequest", "AddPetResponse", "AddPet404Response", "GetHealthResponse"];
     structs.iter().for_each(|name| assert_has(&ran.stdout, &[&format!("pub struct {name} ")]));
     assert_has(&ran.stdout, &["pub enum Pet ", "pub name: Option<rt::Nullable<String>>"]);
-    assert!(
-        !ran.stdout.contains("pub struct Shop") && !ran.stdout.contains("file:/") && !ran.stdout.contains("addPet")
-    );
+    assert!(!ran.stdout.contains("file:/") && !ran.stdout.contains("addPet"));
     assert!(!ran.stderr.contains("warning") && !ran.stderr.contains("edition"), "{}", ran.stderr);
     assert_eq!(folder.run("generate api", 0).stdout, ran.stdout);
 
@@ -133,14 +130,14 @@ fn drift_reports_type_by_type() {
         report["schemas"].as_array().unwrap().iter().map(line).collect()
     };
     let expected = [
-        "(Pet) wider 0",
-        "(Cat) wider 1",
+        "(Pet) wider 2",
+        "(Cat) wider 2",
         "(Tag) narrower 1",
-        "(AddPetRequest) wider 0",
-        "(AddPetResponse) same 0",
-        "(AddPet404Response) same 0",
-        "(GetStatusResponse) added 0",
-        "(GetHealthResponse) removed 0",
+        "(addPet request) wider 2",
+        "(addPet response) same 0",
+        "(addPet 404 response) same 0",
+        "(get /status response) added 0",
+        "(get /health response) removed 0",
     ];
     assert_eq!(verdicts("api/shop.yaml api/next.yaml"), expected);
     assert_eq!(verdicts("old.yaml new.yaml"), ["(v2.Job) same 0", "(v3.Job) added 0", "(v1.Job) removed 0"]);

@@ -153,7 +153,7 @@ impl Walk<'_, '_> {
             let subtype = media_type.split(';').next().and_then(|it| it.rsplit(['/', '+']).next()).unwrap_or_default();
             let subtype = if taken.is_empty() { "" } else { subtype };
             // A dot would make a module.
-            let name = format!("{name} {subtype}").replace('.', " ");
+            let name = format!("{name} {subtype}").replace('.', " ").split_whitespace().collect::<Vec<_>>().join(" ");
             let is_plain = |key: &String| key == "$ref" || !crate::load::keywords::is_structural(key);
             match schema["$ref"].as_str().filter(|_| schema.as_object().is_some_and(|it| it.keys().all(is_plain))) {
                 Some(reference) => {

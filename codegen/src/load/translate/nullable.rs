@@ -74,7 +74,7 @@ fn spare_from_logic(schema: &mut Subschema<'_>) -> bool {
                 .into_iter()
                 .partition(|(keyword, _)| LOGIC.contains(&keyword.as_str()) || is_hidden(keyword));
             *schema.keywords = kept;
-            schema.set("anyOf", json!([moved, null]));
+            schema.set("anyOf", vec![moved.into(), null]);
         }
     }
     true
