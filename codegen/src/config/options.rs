@@ -42,6 +42,20 @@ macro_rules! with_options { ($then:ident) => { $then! {
             value: "PREFIX=DIR",
             help: "Read references under PREFIX from DIR; repeatable",
         }
+        /// Reads a schema that bends its draft as its author meant it, and warns of each repair.
+        Lenient = "lenient" {
+            field: lenient as Switch,
+            method: lenient(yes),
+            help: "Read a schema that bends its draft as its author meant, and warn of each repair",
+        }
+        /// What the types of an OpenAPI description are for, which decides whether a `readOnly` or `writeOnly` member
+        /// can be required. By default they are for both, and neither can.
+        Direction = "direction" {
+            field: direction as Choice<Direction>,
+            method: direction(direction),
+            value: "DIRECTION",
+            help: "What the types of an OpenAPI description are for [default: both]",
+        }
     }
     Mapping {
         /// Chooses an edition, which is a preset of switches. The newest is 2. The default is 1, which gives the types
@@ -233,22 +247,6 @@ macro_rules! with_options { ($then:ident) => { $then! {
             field: kube as Switch,
             method: kube(yes),
             help: "Make a CRD's resources work with kube::Api; the code then needs k8s-openapi",
-        }
-    }
-    Reading {
-        /// Reads a schema that bends its draft as its author meant it, and warns of each repair.
-        Lenient = "lenient" {
-            field: lenient as Switch,
-            method: lenient(yes),
-            help: "Read a schema that bends its draft as its author meant, and warn of each repair",
-        }
-        /// What the types of an OpenAPI description are for, which decides whether a `readOnly` or `writeOnly` member
-        /// can be required. By default they are for both, and neither can.
-        Direction = "direction" {
-            field: direction as Choice<Direction>,
-            method: direction(direction),
-            value: "DIRECTION",
-            help: "What the types of an OpenAPI description are for [default: both]",
         }
     }
 }}}
