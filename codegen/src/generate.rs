@@ -22,9 +22,9 @@ pub struct Generated {
     warnings: Vec<Problem>,
     files: Vec<PathBuf>,
     pub(crate) stem: String,
-    /// The path of the first schema's root type in the file.
+    /// The path of the first schema's root type in the file, if it has one.
     #[cfg(feature = "cli")]
-    pub(crate) root: String,
+    pub(crate) root: Option<String>,
     /// The edition, if the user gave none.
     #[cfg(feature = "cli")]
     pub(crate) default_edition: Option<u32>,
@@ -83,7 +83,7 @@ pub(crate) fn render(plan: &Plan) -> Result<Generated, Error> {
         warnings: plan.warnings.clone(),
         files: graph.files.iter().filter_map(|file| file.path.clone()).collect(),
         #[cfg(feature = "cli")]
-        root: plan.roots.first().map(|&root| plan.path_of(root)).unwrap_or_default(),
+        root: plan.roots.first().and_then(|&root| plan.path_of(root)),
         #[cfg(feature = "cli")]
         default_edition: plan.config.edition.filter(|_| !plan.config.given.contains(&crate::config::OptionId::Edition)),
         stem: match &plan.modules[..plan.roots.len()] {

@@ -33,7 +33,7 @@ pub fn outline(config: &Config) -> Result<Vec<Subschema>, Error> {
                 let asserting = keywords.iter().filter(|(key, _)| is_structural(key) || *key == "format");
                 asserting.map(|(key, value)| (key.clone(), value.clone())).collect()
             });
-            let (pointer, path) = (format!("{name}#{pointer}"), ty.map(|&id| plan.path_of(id)));
+            let (pointer, path) = (format!("{name}#{pointer}"), ty.and_then(|&id| plan.path_of(id)));
             Some(Subschema { pointer, path, keywords: keywords.unwrap_or_default() })
         });
         Ok(subschemas.collect())

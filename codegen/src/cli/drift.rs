@@ -119,7 +119,7 @@ fn two_files(old: &Path, new: &Path, arguments: &Arguments) -> Result<Vec<Report
         let plain = old.without(Group::Shaping);
         let (loaded, plan) = analyse(&plain, &Disk).or_else(|_| analyse(&old, &Disk))?;
         let has_one_root = matches!(&loaded.subjects[..], [only] if only.name.is_none());
-        let root = plan.roots.first().filter(|_| has_one_root).map(|&root| plan.path_of(root));
+        let root = plan.roots.first().filter(|_| has_one_root).and_then(|&root| plan.path_of(root));
         config.root_type = root.and_then(|path| Some(path.rsplit("::").next()?.to_owned()));
     }
     let old = Config { root_type: config.root_type.clone(), ..old };

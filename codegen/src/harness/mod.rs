@@ -21,7 +21,7 @@ pub use self::scratch::{Build, Probed, Scratch, Unit};
 use crate::error::{Error, Problem};
 use crate::generate::{analyse, render};
 use crate::load::{Disk, Loaded};
-use crate::plan::Plan;
+use crate::plan::{Plan, TypeId};
 use crate::schema::NodeId;
 use crate::solve::{Solver, Term};
 use crate::{Config, Generated};
@@ -100,6 +100,11 @@ impl Subject {
     /// Loads the schemas. Deeply nested ones need a thread with a large stack.
     pub fn new(config: &Config) -> Result<Self, Error> {
         let (loaded, plan) = analyse(config, &Disk)?;
+        // Documents are judged by the root, so it needs a type even where it says nothing.
+        let is_nameless = |&&root: &&TypeId| plan[root].node.is_some() && plan.path_of(root).is_none();
+        if let Some(&root) = plan.roots.first().filter(is_nameless).filter(|_| config.root_type.is_none()) {
+            return Self::new(&config.clone().root_type(format!("{}Document", plan[root].name)));
+        }
         Ok(Self { config: config.clone(), loaded, plan, solver: Solver::default(), oracles: None })
     }
 
@@ -122,7 +127,7 @@ impl Subject {
     pub fn targets(&self) -> Vec<Target> {
         let nodes = self.loaded.roots.iter().chain(&self.loaded.definitions);
         nodes
-            .filter_map(|&node| Some(Target { path: self.plan.path_of(*self.plan.by_node.get(&node)?), node }))
+            .filter_map(|&node| Some(Target { path: self.plan.path_of(*self.plan.by_node.get(&node)?)?, node }))
             .collect()
     }
 
@@ -152,7 +157,7 @@ impl Subject {
 
     /// The path of every struct, enum and alias in the generated file, builders aside.
     pub fn named_types(&self) -> Vec<String> {
-        self.plan.modules.iter().flat_map(|module| &module.types).map(|&id| self.plan.path_of(id)).collect()
+        self.plan.modules.iter().flat_map(|module| &module.types).filter_map(|&id| self.plan.path_of(id)).collect()
     }
 
     /// Labels `documents`, each a name and a value, with the validator's verdict.

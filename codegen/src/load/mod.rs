@@ -64,6 +64,8 @@ pub(crate) struct Loaded {
     pub graph: Graph,
     /// The root of each file that was asked for, in order.
     pub roots: Vec<NodeId>,
+    /// Those of the roots that get no type, and only stand for their files.
+    pub left_out: Vec<NodeId>,
     /// The definitions of those files.
     pub definitions: Vec<NodeId>,
     /// The schemas that documents are judged by: the root of each input, or all that a description or CRDs name.
@@ -130,6 +132,7 @@ pub(crate) fn load_into(mut graph: Graph, config: &Config, files: &dyn Files) ->
     Ok(Loaded {
         config,
         graph,
+        left_out: wanted.placeholders.iter().filter_map(|origin| nodes.get(origin).copied()).collect(),
         roots,
         definitions,
         #[cfg(feature = "cli")]

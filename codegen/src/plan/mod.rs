@@ -14,6 +14,7 @@ mod naming;
 mod options;
 mod overrides;
 mod places;
+mod roots;
 mod shape;
 mod table;
 #[cfg(test)]
@@ -64,6 +65,9 @@ fn plan_with(loaded: &Loaded, options: Options) -> Result<Plan, Error> {
         derived_from: logic.derived_from,
         warnings,
     };
+    if options.short_names {
+        roots::unname_empty(&mut plan, loaded);
+    }
     let mut problems = naming::name_all(&mut plan, &places, &overrides);
     overrides.decorate(&mut plan.types);
     problems.extend(overrides.unused());
@@ -76,7 +80,7 @@ fn start(logic: &mut Logic, loaded: &Loaded, options: Options) -> Result<(Table,
     let written = places::nodes_by_origin(&loaded.graph);
     let overrides = Overrides::new(logic, loaded, &loaded.config, &written)?;
     let mut table = Table::new(Places::new(&loaded.graph, &overrides, written, options), overrides, options);
-    let roots = loaded.roots.iter().map(|&root| table.type_at(logic, root)).collect();
+    let roots = roots::ask_for_types(logic, &mut table, loaded);
     for &definition in &loaded.definitions {
         table.type_at(logic, definition);
     }

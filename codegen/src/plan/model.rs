@@ -332,15 +332,16 @@ impl Plan {
         id
     }
 
-    /// The path by which a user of the generated file names the type.
+    /// The path by which a user of the generated file names the type, if it has a name.
     #[cfg(feature = "harness")]
-    pub fn path_of(&self, id: TypeId) -> String {
+    pub fn path_of(&self, id: TypeId) -> Option<String> {
         let ty = &self[if self[id].form == Form::Inline { self.underlying(id) } else { id }];
         match self.modules.iter().position(|module| module.file == ty.file) {
+            _ if ty.form == Form::Inline => None,
             Some(module) if module > 0 || self.roots.len() > 1 => {
-                format!("{}::{}", self.modules[module].name, ty.path())
+                Some(format!("{}::{}", self.modules[module].name, ty.path()))
             }
-            _ => ty.path(),
+            _ => Some(ty.path()),
         }
     }
 

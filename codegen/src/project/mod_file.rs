@@ -18,10 +18,11 @@ fn gate(entry: &Entry) -> Option<String> {
 
 /// A macro that lists the root types, for code that has a case for each module.
 fn root_list(project: &Project, modules: &[Generated]) -> String {
-    let roots = project.entries.iter().zip(modules).map(|(entry, module)| {
+    let roots = project.entries.iter().zip(modules).filter_map(|(entry, module)| {
+        let root = module.root.as_ref()?;
         let gate = gate(entry).map(|gate| gate + " ").unwrap_or_default();
         let (label, format) = (words::type_name(&entry.module.join(" ")), &entry.module[0]);
-        format!("            {gate}{label}({format:?}, {:?}) = {}::{},\n", entry.name(), entry.name(), module.root)
+        Some(format!("            {gate}{label}({format:?}, {0:?}) = {0}::{root},\n", entry.name()))
     });
     format!(
         "\n/// Calls `$then!` with each module's label, first name, path and root type, in the configured order.\n\

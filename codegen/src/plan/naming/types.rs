@@ -124,8 +124,11 @@ fn break_alias_cycles(plan: &mut Plan, id: TypeId, visits: &mut [Visit]) {
     }
 }
 
-/// A root is a distinct type, unless it only refers to one.
+/// A root that has a name is a distinct type, unless it only refers to one.
 fn settle_root(plan: &mut Plan, root: TypeId) {
+    if plan[root].priority == NamePriority::Derived {
+        return;
+    }
     let target = plan.underlying(root);
     if !matches!(plan[target].form, Form::Declared | Form::Newtype) {
         plan.types[root.0].form = Form::Newtype;
