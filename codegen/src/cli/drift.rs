@@ -114,7 +114,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
 fn two_files(old: &Path, new: &Path, arguments: &Arguments) -> Result<Vec<Report>, Error> {
     let (old, mut config) = (arguments.options.config(&[old])?, arguments.options.config(&[new])?);
     // The two files have different names, and a program would name the root type the same for both.
-    if config.root_type.is_none() {
+    if config.root_type.is_none() && config.only.is_empty() {
         // A replacement may spare a file.
         let plain = old.without(Group::Shaping);
         let (loaded, plan) = analyse(&plain, &Disk).or_else(|_| analyse(&old, &Disk))?;

@@ -19,6 +19,7 @@ mod link;
 mod loops;
 mod meta;
 mod nodes;
+mod only;
 mod reader;
 mod resources;
 mod scope;
@@ -107,6 +108,7 @@ pub(crate) fn load_into(mut graph: Graph, config: &Config, files: &dyn Files) ->
     meta_schemas.check(&mut catalog);
 
     let mut wanted = wanted::find(&mut catalog, &inputs, &mut config);
+    only::narrow(&mut wanted, &mut catalog, &config);
     let (mut roots, reached) = read(&mut graph, &mut catalog, &config, &mut wanted)?;
     let used = Used::new(&reached);
     let parts: Vec<Origin> =
@@ -132,7 +134,7 @@ pub(crate) fn load_into(mut graph: Graph, config: &Config, files: &dyn Files) ->
     Ok(Loaded {
         config,
         graph,
-        left_out: wanted.placeholders.iter().filter_map(|origin| nodes.get(origin).copied()).collect(),
+        left_out: wanted.placeholders.union(&wanted.left_out).filter_map(|origin| nodes.get(origin).copied()).collect(),
         roots,
         definitions,
         #[cfg(feature = "cli")]

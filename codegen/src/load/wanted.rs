@@ -27,6 +27,8 @@ pub(super) struct Wanted {
     pub entries: Vec<Entry>,
     /// The roots that are no schemas, and only stand for their files.
     pub placeholders: HashSet<Origin>,
+    /// The roots that the option `only` does not name.
+    pub left_out: HashSet<Origin>,
 }
 
 pub(super) fn find(catalog: &mut Catalog<'_>, inputs: &[Input], config: &mut Config) -> Wanted {
