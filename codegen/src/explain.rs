@@ -56,7 +56,7 @@ pub(crate) fn explain(plan: &Plan) -> String {
             .notes
             .format
             .as_ref()
-            .filter(|_| !rules.iter().any(|&rule| matches!(graph[rule], Keyword::Format(_))))
+            .filter(|_| !rules.iter().any(|&rule| matches!(graph.rules[rule.0].source, Some((_, "format")))))
         {
             text += &format!("    {:<22} {:<15} `{}` is not checked\n", "format", "annotation", printable(format));
         }

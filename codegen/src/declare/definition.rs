@@ -49,7 +49,9 @@ impl Foreign {
         match ty {
             Type::Bool => of_type(InstanceType::Boolean).into(),
             Type::String => of_type(InstanceType::String).into(),
-            Type::U64 => SchemaObject { format: Some("uint64".to_owned()), ..of_type(InstanceType::Integer) }.into(),
+            Type::Integer(width) => {
+                SchemaObject { format: Some(width.format.to_owned()), ..of_type(InstanceType::Integer) }.into()
+            }
             Type::Vec(item) => {
                 let mut list = of_type(InstanceType::Array);
                 list.array().items = Some(self.schema(item).into());

@@ -55,6 +55,12 @@ impl Oracles {
         let prepared = |file: FileId| {
             let mut schema = Value::clone(&graph[file].document.value);
             encode_references(&mut schema, graph[file].draft);
+            if loaded.config.primitive_numbers && config.formats == Formats::Assert {
+                let formatted = graph.nodes.iter().filter(|node| node.notes.format.is_some());
+                for origin in formatted.filter_map(|node| node.origin.as_ref()).filter(|origin| origin.file == file) {
+                    schema.pointer_mut(&origin.pointer).and_then(bound_integers);
+                }
+            }
             let mut with_addresses = serde_json::Map::new();
             for origin in strays.iter().filter(|origin| origin.file == file) {
                 let Some(stray) = schema.pointer_mut(&origin.pointer) else { continue };
@@ -110,6 +116,20 @@ impl Oracles {
         options = options.with_format("regex", super::ecma::is_pattern);
         options.build(&json!({ "$ref": format!("{address}{}", fragment(&origin.pointer)) })).map_err(unusable)
     }
+}
+
+/// Says in keywords what a format such as `uint16` does, which the validator does not know.
+fn bound_integers(schema: &mut Value) -> Option<()> {
+    let (sign, bits) = schema["format"].as_str()?.split_once("int")?;
+    let bits = ["8", "16", "32", "64"].contains(&bits).then(|| bits.parse::<u32>().ok())??;
+    let range = match sign {
+        "" => json!({ "minimum": i64::MIN >> (64 - bits), "maximum": i64::MAX >> (64 - bits) }),
+        "u" => json!({ "minimum": 0, "maximum": u64::MAX >> (64 - bits) }),
+        _ => return None,
+    };
+    let all = schema.as_object_mut()?.entry("allOf").or_insert_with(|| json!([]));
+    all.as_array_mut()?.push(json!({ "anyOf": [{ "not": { "multipleOf": 1 } }, range] }));
+    Some(())
 }
 
 fn has_address(schema: &Value, draft: Draft) -> bool {

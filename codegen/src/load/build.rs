@@ -61,8 +61,7 @@ pub(super) fn read_all(
                 )));
             }
         }
-        graph.nodes.truncate(first_node);
-        graph.rules.truncate(first_rule);
+        graph.truncate(first_node, first_rule);
     }
 }
 

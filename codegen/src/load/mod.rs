@@ -165,8 +165,7 @@ fn read(
         if !wanted.prefer(&linker.unions) && !is_rewritten {
             return Ok((nodes, reached));
         }
-        graph.nodes.truncate(first_node);
-        graph.rules.truncate(first_rule);
+        graph.truncate(first_node, first_rule);
     }
 }
 

@@ -16,7 +16,7 @@ use crate::config::{Config, Draft, Formats};
 use crate::pattern::{MAX_PATTERN, Pattern};
 use crate::schema::{
     BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId, RustType,
-    UNIQUE_BY,
+    UNIQUE_BY, Width,
 };
 
 const CEL_RULES: &str = "x-kubernetes-validations";
@@ -171,9 +171,7 @@ impl<'r> Reader<'r, '_, '_> {
     }
 
     fn assertions(&mut self) {
-        if let Some(types) = self.get("type") {
-            let names = types.as_array().map_or(std::slice::from_ref(types), Vec::as_slice);
-            let kinds = names.iter().fold(Kinds::NONE, |kinds, name| kinds | self.kinds_named(name));
+        if let Some(kinds) = self.stated_kinds() {
             self.nodes.graph.has_draft4_integer |= kinds.and(Kinds::INTEGER) == Kinds::PLAIN_INTEGER;
             self.add("type", Keyword::Types(kinds));
         }
@@ -205,6 +203,12 @@ impl<'r> Reader<'r, '_, '_> {
         if let Some(names) = self.get("required").and_then(names).filter(|names| !names.is_empty()) {
             self.add("required", Keyword::Required(names));
         }
+    }
+
+    fn stated_kinds(&self) -> Option<Kinds> {
+        let types = self.get("type")?;
+        let names = types.as_array().map_or(std::slice::from_ref(types), Vec::as_slice);
+        Some(names.iter().fold(Kinds::NONE, |kinds, name| kinds | self.kinds_named(name)))
     }
 
     fn kinds_named(&self, name: &Value) -> Kinds {
@@ -251,10 +255,27 @@ impl<'r> Reader<'r, '_, '_> {
         let Some(name) = self.annotation("format").filter(|_| asserted) else { return };
         if let Some(format) = FORMATS.iter().find(|format| format.name == name) {
             self.add("format", Keyword::Format(format));
+        } else if let Some(width) = Width::of_format(name).filter(|_| self.config.primitive_numbers) {
+            self.width(width);
         } else if LEFT_OUT.contains(&name) {
             let message = format!("the format {name} needs the `fallback` feature, of exactify and of its runtime");
             let help = "run `cargo add --build exactify --features fallback` and `cargo add exactify-runtime --features fallback`";
             self.catalog.report(&self.place("format"), message, help);
+        }
+    }
+
+    /// An integer's format bounds the integers, and says nothing of any other value.
+    fn width(&mut self, width: &Width) {
+        let bound = |limit| Bound { limit: Num::from_i128(limit), exclusive: false };
+        let bounds = [Keyword::Minimum(bound(width.min)), Keyword::Maximum(bound(width.max))];
+        let kinds = self.stated_kinds().unwrap_or(Kinds::ALL);
+        if kinds.meets(Kinds::FRACTION) {
+            let graph = &mut *self.nodes.graph;
+            let bounds = bounds.map(|keyword| graph.rule(keyword)).to_vec();
+            let (condition, then) = (graph.node(Keyword::Types(Kinds::INTEGER)), graph.node_of(bounds));
+            self.add("format", Keyword::If { condition, then, otherwise: NodeId::ANYTHING });
+        } else if kinds.meets(Kinds::INTEGER) {
+            bounds.into_iter().for_each(|keyword| self.add("format", keyword));
         }
     }
 

@@ -3,7 +3,7 @@
 use super::model::Stored;
 use super::ty::{Reference, Type};
 use crate::plan::{Form, Plan, Shape, TypeId};
-use crate::schema::{Feature, FileId, Format};
+use crate::schema::{Feature, FileId, Format, Width};
 
 /// Spells types for the module of one schema file.
 #[derive(Clone, Copy)]
@@ -82,6 +82,14 @@ impl<'a> Spelling<'a> {
         Type::Vec(Box::new(self.of(item)))
     }
 
+    /// The primitive that holds just the integers within these bounds.
+    fn width(self, min: Option<i128>, max: Option<i128>) -> Option<&'static Width> {
+        match (min?, max) {
+            (0, None) => Some(Width::U64),
+            (min, max) => Width::of_bounds(min, max?).filter(|_| self.plan.config.primitive_numbers),
+        }
+    }
+
     /// What an alias or a newtype stands for. Under an alias it is a runtime type, since those have exact serde.
     pub(super) fn expansion(self, id: TypeId) -> Type {
         let ty = &self.plan[id];
@@ -90,9 +98,11 @@ impl<'a> Spelling<'a> {
         let unchecked = match ty.shape {
             Shape::Text { min: 0, max: usize::MAX, format: None } if !is_alias && !has_checks => return Type::String,
             Shape::Text { min, max, format } => return text(min, max, format, marker),
-            Shape::Integer { min: Some(0), max: None, plain: false } if !is_alias && !has_checks => return Type::U64,
             Shape::Integer { min, max, plain: true } => return integer(min, max, (Type::runtime("NoFraction"), false)),
-            Shape::Integer { min, max, plain: false } => return integer(min, max, marker),
+            Shape::Integer { min, max, plain: false } => {
+                let width = self.width(min, max).filter(|_| !is_alias && !has_checks);
+                return width.map_or_else(|| integer(min, max, marker), Type::Integer);
+            }
             Shape::Number { min, max } => {
                 let min = bound(min.map(i128::from), Type::Constant("i64::MIN"));
                 return runtime("Number", [min, bound(max.map(i128::from), Type::Constant("i64::MAX")), marker]);

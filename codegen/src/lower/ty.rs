@@ -3,12 +3,13 @@
 use std::fmt;
 
 use crate::plan::TypeId;
+use crate::schema::Width;
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Type {
     Unit,
     Bool,
-    U64,
+    Integer(&'static Width),
     String,
     Vec(Box<Type>),
     Box(Box<Type>),
@@ -63,7 +64,7 @@ impl fmt::Display for Type {
         match self {
             Self::Unit => f.write_str("()"),
             Self::Bool => f.write_str("bool"),
-            Self::U64 => f.write_str("u64"),
+            Self::Integer(width) => f.write_str(width.primitive),
             Self::String => f.write_str("String"),
             Self::Vec(item) => write!(f, "Vec<{item}>"),
             Self::Box(inner) => write!(f, "Box<{inner}>"),

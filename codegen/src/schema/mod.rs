@@ -5,6 +5,7 @@ mod eval;
 mod faults;
 mod feature;
 mod format;
+mod integers;
 mod keyword;
 mod spellings;
 mod write;
@@ -21,7 +22,7 @@ use serde_json::Value;
 use self::faults::Fault;
 pub(crate) use self::feature::Feature;
 pub(crate) use self::format::{BYTE, FORMATS, Format, LEFT_OUT};
-
+pub(crate) use self::integers::Width;
 pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members, UNIQUE_BY};
 pub(crate) use self::spellings::{number_spellings, spellings};
 pub(crate) use self::write::Writer;
@@ -163,6 +164,14 @@ impl Graph {
             self.nodes.push(Node { rules: rules.clone(), ..Node::default() });
             NodeId(self.nodes.len() - 1)
         })
+    }
+
+    /// Forgets all but the first `nodes` and `rules`.
+    pub fn truncate(&mut self, nodes: usize, rules: usize) {
+        self.nodes.truncate(nodes);
+        self.rules.truncate(rules);
+        self.derived_nodes.retain(|_, node| node.0 < nodes);
+        self.derived_rules.retain(|_, rule| rule.0 < rules);
     }
 
     pub fn keyword(&self, rule: RuleId) -> Rc<Keyword> {

@@ -173,8 +173,12 @@ fn ty(cx: &Context<'_>, lowered: &Type) -> Ty {
             Ok(written) => written,
             Err(_) => other(path.clone(), arguments),
         },
-        Type::Unit | Type::Bool | Type::U64 | Type::String | Type::Marker(_) | Type::Number(_) | Type::Constant(_) => {
-            other(lowered.to_string(), &[])
-        }
+        Type::Unit
+        | Type::Bool
+        | Type::Integer(_)
+        | Type::String
+        | Type::Marker(_)
+        | Type::Number(_)
+        | Type::Constant(_) => other(lowered.to_string(), &[]),
     }
 }
