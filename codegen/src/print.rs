@@ -98,7 +98,8 @@ fn write_module(text: &mut String, module: &Module) -> Result<(), Problem> {
 
     let rules = emit::rules(module).into_iter();
     write_tables(text, "/// Markers that carry the rules of this module's aliases.\npub mod rule", rules);
-    write_tables(text, "mod tables", module.items.iter().filter_map(emit::table).chain(emit::methods(module)));
+    let tables = module.items.iter().flat_map(|item| emit::table(item).into_iter().chain(emit::conveniences(item)));
+    write_tables(text, "mod tables", tables.chain(emit::methods(module)));
 
     let id = ["$id", "id"].into_iter().find_map(|keyword| module.schema.get(keyword)?.as_str());
     *text += &format!("\n/// The `$id` of the schema, if it has one.\npub const SCHEMA_ID: Option<&str> = {id:?};\n");

@@ -4,6 +4,7 @@
 
 mod cases;
 mod check;
+mod conveniences;
 mod declaration;
 mod kube;
 mod literal;
@@ -14,6 +15,7 @@ mod table;
 mod union;
 
 pub(crate) use self::check::check_function;
+pub(crate) use self::conveniences::conveniences;
 pub(crate) use self::declaration::{accessors, alias};
 pub(crate) use self::kube::resource;
 pub(crate) use self::literal::raw_string;

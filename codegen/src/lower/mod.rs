@@ -9,6 +9,7 @@ mod groups;
 mod model;
 mod prose;
 mod record;
+mod scalar;
 mod schemas;
 mod sizes;
 mod spelling;
@@ -127,6 +128,7 @@ fn kind(
             constraint: constraint::constraint(cx, checks, entries, id),
             // The compiler would follow a recursive type's conversions without end.
             takes_plain: cx.traits.is_finite(id),
+            scalar: (cx.plan.config.newtypes && cx.plan.is_scalar(id)).then(|| scalar::conversions(cx, id)),
         }),
         _ => Kind::Alias(cx.spelling.expansion(id), constraint::constraint(cx, checks, entries, id)),
     }

@@ -107,6 +107,18 @@ pub(crate) struct Newtype {
     pub constraint: Option<Constraint>,
     /// Whether a builder takes for it what it takes for the type inside.
     pub takes_plain: bool,
+    /// If it is a scalar, which is displayed, parsed and compared as its plain value.
+    pub scalar: Option<Conversions>,
+}
+
+/// How a string, a number or a boolean is made of a standard type, and turned into one.
+pub(crate) struct Conversions {
+    /// The standard type that holds all its values.
+    pub plain: Type,
+    /// Whether some values of that type are refused.
+    pub is_checked: bool,
+    /// Whether it is an integer with no bounds, which needs an `i128` and so refuses some.
+    pub takes_any_i64: bool,
 }
 
 pub(crate) struct Record {

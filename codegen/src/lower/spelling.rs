@@ -169,12 +169,29 @@ fn text(min: usize, max: usize, format: Option<&Format>, marker: Argument) -> Ty
     }
 }
 
-fn integer(min: Option<i128>, max: Option<i128>, marker: Argument) -> Type {
-    let (name, lowest, highest) = match (min, max) {
-        (Some(0..), _) => ("UInt", Type::Number(0), Type::Constant("u64::MAX")),
-        (_, Some(max)) if i64::try_from(max).is_ok() => ("Int", Type::Constant("i64::MIN"), Type::Constant("i64::MAX")),
-        _ => ("Integer", Type::Constant("i64::MIN as i128"), Type::Constant("u64::MAX as i128")),
+/// One of the runtime's integers with bounds.
+pub(super) struct BoundedInteger {
+    name: &'static str,
+    /// What it holds.
+    pub primitive: Type,
+    /// The defaults of its bounds.
+    lowest: Type,
+    highest: Type,
+}
+
+pub(super) fn bounded_integer(min: Option<i128>, max: Option<i128>) -> BoundedInteger {
+    let (name, primitive, lowest, highest) = match (min, max) {
+        (Some(0..), _) => ("UInt", Type::Integer(Width::U64), Type::Number(0), "u64::MAX"),
+        (_, Some(max)) if i64::try_from(max).is_ok() => {
+            ("Int", Type::Integer(Width::I64), Type::Constant("i64::MIN"), "i64::MAX")
+        }
+        _ => ("Integer", Type::Primitive("i128"), Type::Constant("i64::MIN as i128"), "u64::MAX as i128"),
     };
+    BoundedInteger { name, primitive, lowest, highest: Type::Constant(highest) }
+}
+
+fn integer(min: Option<i128>, max: Option<i128>, marker: Argument) -> Type {
+    let BoundedInteger { name, lowest, highest, .. } = bounded_integer(min, max);
     runtime(name, [bound(min, lowest), bound(max, highest), marker])
 }
 

@@ -10,6 +10,8 @@ pub(crate) enum Type {
     Unit,
     Bool,
     Integer(&'static Width),
+    /// Any other primitive, by its name.
+    Primitive(&'static str),
     String,
     Vec(Box<Type>),
     Box(Box<Type>),
@@ -65,6 +67,7 @@ impl fmt::Display for Type {
             Self::Unit => f.write_str("()"),
             Self::Bool => f.write_str("bool"),
             Self::Integer(width) => f.write_str(width.primitive),
+            Self::Primitive(name) => f.write_str(name),
             Self::String => f.write_str("String"),
             Self::Vec(item) => write!(f, "Vec<{item}>"),
             Self::Box(inner) => write!(f, "Box<{inner}>"),

@@ -317,11 +317,16 @@ impl Plan {
     }
 
     /// Whether the type is a string, a number or a boolean, under whatever name, and no enum.
-    pub fn is_scalar(&self, id: TypeId) -> bool {
-        matches!(
-            self[self.refined(id)].shape,
-            Shape::Text { .. } | Shape::Integer { .. } | Shape::Number { .. } | Shape::Bool
-        )
+    pub fn is_scalar(&self, mut id: TypeId) -> bool {
+        loop {
+            match (&self[id].shape, &self[id].checks[..]) {
+                (&Shape::Refined(inner), []) => id = inner,
+                (Shape::Text { .. } | Shape::Integer { .. } | Shape::Number { .. }, _) | (Shape::Bool, []) => {
+                    return true;
+                }
+                _ => return false,
+            }
+        }
     }
 
     /// The type that `id` wraps or is another name for, through any number of them, or `id`.

@@ -13,7 +13,8 @@ pub use crate::view::Kinds;
 pub use crate::view::Literal::{Array, Bool, Float, Int, Null, Object, Str};
 pub use crate::{
     __cases as cases, __methods as methods, __newtype as newtype, __record as record, __rules as rules,
-    __schemas as schemas, __string_enum as string_enum, __tuple as tuple, __union as union, __value_enum as value_enum,
+    __scalar as scalar, __schemas as schemas, __string_enum as string_enum, __tuple as tuple, __union as union,
+    __value_enum as value_enum,
 };
 
 /// Goes up by one in each release that adds to this module.

@@ -6,6 +6,7 @@ pub(crate) mod cases;
 pub(crate) mod enums;
 pub(crate) mod map_builder;
 pub(crate) mod node;
+pub(crate) mod scalar;
 mod stack;
 pub(crate) mod stream;
 pub(crate) mod survey;

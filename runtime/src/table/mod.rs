@@ -12,6 +12,7 @@ mod newtype;
 mod record;
 pub mod row;
 mod rules;
+mod scalar;
 mod tuple;
 mod union;
 
@@ -27,6 +28,7 @@ pub use crate::pattern::{Matcher, expect_match};
 pub use crate::read::cases::{Cases, Others, Tag};
 pub use crate::read::enums::{StringEnum, ValueEnum, read_string_enum, read_value_enum};
 pub use crate::read::map_builder::MapBuilder;
+pub use crate::read::scalar::{PlainScalar, parse_scalar};
 pub use crate::read::stream::{deserialize, from_json};
 pub use crate::read::survey::{survey_object, survey_tuple};
 pub use crate::read::tree::Replay;

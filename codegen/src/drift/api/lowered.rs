@@ -176,6 +176,7 @@ fn ty(cx: &Context<'_>, lowered: &Type) -> Ty {
         Type::Unit
         | Type::Bool
         | Type::Integer(_)
+        | Type::Primitive(_)
         | Type::String
         | Type::Marker(_)
         | Type::Number(_)

@@ -83,11 +83,18 @@ fn form_of(plan: &Plan, id: TypeId) -> Form {
     let ty = &plan[id];
     match ty.shape {
         _ if ty.shape.is_declared() => Form::Declared,
+        _ if is_named_scalar(plan, id) => Form::Newtype,
         _ if !ty.checks.is_empty() => Form::Alias,
         _ if ty.priority == NamePriority::Derived => Form::Inline,
         _ if is_standard(plan, id) => Form::Newtype,
         _ => Form::Alias,
     }
+}
+
+/// A root that only refers to a definition stays another name for it.
+fn is_named_scalar(plan: &Plan, id: TypeId) -> bool {
+    let is_forwarding_root = || matches!(plan[id].shape, Shape::Refined(_)) && plan.roots.contains(&id);
+    plan.config.newtypes && plan[id].priority != NamePriority::Derived && plan.is_scalar(id) && !is_forwarding_root()
 }
 
 /// Whether the type is spelled as one from outside the runtime, whose serde implementations are not exact.

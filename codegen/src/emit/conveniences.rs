@@ -1,0 +1,25 @@
+//! The tables that only make a type easier to use: conversions, `Display` and the like.
+
+use super::table::{Table, list};
+use crate::lower::{Conversions, Item, Kind, Newtype, Type};
+
+pub(crate) fn conveniences(item: &Item) -> Vec<Table> {
+    let name = &item.path();
+    match &item.kind {
+        Kind::Newtype(Newtype { inner, scalar: Some(conversions), .. }) => {
+            vec![scalar(name, &inner.held(), conversions)]
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// A newtype is `From` its `inner` type already.
+fn scalar(name: &str, inner: &Type, Conversions { plain, is_checked, takes_any_i64 }: &Conversions) -> Table {
+    let way = if *is_checked { "try_from" } else { "from" };
+    let owned = match takes_any_i64 {
+        true => Some("from i64".to_owned()),
+        false => (plain != inner).then(|| format!("{way} {plain}")),
+    };
+    let borrowed = (*plain == Type::String).then(|| format!("{way} &str"));
+    Table::new("scalar", [list([format!("{name} as {plain}")].into_iter().chain(owned).chain(borrowed))])
+}
