@@ -31,6 +31,12 @@ impl Traits {
             Shape::Tuple(tuple) => tuple.rest.is_some(),
             _ => holds_json(shape),
         };
+        // A member that is added to such a struct may be neither `Copy` nor `Ord`.
+        let may_grow = |shape: &Shape| {
+            plan.config.stable_derives
+                && plan.config.non_exhaustive
+                && matches!(shape, Shape::Struct(_) | Shape::Tuple(_))
+        };
         let mut recursive = vec![false; plan.types.len()];
         for group in groups(plan.ids(), &|id| plan[id].shape.parts()) {
             for &id in &group {
@@ -39,9 +45,9 @@ impl Traits {
         }
         Self {
             recursive,
-            copy: throughout(plan, &users, |shape| Some(false).filter(|_| owns_memory(shape))),
+            copy: throughout(plan, &users, |shape| Some(false).filter(|_| owns_memory(shape) || may_grow(shape))),
             finite: throughout(plan, &users, |shape| shape.is_declared().then_some(true)),
-            unordered: anywhere(plan, &users, holds_json),
+            unordered: anywhere(plan, &users, |shape| holds_json(shape) || may_grow(shape)),
             custom: anywhere(plan, &users, |shape| matches!(shape, Shape::Custom { .. })),
         }
     }
