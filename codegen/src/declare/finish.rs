@@ -5,7 +5,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, GenericArgument, Ident, Path, PathArguments, Token, parse_quote};
 
 use super::definition::member_index;
-use crate::lower::{Item, Member};
+use crate::lower::{DefaultValue, Item, Member};
 use crate::syntax::{docs, ident};
 
 pub(super) fn finish(declaration: &mut syn::Item, item: &Item) {
@@ -23,6 +23,14 @@ pub(super) fn finish(declaration: &mut syn::Item, item: &Item) {
             for variant in &mut declaration.variants {
                 rename(&mut variant.ident, &mut variant.attrs, &members);
                 variant.fields.iter_mut().for_each(|field| shorten(&mut field.ty));
+            }
+            if let Some(DefaultValue::Variant(index)) = item.default {
+                declaration
+                    .variants
+                    .iter_mut()
+                    .nth(index)
+                    .into_iter()
+                    .for_each(|it| it.attrs.push(parse_quote!(#[default])));
             }
         }
         _ => {}

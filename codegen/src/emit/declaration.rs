@@ -5,7 +5,7 @@ use quote::quote;
 use serde_json::Value;
 
 use super::literal::{json, tokens};
-use crate::lower::{Content, DefaultAccessor, Field, Item, Kind};
+use crate::lower::{Content, DefaultAccessor, DefaultValue, Field, Item, Kind};
 use crate::syntax::{doc, docs, ident};
 
 pub(crate) fn alias(item: &Item) -> Option<TokenStream> {
@@ -19,6 +19,19 @@ pub(crate) fn accessors(item: &Item) -> Option<TokenStream> {
     let Kind::Record(record) = &item.kind else { return None };
     let (name, accessors) = (tokens(item.path()), record.fields.iter().filter_map(accessor).collect::<Vec<_>>());
     (!accessors.is_empty()).then(|| quote!(impl #name { #(#accessors)* }))
+}
+
+/// `Default`, where no derive gives it.
+pub(crate) fn default(item: &Item) -> Option<TokenStream> {
+    let Some(DefaultValue::Json(value)) = &item.default else { return None };
+    let (name, value) = (tokens(item.path()), tokens(json(value)));
+    Some(quote! {
+        impl Default for #name {
+            fn default() -> Self {
+                v2::default_value(&#value)
+            }
+        }
+    })
 }
 
 fn accessor(field: &Field) -> Option<TokenStream> {

@@ -16,7 +16,7 @@ mod union;
 
 pub(crate) use self::check::check_function;
 pub(crate) use self::conveniences::conveniences;
-pub(crate) use self::declaration::{accessors, alias};
+pub(crate) use self::declaration::{accessors, alias, default};
 pub(crate) use self::kube::resource;
 pub(crate) use self::literal::raw_string;
 pub(crate) use self::pattern::pattern_function;

@@ -64,6 +64,7 @@ pub(crate) struct Item {
     pub docs: Docs,
     /// The standard traits that it derives, in their conventional order.
     pub derives: Vec<&'static str>,
+    pub default: Option<DefaultValue>,
     /// The derives and attributes that the user asked for, as the user wrote them.
     pub user_derives: Vec<String>,
     pub user_attributes: Vec<String>,
@@ -73,6 +74,13 @@ pub(crate) struct Item {
     /// What Kubernetes knows it by, if it is to work with `kube::Api`.
     pub resource: Option<crate::schema::Resource>,
     pub kind: Kind,
+}
+
+/// What `Default` gives, where that is not a struct with nothing in it.
+pub(crate) enum DefaultValue {
+    /// The variant with this index, which the derive is told of.
+    Variant(usize),
+    Json(Value),
 }
 
 pub(crate) enum Kind {

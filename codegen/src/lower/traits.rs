@@ -1,6 +1,7 @@
 //! Which standard traits each type can have, and other facts that depend on all of a type's parts.
 
 use super::groups::groups;
+use super::model::DefaultValue;
 use crate::plan::{Content, Payload, Plan, Shape, TypeId};
 
 const STANDARD: [&str; 9] = ["Debug", "Clone", "Copy", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
@@ -53,10 +54,10 @@ impl Traits {
     }
 
     /// The standard traits that the type derives, in their conventional order.
-    pub fn derives(&self, plan: &Plan, id: TypeId) -> Vec<&'static str> {
+    pub fn derives(&self, plan: &Plan, id: TypeId, default: Option<&DefaultValue>) -> Vec<&'static str> {
         let can_derive = |name: &&str| match *name {
             "Copy" => self.copy[id.0],
-            "Default" => has_default(plan, id),
+            "Default" => default.map_or_else(|| is_valid_empty(plan, id), |it| matches!(it, DefaultValue::Variant(_))),
             "PartialOrd" | "Ord" => !self.unordered[id.0],
             _ => true,
         };
@@ -88,7 +89,7 @@ pub(super) fn is_standard(path: &str) -> bool {
 }
 
 /// Whether the struct with nothing in it is valid.
-fn has_default(plan: &Plan, id: TypeId) -> bool {
+pub(super) fn is_valid_empty(plan: &Plan, id: TypeId) -> bool {
     let Shape::Struct(shape) = &plan[id].shape else { return false };
     let needs_a_value =
         shape.fields.iter().any(|field| matches!(field.content, Content::Required(_) | Content::Cases(_)));

@@ -6,6 +6,7 @@
 //! It asks [`logic`] what a set of rules implies. [`naming`] then settles the names.
 
 mod context;
+mod defaults;
 mod gaps;
 mod labels;
 mod logic;
@@ -21,6 +22,7 @@ mod table;
 mod tests;
 pub(crate) mod words;
 
+pub(crate) use self::defaults::stated_default;
 use self::logic::Logic;
 pub(crate) use self::model::*;
 use self::options::Options;

@@ -92,6 +92,7 @@ fn declaration(cx: &Context<'_>, item: &Item) -> Public {
     });
     let mut public = Public::new(if item.is_enum() { Kind::Enum } else { Kind::Struct }, members);
     public.derives = item.derives.iter().map(|&name| name.to_owned()).collect();
+    public.derives.extend(item.default.as_ref().map(|_| "Default".to_owned()));
     public.non_exhaustive = item.non_exhaustive;
     let derives = item.user_derives.iter().map(|path| format!("#[derive({path})]"));
     for text in derives.chain(item.user_attributes.iter().cloned()) {

@@ -164,10 +164,14 @@ fn add_item(surface: &mut Surface, item: &Item, prefix: &str, generated: &dyn Fn
                 .map(|variant| (variant.ident.to_string(), variant.fields.iter().next().map(|field| ty(&field.ty))));
             (&declared.ident, &declared.attrs, Public::new(Kind::Enum, variants))
         }
-        Item::Impl(block) if block.trait_.is_none() => {
+        Item::Impl(block) => {
             let owner = block.self_ty.to_token_stream().to_string().replace(' ', "");
-            if let Some(owner) = surface.types.get_mut(&format!("{prefix}{owner}")) {
-                owner.associated.extend(syntax::associated(block));
+            match (surface.types.get_mut(&format!("{prefix}{owner}")), &block.trait_) {
+                (Some(owner), None) => owner.associated.extend(syntax::associated(block)),
+                (Some(owner), Some((path, _))) if path.is_ident("Default") => {
+                    owner.derives.extend(["Default".to_owned()])
+                }
+                _ => {}
             }
             return;
         }

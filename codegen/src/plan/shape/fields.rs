@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::layout::{Group, Member};
 use crate::plan::context::NameContext;
+use crate::plan::defaults::stated_default;
 use crate::plan::logic::{Logic, listed_values};
 use crate::plan::model::{Content, Field, Rest};
 use crate::plan::overrides::Overrides;
@@ -60,18 +61,6 @@ pub(super) fn maps(logic: &mut Logic, table: &mut Table, groups: &[Group], conte
 
 /// The member's first `default`, if its type can hold it.
 fn default_of(graph: &Graph, member: &Member) -> Option<Value> {
-    let referred_to = |&node: &NodeId| std::iter::successors(Some(node), |&node| graph.forwards_to(node));
-    let default = member.written.iter().flat_map(referred_to).find_map(|node| graph[node].notes.default.as_ref())?;
-    (!has_huge_float(default) && member.written.iter().all(|&node| graph.accepts(node, default)))
-        .then(|| default.clone())
-}
-
-/// An integer type refuses a float of this size, valid or not.
-fn has_huge_float(value: &Value) -> bool {
-    match value {
-        Value::Number(number) => number.is_f64() && number.as_f64().is_none_or(|float| float.abs() >= 9e15),
-        Value::Array(items) => items.iter().any(has_huge_float),
-        Value::Object(members) => members.values().any(has_huge_float),
-        _ => false,
-    }
+    let default = stated_default(graph, member.written.iter().copied())?;
+    member.written.iter().all(|&node| graph.accepts(node, default)).then(|| default.clone())
 }
