@@ -62,6 +62,7 @@ pub(crate) fn file(file: &File) -> Result<String, Problem> {
         text += "#[allow(unused_imports)]\npub use self::v2_ as v2;\n\n";
     }
     // What the module holds is documented where it is exported. Hiding it allows `missing_docs` even under `forbid`.
+    text += if file.has_deprecated() { "#[allow(deprecated)]\n" } else { "" };
     text += &format!("#[doc(hidden)]\n#[rustfmt::skip]\n{ALLOWED}mod {wrapper} {{\n");
     for module in modules {
         if modules.len() == 1 {

@@ -25,3 +25,8 @@ pub(crate) fn doc(line: &str) -> Attribute {
         meta: meta.into(),
     }
 }
+
+/// `#[deprecated]`, if it applies.
+pub(crate) fn deprecation(is_deprecated: bool) -> Option<Attribute> {
+    is_deprecated.then(|| syn::parse_quote!(#[deprecated]))
+}

@@ -6,7 +6,7 @@ use syn::{Attribute, GenericArgument, Ident, Path, PathArguments, Token, parse_q
 
 use super::definition::member_index;
 use crate::lower::{DefaultValue, Item, Member};
-use crate::syntax::{docs, ident};
+use crate::syntax::{deprecation, docs, ident};
 
 pub(super) fn finish(declaration: &mut syn::Item, item: &Item) {
     let members = item.members();
@@ -47,6 +47,7 @@ fn attributes(item: &Item, declared: &[Attribute]) -> Vec<Attribute> {
 
     let mut attributes = docs(&item.docs);
     attributes.push(parse_quote!(#[derive(#(#standard),* #(, #users)*)]));
+    attributes.extend(deprecation(item.is_deprecated));
     attributes.extend(item.non_exhaustive.then(|| parse_quote!(#[non_exhaustive])));
     attributes.extend(item.user_attributes.iter().flat_map(|text| Attribute::parse_outer.parse_str(text)).flatten());
     attributes
@@ -56,6 +57,7 @@ fn attributes(item: &Item, declared: &[Attribute]) -> Vec<Attribute> {
 fn rename(name: &mut Ident, attributes: &mut Vec<Attribute>, members: &[Member<'_>]) {
     if let Some(member) = member_index(&name.to_string()).and_then(|index| members.get(index)) {
         (*name, *attributes) = (ident(member.name), docs(member.docs));
+        attributes.extend(deprecation(member.is_deprecated));
     }
 }
 

@@ -6,12 +6,13 @@ use serde_json::Value;
 
 use super::literal::{json, tokens};
 use crate::lower::{Content, DefaultAccessor, DefaultValue, Field, Item, Kind};
-use crate::syntax::{doc, docs, ident};
+use crate::syntax::{deprecation, doc, docs, ident};
 
 pub(crate) fn alias(item: &Item) -> Option<TokenStream> {
     let Kind::Alias(ty, _) = &item.kind else { return None };
     let (docs, name, ty) = (docs(&item.docs), ident(&item.name), tokens(ty.seen_from(&item.scope)));
-    Some(quote!(#(#docs)* pub type #name = #ty;))
+    let deprecation = deprecation(item.is_deprecated);
+    Some(quote!(#(#docs)* #deprecation pub type #name = #ty;))
 }
 
 /// A struct's constants and `_or_default` methods, if it has any.
@@ -45,8 +46,10 @@ fn accessor(field: &Field) -> Option<TokenStream> {
                 (ident(&field.name), ident(method), tokens(stored.held()), tokens(json(value)));
             let docs = doc(&format!("[`Self::{name}`], or the schema's default if it is absent."));
             let copy = (!is_copy).then(|| quote!(.clone()));
+            let deprecation = deprecation(field.is_deprecated);
             Some(quote! {
                 #docs
+                #deprecation
                 pub fn #method(&self) -> #ty {
                     self.#name #copy.unwrap_or_else(|| v2::default_value(&#value))
                 }

@@ -42,7 +42,7 @@ fn with_builder(name: &str, builder: &Option<String>) -> String {
     builder.as_ref().map_or_else(|| name.to_owned(), |builder| format!("{name}, {builder}"))
 }
 
-fn member(Field { name, setter, content, .. }: &Field) -> String {
+fn member(Field { name, setter, content, is_deprecated, .. }: &Field) -> String {
     let (kind, stored) = match content {
         Content::Required { value, is_nullable: true, .. } => ("nullable", value),
         Content::Required { value, .. } => ("required", value),
@@ -51,7 +51,8 @@ fn member(Field { name, setter, content, .. }: &Field) -> String {
         Content::Constant(value, _) => return format!("constant({name} = {})", json(value)),
         Content::Forbidden => return "forbidden".to_owned(),
     };
-    format!("{kind} {}", typed(name, setter, &stored.held()))
+    let attribute = if *is_deprecated { "#[deprecated] " } else { "" };
+    format!("{kind} {attribute}{}", typed(name, setter, &stored.held()))
 }
 
 fn other_members(OtherMembers { pattern, map }: &OtherMembers, order: MemberOrder) -> String {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::spelling::Spelling;
 use super::traits::Traits;
 use crate::plan::{Plan, TypeId};
-use crate::schema::Graph;
+use crate::schema::{Graph, NodeId};
 
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
@@ -16,4 +16,11 @@ pub(super) struct Context<'a> {
     pub presets: &'a HashMap<TypeId, HashSet<String>>,
     /// For the module being lowered.
     pub spelling: Spelling<'a>,
+}
+
+impl Context<'_> {
+    /// Whether what `node` documents gets `#[deprecated]`.
+    pub fn is_deprecated(self, node: Option<NodeId>) -> bool {
+        self.plan.config.mark_deprecated && node.is_some_and(|node| self.graph[node].notes.deprecated)
+    }
 }

@@ -14,7 +14,12 @@ use crate::schema::Kinds;
 
 pub(super) fn of_values(cx: Context<'_>, choices: &[plan::Choice]) -> Kind {
     fn lower<T>(cx: Context<'_>, choice: &plan::Choice, value: T) -> Choice<T> {
-        Choice { name: choice.name.clone(), docs: docs::of_choice(cx.graph, choice), value }
+        Choice {
+            name: choice.name.clone(),
+            docs: docs::of_choice(cx.graph, choice),
+            is_deprecated: cx.is_deprecated(choice.node),
+            value,
+        }
     }
     if choices.iter().all(|choice| choice.value.is_string()) {
         let strings = choices.iter().filter_map(|choice| Some(lower(cx, choice, choice.value.as_str()?.to_owned())));
@@ -104,6 +109,7 @@ pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
     let variants = shape.variants.iter().map(|variant| Variant {
         name: variant.name.clone(),
         docs: docs::of_variant(cx, variant),
+        is_deprecated: cx.is_deprecated(variant.node),
         kinds: Kinds::NONE,
         tags: Vec::new(),
         payload: match &variant.payload {

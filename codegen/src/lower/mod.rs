@@ -28,7 +28,7 @@ pub(crate) use self::sizes::box_large;
 pub(crate) use self::spelling::Spelling;
 use self::traits::Traits;
 pub(crate) use self::ty::Type;
-use crate::plan::{self, Form, Plan, Shape, TypeId, words};
+use crate::plan::{self, Form, NamePriority, Plan, Shape, TypeId, words};
 use crate::schema::Feature;
 
 pub(crate) fn lower(plan: &Plan) -> File {
@@ -75,6 +75,8 @@ fn module(
             default,
             user_derives: ty.derives.iter().filter(|path| !traits::is_standard(path)).cloned().collect(),
             user_attributes: ty.attributes.clone(),
+            // Where a member is deprecated, its field says so.
+            is_deprecated: ty.priority == NamePriority::Definition && cx.is_deprecated(ty.node),
             is_recursive: cx.traits.is_recursive(id),
             resource: ty.node.and_then(|node| cx.graph[node].notes.resource.as_deref().cloned()),
             non_exhaustive: cx.plan.config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),

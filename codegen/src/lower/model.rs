@@ -69,6 +69,7 @@ pub(crate) struct Item {
     pub user_derives: Vec<String>,
     pub user_attributes: Vec<String>,
     pub non_exhaustive: bool,
+    pub is_deprecated: bool,
     /// Whether a value of it can hold another, however far down.
     pub is_recursive: bool,
     /// What Kubernetes knows it by, if it is to work with `kube::Api`.
@@ -168,6 +169,7 @@ pub(crate) struct Field {
     /// The name of its method in the builder.
     pub setter: String,
     pub docs: Docs,
+    pub is_deprecated: bool,
     pub content: Content,
 }
 
@@ -228,6 +230,7 @@ pub(crate) struct Dependency {
 pub(crate) struct Choice<T> {
     pub name: String,
     pub docs: Docs,
+    pub is_deprecated: bool,
     pub value: T,
 }
 
@@ -274,6 +277,7 @@ pub(crate) struct Union {
 pub(crate) struct Variant {
     pub name: String,
     pub docs: Docs,
+    pub is_deprecated: bool,
     /// The JSON types that it is chosen for.
     pub kinds: Kinds,
     /// The values of the union's tag that select it.
@@ -373,6 +377,7 @@ pub(crate) struct Member<'a> {
     /// Empty for the field of a newtype.
     pub name: &'a str,
     pub docs: &'a [String],
+    pub is_deprecated: bool,
     /// Absent for a unit variant. For an optional field it is the type in the `Option`.
     pub ty: Option<Type>,
     pub is_optional: bool,
@@ -413,24 +418,33 @@ impl CasePayload {
 
 impl<'a> Member<'a> {
     fn new(name: &'a str, docs: &'a [String], stored: Option<&'a Stored>) -> Self {
-        Self { name, docs, ty: stored.map(Stored::held), is_optional: false, stored }
+        Self { name, docs, is_deprecated: false, ty: stored.map(Stored::held), is_optional: false, stored }
     }
 
     fn of_field(field: &'a Field) -> Option<Self> {
         let member = Self::new(&field.name, &field.docs, Some(field.content.stored()?));
-        Some(Self { is_optional: matches!(field.content, Content::Optional(..)), ..member })
+        Some(Self {
+            is_optional: matches!(field.content, Content::Optional(..)),
+            is_deprecated: field.is_deprecated,
+            ..member
+        })
     }
 
     fn of_collection(field: &'a Collection) -> Self {
         Self { ty: Some(field.ty.clone()), ..Self::new(&field.name, &field.docs, None) }
     }
 
-    fn of_variant(Variant { name, docs, payload, .. }: &'a Variant) -> Self {
-        match payload {
+    fn of_choice<T>(choice: &'a Choice<T>) -> Self {
+        Self { is_deprecated: choice.is_deprecated, ..Self::new(&choice.name, &choice.docs, None) }
+    }
+
+    fn of_variant(Variant { name, docs, is_deprecated, payload, .. }: &'a Variant) -> Self {
+        let member = match payload {
             Payload::Constant(_) => Self::new(name, docs, None),
             Payload::Value { value, .. } => Self::new(name, docs, Some(value)),
             Payload::Other => Self { ty: Some(Type::runtime("Value")), ..Self::new(name, docs, None) },
-        }
+        };
+        Self { is_deprecated: *is_deprecated, ..member }
     }
 }
 
@@ -472,8 +486,8 @@ impl Item {
             Kind::Tuple(Tuple { fields, rest, .. }) => {
                 fields.iter().filter_map(Member::of_field).chain(rest.iter().map(Member::of_collection)).collect()
             }
-            Kind::StringEnum(choices) => choices.iter().map(|it| Member::new(&it.name, &it.docs, None)).collect(),
-            Kind::ValueEnum(choices) => choices.iter().map(|it| Member::new(&it.name, &it.docs, None)).collect(),
+            Kind::StringEnum(choices) => choices.iter().map(Member::of_choice).collect(),
+            Kind::ValueEnum(choices) => choices.iter().map(Member::of_choice).collect(),
             Kind::Cases(Cases { cases, .. }) => {
                 cases.iter().map(|case| Member::new(&case.name, &case.docs, case.payload.stored())).collect()
             }
@@ -508,6 +522,10 @@ impl Item {
 impl File {
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.modules.iter().flat_map(|module| &module.items)
+    }
+
+    pub fn has_deprecated(&self) -> bool {
+        self.items().any(|item| item.is_deprecated || item.members().iter().any(|member| member.is_deprecated))
     }
 
     pub fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {

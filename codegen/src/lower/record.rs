@@ -120,7 +120,14 @@ pub(super) fn field(cx: Context<'_>, field: &plan::Field) -> Field {
         plan::Content::Cases(id) => Content::Cases(cx.spelling.stored(id), Vec::new()),
     };
     let (key, name) = (field.key.clone(), field.name.clone());
-    Field { key, setter: name.clone(), name, docs: docs::of_field(cx, field, Some(&field.key)), content }
+    Field {
+        key,
+        setter: name.clone(),
+        name,
+        docs: docs::of_field(cx, field, Some(&field.key)),
+        is_deprecated: cx.is_deprecated(field.node),
+        content,
+    }
 }
 
 /// A setter has its field's name, unless that is the builder's own `build`.

@@ -7,7 +7,7 @@ macro_rules! __builder {
     ($type:path; $($unused:tt)*) => {};
     (
         $type:path, $builder:ident;
-        fields { $([$setter:ident $($unused:ident)?] $field:ident: $kind:ident($key:expr) $ty:ty,)* }
+        fields { $($(#[$attribute:meta])? [$setter:ident $($unused:ident)?] $field:ident: $kind:ident($key:expr) $ty:ty,)* }
         maps { $([$adder:ident $($also_unused:ident)?] $map:ident: $element:ty,)* }
         $(cases $cases:ident {
             $($method:ident => $($variant:ident)::+($payload:ty) $(in $payload_key:literal)?,)*
@@ -24,7 +24,7 @@ macro_rules! __builder {
         }
 
         impl $builder {
-            $(pub fn $setter<M>(mut self, value: impl $crate::__impl::row::$kind::Accepts<$ty, M>) -> Self {
+            $($(#[$attribute])? pub fn $setter<M>(mut self, value: impl $crate::__impl::row::$kind::Accepts<$ty, M>) -> Self {
                 $crate::__impl::row::$kind::set(&mut self.$field, value);
                 self
             })*

@@ -6,6 +6,7 @@
 /// Order, OrderBuilder;                                with its builder, if it has one
 /// "sku" => required sku: Sku,
 /// "build" => optional build as build_: String,        a setter with a name of its own
+/// "old" => optional #[deprecated] old: bool,          and one with an attribute
 /// "version" => constant(version = Int(1)),
 /// "kind" => cases kind: Kind,
 /// _ if pattern::vendor => map vendor: String,
@@ -22,7 +23,7 @@
 macro_rules! __record {
     (
         $type:path $(, $builder:ident)?;
-        $($key:literal => $kind:ident $(($seen:ident = $constant:expr))? $($field:ident $(as $setter:ident)?: $ty:ty)?,)*
+        $($key:literal => $kind:ident $(($seen:ident = $constant:expr))? $($(#[$attribute:meta])? $field:ident $(as $setter:ident)?: $ty:ty)?,)*
         $(_ $(if $pattern:path)? => $others:ident $($map:ident $(as $adder:ident)?: $element:ty)?,)+
         $(order $keeper:ident,)?
         $(cases $cases:ident { $($variants:tt)* })?
@@ -87,7 +88,7 @@ macro_rules! __record {
 
         $crate::__builder! {
             $type $(, $builder)?;
-            fields { $($([$($setter)? $field] $field: $kind($key) $ty,)?)* }
+            fields { $($($(#[$attribute])? [$($setter)? $field] $field: $kind($key) $ty,)?)* }
             maps { $($([$($adder)? $map] $map: $element,)?)+ }
             $(cases $cases { $($variants)* })?
             presets { $($($presets)*)? }

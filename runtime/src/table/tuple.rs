@@ -12,7 +12,7 @@
 macro_rules! __tuple {
     (
         $type:path $(, $builder:ident)?, $required:literal of $length:literal;
-        $($index:literal => $kind:ident $field:ident $(as $setter:ident)?: $ty:ty,)*
+        $($index:literal => $kind:ident $(#[$attribute:meta])? $field:ident $(as $setter:ident)?: $ty:ty,)*
         $(_ => $rest:ident: $list:ty,)?
         $(check $check:path,)?
     ) => {
@@ -55,7 +55,7 @@ macro_rules! __tuple {
         $crate::__builder! {
             $type $(, $builder)?;
             fields {
-                $([$($setter)? $field] $field: $kind(::core::stringify!($index)) $ty,)*
+                $($(#[$attribute])? [$($setter)? $field] $field: $kind(::core::stringify!($index)) $ty,)*
                 $([$rest] $rest: rest($length) $list,)?
             }
             maps {}
