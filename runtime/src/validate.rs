@@ -56,6 +56,8 @@ pub struct Declared<'a> {
     pub keys: &'a [&'a str],
     /// The members that its enum of cases declares, as it is now.
     pub case_keys: &'a [&'a str],
+    /// Those of `keys` that a map may hold in place of their field.
+    pub facet_keys: &'a [&'a str],
     pub patterns: &'a [Matcher],
     /// The index of the next map's pattern. Past the last pattern comes the map for all other names.
     pub row: usize,
@@ -65,7 +67,7 @@ pub struct Declared<'a> {
 impl<'a> Declared<'a> {
     #[inline]
     pub fn new(keys: &'a [&'a str], patterns: &'a [Matcher]) -> Self {
-        Self { keys, case_keys: &[], patterns, row: 0 }
+        Self { keys, case_keys: &[], facet_keys: &[], patterns, row: 0 }
     }
 
     #[inline]
@@ -79,7 +81,8 @@ impl<'a> Declared<'a> {
     }
 
     fn check_name(&self, name: &str) -> Result<(), Error> {
-        let message = if self.keys.contains(&name) || self.case_keys.contains(&name) {
+        let message = if self.keys.contains(&name) && !self.facet_keys.contains(&name) || self.case_keys.contains(&name)
+        {
             // It would be written twice, or unchecked.
             "this member is declared by the schema, so it cannot be among the undeclared ones"
         } else if self.patterns.iter().position(|matches| matches(name)).unwrap_or(self.patterns.len()) != self.row {

@@ -5,12 +5,16 @@ use super::table::Table;
 use crate::lower::{Content, Dependency, Field, MemberOrder, OtherMembers, Record, Tuple, Type, VariantSetter};
 
 pub(super) fn record(name: &str, record: &Record) -> Table {
-    let Record { fields, others, order, dependencies, check, builder } = record;
+    let Record { fields, others, order, facets, dependencies, check, builder } = record;
     let mut table = Table::new("record", [format!("{};", with_builder(name, builder))]);
     table.rows.extend(fields.iter().map(|field| format!("{} => {},", string(&field.key), member(field))));
     table.rows.extend(others.iter().map(|others| other_members(others, *order)));
     let keeper = record.maps().next().filter(|_| *order == MemberOrder::AsRead);
     table.rows.extend(keeper.map(|map| format!("order {},", map.name)));
+    if let Some(map) = record.maps().last() {
+        let rows = facets.iter().map(|&index| format!("{} => {},", string(&fields[index].key), fields[index].name));
+        table.section(&format!("facets else {} {}", map_kind(*order), map.name), rows);
+    }
     for field in fields {
         if let Content::Cases(cases, setters) = &field.content {
             table.block(
@@ -55,8 +59,12 @@ fn member(Field { name, setter, content, is_deprecated, .. }: &Field) -> String 
     format!("{kind} {attribute}{}", typed(name, setter, &stored.held()))
 }
 
+fn map_kind(order: MemberOrder) -> &'static str {
+    if order == MemberOrder::SortedMaps { "map" } else { "ordered" }
+}
+
 fn other_members(OtherMembers { pattern, map }: &OtherMembers, order: MemberOrder) -> String {
-    let kind = if order == MemberOrder::SortedMaps { "map" } else { "ordered" };
+    let kind = map_kind(order);
     let guard = pattern.as_ref().map(|pattern| format!(" if pattern::{}", pattern.function)).unwrap_or_default();
     match map {
         Some(map) => format!("_{guard} => {kind} {},", typed(&map.name, &map.setter, &map.element)),

@@ -45,6 +45,10 @@ pub(super) fn of_field(cx: Context<'_>, field: &Field, key: Option<&str>) -> Doc
         }),
         content => paragraphs.extend(content.stored().and_then(|id| rules_of(cx, id))),
     }
+    if field.is_of_facet {
+        paragraphs
+            .push("A value of any other type is kept among the undeclared members, if the whole is valid.".to_owned());
+    }
     if let Content::Optional(_, Some(default)) = &field.content {
         paragraphs.push(format!("The schema's default is {}.", shown(default)));
     }

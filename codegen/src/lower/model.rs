@@ -135,6 +135,8 @@ pub(crate) struct Record {
     /// Where undeclared members go: to the first whose pattern matches. The last has no pattern.
     pub others: Vec<OtherMembers>,
     pub order: MemberOrder,
+    /// The indexes of the fields whose member goes to the last map if its value is not of their type.
+    pub facets: Vec<usize>,
     pub dependencies: Vec<Dependency>,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,

@@ -59,6 +59,7 @@ pub(super) fn record(
         fields,
         others,
         order: member_order(cx, shape),
+        facets: (0..shape.fields.len()).filter(|&index| shape.fields[index].is_of_facet).collect(),
         dependencies,
         check: checks.function(rules, &cx.plan[id].flat_name),
         builder,

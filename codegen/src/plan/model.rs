@@ -146,6 +146,8 @@ pub(crate) struct Field {
     /// The subschema that documents it.
     pub node: Option<NodeId>,
     pub content: Content,
+    /// Whether only a branch of `anyOf` declares it, so that a value of any other type is an undeclared member.
+    pub is_of_facet: bool,
 }
 
 #[derive(Clone, PartialEq)]

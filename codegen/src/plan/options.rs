@@ -9,6 +9,7 @@ pub(crate) struct Options {
     /// for a branch of `allOf`, `anyOf` or `oneOf`. If it narrows a definition, it then copies it and does not wrap it.
     pub of_suffix_means_branch: bool,
     pub short_names: bool,
+    pub merge_facets: bool,
     /// How many values a tag may have for the members that depend on it to become an enum.
     pub max_cases: usize,
     /// How many members and other parts the types that merge subschemas may have in all, beyond one for each
@@ -20,7 +21,12 @@ pub(crate) struct Options {
 
 impl Options {
     pub fn of(config: &Config) -> Self {
-        Self { of_suffix_means_branch: !config.wrap_narrowed, short_names: config.short_names, ..Self::default() }
+        Self {
+            of_suffix_means_branch: !config.wrap_narrowed,
+            short_names: config.short_names,
+            merge_facets: config.merge_facets,
+            ..Self::default()
+        }
     }
 }
 
@@ -29,6 +35,7 @@ impl Default for Options {
         Self {
             of_suffix_means_branch: true,
             short_names: false,
+            merge_facets: false,
             max_cases: 128,
             max_merged_parts: 50_000,
             max_wasted_fuel: 1_500_000,

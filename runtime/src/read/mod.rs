@@ -4,6 +4,7 @@
 
 pub(crate) mod cases;
 pub(crate) mod enums;
+pub(crate) mod facet;
 pub(crate) mod map_builder;
 pub(crate) mod node;
 pub(crate) mod scalar;

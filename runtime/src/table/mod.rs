@@ -27,6 +27,7 @@ pub use crate::overlap::reads_back;
 pub use crate::pattern::{Matcher, expect_match};
 pub use crate::read::cases::{Cases, Others, Tag};
 pub use crate::read::enums::{StringEnum, ValueEnum, read_string_enum, read_value_enum};
+pub use crate::read::facet::{once_each, read_facet};
 pub use crate::read::map_builder::MapBuilder;
 pub use crate::read::scalar::{PlainScalar, parse_scalar};
 pub use crate::read::stream::{deserialize, from_json};

@@ -13,6 +13,7 @@
 /// _ if pattern::script => ordered scripts: String,
 /// _ => unknown,
 /// order scripts,                                      the map that keeps the order of all the members
+/// facets else ordered extra { "files" => files, }     the members that go to a map if they do not fit their field
 /// cases kind { kind_gift => Kind::Gift(Gift), }       the enum of cases, with a setter for each payload
 /// presets { "sku" => sku, }                           the members that a narrower form fills in
 /// depends { "a" a => "b" b, }                         `dependentRequired` between optional fields
@@ -26,6 +27,7 @@ macro_rules! __record {
         $($key:literal => $kind:ident $(($seen:ident = $constant:expr))? $($(#[$attribute:meta])? $field:ident $(as $setter:ident)?: $ty:ty)?,)*
         $(_ $(if $pattern:path)? => $others:ident $($map:ident $(as $adder:ident)?: $element:ty)?,)+
         $(order $keeper:ident,)?
+        $(facets else $spill_kind:ident $spill:ident { $($facet_key:literal => $facet:ident,)+ })?
         $(cases $cases:ident { $($variants:tt)* })?
         $(presets { $($presets:tt)* })?
         $(depends { $($trigger_key:literal $trigger:ident => $needed_key:literal $needed:ident,)* })?
@@ -46,12 +48,16 @@ macro_rules! __record {
                 $($(let mut $seen = None;)? $(let mut $field = None;)?)*
                 $($(let mut $map = ::core::default::Default::default();)?)+
                 $crate::__read_members!(map $(, $cases)?; |key| match key {
+                    $($(_ if key == $facet_key => $crate::__impl::read_facet(map, &mut $facet, &mut |map| {
+                        $crate::__impl::row::$spill_kind::read(map, &mut $spill)
+                    }),)+)?
                     $($key => $crate::__impl::row::$kind::read(map $(, &mut $seen, &$constant)? $(, &mut $field)?),)*
                     $(_ $(if $pattern(key))? => $crate::__impl::row::$others::read(map $(, &mut $map)?),)+
                 });
                 $($($crate::__impl::required($seen, $key)?;)?)*
                 $($(let $map = $crate::__impl::row::$others::end($map)?;)?)+
                 let value = Self { $($($field: $crate::__field!($kind $field $key),)?)* $($($map,)?)+ };
+                $($crate::__impl::once_each(&value.$spill, &[$(($facet_key, value.$facet.is_some())),+])?;)?
                 $(let mut value = value;
                 recorder.finish(&mut value, |it| &mut it.$keeper);)?
                 $($($crate::__impl::depends(($trigger_key, value.$trigger.is_some()), ($needed_key, value.$needed.is_some()))?;)*)?
@@ -64,6 +70,8 @@ macro_rules! __record {
             fn check(self) {
                 $crate::__check_maps! {
                     [$($($map)?)+] let mut declared = [$($key),*], [$(self.$cases)?], [$($($pattern,)?)+];
+                    $(declared.facet_keys = &[$($facet_key),+];
+                    $crate::__impl::once_each(&self.$spill, &[$(($facet_key, self.$facet.is_some())),+])?;)?
                     $($(declared.check(&self.$map)?;)? declared.next_row();)+
                 }
                 $($($crate::__impl::depends(($trigger_key, self.$trigger.is_some()), ($needed_key, self.$needed.is_some()))?;)*)?

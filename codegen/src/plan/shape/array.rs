@@ -10,7 +10,7 @@ use crate::plan::words;
 use crate::schema::{Graph, Keyword, Kinds, NodeId, RuleId};
 
 pub(super) fn array(logic: &mut Logic, table: &mut Table, rules: &[RuleId], context: &NameContext) -> Planned {
-    if let Some(shape) = union::of_shaping_branches(logic, table, rules, Kinds::ARRAY, context) {
+    if let Some(shape) = union::of_shaping_branches(logic, table, (Kinds::ARRAY, rules), &[], context) {
         return (shape, Vec::new());
     }
     parts::warn_of_unsplit(logic, &mut table.gaps, rules, rules);
@@ -50,7 +50,7 @@ pub(super) fn array(logic: &mut Logic, table: &mut Table, rules: &[RuleId], cont
         let name = node.and_then(|node| table.overrides.field_name(node)).unwrap_or_default();
         let item = table.type_of(logic, &schemas, &context.variant(&words::ordinal(index), 1));
         let content = if index < min { Content::Required(item) } else { Content::Optional(item, None) };
-        Field { key: index.to_string(), name, node, content }
+        Field { key: index.to_string(), name, node, content, is_of_facet: false }
     });
     let fields = fields.collect();
     let rest = (max > positions).then(|| table.type_of(logic, &schemas_at(positions), &context.item()));

@@ -41,7 +41,7 @@ pub(super) fn field_with(
     content: Content,
 ) -> Field {
     let name = written.iter().find_map(|&node| overrides.field_name(node)).unwrap_or_default();
-    Field { key: key.to_owned(), name, node: first_written(graph, written), content }
+    Field { key: key.to_owned(), name, node: first_written(graph, written), content, is_of_facet: false }
 }
 
 /// A map for each group of undeclared members.

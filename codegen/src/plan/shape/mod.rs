@@ -3,6 +3,7 @@
 mod array;
 mod cases;
 mod dispatch;
+mod facets;
 mod fields;
 mod layout;
 mod object;
@@ -85,8 +86,9 @@ fn by_union_or_kind(
     }
     // Beside `properties` or `items`, a union is about objects or arrays, and is split there.
     let has_parts = rules.iter().any(|&rule| matches!(logic.graph[rule], Keyword::Members(_) | Keyword::Items { .. }));
+    let is_alternative = |union: &RuleId| !has_parts && !facets::find(logic, table, &rules).unions.contains(union);
     if let Some(shape) =
-        first_union.filter(|_| !has_parts).and_then(|union| union::distribute(logic, table, &rules, union, context))
+        first_union.filter(is_alternative).and_then(|union| union::distribute(logic, table, &rules, union, context))
     {
         return (shape, Vec::new());
     }

@@ -57,14 +57,15 @@ pub(super) fn nullable_pair(
 }
 
 /// An enum for a union whose branches give types to parts of an object or array that the rules beside it leave open.
+/// The unions in `merged` have fields instead.
 pub(super) fn of_shaping_branches(
     logic: &mut Logic,
     table: &mut Table,
-    rules: &[RuleId],
-    kind: Kinds,
+    (kind, rules): (Kinds, &[RuleId]),
+    merged: &[RuleId],
     context: &NameContext,
 ) -> Option<Shape> {
-    let union = shaping(logic, rules, unions(&logic.graph, rules)).next()?;
+    let union = shaping(logic, rules, unions(&logic.graph, rules).filter(|union| !merged.contains(union))).next()?;
     let rules = [rules, &[logic.graph.rule(Keyword::Types(kind))]].concat();
     distribute(logic, table, &rules, union, context)
 }
