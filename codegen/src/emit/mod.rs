@@ -36,6 +36,7 @@ pub(crate) fn table(item: &Item) -> Option<Table> {
         Kind::Tuple(tuple) => record::tuple(name, tuple),
         Kind::StringEnum(choices) => union::of_values("string_enum", name, choices, |text| literal::string(text)),
         Kind::ValueEnum(choices) => union::of_values("value_enum", name, choices, literal::json),
+        Kind::OpenEnum(open) => union::open_enum(name, open),
         Kind::Cases(cases) => cases::cases(name, cases),
         Kind::Union(union) => union::union(name, union),
     })

@@ -1,13 +1,26 @@
 //! The tables of enums of values and enums of alternatives.
 
+use serde_json::Value;
+
 use super::literal::{json, kind_names, string};
 use super::table::{Table, list};
-use crate::lower::{Choice, Payload, Union, Variant};
+use crate::lower::{Choice, OpenEnum, Payload, Type, Union, Variant};
 use crate::schema::Kinds;
 
 pub(super) fn of_values<T>(table: &'static str, name: &str, choices: &[Choice<T>], spell: fn(&T) -> String) -> Table {
     let rows = choices.iter().map(|choice| format!("{} = {},", choice.name, spell(&choice.value)));
     Table::new(table, [format!("{name};")].into_iter().chain(rows))
+}
+
+pub(super) fn open_enum(name: &str, OpenEnum { choices, other, conversions }: &OpenEnum) -> Table {
+    let way = if conversions.is_checked { "try_from" } else { "from" };
+    let head = match &conversions.plain {
+        Type::String => format!("{name} as str, {way} String, {way} &str;"),
+        integer => format!("{name} as integer, {way} {integer};"),
+    };
+    let spell = |value: &Value| value.as_str().map_or_else(|| value.to_string(), string);
+    let rows = choices.iter().map(|choice| format!("{} => {},", spell(&choice.value), choice.name));
+    Table::new("open_enum", [head].into_iter().chain(rows).chain([format!("_ => {},", other.name)]))
 }
 
 pub(super) fn union(name: &str, Union { variants, tag, exclusive }: &Union) -> Table {

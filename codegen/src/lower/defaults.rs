@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::context::Context;
 use super::model::DefaultValue;
-use crate::plan::{Content, Form, Shape, Struct, TypeId, stated_default};
+use crate::plan::{Content, Form, OpenEnum, Shape, Struct, TypeId, stated_default};
 use crate::schema::equal;
 
 /// The default of `id`, unless it has none or is a struct with nothing in it, for which the derive serves.
@@ -19,7 +19,10 @@ pub(super) fn of(cx: Context<'_>, id: TypeId, is_derived: bool) -> Option<Defaul
     let stated = stated_default(cx.graph, ty.documented_by).filter(|value| is_valid(value));
     let value = stated.or(least.as_ref().filter(|value| is_valid(value)))?;
     match &ty.shape {
-        Shape::Enum(choices) => choices.iter().position(|it| equal(&it.value, value)).map(DefaultValue::Variant),
+        Shape::Enum(choices) | Shape::OpenEnum(OpenEnum { choices, .. }) => {
+            let listed = choices.iter().position(|it| equal(&it.value, value));
+            Some(listed.map_or_else(|| DefaultValue::Json(value.clone()), DefaultValue::Variant))
+        }
         _ if is_derived && Some(value) == least.as_ref() => None,
         _ => Some(DefaultValue::Json(value.clone())),
     }

@@ -6,26 +6,42 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::context::Context;
-use super::model::{Case, CasePayload, Cases, Choice, DependentMember, Field, Kind, Payload, Union, Variant};
+use super::model::{
+    Case, CasePayload, Cases, Choice, Conversions, DependentMember, Field, Kind, OpenEnum, Payload, Union, Variant,
+};
 use super::ty::Type;
 use super::{docs, record};
 use crate::plan::{self, Dispatch, Form, Shape, TypeId, words};
-use crate::schema::Kinds;
+use crate::schema::{Kinds, Width};
+
+fn choice<T>(cx: Context<'_>, choice: &plan::Choice, value: T) -> Choice<T> {
+    let (docs, is_deprecated) = (docs::of_choice(cx.graph, choice), cx.is_deprecated(choice.node));
+    Choice { name: choice.name.clone(), docs, is_deprecated, value }
+}
 
 pub(super) fn of_values(cx: Context<'_>, choices: &[plan::Choice]) -> Kind {
-    fn lower<T>(cx: Context<'_>, choice: &plan::Choice, value: T) -> Choice<T> {
-        Choice {
-            name: choice.name.clone(),
-            docs: docs::of_choice(cx.graph, choice),
-            is_deprecated: cx.is_deprecated(choice.node),
-            value,
-        }
-    }
     if choices.iter().all(|choice| choice.value.is_string()) {
-        let strings = choices.iter().filter_map(|choice| Some(lower(cx, choice, choice.value.as_str()?.to_owned())));
+        let strings = choices.iter().filter_map(|it| Some(choice(cx, it, it.value.as_str()?.to_owned())));
         Kind::StringEnum(strings.collect())
     } else {
-        Kind::ValueEnum(choices.iter().map(|choice| lower(cx, choice, choice.value.clone())).collect())
+        Kind::ValueEnum(choices.iter().map(|it| choice(cx, it, it.value.clone())).collect())
+    }
+}
+
+pub(super) fn open(cx: Context<'_>, plan::OpenEnum { choices, other }: &plan::OpenEnum) -> OpenEnum {
+    let (name, value) = (plan::OpenEnum::OTHER.to_owned(), cx.spelling.stored(*other));
+    let plain = if choices.iter().all(|it| it.value.is_string()) { Type::String } else { Type::Integer(Width::I64) };
+    let conversions = match &value.ty {
+        Type::String | Type::Integer(_) => {
+            Conversions { plain: value.ty.clone(), is_checked: false, takes_any_i64: false }
+        }
+        other => Conversions { plain, is_checked: *other != Type::runtime("Integer"), takes_any_i64: false },
+    };
+    let docs = vec!["Any value that is not listed.".to_owned()];
+    OpenEnum {
+        choices: choices.iter().map(|it| choice(cx, it, it.value.clone())).collect(),
+        other: Choice { name, docs, is_deprecated: false, value },
+        conversions,
     }
 }
 

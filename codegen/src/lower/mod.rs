@@ -126,6 +126,7 @@ fn kind(
         Shape::Struct(shape) => Kind::Record(record::record(cx, checks, id, shape, builder)),
         Shape::Tuple(shape) => Kind::Tuple(record::tuple(cx, checks, id, shape, builder)),
         Shape::Enum(choices) => enums::of_values(cx, choices),
+        Shape::OpenEnum(shape) => Kind::OpenEnum(enums::open(cx, shape)),
         Shape::Cases(shape) => Kind::Cases(enums::cases(cx, shape)),
         Shape::Union(shape) => Kind::Union(enums::union(cx, id, shape)),
         _ if ty.form == Form::Newtype => Kind::Newtype(Newtype {

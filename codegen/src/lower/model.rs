@@ -93,6 +93,7 @@ pub(crate) enum Kind {
     Tuple(Tuple),
     StringEnum(Vec<Choice<String>>),
     ValueEnum(Vec<Choice<Value>>),
+    OpenEnum(OpenEnum),
     /// An enum for some of an object's members: a tag, and those that depend on it.
     Cases(Cases),
     Union(Union),
@@ -234,6 +235,13 @@ pub(crate) struct Choice<T> {
     pub docs: Docs,
     pub is_deprecated: bool,
     pub value: T,
+}
+
+/// An enum of strings or of integers, whose last variant holds any that is not listed.
+pub(crate) struct OpenEnum {
+    pub choices: Vec<Choice<Value>>,
+    pub other: Choice<Stored>,
+    pub conversions: Conversions,
 }
 
 pub(crate) struct Cases {
@@ -463,7 +471,10 @@ impl Item {
     }
 
     pub fn is_enum(&self) -> bool {
-        matches!(self.kind, Kind::StringEnum(_) | Kind::ValueEnum(_) | Kind::Cases(_) | Kind::Union(_))
+        matches!(
+            self.kind,
+            Kind::StringEnum(_) | Kind::ValueEnum(_) | Kind::OpenEnum(_) | Kind::Cases(_) | Kind::Union(_)
+        )
     }
 
     /// The name of its builder, if it has one.
@@ -490,6 +501,10 @@ impl Item {
             }
             Kind::StringEnum(choices) => choices.iter().map(Member::of_choice).collect(),
             Kind::ValueEnum(choices) => choices.iter().map(Member::of_choice).collect(),
+            Kind::OpenEnum(OpenEnum { choices, other, .. }) => {
+                let other = Member::new(&other.name, &other.docs, Some(&other.value));
+                choices.iter().map(Member::of_choice).chain([other]).collect()
+            }
             Kind::Cases(Cases { cases, .. }) => {
                 cases.iter().map(|case| Member::new(&case.name, &case.docs, case.payload.stored())).collect()
             }
@@ -502,6 +517,7 @@ impl Item {
         match &mut self.kind {
             Kind::Alias(..) | Kind::StringEnum(_) | Kind::ValueEnum(_) => Vec::new(),
             Kind::Newtype(newtype) => vec![&mut newtype.inner],
+            Kind::OpenEnum(open) => vec![&mut open.other.value],
             Kind::Record(Record { fields, .. }) | Kind::Tuple(Tuple { fields, .. }) => {
                 fields.iter_mut().filter_map(|field| field.content.stored_mut()).collect()
             }

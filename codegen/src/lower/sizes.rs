@@ -98,7 +98,7 @@ fn size(item: &Item, members: &[Layout]) -> usize {
         Kind::Union(union) if union.variants.iter().any(|variant| matches!(variant.payload, Payload::Other)) => {
             sizes.fold(VALUE_SIZE, usize::max) + OVERHEAD
         }
-        Kind::Cases(_) | Kind::Union(_) => sizes.fold(0, usize::max) + OVERHEAD,
+        Kind::OpenEnum(_) | Kind::Cases(_) | Kind::Union(_) => sizes.fold(0, usize::max) + OVERHEAD,
         Kind::Record(record) => sizes.sum::<usize>() + record.maps().count() * COLLECTION + OVERHEAD,
         Kind::Tuple(_) => sizes.sum::<usize>() + COLLECTION + OVERHEAD,
         Kind::Newtype(_) | Kind::Alias(..) => sizes.sum(),

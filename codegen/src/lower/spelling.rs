@@ -125,7 +125,12 @@ impl<'a> Spelling<'a> {
             Shape::Null => Type::runtime("Null"),
             Shape::Bool => Type::Bool,
             Shape::Any => Type::runtime("Value"),
-            Shape::Enum(_) | Shape::Struct(_) | Shape::Tuple(_) | Shape::Cases(_) | Shape::Union(_) => {
+            Shape::Enum(_)
+            | Shape::OpenEnum(_)
+            | Shape::Struct(_)
+            | Shape::Tuple(_)
+            | Shape::Cases(_)
+            | Shape::Union(_) => {
                 return Type::Item(self.reference(id));
             }
         };
@@ -144,7 +149,12 @@ fn in_place(shape: &Shape) -> (usize, Option<TypeId>) {
         Shape::Integer { min: Some(0..), .. } | Shape::Number { .. } => (16, None),
         Shape::Text { .. } | Shape::List { .. } => (24, None),
         Shape::Integer { .. } | Shape::Map(_) => (32, None),
-        Shape::Enum(_) | Shape::Struct(_) | Shape::Tuple(_) | Shape::Cases(_) | Shape::Union(_) => (0, None),
+        Shape::Enum(_)
+        | Shape::OpenEnum(_)
+        | Shape::Struct(_)
+        | Shape::Tuple(_)
+        | Shape::Cases(_)
+        | Shape::Union(_) => (0, None),
     }
 }
 

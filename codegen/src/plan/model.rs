@@ -117,6 +117,7 @@ pub(crate) enum Shape {
         parameters: Vec<TypeId>,
     },
     Enum(Vec<Choice>),
+    OpenEnum(OpenEnum),
     Struct(Struct),
     Tuple(Tuple),
     Cases(Cases),
@@ -130,6 +131,17 @@ pub(crate) struct Choice {
     pub label: Option<String>,
     pub value: Value,
     pub node: Option<NodeId>,
+}
+
+/// Listed strings or integers, and a variant for the rest.
+pub(crate) struct OpenEnum {
+    pub choices: Vec<Choice>,
+    pub other: TypeId,
+}
+
+impl OpenEnum {
+    /// The name of the variant for the rest.
+    pub const OTHER: &str = "Other";
 }
 
 pub(crate) struct Struct {
@@ -291,6 +303,7 @@ impl Shape {
         let stored = |fields: &[Field]| fields.iter().filter_map(|field| field.content.stored()).collect::<Vec<_>>();
         match self {
             Self::List { item: id, .. } | Self::Map(id) | Self::Nullable(id) | Self::Refined(id) => vec![*id],
+            Self::OpenEnum(shape) => vec![shape.other],
             Self::Custom { parameters, .. } => parameters.clone(),
             Self::Struct(Struct { fields, rest }) => {
                 stored(fields).into_iter().chain(rest.iter().filter_map(|rest| rest.value)).collect()
@@ -303,7 +316,10 @@ impl Shape {
     }
 
     pub fn is_declared(&self) -> bool {
-        matches!(self, Self::Enum(_) | Self::Struct(_) | Self::Tuple(_) | Self::Cases(_) | Self::Union(_))
+        matches!(
+            self,
+            Self::Enum(_) | Self::OpenEnum(_) | Self::Struct(_) | Self::Tuple(_) | Self::Cases(_) | Self::Union(_)
+        )
     }
 }
 

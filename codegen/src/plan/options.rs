@@ -10,6 +10,7 @@ pub(crate) struct Options {
     pub of_suffix_means_branch: bool,
     pub short_names: bool,
     pub merge_facets: bool,
+    pub open_enums: bool,
     /// How many values a tag may have for the members that depend on it to become an enum.
     pub max_cases: usize,
     /// How many members and other parts the types that merge subschemas may have in all, beyond one for each
@@ -25,6 +26,7 @@ impl Options {
             of_suffix_means_branch: !config.wrap_narrowed,
             short_names: config.short_names,
             merge_facets: config.merge_facets,
+            open_enums: config.open_enums,
             ..Self::default()
         }
     }
@@ -36,6 +38,7 @@ impl Default for Options {
             of_suffix_means_branch: true,
             short_names: false,
             merge_facets: false,
+            open_enums: false,
             max_cases: 128,
             max_merged_parts: 50_000,
             max_wasted_fuel: 1_500_000,

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::{Exact, Input};
 use crate::error::{Error, Rule, listing};
-use crate::view::{Data, Literal, equal};
+use crate::view::{Data, Literal, View, equal};
 
 /// An enum of strings.
 pub trait StringEnum: Copy + 'static {
@@ -15,6 +15,23 @@ pub trait StringEnum: Copy + 'static {
 pub trait ValueEnum: Copy + 'static {
     /// Every variant with its value, in the order of declaration.
     const VARIANTS: &'static [(Self, Literal)];
+}
+
+/// An enum with a variant for the values that it does not list.
+#[doc(hidden)]
+pub trait OpenEnum: Sized {
+    fn listed(value: View<'_>) -> Option<Self>;
+}
+
+/// Reads a listed value, or else any by `other`.
+#[inline]
+pub fn read_open_enum<T: OpenEnum>(input: Input<'_>, other: fn(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
+    let listed = match input {
+        Input::Str(text) => T::listed(View::Str(text)),
+        Input::Number(number) => T::listed(View::Number(number)),
+        _ => None,
+    };
+    listed.map_or_else(|| other(input), Ok)
 }
 
 /// Reads an enum of strings.

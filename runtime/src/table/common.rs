@@ -126,3 +126,17 @@ macro_rules! __parsed {
         }
     };
 }
+
+/// `Display`, for a type whose values are scalars.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __display {
+    ($type:path) => {
+        impl ::core::fmt::Display for $type {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                $crate::__impl::display_scalar(self, f)
+            }
+        }
+    };
+}

@@ -3,6 +3,8 @@
 pub(crate) mod serde;
 pub(crate) mod text;
 
+use std::fmt;
+
 use serde_json::Value;
 
 use crate::MAX_DEPTH;
@@ -34,4 +36,14 @@ pub(crate) fn to_value(value: &dyn Data, depth: usize) -> Result<Value, Error> {
             members.into()
         }
     })
+}
+
+/// Shows a string with no quotes, and any other scalar as JSON has it.
+pub fn display_scalar(value: &dyn Data, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    match value.view() {
+        View::Str(text) => f.pad(text),
+        View::Number(number) => fmt::Display::fmt(&number, f),
+        View::Bool(value) => fmt::Display::fmt(&value, f),
+        _ => fmt::Display::fmt(&to_value(value, 0).unwrap_or_default(), f),
+    }
 }

@@ -57,7 +57,7 @@ fn public(cx: &Context<'_>, item: &Item) -> Public {
                 member(&mut public, &choice.name).meaning = Some(Meaning::Value(Json(choice.value.as_str().into())));
             }
         }
-        lower::Kind::ValueEnum(choices) => {
+        lower::Kind::ValueEnum(choices) | lower::Kind::OpenEnum(lower::OpenEnum { choices, .. }) => {
             for choice in choices {
                 member(&mut public, &choice.name).meaning = Some(Meaning::Value(Json(choice.value.clone())));
             }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::plan::model::{CasePayload, Choice, Field, Shape, Struct, Type, TypeId};
+use crate::plan::model::{CasePayload, Choice, Field, OpenEnum, Shape, Struct, Type, TypeId};
 use crate::plan::words;
 
 pub(super) fn name_members(types: &mut [Type]) {
@@ -14,6 +14,7 @@ pub(super) fn name_members(types: &mut [Type]) {
                 name_fields(&mut tuple.fields, keys, &["rest"]);
             }
             Shape::Enum(choices) => name_choices(choices),
+            Shape::OpenEnum(shape) => name_open_choices(&mut shape.choices),
             _ => {}
         }
     }
@@ -49,6 +50,15 @@ fn name_choices(choices: &mut [Choice]) {
     let values: Vec<_> = choices.iter().map(|choice| (&choice.value, choice.label.as_deref())).collect();
     let names = words::variant_names(&values, choices.iter().map(|choice| chosen(&choice.name)).collect());
     choices.iter_mut().zip(names).for_each(|(choice, name)| choice.name = name);
+}
+
+/// A value such as `"other"` gives way to the variant for the rest.
+fn name_open_choices(choices: &mut [Choice]) {
+    name_choices(choices);
+    let mut taken: HashSet<String> = choices.iter().map(|choice| choice.name.clone()).collect();
+    for choice in choices.iter_mut().filter(|choice| choice.name == OpenEnum::OTHER) {
+        choice.name = words::claim(&mut taken, [format!("{}Value", choice.name)], "");
+    }
 }
 
 /// The fields of a case that holds a struct have the names that they have there.

@@ -181,7 +181,7 @@ fn noun(shape: &Shape) -> &'static str {
         Shape::Integer { .. } | Shape::Number { .. } => "Number",
         Shape::List { .. } | Shape::Tuple(_) => "List",
         Shape::Map(_) | Shape::Struct(_) => "Object",
-        Shape::Enum(_) | Shape::Cases(_) => "Kind",
+        Shape::Enum(_) | Shape::OpenEnum(_) | Shape::Cases(_) => "Kind",
         _ => "Value",
     }
 }

@@ -7,6 +7,7 @@ mod facets;
 mod fields;
 mod layout;
 mod object;
+mod open_enum;
 mod parts;
 mod refinement;
 mod scalar;
@@ -35,6 +36,9 @@ type OfKind = (Kinds, Vec<RuleId>);
 pub(super) fn of(logic: &mut Logic, table: &mut Table, subject: &Subject) -> Planned {
     if let Some(planned) = table[subject.id].node.and_then(|node| by_reference(logic, table, node, &subject.context)) {
         return planned;
+    }
+    if let Some(shape) = table.options.open_enums.then(|| open_enum::of(logic, table, subject)).flatten() {
+        return (shape, Vec::new());
     }
     let rules = logic.simplify(&table[subject.id].rules);
     let kinds = logic.kinds(&rules);

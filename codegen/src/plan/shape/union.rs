@@ -18,12 +18,12 @@ const MAX_COPIES: usize = 64;
 const MAX_OPEN_CONDITIONS: usize = 3;
 
 /// A variant before it has a type.
-struct Alternative {
+pub(super) struct Alternative {
     /// The names that it would like, the best first.
     wishes: Vec<String>,
     /// The branch as written, where a rename points.
     node: Option<NodeId>,
-    rules: Vec<RuleId>,
+    pub rules: Vec<RuleId>,
     /// Whether the rules are the branch's alone, so that the branch's type serves.
     stands_alone: bool,
 }
@@ -96,7 +96,7 @@ pub(super) fn distribute(
 }
 
 /// `branch` together with what the rules beside `union` add to it.
-fn alternative(
+pub(super) fn alternative(
     logic: &mut Logic,
     table: &mut Table,
     rules: &[RuleId],
@@ -193,7 +193,12 @@ fn union_of(
     Shape::Union(Union { variants: variants.collect(), dispatch })
 }
 
-fn type_of(logic: &mut Logic, table: &mut Table, alternative: &Alternative, context: &NameContext) -> TypeId {
+pub(super) fn type_of(
+    logic: &mut Logic,
+    table: &mut Table,
+    alternative: &Alternative,
+    context: &NameContext,
+) -> TypeId {
     match alternative.node.filter(|_| alternative.stands_alone) {
         Some(branch) => table.type_of(logic, &[branch], context),
         None => table.documented_type(alternative.rules.clone(), context, alternative.node),
