@@ -39,12 +39,15 @@ fn row(Variant { name, kinds: types, tags, payload, .. }: &Variant) -> String {
     let payload = match payload {
         Payload::Other => return format!("_ if {} => {name},", kinds(*types)),
         Payload::Constant(value) => format!(" = {}", json(value)),
-        Payload::Value { value, has_from, takes_plain } => match (has_from, takes_plain) {
-            (true, true) => format!("(value) built_from({})", value.held()),
-            (true, false) => format!("(value) from({})", value.held()),
-            (false, true) => format!("(value) built({})", value.held()),
-            (false, false) => "(value)".to_owned(),
-        },
+        Payload::Value { value, key, has_from, takes_plain } => {
+            let held = key.as_ref().map_or("(value)".to_owned(), |key| format!(" {{ {}: value }}", string(key)));
+            match (has_from, takes_plain) {
+                (true, true) => format!("{held} built_from({})", value.held()),
+                (true, false) => format!("{held} from({})", value.held()),
+                (false, true) => format!("{held} built({})", value.held()),
+                (false, false) => held,
+            }
+        }
     };
     let tags = if tags.is_empty() { String::new() } else { format!(" [{}]", list(tags.iter().map(json))) };
     format!("{}{tags} => {name}{payload},", kinds(*types))

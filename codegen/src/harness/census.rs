@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::plan::{Content, Field, Plan, Shape};
+use crate::plan::{Content, Field, Payload, Plan, Shape};
 use crate::schema::{Graph, Keyword, Origin};
 
 /// How many of a schema's declared members became fields with a type.
@@ -18,13 +18,21 @@ pub(super) fn take(graph: &Graph, plan: &Plan) -> Census {
     let mut typed: HashSet<&Origin> = HashSet::new();
     for ty in &plan.types {
         let base = if let Shape::Refined(base) = ty.shape { &plan[plan.underlying(base)] } else { ty };
-        let Shape::Struct(shape) = &base.shape else { continue };
+        let (declared, variants) = match &base.shape {
+            Shape::Struct(shape) => (&shape.fields[..], &[][..]),
+            Shape::Union(union) => (&[][..], &union.variants[..]),
+            _ => continue,
+        };
         // Each name that has a field, and whether that is free-form.
         let mut fields: Vec<(&str, bool)> = Vec::new();
         let is_free = |field: &Field| {
             field.content.stored().is_some_and(|id| matches!(plan[plan.underlying(id)].shape, Shape::Any))
         };
-        for field in &shape.fields {
+        fields.extend(variants.iter().filter_map(|variant| match &variant.payload {
+            Payload::Member(key, id) => Some((key.as_str(), matches!(plan[plan.underlying(*id)].shape, Shape::Any))),
+            _ => None,
+        }));
+        for field in declared {
             fields.push((&field.key, is_free(field)));
             if let Content::Cases(id) = field.content
                 && let Shape::Cases(cases) = &plan[id].shape

@@ -85,6 +85,7 @@ pub(super) fn of_variant(cx: Context<'_>, variant: &Variant) -> Docs {
     escaped(&notes(cx.graph, variant.node, &variant.name, || match &variant.payload {
         Payload::Constant(value) => unless_named(value, &variant.name),
         Payload::Other(kinds) => Some(format!("Any {kinds}: the schema has no rule for these.")),
+        Payload::Member(key, _) => (!repeats(key, &variant.name)).then(|| format!("An object of just `{key}`.")),
         Payload::Value(id) => {
             let rules = cx.plan[*id].rules.iter().take(3).map(|&rule| cx.graph.describe_rule(rule));
             Some(clipped(&format!("The alternative: {}.", rules.collect::<Vec<_>>().join("; ")), 160))

@@ -102,7 +102,7 @@ pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
         *uses.entry(payload).or_insert(0) += 1;
         lists += usize::from(matches!(cx.plan[payload].shape, Shape::List { .. }));
     }
-    let value = |payload: TypeId| {
+    let value = |payload: TypeId, key: Option<&String>| {
         let underlying = cx.plan.underlying(payload);
         let ty = &cx.plan[underlying];
         let is_unambiguous = underlying != id && uses[&underlying] == 1;
@@ -117,9 +117,9 @@ pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
 
         Payload::Value {
             value: cx.spelling.stored(payload),
-
+            key: key.cloned(),
             has_from: is_unambiguous && matches!(ty.form, Form::Declared | Form::Newtype),
-            takes_plain: is_unambiguous && is_told_by_its_input,
+            takes_plain: is_unambiguous && key.is_none() && is_told_by_its_input,
         }
     };
     let variants = shape.variants.iter().map(|variant| Variant {
@@ -130,7 +130,8 @@ pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
         tags: Vec::new(),
         payload: match &variant.payload {
             plan::Payload::Constant(constant) => Payload::Constant(constant.clone()),
-            &plan::Payload::Value(payload) => value(payload),
+            &plan::Payload::Value(payload) => value(payload, None),
+            plan::Payload::Member(key, payload) => value(*payload, Some(key)),
             plan::Payload::Other(_) => Payload::Other,
         },
     });

@@ -299,7 +299,8 @@ pub(crate) enum Payload {
     Constant(Value),
     Value {
         value: Stored,
-
+        /// The name of the one member that it is the value of, unless it is the whole value.
+        key: Option<String>,
         /// Whether the enum is `From` the value.
         has_from: bool,
         /// Whether a builder takes for the enum what it takes for the value.

@@ -17,6 +17,8 @@ pub(super) struct NameContext {
     nesting: Option<Nesting>,
     /// How many variants the enclosing rules have been copied into so far.
     pub copies: usize,
+    /// Whether it is an object that gets no type, so that its only member takes its name.
+    is_keyed: bool,
 }
 
 /// With short names, the parts of a type are in a module that is named after it.
@@ -31,7 +33,14 @@ struct Nesting {
 impl NameContext {
     pub fn root(name: String, file: FileId, short_names: bool) -> Self {
         let nesting = short_names.then(|| Nesting { scope: Vec::new(), is_named: true });
-        Self { stem: if short_names { name.clone() } else { String::new() }, name, file, nesting, copies: 1 }
+        Self {
+            stem: if short_names { name.clone() } else { String::new() },
+            name,
+            file,
+            nesting,
+            copies: 1,
+            is_keyed: false,
+        }
     }
 
     pub fn scope(&self) -> &[String] {
@@ -45,6 +54,11 @@ impl NameContext {
     /// The same place, with its rules in this many variants.
     pub fn copied(&self, copies: usize) -> Self {
         Self { copies, ..self.clone() }
+    }
+
+    /// The same place, for a variant that holds the value of its object's only member.
+    pub fn keyed(&self) -> Self {
+        Self { is_keyed: true, ..self.clone() }
     }
 
     /// A type at the top of the file.
@@ -73,6 +87,7 @@ impl NameContext {
 
     pub fn member(&self, key: &str) -> Self {
         match self.nesting {
+            _ if self.is_keyed => Self { is_keyed: false, copies: 1, ..self.clone() },
             Some(_) => self.inside(words::type_name(key)),
             None => self.named(words::join(&self.stem, key)),
         }
@@ -125,6 +140,6 @@ impl NameContext {
 
     fn placed(&self, scope: Vec<String>, name: String, is_named: bool) -> Self {
         let nesting = self.nesting.as_ref().map(|_| Nesting { scope, is_named });
-        Self { stem: name.clone(), name, file: self.file, nesting, copies: 1 }
+        Self { stem: name.clone(), name, file: self.file, nesting, copies: 1, is_keyed: false }
     }
 }

@@ -226,6 +226,8 @@ pub(crate) struct Variant {
 pub(crate) enum Payload {
     Constant(Value),
     Value(TypeId),
+    /// The value of an object's only member, which has this name.
+    Member(String, TypeId),
     /// Any value of these types, for which the schema has no rule.
     Other(Kinds),
 }
@@ -293,7 +295,7 @@ impl CasePayload {
 
 impl Payload {
     pub fn stored(&self) -> Option<TypeId> {
-        if let Self::Value(id) = *self { Some(id) } else { None }
+        if let Self::Value(id) | Self::Member(_, id) = *self { Some(id) } else { None }
     }
 }
 

@@ -11,6 +11,7 @@ pub(crate) struct Options {
     pub short_names: bool,
     pub merge_facets: bool,
     pub open_enums: bool,
+    pub keyed_variants: bool,
     /// How many values a tag may have for the members that depend on it to become an enum.
     pub max_cases: usize,
     /// How many members and other parts the types that merge subschemas may have in all, beyond one for each
@@ -27,6 +28,7 @@ impl Options {
             short_names: config.short_names,
             merge_facets: config.merge_facets,
             open_enums: config.open_enums,
+            keyed_variants: config.keyed_variants,
             ..Self::default()
         }
     }
@@ -39,6 +41,7 @@ impl Default for Options {
             short_names: false,
             merge_facets: false,
             open_enums: false,
+            keyed_variants: false,
             max_cases: 128,
             max_merged_parts: 50_000,
             max_wasted_fuel: 1_500_000,

@@ -69,6 +69,7 @@ impl Places {
         let mut path = segments(pointer);
         while let Some(keyword) = path.next() {
             let is_at_root = at.pointer.is_empty();
+            let is_in_keyed_branch = self.options.keyed_variants && is_keyed_branch(&logic.graph, &at);
             at.pointer = child(&at.pointer, &keyword);
             let held = logic.graph.source(&at);
             let holds_map = matches!(
@@ -79,6 +80,7 @@ impl Places {
             let key = key.inspect(|key| at.pointer = child(&at.pointer, key)).unwrap_or_default();
             context = match &*keyword {
                 "definitions" | "$defs" => context.definition(&key, is_at_root),
+                "properties" if is_in_keyed_branch => context.keyed().member(&key),
                 "properties" => context.member(&key),
                 "items" | "prefixItems" if held.is_array() => {
                     context.variant(&words::ordinal(key.parse().unwrap_or(0)), 1)
@@ -167,4 +169,18 @@ fn is_one_beside_null(branches: &Value) -> bool {
         branch.get("type").is_some_and(|name| name == "null") || branch.get("const").is_some_and(Value::is_null)
     };
     branches.as_array().is_some_and(|branches| branches.iter().filter(|branch| !is_null(branch)).nth(1).is_none())
+}
+
+/// Whether the subschema at `origin` is written as a branch that is a closed object of one member.
+fn is_keyed_branch(graph: &Graph, origin: &Origin) -> bool {
+    let list = Origin { file: origin.file, pointer: parent(&origin.pointer).to_owned() };
+    if !(list.pointer.ends_with("/oneOf") || list.pointer.ends_with("/anyOf"))
+        || is_one_beside_null(graph.source(&list))
+    {
+        return false;
+    }
+    let schema = graph.source(origin);
+    let is_closed = ["additionalProperties", "unevaluatedProperties"].iter().any(|&keyword| schema[keyword] == false);
+    let only = schema["properties"].as_object().filter(|members| members.len() == 1).and_then(|it| it.keys().next());
+    (is_closed || schema["maxProperties"] == 1) && only.is_some_and(|key| schema["required"][0] == **key)
 }

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use super::enums::not_among;
 use super::node::{Member, Node};
 use super::tree::{Leftovers, Notes, Replay, Tree};
-use super::{Exact, Input, Members, required, trial};
+use super::{Exact, Input, Members, Reader, required, trial};
 use crate::error::{Error, Rule};
 use crate::view::{Data, Kind, Kinds, Literal, equal};
 
@@ -89,6 +89,21 @@ pub(crate) fn with_readers<T>(
         Ok(())
     })?;
     chosen.ok_or_else(no_branch)
+}
+
+/// Reads an object that has the member `key` and no other, and gives that member's value.
+#[inline]
+pub fn read_keyed<T: Exact>(input: Input<'_>, key: &str) -> Result<T, Error> {
+    let mut slot = None;
+    read_only_member(input.object()?, key, &mut slot)?;
+    required(slot, key)
+}
+
+fn read_only_member(members: &mut dyn Members, key: &str, slot: &mut dyn Reader) -> Result<(), Error> {
+    while let Some(name) = members.key() {
+        if name == key { members.value(slot) } else { members.unknown_field() }?;
+    }
+    Ok(())
 }
 
 /// Reads the branch that the member `name` selects among `tags`. Only the members before that one are buffered.

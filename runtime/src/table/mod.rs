@@ -34,7 +34,7 @@ pub use crate::read::scalar::{PlainScalar, parse_scalar};
 pub use crate::read::stream::{deserialize, from_json};
 pub use crate::read::survey::{survey_object, survey_tuple};
 pub use crate::read::tree::Replay;
-pub use crate::read::union::{Branch, Dispatch, read_union};
+pub use crate::read::union::{Branch, Dispatch, read_keyed, read_union};
 pub use crate::read::{Input, Items, Members, required};
 pub use crate::schemas::{SchemaKey, Schemas};
 pub use crate::validate::{Declared, check_deep, no_gaps, of_kind, validate, within};

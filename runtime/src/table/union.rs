@@ -9,6 +9,7 @@
 /// STRING => Auto = Str("auto"),
 /// NUMBER => Pixels(value),
 /// OBJECT [Str("box")] => Box(value) built_from(Area), with the values of the tag, and a conversion
+/// OBJECT => Move { "move": value },                   the value of an object's only member
 /// _ if NULL | ARRAY => Other,                         any value of these types
 /// ```
 #[doc(hidden)]
@@ -18,7 +19,8 @@ macro_rules! __union {
         $type:path $(: $marker:ident $(+ $markers:ident)*)? $(, tag $tag:literal)? $(, exclusive $($exclusive:ident)|+)?;
         $(
             $($kinds:ident)|+ $([$($tags:expr),*])? =>
-            $variant:ident $(($value:ident) $($conversion:ident $payload:tt)?)? $(= $constant:expr)?,
+            $variant:ident $(($value:ident))? $({ $key:literal: $member:ident })? $($conversion:ident $payload:tt)?
+            $(= $constant:expr)?,
         )*
         $(_ if $($other_kinds:ident)|+ => $other:ident,)?
     ) => {
@@ -37,6 +39,7 @@ macro_rules! __union {
                     $(
                         $(|input| input.constant(&$constant).map(|()| Self::$variant),)?
                         $(|$value| $value.read().map(Self::$variant),)?
+                        $(|input| $crate::__impl::read_keyed(input, $key).map(Self::$variant),)?
                     )*
                     $(|input| input.read().map(Self::$other),)?
                 ])
@@ -46,6 +49,10 @@ macro_rules! __union {
                     $(
                         $(Self::$variant => $crate::__impl::Data::view(&$constant),)?
                         $(Self::$variant($value) => $crate::__impl::Data::view($value),)?
+                        $(Self::$variant($member) => {
+                            let _ = $member;
+                            $crate::__impl::View::Object(self)
+                        },)?
                     )*
                     $(Self::$other(value) => $crate::__impl::Data::view(value),)?
                 }
@@ -64,7 +71,26 @@ macro_rules! __union {
         }
 
         $(impl $crate::__impl::$marker for $type {} $(impl $crate::__impl::$markers for $type {})*)?
-        $($($($crate::__conversion!($conversion $type, $variant $payload);)?)?)*
+        $($($crate::__conversion!($conversion $type, $variant $payload);)?)*
+        $crate::__keyed!($type; $($($variant $key)?)*);
+    };
+}
+
+/// The enum is itself the object of a variant that holds only a member's value.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __keyed {
+    ($type:path;) => {};
+    ($type:path; $($variant:ident $key:literal)+) => {
+        impl $crate::__impl::Object for $type {
+            #[inline]
+            fn members<'a>(&'a self, out: &mut dyn $crate::__impl::Sink<'a>) -> $crate::__impl::Flow {
+                match self {
+                    $(Self::$variant(value) => $crate::__impl::put_member(out, $key, value),)+
+                    _ => $crate::__impl::Flow::Continue(()),
+                }
+            }
+        }
     };
 }
 

@@ -144,7 +144,7 @@ fn add_payload(cx: &Context<'_>, variant: &mut Member, payload: &Payload) {
     match payload {
         Payload::Constant(value) => variant.meaning = Some(Meaning::Value(Json(value.clone()))),
         Payload::Other => {}
-        Payload::Value { value, has_from, takes_plain, .. } => {
+        Payload::Value { value, key, has_from, takes_plain } => {
             variant.conveniences.extend(has_from.then_some(Convenience::From));
             variant.conveniences.extend(takes_plain.then_some(Convenience::PlainValue));
             // Two structs may differ only in members that are always the same, and so have no field.
@@ -156,7 +156,8 @@ fn add_payload(cx: &Context<'_>, variant: &mut Member, payload: &Payload) {
                 Content::Constant(constant, _) => Some(format!(", `{}` is `{constant}`", field.key)),
                 _ => None,
             });
-            variant.meaning = Some(Meaning::Branch((cx.describe)(value.id) + &constants.collect::<String>()));
+            let branch = || Meaning::Branch((cx.describe)(value.id) + &constants.collect::<String>());
+            variant.meaning = Some(key.clone().map_or_else(branch, Meaning::Key));
         }
     }
 }

@@ -5,6 +5,7 @@ mod cases;
 mod dispatch;
 mod facets;
 mod fields;
+mod keyed;
 mod layout;
 mod object;
 mod open_enum;

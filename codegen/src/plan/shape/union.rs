@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::dispatch;
 use super::parts::Settled;
+use super::{dispatch, keyed};
 use crate::plan::context::NameContext;
 use crate::plan::logic::{Logic, listed_values};
 use crate::plan::model::{Payload, Shape, TypeId, Union, Variant};
@@ -186,7 +186,12 @@ fn union_of(
             alternative.node.is_some_and(|node| overrides.touches_type(overrides.resolve(&logic.graph, node)));
         let payload = match listed_values(logic, rules).as_deref() {
             Some([(value, _)]) if !is_overridden => Payload::Constant(value.clone()),
-            _ => Payload::Value(type_of(logic, table, alternative, &context.variant(&name, context.copies))),
+            _ => {
+                let context = context.variant(&name, context.copies);
+                let branch = alternative.node.filter(|_| table.options.keyed_variants);
+                let keyed = branch.and_then(|branch| keyed::payload(logic, table, branch, rules, &context));
+                keyed.unwrap_or_else(|| Payload::Value(type_of(logic, table, alternative, &context)))
+            }
         };
         Variant { name, node: alternative.node, payload }
     });
