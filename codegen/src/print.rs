@@ -154,7 +154,12 @@ fn declaration(item: &Item, declared: &mut Declarations) -> syn::Result<Option<s
 }
 
 fn implementations(item: &Item) -> syn::Result<Vec<syn::Item>> {
-    emit::accessors(item).into_iter().chain(emit::default(item)).map(syn::parse2).collect()
+    emit::accessors(item)
+        .into_iter()
+        .chain(emit::shared_members(item))
+        .chain(emit::default(item))
+        .map(syn::parse2)
+        .collect()
 }
 
 /// The modules at `depth` with the declarations of `items`, which are all in one of them.

@@ -1,7 +1,7 @@
 //! The tables that only make a type easier to use: conversions, `Display` and the like.
 
 use super::table::{Table, list};
-use crate::lower::{Conversions, Item, Kind, Newtype, Type};
+use crate::lower::{Conversions, EnumMethods, Item, Kind, Newtype, Type, VariantMethods};
 
 pub(crate) fn conveniences(item: &Item) -> Vec<Table> {
     let name = &item.path();
@@ -9,8 +9,21 @@ pub(crate) fn conveniences(item: &Item) -> Vec<Table> {
         Kind::Newtype(Newtype { inner, scalar: Some(conversions), .. }) => {
             vec![scalar(name, &inner.held(), conversions)]
         }
-        _ => Vec::new(),
+        _ => {
+            let display = item.methods.has_display.then(|| Table::new("display", [name.clone()]));
+            variants(name, &item.methods).into_iter().chain(display).collect()
+        }
     }
+}
+
+fn variants(name: &str, EnumMethods { variants, plain_sources, .. }: &EnumMethods) -> Option<Table> {
+    let rows = variants.iter().map(|VariantMethods { variant, stem, lent }| match lent {
+        Some(lent) => format!("{variant} => is_{stem}, as_{stem}({lent});"),
+        None => format!("{variant} => is_{stem};"),
+    });
+    let mut table = Table::new("variants", [format!("{name};")].into_iter().chain(rows));
+    table.rows.extend(plain_sources.iter().map(|(source, variant)| format!("({source}) => {variant};")));
+    (!variants.is_empty()).then_some(table)
 }
 
 /// A newtype is `From` its `inner` type already.

@@ -11,6 +11,7 @@ mod literal;
 mod pattern;
 mod record;
 mod rules;
+mod shared_members;
 mod table;
 mod union;
 
@@ -21,6 +22,7 @@ pub(crate) use self::kube::resource;
 pub(crate) use self::literal::raw_string;
 pub(crate) use self::pattern::pattern_function;
 pub(crate) use self::rules::{rules, schemas};
+pub(crate) use self::shared_members::shared_members;
 pub(crate) use self::table::Table;
 use crate::lower::{Item, Kind, Module, Newtype};
 

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::context::Context;
+use super::identity::{Identity, identity};
 use super::model::{
     Case, CasePayload, Cases, Choice, Conversions, DependentMember, Field, Kind, OpenEnum, Payload, Union, Variant,
 };
@@ -97,9 +98,10 @@ fn one_type_or_null(cx: Context<'_>, shape: &plan::Cases, key: &str) -> Option<T
 
 pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
     let payloads = shape.variants.iter().filter_map(|variant| variant.payload.stored());
-    let (mut uses, mut lists) = (HashMap::new(), 0);
+    let (mut uses, mut alike, mut lists) = (HashMap::new(), HashMap::from([(Identity::Unique(id), 1)]), 0);
     for payload in payloads.map(|payload| cx.plan.underlying(payload)) {
         *uses.entry(payload).or_insert(0) += 1;
+        *alike.entry(identity(cx.plan, payload)).or_insert(0) += 1;
         lists += usize::from(matches!(cx.plan[payload].shape, Shape::List { .. }));
     }
     let value = |payload: TypeId, key: Option<&String>| {
@@ -118,7 +120,10 @@ pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
         Payload::Value {
             value: cx.spelling.stored(payload),
             key: key.cloned(),
-            has_from: is_unambiguous && matches!(ty.form, Form::Declared | Form::Newtype),
+            has_from: match cx.plan.config.union_methods {
+                true => alike[&identity(cx.plan, payload)] == 1,
+                false => is_unambiguous && matches!(ty.form, Form::Declared | Form::Newtype),
+            },
             takes_plain: is_unambiguous && key.is_none() && is_told_by_its_input,
         }
     };

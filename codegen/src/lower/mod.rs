@@ -7,23 +7,29 @@ mod defaults;
 mod docs;
 mod enums;
 mod groups;
+mod identity;
+mod methods;
 mod model;
 mod prose;
 mod record;
 mod scalar;
 mod schemas;
+mod shared_members;
 mod sizes;
 mod spelling;
 mod traits;
 mod ty;
+mod variant_methods;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use self::check::Checks;
 use self::context::Context;
 pub(crate) use self::groups::groups;
+pub(crate) use self::methods::{EnumMethods, Lent, Reach, SharedMember, SharedValue, VariantMethods};
 pub(crate) use self::model::*;
 use self::schemas::Entries;
+use self::shared_members::SharedMembers;
 pub(crate) use self::sizes::box_large;
 pub(crate) use self::spelling::Spelling;
 use self::traits::Traits;
@@ -81,9 +87,16 @@ fn module(
             resource: ty.node.and_then(|node| cx.graph[node].notes.resource.as_deref().cloned()),
             non_exhaustive: cx.plan.config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),
             kind,
+            methods: EnumMethods::default(),
         }
     });
-    let items = items.collect();
+    let mut items: Vec<Item> = items.collect();
+    let mut shared = SharedMembers::new(cx);
+    for item in items.iter_mut().filter(|_| cx.plan.config.union_methods) {
+        let shared =
+            if let Shape::Union(union) = &cx.plan[item.id].shape { shared.of(item.id, union) } else { Vec::new() };
+        item.methods = variant_methods::of(item, shared);
+    }
     let (checks, patterns, needed) = checks.finish();
     features.extend(needed);
     let document = &cx.graph[module.file].document;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::methods::EnumMethods;
 use super::ty::Type;
 use crate::pattern::Pattern;
 use crate::plan::TypeId;
@@ -75,6 +76,7 @@ pub(crate) struct Item {
     /// What Kubernetes knows it by, if it is to work with `kube::Api`.
     pub resource: Option<crate::schema::Resource>,
     pub kind: Kind,
+    pub methods: EnumMethods,
 }
 
 /// What `Default` gives, where that is not a struct with nothing in it.

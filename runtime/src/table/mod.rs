@@ -16,6 +16,7 @@ mod rules;
 mod scalar;
 mod tuple;
 mod union;
+pub(crate) mod variants;
 
 #[cfg(feature = "schemars")]
 pub use schemars;

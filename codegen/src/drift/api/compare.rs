@@ -72,6 +72,15 @@ fn types(api: &mut Api, name: &str, old @ (_, before): Side<'_>, new @ (_, after
             api.note_outside_id(&path(name, constant), &format!("stood for {was}, and now stands for {is}"));
         }
     }
+    for (method, was) in before.results.iter().filter(|(method, _)| before.associated.contains(*method)) {
+        let (was, is) = (old.0.spell(was), after.results.get(method).map(|is| new.0.spell(is)));
+        if let Some(is) = is.filter(|is| *is != was) {
+            api.note(Bump::Major, &path(name, method), &format!("gave `{was}`, and now gives `{is}`"));
+        }
+    }
+    if before.has_display && !after.has_display && !after.is_string_enum {
+        api.note(Bump::Major, name, "no longer implements Display");
+    }
     if before.is_string_enum && !after.is_string_enum {
         api.note_outside_id(name, "no longer has `as_str`, `all`, `Display` and `FromStr`");
     }

@@ -7,7 +7,7 @@ use syn::parse::Parser;
 
 use super::model::{Builder, Convenience, Json, Kind, Meaning, Member, Public, Surface, Ty};
 use super::syntax;
-use crate::lower::{self, CasePayload, Content, Field, File, Item, Payload, Type};
+use crate::lower::{self, CasePayload, Content, Field, File, Item, Lent, Payload, SharedMember, SharedValue, Type};
 use crate::plan::TypeId;
 
 struct Context<'a> {
@@ -32,6 +32,19 @@ pub(crate) fn surface(file: &File, describe: &dyn Fn(TypeId) -> String) -> Surfa
 
 fn public(cx: &Context<'_>, item: &Item) -> Public {
     let mut public = declaration(cx, item);
+    public.associated.extend(item.methods.shared.iter().map(|member| member.method.clone()));
+    for SharedMember { method, is_optional, value, .. } in &item.methods.shared {
+        let (wrapper, held) = match value {
+            SharedValue::Typed(Lent::Copied(held), _) => ("", ty(cx, held)),
+            SharedValue::Typed(Lent::Reference(held), _) => ("&", ty(cx, held)),
+            SharedValue::Typed(Lent::Slice(held), _) => ("&[]", ty(cx, held)),
+            SharedValue::Typed(Lent::Str, _) | SharedValue::Text => ("", Ty::Other("&str".to_owned(), Vec::new())),
+        };
+        let wrap =
+            |held, wrapper: &str| if wrapper.is_empty() { held } else { Ty::Other(wrapper.to_owned(), vec![held]) };
+        public.results.insert(method.clone(), wrap(wrap(held, wrapper), if *is_optional { "Option" } else { "" }));
+    }
+    public.has_display = item.methods.has_display;
     match &item.kind {
         lower::Kind::Alias(..) => {}
         lower::Kind::Newtype(newtype) => {

@@ -34,6 +34,10 @@ pub(super) struct Public {
     pub associated: BTreeSet<String>,
     /// The value of each associated constant.
     pub constants: IndexMap<String, Meaning>,
+    /// What each method for a union's shared member gives.
+    pub results: IndexMap<String, Ty>,
+    /// Whether it is a union of scalars, or an enum of them that are not all strings, with `Display`.
+    pub has_display: bool,
     /// Whether it is an enum of strings, which has `as_str`, `all`, `Display` and `FromStr`.
     pub is_string_enum: bool,
     pub builder: Option<Builder>,
@@ -109,6 +113,8 @@ impl Public {
             non_exhaustive: false,
             associated: BTreeSet::new(),
             constants: IndexMap::new(),
+            results: IndexMap::new(),
+            has_display: false,
             is_string_enum: false,
             builder: None,
         }

@@ -187,6 +187,8 @@ fn complete(public: &mut Public, today: &Public) {
         return;
     }
     public.constants.clone_from(&today.constants);
+    public.results.clone_from(&today.results);
+    public.has_display = today.has_display;
     public.builder.clone_from(&today.builder);
     public.is_string_enum = today.is_string_enum;
     for (name, member) in &mut public.members {
