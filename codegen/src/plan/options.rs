@@ -12,6 +12,7 @@ pub(crate) struct Options {
     pub merge_facets: bool,
     pub open_enums: bool,
     pub keyed_variants: bool,
+    pub typed_cases: bool,
     /// How many values a tag may have for the members that depend on it to become an enum.
     pub max_cases: usize,
     /// How many members and other parts the types that merge subschemas may have in all, beyond one for each
@@ -29,6 +30,8 @@ impl Options {
             merge_facets: config.merge_facets,
             open_enums: config.open_enums,
             keyed_variants: config.keyed_variants,
+            typed_cases: config.typed_cases,
+            max_cases: if config.typed_cases { 4096 } else { Self::default().max_cases },
             ..Self::default()
         }
     }
@@ -42,6 +45,7 @@ impl Default for Options {
             merge_facets: false,
             open_enums: false,
             keyed_variants: false,
+            typed_cases: false,
             max_cases: 128,
             max_merged_parts: 50_000,
             max_wasted_fuel: 1_500_000,

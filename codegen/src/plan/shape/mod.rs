@@ -14,6 +14,7 @@ mod refinement;
 mod scalar;
 mod split;
 mod tag;
+mod tag_index;
 mod union;
 
 use serde_json::Value;

@@ -12,7 +12,7 @@ use crate::schema::{Keyword, Kinds, Members, NodeId, RuleId};
 
 pub(super) fn object(logic: &mut Logic, table: &mut Table, rules: &[RuleId], context: &NameContext) -> Planned {
     let tags = tag::find(logic, rules, table.options.max_cases);
-    if let Some(splits) = tags.usable.and_then(|tag| split::by_tag(logic, &table.overrides, tag, rules)) {
+    if let Some(splits) = tags.usable.and_then(|tag| split::by_tag(logic, table, tag, rules)) {
         return cases::struct_with_cases(logic, table, &splits, context);
     }
     let facets = facets::find(logic, table, rules);

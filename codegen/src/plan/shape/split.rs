@@ -6,8 +6,11 @@ use serde_json::Value;
 use super::layout::{Layout, Member, layout};
 use super::parts::typed_members;
 use super::tag::Tag;
+use super::tag_index::TagIndex;
+use super::union::MAX_COPIES;
 use crate::plan::logic::Logic;
 use crate::plan::overrides::Overrides;
+use crate::plan::table::Table;
 use crate::schema::{Keyword, Kinds, Members, RuleId};
 
 pub(super) struct Splits {
@@ -40,12 +43,17 @@ impl Splits {
 }
 
 /// The splits, if a struct with one enum field for them reads better than a plain struct or a plain enum.
-pub(super) fn by_tag(logic: &mut Logic, overrides: &Overrides, tag: Tag, rules: &[RuleId]) -> Option<Splits> {
+pub(super) fn by_tag(logic: &mut Logic, table: &Table, tag: Tag, rules: &[RuleId]) -> Option<Splits> {
+    let (overrides, typed_cases) = (&table.overrides, table.options.typed_cases);
     let whole = layout(logic, overrides, rules);
     let tagged = [Keyword::Types(Kinds::OBJECT), Keyword::Required(vec![tag.name.clone()])];
     let tagged = [rules, &tagged.map(|keyword| logic.graph.rule(keyword))].concat();
-    let cases: Vec<Split> =
-        tag.values.into_iter().filter_map(|value| with_value(logic, overrides, &tagged, &tag.name, value)).collect();
+    let index = typed_cases.then(|| TagIndex::new(logic, &tag.name, &tagged));
+    let cases = tag.values.into_iter().filter_map(|value| {
+        let relevant = index.as_ref().map_or_else(|| tagged.clone(), |index| index.rules_for(logic, &value));
+        with_value(logic, overrides, &relevant, &tag.name, value)
+    });
+    let cases: Vec<Split> = cases.collect();
     let [first, _, ..] = cases.as_slice() else { return None };
 
     let in_each = |key: &String| cases.iter().map(|case| case.layout.members.get(key)).collect::<Vec<_>>();
@@ -57,7 +65,10 @@ pub(super) fn by_tag(logic: &mut Logic, overrides: &Overrides, tag: Tag, rules: 
     let varying: IndexSet<&String> =
         cases.iter().flat_map(|case| case.layout.members.keys()).filter(|&key| !shared.contains_key(key)).collect();
     let has_only_the_tag = whole.members.keys().all(|key| *key == tag.name);
-    if varying.is_empty() || has_only_the_tag || cases.iter().any(|case| case.layout.rest != first.layout.rest) {
+    // Such an object reads better as an enum of structs, which conditions give only up to a limit.
+    let is_conditional = rules.iter().any(|&rule| matches!(logic.graph[rule], Keyword::If { .. }));
+    let is_enum = has_only_the_tag && !(typed_cases && is_conditional && cases.len() >= MAX_COPIES);
+    if varying.is_empty() || is_enum || cases.iter().any(|case| case.layout.rest != first.layout.rest) {
         return None;
     }
 

@@ -13,7 +13,7 @@ use crate::schema::{Graph, Keyword, Kinds, NodeId, RuleId};
 use crate::solve::Term;
 
 /// How many variants may repeat the same shared rules. Past that, a union or a condition stays a check.
-const MAX_COPIES: usize = 64;
+pub(super) const MAX_COPIES: usize = 64;
 /// How many conditions may still be open in the variant of another. Each doubles the variants.
 const MAX_OPEN_CONDITIONS: usize = 3;
 
