@@ -9,6 +9,7 @@ mod field_cost;
 mod fuzz;
 mod generator;
 mod input;
+mod names;
 mod outputs;
 mod random_schema;
 
@@ -33,6 +34,7 @@ enum Task {
     DriftFuzz(drift_fuzz::Arguments),
     Outputs(outputs::Arguments),
     FieldCost(field_cost::Arguments),
+    Names(names::Arguments),
     Api(api::Arguments),
 }
 
@@ -85,6 +87,7 @@ fn main() -> ExitCode {
         Task::DriftFuzz(arguments) => Box::new(|| drift_fuzz::run(arguments)),
         Task::Outputs(arguments) => Box::new(|| outputs::run(arguments)),
         Task::FieldCost(arguments) => Box::new(|| field_cost::run(arguments)),
+        Task::Names(arguments) => Box::new(|| names::run(arguments)),
         Task::Api(arguments) => Box::new(|| api::run(arguments)),
     };
     // The harness recurses as deep as the schemas that it is given.
