@@ -12,7 +12,7 @@ use crate::{Folder, assert_has};
 
 const MANIFEST: &str = "[[schema]]\npath = \"schemas/order.json\"\nmodule = \"order::v1\"\nnon-exhaustive = true\n";
 
-fn git(folder: &Folder, arguments: &[&str]) {
+pub fn git(folder: &Folder, arguments: &[&str]) {
     let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
     let output = Command::new("git").args(identity).args(arguments).current_dir(&folder.0).output().unwrap();
     assert!(output.status.success(), "{}", crate::outside::text(&output));

@@ -8,6 +8,7 @@ mod dialects;
 mod docs;
 mod drift;
 mod drift_baselines;
+mod edition_2;
 mod extremes;
 mod init;
 mod json_schema;
