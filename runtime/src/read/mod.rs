@@ -26,7 +26,7 @@ use crate::view::{Data, Kind, Kinds, Literal, equal};
 /// A type that reads exactly the JSON that its schema accepts, and writes it back without loss.
 ///
 /// Every generated type has this trait. Use it as a bound; its methods are not part of the API.
-pub trait Exact: Data + Sized + 'static {
+pub trait Exact: Data + serde_core::Serialize + Sized + 'static {
     /// Consumes the whole of `input`, or fails.
     #[doc(hidden)]
     fn read(input: Input<'_>) -> Result<Self, Error>;

@@ -1,6 +1,7 @@
 //! A JSON value in memory. Unlike a `Value`, it keeps the order of members whatever serde_json's features are.
 
 use compact_str::CompactString;
+use serde_core::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::{Exact, Input};
@@ -71,12 +72,24 @@ impl Exact for Node {
     }
 }
 
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        crate::write::serde::serialize(self, serializer)
+    }
+}
+
 /// A value whose objects may have a name twice.
 pub(super) struct WithRepeats(pub Node);
 
 impl Exact for WithRepeats {
     fn read(input: Input<'_>) -> Result<Self, Error> {
         read_level(input, |Self(node)| node).map(Self)
+    }
+}
+
+impl Serialize for WithRepeats {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
     }
 }
 
