@@ -27,6 +27,8 @@
 
 include!("../generated/mod.rs");
 
+#[cfg(all(feature = "canonical", any(feature = "govp", feature = "openreceipt")))]
+mod digests;
 mod evidence;
 mod log;
 #[cfg(feature = "signing")]

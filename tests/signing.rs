@@ -3,9 +3,12 @@
 
 pub mod support;
 
+use std::collections::BTreeMap;
+
 use agent_evidence::ed25519_dalek::{Signer, SigningKey};
-use agent_evidence::openreceipt::v1::Receipt;
-use agent_evidence::{Rule, VerifyError, canonical, govp};
+use agent_evidence::openreceipt::v1::{ReadItem, Receipt, Subject};
+use agent_evidence::{Evidence, Rule, VerifyError, canonical, govp};
+use serde::Serialize;
 use serde_json::{Value, json};
 use support::{fixture, value};
 
@@ -73,6 +76,77 @@ fn a_digest_fits_the_fields_of_the_schemas() {
         "RBNvo1WzZ4oRRq0W9-hknpT7T8If536DEMBg9hyq_4o"
     );
     assert!(agent_evidence::openreceipt::v1::Sha256::new(digest.to_hex()).is_ok());
+}
+
+#[test]
+fn a_digest_goes_into_the_setters_of_both_formats() {
+    let digest = canonical::digest(&json!({})).unwrap();
+    let subject = Subject::builder().type_("action").content_sha256(digest).build().unwrap();
+    assert_eq!(subject.content_sha256, digest.to_hex());
+    let read = ReadItem::builder().source("policy").sha256(Some(&digest)).build().unwrap();
+    assert_eq!(read.sha256, Some(subject.content_sha256));
+
+    let commitment = govp::v0_1::Commitment::builder().method("sha-256").representation("JCS-RFC8785").value(digest);
+    assert_eq!(commitment.build().unwrap().value, digest.to_base64url());
+    let result = govp::v0_1::ActionResult::builder().status("succeeded").digest(digest).build().unwrap();
+    assert_eq!(result.digest.unwrap().value, digest.to_base64url());
+}
+
+#[derive(Serialize)]
+enum Shape {
+    Unit,
+    Newtype(f32),
+    Tuple(char, f64),
+    Struct { z: Option<u8>, a: i128 },
+}
+
+#[derive(Serialize)]
+struct Call<T> {
+    tool: &'static str,
+    #[serde(flatten)]
+    rest: T,
+}
+
+#[test]
+fn any_serializable_value_has_the_bytes_of_its_json() {
+    let shapes = [Shape::Unit, Shape::Newtype(0.85), Shape::Tuple('é', 10.0), Shape::Struct { z: None, a: -1 }];
+    let call = Call { tool: "search", rest: BTreeMap::from([(2, &shapes[..]), (10, &[])]) };
+    assert_eq!(
+        String::from_utf8(canonical::to_vec(&call).unwrap()).unwrap(),
+        r#"{"10":[],"2":["Unit",{"Newtype":0.85},{"Tuple":["é",10]},{"Struct":{"a":-1,"z":null}}],"tool":"search"}"#
+    );
+    assert_eq!(canonical::to_vec("text").unwrap(), br#""text""#);
+
+    let text = fixture("haltere/approved");
+    assert_eq!(canonical::digest(&Evidence::from_json(&text).unwrap()), canonical::digest(&value(&text)));
+}
+
+#[test]
+fn a_value_that_is_not_json_is_refused_at_its_place() {
+    fn refusal(value: &impl Serialize) -> (Rule, String) {
+        let error = canonical::digest(value).unwrap_err();
+        (error.rule(), error.pointer().to_owned())
+    }
+    assert_eq!(refusal(&[Shape::Unit, Shape::Tuple('a', f64::NAN)]), (Rule::NumberRange, "/1/Tuple/1".into()));
+    assert_eq!(refusal(&Shape::Struct { z: None, a: 1 << 100 }), (Rule::NumberRange, "/Struct/a".into()));
+    assert_eq!(refusal(&Call { tool: "a", rest: json!({ "tool": "b" }) }), (Rule::DuplicateKey, "/tool".into()));
+    assert_eq!(refusal(&BTreeMap::from([((1, 2), 3)])).0, Rule::Type);
+
+    let nested = |depth| (0..depth).fold(json!(1), |inner, _| Value::Array(vec![inner]));
+    assert!(canonical::digest(&nested(127)).is_ok());
+    assert_eq!(refusal(&nested(128)), (Rule::Depth, "/0".repeat(127)));
+}
+
+#[test]
+fn an_invalid_edit_keeps_its_rule_and_pointer() {
+    fn refusal(value: &impl agent_evidence::runtime::Exact) -> agent_evidence::Error {
+        canonical::digest(value).unwrap_err()
+    }
+    let mut receipt = agent_evidence::haltere::v0_1::Receipt::from_json(fixture("haltere/approved")).unwrap();
+    receipt.actor.extra.insert("role".into(), 7.into());
+    assert_eq!(refusal(&receipt), receipt.validate().unwrap_err());
+    let error = refusal(&vec![receipt]);
+    assert_eq!((error.rule(), error.pointer()), (Rule::Misplaced, "/0/actor/role"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use serde_core::ser::{Error as _, Serialize, SerializeMap, SerializeSeq, Serializer};
+use serde_core::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use crate::MAX_DEPTH;
 use crate::error::Error;
@@ -16,11 +16,30 @@ use crate::view::{Array, Data, Flow, Object, Sink, View};
 pub fn serialize<S: Serializer>(value: &dyn Data, serializer: S) -> Result<S::Ok, S::Error> {
     let (refused, _walk) = (Cell::new(false), Walk::start());
     let locate = |error| match refused.get().then(|| validate(value)) {
-        Some(Err(located)) => S::Error::custom(located),
+        Some(Err(located)) => hand_over(located),
         _ => error,
     };
     let writer = Writer { value, level: Level { depth: 0, refused: &refused } };
-    guarded(|| writer.serialize(serializer), S::Error::custom).map_err(locate)
+    guarded(|| writer.serialize(serializer), hand_over).map_err(locate)
+}
+
+#[cfg(feature = "canonical")]
+thread_local! {
+    /// serde passes an error on as text. `canonical` gets its rule and pointer back from here.
+    static REFUSAL: Cell<Option<Error>> = const { Cell::new(None) };
+}
+
+#[cold]
+fn hand_over<E: serde_core::ser::Error>(error: Error) -> E {
+    #[cfg(feature = "canonical")]
+    let _ = REFUSAL.try_with(|refusal| refusal.set(Some(error.clone())));
+    E::custom(error)
+}
+
+/// The last error that [`serialize`] gave on this thread.
+#[cfg(feature = "canonical")]
+pub(crate) fn take_refusal() -> Option<Error> {
+    REFUSAL.try_with(Cell::take).ok().flatten()
 }
 
 /// The body of every `to_json_pretty`.

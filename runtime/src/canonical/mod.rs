@@ -1,4 +1,4 @@
-//! RFC 8785 canonical JSON and its SHA-256, for any generated type or [`Value`](crate::Value).
+//! RFC 8785 canonical JSON and its SHA-256, for a generated type, a [`Value`](crate::Value) or any other `Serialize`.
 //!
 //! ```
 //! use exactify_runtime::{canonical, serde_json::json};
@@ -9,33 +9,39 @@
 //! # Ok::<(), exactify_runtime::Error>(())
 //! ```
 
+mod capture;
+
 use std::fmt;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde_core::Serialize;
 use sha2::{Digest as _, Sha256};
 
 use crate::error::{Error, Rule};
 use crate::num::Num;
 use crate::view::{Data, View};
-use crate::{Exact, validate, write};
+use crate::{validate, write};
 
 /// The canonical bytes of `value`.
 ///
 /// # Errors
 ///
-/// If `value` is not valid, or has a number whose bytes another integer could share. The scheme writes each number as
-/// the shortest digits of a 64-bit float, so these are refused:
+/// If `value` is not valid, or is not JSON, as with NaN or two members of one name.
+///
+/// Also if it has a number whose bytes another integer could share. The scheme writes each number as the shortest
+/// digits of a 64-bit float, so these are refused:
 ///
 /// - an integer of 64 bits that those digits would change, which takes more than 2^53;
 /// - any number beyond 64 bits and below 10^20 in size. Parsing has rounded it to a float, so its last digits are lost.
 ///
 /// A number of 10^20 or more is taken for the float that it was parsed as, as all the samples of RFC 8785 require. Its
 /// digits past the 15th or so, like those of a long fraction, are not covered by the bytes.
-pub fn to_vec(value: &impl Exact) -> Result<Vec<u8>, Error> {
-    validate::walk(value, &check_number)?;
+pub fn to_vec(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, Error> {
+    let value = capture::to_value(value)?;
+    validate::walk(&value, &check_number)?;
     // As a `Value` under `arbitrary_precision`, a number would reach the canonicalizer as text.
-    serde_json_canonicalizer::to_vec(&Serialized(value)).map_err(|error| Error::new(Rule::Custom, error))
+    serde_json_canonicalizer::to_vec(&Serialized(&value)).map_err(|error| Error::new(Rule::Custom, error))
 }
 
 /// The SHA-256 of the canonical bytes of `value`.
@@ -43,13 +49,13 @@ pub fn to_vec(value: &impl Exact) -> Result<Vec<u8>, Error> {
 /// # Errors
 ///
 /// As [`to_vec`].
-pub fn digest(value: &impl Exact) -> Result<Digest, Error> {
+pub fn digest(value: &(impl Serialize + ?Sized)) -> Result<Digest, Error> {
     to_vec(value).map(Digest::of_bytes)
 }
 
 struct Serialized<'a>(&'a dyn Data);
 
-impl serde_core::Serialize for Serialized<'_> {
+impl Serialize for Serialized<'_> {
     fn serialize<S: serde_core::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         write::serde::serialize(self.0, serializer)
     }
