@@ -143,3 +143,25 @@ fn uuids_convert_both_ways_and_go_into_builders() -> Result<(), agent_evidence::
     assert_eq!(link.producer_id("gateway").build()?.evidence_id, text.to_lowercase());
     Ok(())
 }
+
+#[test]
+fn the_system_clock_is_a_timestamp() {
+    use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+    // From the year 1 to 9999, in steps that meet every day of the year and every length of fraction.
+    for step in 0..40_000_i64 {
+        let nanoseconds = 123_456_789 / 10_i32.pow(step as u32 % 10) * 10_i32.pow(step as u32 % 10);
+        let time = jiff::Timestamp::new(-62_100_000_000 + step * 7_880_003, nanoseconds).unwrap();
+        let distance = time.as_duration().unsigned_abs();
+        let clock = if time < jiff::Timestamp::UNIX_EPOCH { UNIX_EPOCH - distance } else { UNIX_EPOCH + distance };
+        assert_eq!(<DateTime>::try_from(clock).unwrap(), time.to_string());
+    }
+    let far = UNIX_EPOCH + Duration::from_secs(253_402_300_800);
+    assert_eq!(<DateTime>::try_from(far).unwrap_err().rule(), Rule::Format);
+
+    let approval = haltere::v0_1::Approval::builder().name("Lead").role("approver").ts(UNIX_EPOCH).build().unwrap();
+    assert_eq!(approval.ts, "1970-01-01T00:00:00Z");
+    let read = openreceipt::v1::ReadItem::builder().source("policy").retrieved_at(SystemTime::now()).build().unwrap();
+    assert!(read.retrieved_at.unwrap() > approval.ts);
+    assert!(govp::Timestamp::try_from(SystemTime::now()).is_ok());
+}
