@@ -65,6 +65,17 @@ macro_rules! evidence {
                     $($(#[$gate])* Self::$label(_) => Format::$label,)*
                 }
             }
+
+            /// Writes compact JSON on one line.
+            ///
+            /// # Errors
+            ///
+            /// If an edit to a public field has left a value that the schema does not accept.
+            pub fn to_json(&self) -> Result<String, Error> {
+                match *self {
+                    $($(#[$gate])* Self::$label(ref document) => document.to_json(),)*
+                }
+            }
         }
 
         impl Serialize for Evidence {
@@ -103,6 +114,8 @@ pub enum EvidenceError {
     Ambiguous(Vec<Format>),
     /// It resembles no format.
     Unrecognized,
+    /// It is an event as Trust Graduation's SDK writes them, `{actionClass, type}`, which is not an evidence row.
+    TrustGraduationSdk,
 }
 
 impl Evidence {
@@ -141,34 +154,43 @@ fn closest(json: &[u8], refusals: Vec<(Format, Error)>) -> EvidenceError {
         Ok(document) => document,
         Err(error) => return EvidenceError::NotJson(error),
     };
-    let scored = refusals.into_iter().rev().map(|(format, error)| (resemblance(&document, format), format, error));
-    // One name such as `id` is no resemblance, unless the document has nothing else.
-    let enough = if document.as_object().is_some_and(|members| members.len() > 1) { 3 } else { 0 };
-    let best = scored
-        .filter(|&(score, ..)| score > enough)
-        .max_by_key(|(score, _, error)| (*score, error.pointer().matches('/').count()));
-    best.map_or(EvidenceError::Unrecognized, |(_, format, error)| EvidenceError::Invalid { format, error })
+    let scored = refusals.into_iter().rev();
+    let scored = scored.filter_map(|(format, error)| Some((resemblance(&document, format)?, format, error)));
+    match scored.max_by_key(|(score, _, error)| (*score, error.pointer().matches('/').count())) {
+        _ if is_sdk_event(&document) => EvidenceError::TrustGraduationSdk,
+        Some((_, format, error)) => EvidenceError::Invalid { format, error },
+        None => EvidenceError::Unrecognized,
+    }
 }
 
+fn is_sdk_event(document: &Value) -> bool {
+    document.get("actionClass").is_some() && document.get("type").is_some() && document.get("action_class").is_none()
+}
+
+/// Names that give a format away, as `id`, `kind` and `created_at` do not.
+const TELLING_NAMES: &[&str] = &["action_class", "causal_links", "receipt_role", "sap_version"];
+
 /// Points for each outermost member that the format declares: more if it is required, and most if it is its constant.
-fn resemblance(document: &Value, format: Format) -> usize {
+///
+/// `None` if the names that match may well be chance.
+fn resemblance(document: &Value, format: Format) -> Option<usize> {
     static SCHEMAS: OnceLock<Vec<Value>> = OnceLock::new();
     let schemas = SCHEMAS.get_or_init(|| {
         Format::ALL.iter().map(|format| parse(format.schema().as_bytes()).unwrap_or_default()).collect()
     });
-    let schema =
-        Format::ALL.iter().zip(schemas).find(|&(&known, _)| known == format).map_or(&Value::Null, |(_, schema)| schema);
-    let points = |(name, value): (&String, &Value)| match schema["properties"].get(name) {
-        None => 0,
-        Some(declared) if declared.get("const") == Some(value) => 20,
-        Some(_)
-            if schema["required"].as_array().is_some_and(|required| required.iter().any(|member| member == name)) =>
-        {
-            3
-        }
-        Some(_) => 1,
-    };
-    document.as_object().into_iter().flatten().map(points).sum()
+    let (_, schema) = Format::ALL.iter().zip(schemas).find(|&(&known, _)| known == format)?;
+    let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
+    let (mut points, mut present, mut is_told, mut has_listed_value) = (0, 0, false, false);
+    for (name, value) in document.as_object()? {
+        let Some(declared) = schema["properties"].get(name) else { continue };
+        let (is_constant, is_required) = (declared.get("const") == Some(value), required.iter().any(|key| key == name));
+        points += if is_constant { 20 } else { 1 + 2 * usize::from(is_required) };
+        present += usize::from(is_required);
+        is_told |= is_constant || TELLING_NAMES.contains(&name.as_str());
+        has_listed_value |= declared["enum"].as_array().is_some_and(|listed| listed.contains(value));
+    }
+    let is_nearly_whole = present + (required.len() / 4).max(1) >= required.len();
+    (is_told || present >= 2 && is_nearly_whole || present >= 3 && has_listed_value).then_some(points)
 }
 
 impl<'de> Deserialize<'de> for Evidence {
@@ -201,6 +223,9 @@ impl EvidenceError {
                 )
             }
             Self::Unrecognized => "not a document of any known format".to_owned(),
+            Self::TrustGraduationSdk => "an event of Trust Graduation's SDK, {actionClass, type}, and not an evidence \
+                row, which has action_class, label and date"
+                .to_owned(),
         }
     }
 }

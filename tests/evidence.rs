@@ -19,6 +19,7 @@ fn every_fixture_is_recognized_and_written_back() {
             let evidence = Evidence::from_json(&text).unwrap();
             assert_eq!(evidence.format().name(), folder.replace('-', "_"));
             assert_eq!(value(&serde_json::to_string(&evidence).unwrap()), value(&text));
+            assert_eq!(evidence.to_json().unwrap(), serde_json::to_string(&evidence).unwrap());
             assert_eq!(serde_json::from_str::<Evidence>(&text).unwrap(), evidence);
         }
     }
@@ -32,6 +33,9 @@ fn an_invalid_document_gets_the_error_of_the_format_it_most_resembles() {
         (fixture("haltere/refused").replace("\"fail\"", "0"), Format::HaltereV0_1, "/checks/0/result"),
         (r#"{"action_class": "a.b", "label": "sent"}"#.to_owned(), Format::TrustGraduationV0_1, "/date"),
         (fixture("sap/decision").replace("\"eco\"", "\"fast\""), Format::SapV2026_10_21, "/payload/policy/mode"),
+        (r#"{"sap_version": "2027"}"#.to_owned(), Format::SapV2026_10_21, "/sap_version"),
+        (r#"{"kind": "sap.offer", "id": 1, "payload": {}}"#.to_owned(), Format::SapV2026_10_21, "/id"),
+        (r#"{"action_class": "a.b"}"#.to_owned(), Format::TrustGraduationV0_1, "/label"),
     ];
     for (json, expected, pointer) in cases {
         let Err(EvidenceError::Invalid { format, error, .. }) = Evidence::from_json(&json) else {
@@ -45,6 +49,30 @@ fn an_invalid_document_gets_the_error_of_the_format_it_most_resembles() {
     assert!(
         matches!(Evidence::from_json(r#"{"id": "#), Err(EvidenceError::NotJson(error)) if error.rule() == Rule::Syntax)
     );
+}
+
+#[test]
+fn common_names_alone_do_not_put_the_blame_on_a_format() {
+    for json in [
+        r#"{"id": "1"}"#,
+        r#"{"id": "1", "type": "PushEvent", "actor": {}, "payload": {}, "created_at": "2026-03-04T05:06:07Z"}"#,
+        r#"{"id": "1", "kind": "job", "operation": "sync", "payload": {}, "created_at": "2026-03-04T05:06:07Z"}"#,
+        r#"{"id": "1", "ts": 17, "code": 404, "context": {}}"#,
+        r#"{"schema": "v2", "subject": "hello", "decision": "yes"}"#,
+        r#"{"event_type": "click", "actor": "a", "action": "open", "result": "ok"}"#,
+        r#"{"date": "2026-03-04", "source": "web", "metadata": {}}"#,
+    ] {
+        assert_eq!(Evidence::from_json(json), Err(EvidenceError::Unrecognized), "{json}");
+    }
+}
+
+#[test]
+fn the_shape_of_trust_graduations_sdk_is_named() {
+    for rest in ["", r#", "source": "mail", "source_type": "receipt", "decision_weight": 1, "metadata": {}"#] {
+        let error = Evidence::from_json(format!(r#"{{"actionClass": "a.b", "type": "sent"{rest}}}"#)).unwrap_err();
+        assert_eq!(error, EvidenceError::TrustGraduationSdk);
+        assert!(error.to_string().contains("Trust Graduation's SDK, {actionClass, type}"));
+    }
 }
 
 #[test]
