@@ -7,6 +7,8 @@ use crate::{Evidence, EvidenceError};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
+pub(crate) const MAX_LINE_LENGTH: usize = 16 << 20;
+
 /// Reads JSON Lines of [`Evidence`], holding one line in memory at a time.
 ///
 /// It gives each bad record's line number and goes on; only an error of the reader itself, or a log in UTF-16,
@@ -72,7 +74,7 @@ pub enum LogErrorKind {
 impl<R: BufRead> LogReader<R> {
     /// Reads from `input`, with lines of up to 16 MiB.
     pub fn new(input: R) -> Self {
-        Self { input: Some(input), buffer: Vec::new(), line: 0, max_line_length: 16 << 20 }
+        Self { input: Some(input), buffer: Vec::new(), line: 0, max_line_length: MAX_LINE_LENGTH }
     }
 
     /// Sets the most bytes in a line, not counting its ending.
@@ -100,26 +102,35 @@ impl<R: BufRead> LogReader<R> {
         let text = text.strip_suffix(b"\n").unwrap_or(text);
         Ok((read > 0).then(|| text.strip_suffix(b"\r").unwrap_or(text)))
     }
+
+    /// The number of the next line that is not blank, and what `parse` makes of both.
+    pub(crate) fn next_with<T>(&mut self, parse: impl FnOnce(u64, &[u8]) -> T) -> Option<Result<(u64, T), LogError>> {
+        let limit = self.max_line_length;
+        let kind = loop {
+            let line = self.line + 1;
+            match self.next_line().transpose()? {
+                Ok(text) if text.len() > limit => break LogErrorKind::TooLong(limit),
+                Ok(text) if text.trim_ascii().is_empty() => {}
+                Ok(text) => return Some(Ok((line, parse(line, text)))),
+                Err(error) => {
+                    self.input = None;
+                    break LogErrorKind::Io(error);
+                }
+            }
+        };
+        Some(Err(LogError { line: self.line, kind }))
+    }
 }
 
 impl<R: BufRead> Iterator for LogReader<R> {
     type Item = Result<Record, LogError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let limit = self.max_line_length;
-        let outcome = loop {
-            match self.next_line().transpose()? {
-                Ok(text) if text.len() > limit => break Err(LogErrorKind::TooLong(limit)),
-                Ok(text) if text.trim_ascii().is_empty() => {}
-                Ok(text) => break Evidence::from_json(text).map_err(LogErrorKind::Evidence),
-                Err(error) => {
-                    self.input = None;
-                    break Err(LogErrorKind::Io(error));
-                }
-            }
-        };
-        let line = self.line;
-        Some(outcome.map(|evidence| Record { line, evidence }).map_err(|kind| LogError { line, kind }))
+        Some(match self.next_with(|_, text| Evidence::from_json(text))? {
+            Ok((line, Ok(evidence))) => Ok(Record { line, evidence }),
+            Ok((line, Err(error))) => Err(LogError { line, kind: LogErrorKind::Evidence(error) }),
+            Err(error) => Err(error),
+        })
     }
 }
 
