@@ -14,12 +14,14 @@
 //! [`Evidence`] is a document of any of them, and [`LogReader`] reads JSON Lines of those.
 //!
 //! Parsing checks what a schema's keywords say. It does not check what a schema says only in prose, nor that a
-//! record is true; each module's page lists what is left to you.
+//! record is true. The `audit` feature checks the first, and each module's page says what nothing can check.
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `canonical` | `canonical`: RFC 8785 bytes and their SHA-256, for any type or JSON value |
+//! | `canonical` | `canonical`: RFC 8785 bytes and their SHA-256, for any `Serialize` value |
 //! | `signing` | `digest`, `sign` and `verify` on an OpenReceipt |
+//! | `audit` | `audit`: the publishers' rules on one record and across a log. It turns on `signing` and every format |
+//! | `cli` | The command `agent-evidence` |
 //! | `schemars` | `JsonSchema` for every type |
 //! | `jiff`, `chrono`, `uuid` | `TryFrom` both ways, and their types as values for builders |
 
@@ -27,6 +29,11 @@
 
 include!("../generated/mod.rs");
 
+#[cfg(feature = "audit")]
+pub mod audit;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[cfg(all(feature = "canonical", any(feature = "govp", feature = "openreceipt")))]
 mod digests;
 mod evidence;

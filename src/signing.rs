@@ -99,7 +99,7 @@ impl Receipt {
     }
 }
 
-fn decode<const N: usize>(text: &str) -> Result<[u8; N], VerifyError> {
+pub(crate) fn decode<const N: usize>(text: &str) -> Result<[u8; N], VerifyError> {
     STANDARD.decode(text).ok().and_then(|bytes| bytes.try_into().ok()).ok_or(VerifyError::Malformed)
 }
 

@@ -1,0 +1,54 @@
+//! Tells JSON Lines from documents and arrays, by how a file starts.
+
+use std::io::{self, BufRead, Read};
+
+use exactify_runtime::serde_json;
+use serde_core::de::IgnoredAny;
+
+/// The most bytes that are looked at.
+const START: u64 = 1 << 20;
+
+pub(super) enum Layout {
+    /// One record on each line, so that a broken one costs only its line.
+    Lines,
+    /// JSON values, on any number of lines.
+    Values,
+}
+
+/// The layout of `text`, and the bytes that were taken from it to tell.
+pub(super) fn of(text: &mut impl BufRead) -> io::Result<(Layout, Vec<u8>)> {
+    let (mut text, mut start) = (text.take(START), Vec::new());
+    let first = next_line(&mut text, &mut start)?;
+    let is_lines = match start[first..].trim_ascii() {
+        // Anything else in brackets is a stray line, such as `[INFO] started`.
+        [b'[', rest @ ..] => {
+            !matches!(rest.trim_ascii(), [] | [b'{', ..] | [b']']) && parse(&start).is_err_and(is_wrong)
+        }
+        line @ [b'{', ..] if parse(line).is_err() && text.limit() > 0 => {
+            // This opens a document, unless it is a broken record and the next line starts another.
+            let second = next_line(&mut text, &mut start)?;
+            start[second..].starts_with(b"{") && (parse(&start[second..]).is_ok() || parse(&start).is_err_and(is_wrong))
+        }
+        _ => true,
+    };
+    Ok((if is_lines { Layout::Lines } else { Layout::Values }, start))
+}
+
+/// Adds to `start` up to the end of the next line that is not blank, and gives that line's offset.
+fn next_line(text: &mut impl BufRead, start: &mut Vec<u8>) -> io::Result<usize> {
+    loop {
+        let offset = start.len();
+        if text.read_until(b'\n', start)? == 0 || !start[offset..].trim_ascii().is_empty() {
+            return Ok(offset);
+        }
+    }
+}
+
+fn parse(text: &[u8]) -> serde_json::Result<IgnoredAny> {
+    serde_json::from_slice(text)
+}
+
+/// Whether no continuation could make the text JSON.
+fn is_wrong(error: serde_json::Error) -> bool {
+    !error.is_eof()
+}

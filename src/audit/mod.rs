@@ -1,0 +1,168 @@
+//! The rules that the schemas cannot state: on one record, and across a log. [`RuleId`] lists them with their sources.
+//!
+//! ```
+//! use agent_evidence::audit::{Audit, Severity};
+//!
+//! let log = r#"{"action_class": "payment.spend", "label": "approved", "date": "2026-03-04"}"#;
+//!
+//! let mut audit = Audit::new();
+//! let mut findings = audit.read(log.as_bytes()).collect::<Result<Vec<_>, _>>()?;
+//! findings.extend(audit.finish());
+//! assert_eq!(
+//!     findings[0].to_string(),
+//!     r#"line 1: error[trust_graduation.legacy_class]: /action_class: "payment.spend" is a legacy name for payment.initiate"#,
+//! );
+//! assert_eq!(audit.summary().count(Severity::Error), 1);
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod finding;
+mod govp;
+mod haltere;
+pub(crate) mod input;
+mod memory;
+mod openreceipt;
+pub(crate) mod printable;
+mod rule;
+pub mod sap;
+mod summary;
+pub mod trust;
+
+use std::io::{self, Read};
+
+use ed25519_dalek::VerifyingKey;
+
+pub use self::finding::{Finding, Location};
+use self::input::{Arrays, Input};
+use self::memory::Memory;
+use self::printable::quoted;
+pub use self::rule::{RuleId, Severity};
+pub use self::summary::{Signatures, Summary};
+use crate::Evidence;
+
+/// An audit of one log, which may be spread over several files.
+///
+/// Give it the records by [`read`](Self::read) or [`check`](Self::check), and then call [`finish`](Self::finish).
+#[derive(Debug)]
+pub struct Audit {
+    trusted: Vec<VerifyingKey>,
+    memory: Memory,
+    haltere_ids: haltere::Ids,
+    exchanges: sap::Exchanges,
+    files_read: u32,
+    summary: Summary,
+}
+
+impl Audit {
+    /// The limit that [`memory_limit`](Self::memory_limit) changes: 1 GiB.
+    pub const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
+
+    /// An audit that trusts no key.
+    pub fn new() -> Self {
+        Self {
+            trusted: Vec::new(),
+            memory: Memory::new(Self::DEFAULT_MEMORY_LIMIT),
+            haltere_ids: haltere::Ids::default(),
+            exchanges: sap::Exchanges::default(),
+            files_read: 0,
+            summary: Summary::default(),
+        }
+    }
+
+    /// Trusts the OpenReceipts that `key` has signed.
+    #[must_use]
+    pub fn trust(mut self, key: VerifyingKey) -> Self {
+        self.trusted.push(key);
+        self
+    }
+
+    /// Sets the most bytes that are spent on remembering Haltere's ids and SAP's exchanges.
+    ///
+    /// The record that does not fit gets the error [`RuleId::LogMemoryLimit`]. From there on records are still checked,
+    /// alone and against those remembered, but not against one another.
+    #[must_use]
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.memory.limit = bytes;
+        self
+    }
+
+    /// Checks the records of one file, holding one at a time, as the findings are taken.
+    ///
+    /// The file is JSON Lines, a document, a JSON array or several of those two, in UTF-8 or, with a byte-order mark,
+    /// UTF-16. A record that cannot be read is a finding. An error of `file` itself is the last item.
+    #[must_use = "nothing is read until the findings are taken"]
+    pub fn read(&mut self, file: impl Read) -> impl Iterator<Item = io::Result<Finding>> {
+        let mut input = Input::new(file, self.files_read, Arrays::Split);
+        self.files_read = self.files_read.saturating_add(1);
+        let found = std::iter::from_fn(move || {
+            input.next_with(input::evidence).map(|record| {
+                record.map(|record| match record {
+                    Ok((at, evidence)) => self.check_at(at, &evidence),
+                    Err(finding) => {
+                        self.summary.unreadable += 1;
+                        self.summary.add(&finding);
+                        vec![finding]
+                    }
+                })
+            })
+        });
+        found.flat_map(|found| {
+            let (findings, error) = found.map_or_else(|error| (Vec::new(), Some(error)), |findings| (findings, None));
+            findings.into_iter().map(Ok).chain(error.map(Err))
+        })
+    }
+
+    /// Checks one record, alone and against those before it. `line` is any number by which you know it.
+    ///
+    /// A finding may be about an earlier record, as when this is the offer that a decision has selected.
+    #[must_use]
+    pub fn check(&mut self, line: u64, evidence: &Evidence) -> Vec<Finding> {
+        self.check_at(Location::new(self.files_read, line), evidence)
+    }
+
+    fn check_at(&mut self, at: Location, evidence: &Evidence) -> Vec<Finding> {
+        let (mut found, was_full) = (Vec::new(), self.memory.is_full());
+        match evidence {
+            Evidence::GovpV0_1(claims) => govp::check(claims, at, &mut found),
+            Evidence::OpenreceiptV1(receipt) => {
+                openreceipt::check(receipt, at, &self.trusted, &mut self.summary.signatures, &mut found);
+            }
+            Evidence::HaltereV0_1(receipt) => {
+                haltere::check(receipt, at, &mut found);
+                self.haltere_ids.add(&receipt.id, at, &mut self.memory, &mut found);
+            }
+            Evidence::TrustGraduationV0_1(row) => trust::check(row, at, &mut found),
+            Evidence::SapV2026_10_21(envelope) => {
+                sap::check(envelope, at, &mut found);
+                self.exchanges.add(envelope, at, &mut self.memory, &mut found);
+            }
+        }
+        if self.memory.is_full() && !was_full {
+            let message = format_args!(
+                "the memory limit of {} bytes is reached, so records from here on are not checked against one another",
+                self.memory.limit
+            );
+            found.push(Finding::new(RuleId::LogMemoryLimit, at, "", message));
+        }
+        *self.summary.formats.entry(evidence.format()).or_default() += 1;
+        found.iter().for_each(|finding| self.summary.add(finding));
+        found
+    }
+
+    /// Ends the log, and gives what only its end can show: the offers that never came, and the lone envelopes.
+    #[must_use = "these findings are counted only as they are taken"]
+    pub fn finish(&mut self) -> impl Iterator<Item = Finding> {
+        std::mem::take(&mut self.exchanges).finish().inspect(|finding| self.summary.add(finding))
+    }
+
+    /// The counts of the records and findings so far.
+    pub const fn summary(&self) -> &Summary {
+        &self.summary
+    }
+}
+
+impl Default for Audit {
+    fn default() -> Self {
+        Self::new()
+    }
+}

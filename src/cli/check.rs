@@ -1,0 +1,132 @@
+//! `agent-evidence check`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use super::failure::Failure;
+use super::files::Files;
+use super::output::{Output, Style, counted};
+use super::{Verdict, keys};
+use crate::audit::{Audit, Finding, Location, RuleId, Severity, Signatures, Summary};
+use crate::serde_json::{Value, json};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// JSON Lines, a document, a JSON array, a folder of those, or - for standard input. Together they are one log
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Trust the OpenReceipts that this Ed25519 key, as PEM or Base64, has signed. May repeat
+    #[arg(long = "key", value_name = "FILE")]
+    keys: Vec<PathBuf>,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t = Style::Text)]
+    format: Style,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    strict: bool,
+    /// The most memory for remembering ids and exchanges, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = Audit::DEFAULT_MEMORY_LIMIT >> 20)]
+    memory_limit: usize,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
+    let mut audit = Audit::new().memory_limit(arguments.memory_limit.saturating_mul(1 << 20));
+    for path in &arguments.keys {
+        audit = audit.trust(keys::public(path)?);
+    }
+    let files = Files::find(&arguments.files)?;
+    let spell = |finding: &Finding| match arguments.format {
+        Style::Text => files.describe(finding),
+        Style::Json => finding_as_json(finding, &files),
+    };
+
+    let (mut output, progress, is_terminal) = (Output::new(), files.progress(), io::stdout().is_terminal());
+    for source in files.iter() {
+        for finding in audit.read(progress.follow(source.open()?)) {
+            let line = spell(&finding.map_err(|error| Failure::of(&source.name, error))?);
+            let mut print_now = || output.line(&line).and_then(|()| output.flush());
+            match (is_terminal, source.size) {
+                (true, _) => progress.aside(print_now)?,
+                (false, None) => print_now()?,
+                (false, Some(_)) => output.line(&line)?,
+            }
+        }
+    }
+    drop(progress);
+    audit.finish().try_for_each(|finding| output.line(&spell(&finding)))?;
+
+    let summary = audit.summary();
+    output.line(&match arguments.format {
+        Style::Text => summary_as_text(summary),
+        Style::Json => summary_as_json(summary).to_string(),
+    })?;
+    output.flush()?;
+    if summary.rules.contains_key(&RuleId::LogMemoryLimit) {
+        return Err(Failure::Because("the log was not checked in full; raise --memory-limit".to_owned()));
+    }
+    let has_failed = summary.count(Severity::Error) > 0 || arguments.strict && summary.count(Severity::Warning) > 0;
+    Ok(if has_failed { Verdict::Failed } else { Verdict::Passed })
+}
+
+/// Written piece by piece, since a `Value` would sort the members, and a log may have a finding on every line.
+fn finding_as_json(finding: &Finding, files: &Files) -> String {
+    let place = |at: Location| {
+        let item = at.item.map(|item| format!(r#","item":{item}"#)).unwrap_or_default();
+        format!(r#""file":{},"line":{}{item}"#, json!(files.name(at)), at.line)
+    };
+    let related: Vec<String> = finding.related.iter().map(|&at| format!("{{{}}}", place(at))).collect();
+    format!(
+        r#"{{"rule":"{}","severity":"{}",{},"pointer":{},"message":{},"related":[{}]}}"#,
+        finding.rule,
+        finding.severity,
+        place(finding.location),
+        json!(finding.pointer),
+        json!(finding.message),
+        related.join(",")
+    )
+}
+
+fn summary_as_text(summary: &Summary) -> String {
+    let formats = summary.formats.iter().map(|(format, &count)| (format.name(), count));
+    let records = counted(summary.records(), "record") + &listed(formats.chain([("unreadable", summary.unreadable)]));
+    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
+        let rules = summary.rules.iter().filter(|(rule, _)| rule.severity() == severity);
+        counted(summary.count(severity), &severity.to_string())
+            + &listed(rules.map(|(rule, &count)| (rule.as_str(), count)))
+    });
+    let signatures = match parts(states(summary.signatures)) {
+        parts if parts.is_empty() => parts,
+        parts => format!("; signatures: {parts}"),
+    };
+    format!("{records}: {errors}, {warnings}{signatures}")
+}
+
+fn summary_as_json(summary: &Summary) -> Value {
+    json!({ "summary": {
+        "records": summary.records(),
+        "formats": Value::from_iter(summary.formats.iter().map(|(format, &count)| (format.name(), count))),
+        "unreadable": summary.unreadable,
+        "errors": summary.count(Severity::Error),
+        "warnings": summary.count(Severity::Warning),
+        "rules": Value::from_iter(summary.rules.iter().map(|(rule, &count)| (rule.as_str(), count))),
+        "signatures": Value::from_iter(states(summary.signatures)),
+    } })
+}
+
+fn states(Signatures { verified, unverified, broken, unsigned }: Signatures) -> [(&'static str, u64); 4] {
+    [("verified", verified), ("unverified", unverified), ("broken", broken), ("unsigned", unsigned)]
+}
+
+/// `2 sap, 1 govp`, without those that count 0.
+fn parts<'a>(counts: impl IntoIterator<Item = (&'a str, u64)>) -> String {
+    let parts = counts.into_iter().filter(|&(_, count)| count > 0).map(|(name, count)| format!("{count} {name}"));
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+/// The same in parentheses, if there are any.
+fn listed<'a>(counts: impl IntoIterator<Item = (&'a str, u64)>) -> String {
+    match parts(counts) {
+        parts if parts.is_empty() => parts,
+        parts => format!(" ({parts})"),
+    }
+}

@@ -1,0 +1,51 @@
+//! `agent-evidence digest`.
+
+use std::path::PathBuf;
+
+use exactify_runtime::Custom;
+use serde_core::de::IgnoredAny;
+
+use super::Verdict;
+use super::failure::Failure;
+use super::files::Files;
+use super::output::print;
+use crate::audit::input::{Arrays, unreadable};
+use crate::audit::{Finding, Location};
+use crate::canonical::{self, Digest};
+use crate::{Error, Evidence, EvidenceError, Format};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Any JSON document, or - for standard input. JSON Lines gives one hash for each line
+    #[arg(value_name = "FILE", default_value = "-")]
+    file: PathBuf,
+    /// Print base64url, as GOVP has it, and not hex
+    #[arg(long)]
+    base64url: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
+    let (files, mut digests) = (Files::find(std::slice::from_ref(&arguments.file))?, Vec::new());
+    files.read(Arrays::Whole, &files.progress(), digest, |record| {
+        let (at, digest) = record.map_err(|finding| Failure::Because(files.describe(&finding)))?;
+        digests.push(digest.map_err(|error| Failure::of(files.place(at), error))?);
+        Ok(())
+    })?;
+    if digests.is_empty() {
+        return Err(Failure::of(arguments.file.display(), "there is no document"));
+    }
+    print(digests.iter().map(if arguments.base64url { Digest::to_base64url } else { Digest::to_hex }))?;
+    Ok(Verdict::Passed)
+}
+
+/// The outer error is for text that cannot be read, and the inner one for JSON that has no canonical form.
+fn digest(text: &[u8], at: Location) -> Result<Result<Digest, Error>, Finding> {
+    match Evidence::from_json(text) {
+        Ok(Evidence::OpenreceiptV1(receipt)) => Ok(receipt.digest()),
+        // As plain JSON, a receipt with a slip in it would be hashed together with its signature.
+        Err(error @ (EvidenceError::NotJson(_) | EvidenceError::Invalid { format: Format::OpenreceiptV1, .. })) => {
+            Err(unreadable(text, at, &error))
+        }
+        _ => Ok(Custom::<IgnoredAny>::from_json(text).and_then(|json| canonical::digest(&json))),
+    }
+}
