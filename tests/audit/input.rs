@@ -1,0 +1,142 @@
+//! Logs as they are laid out, saved and damaged.
+
+use std::io::{self, Read};
+
+use agent_evidence::audit::{Audit, RuleId, Summary};
+use serde_json::{Value, json};
+
+use crate::{expect, expect_in, findings, fixture, lines, row, signed};
+
+fn good() -> Value {
+    row("a.b", "sent", &[])
+}
+
+fn odd() -> Value {
+    row("a.b", "dé]jà \"vu\" }😀", &[])
+}
+
+fn mixed() -> Vec<Value> {
+    vec![
+        fixture("sap/decision", &[]),
+        odd(),
+        signed(&[]),
+        json!({ "label": "sent", "date": "" }),
+        fixture("sap/offer", &[]),
+    ]
+}
+
+/// All that an audit says of `log`, but for where.
+fn result(log: impl AsRef<[u8]>) -> (Vec<(String, String)>, Summary) {
+    let mut audit = Audit::new();
+    let found = findings(&mut audit, log).into_iter().map(|finding| (finding.pointer, finding.message)).collect();
+    (found, audit.summary().clone())
+}
+
+#[test]
+fn every_layout_and_encoding_gives_the_same_result() {
+    let expected = result(lines(&mixed()));
+    assert_eq!((expected.0.len(), expected.1.records()), (3, 5));
+    let array = Value::from(mixed());
+    let documents: String = mixed().iter().map(|record| format!("{record:#}\n")).collect();
+    let arrays = lines(&mixed().chunks(2).map(Value::from).collect::<Vec<_>>());
+    for text in [lines(&mixed()), array.to_string(), format!("{array:#}"), documents, arrays] {
+        let crlf = format!("\u{feff}\r\n{}\r\n", text.replace('\n', "\r\n \r\n"));
+        let utf16 = |order: fn(u16) -> [u8; 2]| crlf.encode_utf16().flat_map(order).collect();
+        for bytes in
+            [text.trim_end().into(), crlf.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+        {
+            assert_eq!(result(bytes), expected, "{text}");
+        }
+    }
+    for empty in ["", "\u{feff}", "\r\n\r\n", "[]", "[\n]\n"] {
+        assert_eq!(result(empty), (Vec::new(), Summary::default()));
+    }
+}
+
+#[test]
+fn a_finding_has_the_line_and_the_item() {
+    let (good, odd) = (good(), odd());
+    expect_in(format!("\n\n{odd:#}"), &["3 warning trust_graduation.label /label"]);
+    expect_in(
+        format!("[{good},12,{odd},\n\n{good:#}, {odd}]"),
+        &[
+            "1[1] error log.format",
+            "1[2] warning trust_graduation.label /label",
+            "7[4] warning trust_graduation.label /label",
+        ],
+    );
+    expect_in("\n{\n\"action_class\": \"a.b\",\n\"label\": 7}", &["4 error log.schema /label"]);
+}
+
+#[test]
+fn a_file_that_is_cut_anywhere_has_a_finding() {
+    let (first, last) = (good().to_string(), odd().to_string());
+    let rules =
+        |log: &[u8]| findings(&mut Audit::new(), log).into_iter().map(|finding| finding.rule).collect::<Vec<_>>();
+    for cut in (1..last.len()).map(|end| &last.as_bytes()[..end]) {
+        let (whole, found) = (first.as_bytes(), findings(&mut Audit::new(), [first.as_bytes(), b"\n", cut].concat()));
+        assert_eq!((found.len(), found[0].location.line), (1, 2));
+        assert_eq!(found[0].message, "not JSON: the record is cut short");
+        // A cut first line costs no other record.
+        assert_eq!(result([cut, b"\n", whole, b"\n", whole].concat()).1.formats.values().sum::<u64>(), 2);
+    }
+    for text in [format!("{:#}", json!([good(), good()])), format!("{:#}", good())] {
+        (1..text.len())
+            .for_each(|end| assert_eq!(rules(&text.as_bytes()[..end]), [RuleId::LogJson], "{}", &text[..end]));
+    }
+}
+
+#[test]
+fn a_bad_line_costs_only_itself() {
+    let odd = odd().to_string();
+    for bad in [&b"[INFO] started"[..], b"hello", b"{'a': 1}", b"\"\xff\"", b"{} {}"] {
+        let log = [bad, b"\n", odd.as_bytes()].concat();
+        expect_in(log, &["1 error log.json", "2 warning trust_graduation.label /label"]);
+    }
+    expect_in(r#"{"label": "a", "label": "b"}"#, &["1 error log.json /label"]);
+    expect(
+        &[json!({ "id": 1 }), json!({ "actionClass": "a.b", "type": "sent" })],
+        &["1 error log.format", "2 error log.format"],
+    );
+}
+
+#[test]
+fn a_broken_array_says_that_its_rest_is_not_read() {
+    let good = good();
+    for text in
+        [format!("[{good} {good}]"), format!("[{good},]"), format!("[{good},,{good}]"), format!("[{good},{{'a'}}]")]
+    {
+        let found = findings(&mut Audit::new(), &text);
+        assert!(
+            matches!(&found[..], [only] if only.message.ends_with("the rest of the file is not read")),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_record_past_the_limit_is_refused() {
+    let rules = |log: &mut dyn Read| Audit::new().read(log).map(|finding| finding.unwrap().rule).collect::<Vec<_>>();
+    let next = format!("\"}}\n{}", odd());
+    let mut line = br#"{"a": ""#.chain(io::repeat(b'x').take(17 << 20)).chain(next.as_bytes());
+    assert_eq!(rules(&mut line), [RuleId::LogTooLong, RuleId::TrustGraduationLabel]);
+    assert_eq!(rules(&mut br#"[{"a": ""#.chain(io::repeat(b'x'))), [RuleId::LogTooLong]);
+    assert_eq!(rules(&mut format!("[\n{}", "[".repeat(100_000)).as_bytes()), [RuleId::LogJson]);
+}
+
+#[test]
+fn findings_come_before_the_end_and_an_error_of_the_file_is_last() {
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::ConnectionReset.into())
+        }
+    }
+    for start in [format!("{}\n", odd()), format!("[\n{},", odd())] {
+        let items: Vec<_> = Audit::new().read(start.as_bytes().chain(Broken)).take(5).collect();
+        assert!(
+            matches!(&items[..], [Ok(_), Err(error)] if error.kind() == io::ErrorKind::ConnectionReset),
+            "{items:?}"
+        );
+    }
+}
