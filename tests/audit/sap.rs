@@ -63,7 +63,7 @@ fn an_exchange_passes_in_every_order() {
 }
 
 #[test]
-#[ignore = "needs the publisher's documents in ../shared; .ci/audit runs it"]
+#[ignore = "needs the publisher's documents in ../shared; .ci/corpora runs it"]
 fn the_publishers_exchange_passes_in_every_order() {
     let read = |name| std::fs::read(root().join(format!("../shared/upstream/sap/valid/{name}.json"))).unwrap();
     let names = ["offer-local", "offer-cloud", "decision", "receipt-reported"];
