@@ -45,6 +45,10 @@ mod signing;
 #[doc = include_str!("../docs/agent-evidence.md")]
 struct Manual;
 
+#[cfg(all(doctest, feature = "audit"))]
+#[doc = include_str!("../docs/audit.md")]
+struct AuditManual;
+
 #[cfg(feature = "signing")]
 pub use ed25519_dalek;
 pub use evidence::{Evidence, EvidenceError, Format};

@@ -16,7 +16,7 @@ fn page(path: &str) -> String {
 fn the_examples_print_what_they_show() {
     let folder = Folder::new("docs");
     for entry in fs::read_dir(root().join("examples/logs")).unwrap().map(Result::unwrap) {
-        folder.write(&format!("examples/logs/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
+        folder.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
     }
     for path in ["README.md", "docs/audit.md"] {
         let page = page(path);
