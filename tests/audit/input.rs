@@ -89,9 +89,11 @@ fn a_file_that_is_cut_anywhere_has_a_finding() {
 #[test]
 fn a_bad_line_costs_only_itself() {
     let odd = odd().to_string();
-    for bad in [&b"[INFO] started"[..], b"hello", b"{'a': 1}", b"\"\xff\"", b"{} {}"] {
-        let log = [bad, b"\n", odd.as_bytes()].concat();
-        expect_in(log, &["1 error log.json", "2 warning trust_graduation.label /label"]);
+    // The last is what is left of a record whose start was cut off.
+    for bad in [&b"[INFO] started"[..], b"hello", b"{'a': 1}", b"\"\xff\"", b"{} {}", br#"[{"a": 1}], "b": 2}"#] {
+        let found = findings(&mut Audit::new(), [bad, b"\n", odd.as_bytes()].concat());
+        let found: Vec<_> = found.iter().map(|finding| (finding.location.line, finding.rule)).collect();
+        assert_eq!(found, [(1, RuleId::LogJson), (2, RuleId::TrustGraduationLabel)], "{}", bad.escape_ascii());
     }
     expect_in(r#"{"label": "a", "label": "b"}"#, &["1 error log.json /label"]);
     expect(

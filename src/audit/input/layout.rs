@@ -19,17 +19,17 @@ pub(super) enum Layout {
 pub(super) fn of(text: &mut impl BufRead) -> io::Result<(Layout, Vec<u8>)> {
     let (mut text, mut start) = (text.take(START), Vec::new());
     let first = next_line(&mut text, &mut start)?;
-    let is_lines = match start[first..].trim_ascii() {
-        // Anything else in brackets is a stray line, such as `[INFO] started`.
-        [b'[', rest @ ..] => {
-            !matches!(rest.trim_ascii(), [] | [b'{', ..] | [b']']) && parse(&start).is_err_and(is_wrong)
-        }
-        line @ [b'{', ..] if parse(line).is_err() && text.limit() > 0 => {
-            // This opens a document, unless it is a broken record and the next line starts another.
+    let line = start[first..].trim_ascii();
+    let is_lines = match (line, parse(line)) {
+        // A stray line, such as `[INFO] started`.
+        ([b'[', rest @ ..], Err(error)) if !error.is_eof() && !rest.trim_ascii().starts_with(b"{") => true,
+        ([b'[', ..], Err(error)) if error.is_eof() => false,
+        ([b'[' | b'{', ..], Err(_)) if text.limit() > 0 => {
+            // This opens a value, unless it is a broken record and the next line starts another.
             let second = next_line(&mut text, &mut start)?;
             start[second..].starts_with(b"{") && (parse(&start[second..]).is_ok() || parse(&start).is_err_and(is_wrong))
         }
-        _ => true,
+        _ => !line.starts_with(b"["),
     };
     Ok((if is_lines { Layout::Lines } else { Layout::Values }, start))
 }
