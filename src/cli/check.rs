@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::failure::Failure;
 use super::files::Files;
-use super::output::{Output, Style, counted};
+use super::output::{Output, Style, counted, tell};
 use super::{Verdict, keys};
 use crate::audit::{Audit, Finding, Location, RuleId, Severity, Signatures, Summary};
 use crate::serde_json::{Value, json};
@@ -42,6 +42,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
 
     let (mut output, progress, is_terminal) = (Output::new(), files.progress(), io::stdout().is_terminal());
     for source in files.iter() {
+        let records = audit.summary().records();
         for finding in audit.read(progress.follow(source.open()?)) {
             let line = spell(&finding.map_err(|error| Failure::of(&source.name, error))?);
             let mut print_now = || output.line(&line).and_then(|()| output.flush());
@@ -50,6 +51,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
                 (false, None) => print_now()?,
                 (false, Some(_)) => output.line(&line)?,
             }
+        }
+        // An export that failed leaves such a file, and so does a day on which nothing happened.
+        if audit.summary().records() == records {
+            progress.aside(|| tell(&format!("{}: there is no record", source.name)));
         }
     }
     drop(progress);

@@ -82,6 +82,8 @@ fn the_status_tells_errors_from_warnings_and_from_failures() {
     assert_eq!(folder.output("check good --strict", 0), "1 record (1 trust_graduation): 0 errors, 0 warnings\n");
     assert_eq!(folder.output("check odd", 0), folder.output("check odd --strict", 1));
     assert!(folder.output("check good -", 1).starts_with("<stdin>:1: error[trust_graduation.legacy_class]"));
+    let run = folder.write("blank", "\r\n").run("check good blank");
+    assert_eq!((run.status, run.err.as_str()), (0, "blank: there is no record\n"));
     folder.cannot_run("check odd missing", "missing: ");
     folder.cannot_run("check empty", "no file in this folder");
     folder.cannot_run("check", "<FILE>");
