@@ -1,9 +1,10 @@
 //! A document of any format.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::OnceLock;
 
-use exactify_runtime::{Custom, Error, Value};
+use exactify_runtime::{Custom, Error, Value, serde_json};
 use serde_core::de::{Error as _, IgnoredAny};
 use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -127,19 +128,23 @@ impl Evidence {
     #[allow(unreachable_code, clippy::never_loop)]
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, EvidenceError> {
         let json = json.as_ref();
-        let (mut accepted, mut refusals): (Vec<Self>, Vec<(Format, Error)>) = Default::default();
+        // An open format would read all of a document before it missed a member. Names with escapes are not listed.
+        let names = serde_json::from_slice::<BTreeMap<&str, IgnoredAny>>(json).ok();
+        let may_accept = |format| names.as_ref().is_none_or(|names| required(format).all(|it| names.contains_key(it)));
+        let (mut document, mut accepting) = (None, Vec::<Format>::new());
         for &format in Format::ALL.iter().rev() {
-            if accepted.iter().all(|document| document.format().name() != format.name()) {
-                match format.read(json) {
-                    Ok(document) => accepted.push(document),
-                    Err(error) => refusals.push((format, error)),
-                }
+            if accepting.iter().all(|newer| newer.name() != format.name())
+                && may_accept(format)
+                && let Ok(read) = format.read(json)
+            {
+                document = Some(read);
+                accepting.insert(0, format);
             }
         }
-        if accepted.len() > 1 {
-            return Err(EvidenceError::Ambiguous(accepted.iter().rev().map(Self::format).collect()));
+        if accepting.len() > 1 {
+            return Err(EvidenceError::Ambiguous(accepting));
         }
-        accepted.pop().ok_or_else(|| closest(json, refusals))
+        document.ok_or_else(|| closest(json))
     }
 }
 
@@ -148,16 +153,33 @@ fn parse(json: &[u8]) -> Result<Value, Error> {
     Custom::from_json(json).map(Custom::into_inner)
 }
 
-/// The refusal of the format that `json` most resembles. `refusals` has newer versions first.
-fn closest(json: &[u8], refusals: Vec<(Format, Error)>) -> EvidenceError {
+fn parsed_schema(format: Format) -> &'static Value {
+    static SCHEMAS: OnceLock<Vec<Value>> = OnceLock::new();
+    let schemas = SCHEMAS.get_or_init(|| {
+        Format::ALL.iter().map(|format| parse(format.schema().as_bytes()).unwrap_or_default()).collect()
+    });
+    Format::ALL
+        .iter()
+        .zip(schemas)
+        .find_map(|(&known, schema)| (known == format).then_some(schema))
+        .unwrap_or(&Value::Null)
+}
+
+/// The outermost members that every document of `format` has.
+fn required(format: Format) -> impl Iterator<Item = &'static str> {
+    parsed_schema(format)["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
+}
+
+/// The refusal of the format that `json`, which none accepts, most resembles.
+fn closest(json: &[u8]) -> EvidenceError {
     let document = match parse(json) {
+        Ok(document) if is_sdk_event(&document) => return EvidenceError::TrustGraduationSdk,
         Ok(document) => document,
         Err(error) => return EvidenceError::NotJson(error),
     };
-    let scored = refusals.into_iter().rev();
-    let scored = scored.filter_map(|(format, error)| Some((resemblance(&document, format)?, format, error)));
+    let score = |&format: &Format| Some((resemblance(&document, format)?, format, format.read(json).err()?));
+    let scored = Format::ALL.iter().filter_map(score);
     match scored.max_by_key(|(score, _, error)| (*score, error.pointer().matches('/').count())) {
-        _ if is_sdk_event(&document) => EvidenceError::TrustGraduationSdk,
         Some((_, format, error)) => EvidenceError::Invalid { format, error },
         None => EvidenceError::Unrecognized,
     }
@@ -174,16 +196,11 @@ const TELLING_NAMES: &[&str] = &["action_class", "causal_links", "receipt_role",
 ///
 /// `None` if the names that match may well be chance.
 fn resemblance(document: &Value, format: Format) -> Option<usize> {
-    static SCHEMAS: OnceLock<Vec<Value>> = OnceLock::new();
-    let schemas = SCHEMAS.get_or_init(|| {
-        Format::ALL.iter().map(|format| parse(format.schema().as_bytes()).unwrap_or_default()).collect()
-    });
-    let (_, schema) = Format::ALL.iter().zip(schemas).find(|&(&known, _)| known == format)?;
-    let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
+    let (schema, required) = (parsed_schema(format), required(format).collect::<Vec<_>>());
     let (mut points, mut present, mut is_told, mut has_listed_value) = (0, 0, false, false);
     for (name, value) in document.as_object()? {
         let Some(declared) = schema["properties"].get(name) else { continue };
-        let (is_constant, is_required) = (declared.get("const") == Some(value), required.iter().any(|key| key == name));
+        let (is_constant, is_required) = (declared.get("const") == Some(value), required.contains(&name.as_str()));
         points += if is_constant { 20 } else { 1 + 2 * usize::from(is_required) };
         present += usize::from(is_required);
         is_told |= is_constant || TELLING_NAMES.contains(&name.as_str());

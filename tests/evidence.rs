@@ -52,6 +52,12 @@ fn an_invalid_document_gets_the_error_of_the_format_it_most_resembles() {
 }
 
 #[test]
+fn a_name_with_an_escape_is_the_same_name() {
+    let row = r#"{"action_class": "a.b", "label": "sent", "date": "2026-03-04"}"#;
+    assert_eq!(Evidence::from_json(row.replace("label", r"l\u0061bel")).unwrap(), Evidence::from_json(row).unwrap());
+}
+
+#[test]
 fn common_names_alone_do_not_put_the_blame_on_a_format() {
     for json in [
         r#"{"id": "1"}"#,
