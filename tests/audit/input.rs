@@ -54,6 +54,14 @@ fn every_layout_and_encoding_gives_the_same_result() {
 }
 
 #[test]
+fn an_item_is_read_wherever_a_buffer_ends() {
+    let rows = vec![odd(); 3000];
+    let found = findings(&mut Audit::new(), format!("{:#}", Value::from(rows)));
+    let places: Vec<_> = found.iter().map(|finding| (finding.rule, finding.location.line)).collect();
+    assert_eq!(places, (0..3000).map(|item| (RuleId::TrustGraduationLabel, 2 + 5 * item)).collect::<Vec<_>>());
+}
+
+#[test]
 fn a_finding_has_the_line_and_the_item() {
     let (good, odd) = (good(), odd());
     expect_in(format!("\n\n{odd:#}"), &["3 warning trust_graduation.label /label"]);

@@ -95,9 +95,13 @@ impl<R: BufRead> Values<R> {
     fn read_value(&mut self, first: u8) -> io::Result<Result<(), Finding>> {
         let at = self.at;
         self.text.clear();
-        let is_number = matches!(first, b'-' | b'0'..=b'9');
-        let copying = Copying { input: &mut self.input, copy: &mut self.text, is_number };
-        let outcome = IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(copying));
+        let outcome = if first == b'{' && self.take_buffered()? {
+            Ok(IgnoredAny)
+        } else {
+            let is_number = matches!(first, b'-' | b'0'..=b'9');
+            let copying = Copying { input: &mut self.input, copy: &mut self.text, is_number };
+            IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(copying))
+        };
         self.at.line += self.text.iter().filter(|&&byte| byte == b'\n').count() as u64;
         self.at.item = at.item.map(|item| item.saturating_add(1));
         Ok(match outcome {
@@ -106,6 +110,16 @@ impl<R: BufRead> Values<R> {
             Err(error) if error.is_io() => return Err(error.into()),
             Err(error) => Err(faults::not_json(&self.text, at, &error)),
         })
+    }
+
+    /// Moves the next object to `text` if the buffer has all of it, which is much faster than a byte at a time.
+    fn take_buffered(&mut self) -> io::Result<bool> {
+        let buffer = self.input.fill_buf()?;
+        let mut values = serde_json::Deserializer::from_slice(buffer).into_iter::<IgnoredAny>();
+        let Some(Ok(IgnoredAny)) = values.next() else { return Ok(false) };
+        self.text.extend_from_slice(&buffer[..values.byte_offset()]);
+        self.input.consume(self.text.len());
+        Ok(true)
     }
 }
 
