@@ -20,3 +20,4 @@ jobs:
       - run: .ci/check
       - run: .ci/public-api
       - run: .ci/packages
+      - run: .ci/audit
