@@ -67,6 +67,10 @@ fn letters_and_digits(text: &str) -> String {
 /// Whether `schema` lacks the name's last word followed by its number.
 fn ends_in_invented_number(name: &str, schema: &str) -> bool {
     let last_word = &name[name.rfind(char::is_uppercase).unwrap_or(0)..];
+    // A name cannot start with a digit, so such a one gets a `V`.
+    let is_prefixed =
+        name == last_word && name.strip_prefix('V').is_some_and(|rest| rest.starts_with(char::is_numeric));
+    let last_word = &last_word[usize::from(is_prefixed)..];
     name.ends_with(|c: char| c.is_ascii_digit()) && !schema.contains(&letters_and_digits(last_word))
 }
 
