@@ -88,7 +88,10 @@ impl NameContext {
     pub fn member(&self, key: &str) -> Self {
         match self.nesting {
             _ if self.is_keyed => Self { is_keyed: false, copies: 1, ..self.clone() },
-            Some(_) => self.inside(words::type_name(key)),
+            Some(_) => match words::long_namespace(key) {
+                Some((namespace, last)) => self.inside(words::type_name(namespace)).inside(words::type_name(last)),
+                None => self.inside(words::type_name(key)),
+            },
             None => self.named(words::join(&self.stem, key)),
         }
     }

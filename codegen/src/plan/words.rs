@@ -141,8 +141,26 @@ pub(crate) fn qualified(name: &str) -> (Vec<&str>, &str) {
     let is_qualified = parts.iter().all(is_word) && file_stem(name) == name;
     match parts.pop().filter(|_| is_qualified) {
         Some(last) => (parts, last),
-        None => (Vec::new(), name),
+        None => long_namespace(name).map_or((Vec::new(), name), |(namespace, last)| (vec![namespace], last)),
     }
+}
+
+/// Splits a key that would give a long name, if it is like `plugin/rule` or like `io_k8s_api_core_v1_Pod`. Of the
+/// latter's namespace two words are kept.
+pub(crate) fn long_namespace(key: &str) -> Option<(&str, &str)> {
+    /// It leaves room for a word such as `Object`.
+    const MAX_LETTERS: usize = 34;
+    if key.chars().filter(|c| c.is_alphanumeric()).count() <= MAX_LETTERS {
+        return None;
+    }
+    let by_slash = key.rsplit_once('/').map(|(start, last)| (start.rsplit('/').next().unwrap_or(start), last));
+    let by_case = || {
+        let (start, last) = key.rsplit_once('_')?;
+        let namespace = start.rmatch_indices('_').nth(1).map_or(start, |(at, _)| &start[at + 1..]);
+        (last.starts_with(char::is_uppercase) && !namespace.contains(char::is_uppercase)).then_some((namespace, last))
+    };
+    let has_words = |text: &str| text.contains(char::is_alphabetic);
+    by_slash.or_else(by_case).filter(|&(namespace, last)| has_words(namespace) && has_words(last))
 }
 
 /// The words of a name in upper camel case.
