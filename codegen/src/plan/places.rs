@@ -66,7 +66,7 @@ impl Places {
         let (file, pointer) = logic.graph[node].origin.as_ref().map_or((FileId(0), ""), |at| (at.file, &at.pointer));
         let mut context = NameContext::root(self.root_name(file).to_owned(), file, self.options.short_names);
         let mut at = Origin { file, pointer: String::new() };
-        let mut path = segments(pointer);
+        let (mut path, mut is_in_definition) = (segments(pointer), false);
         while let Some(keyword) = path.next() {
             let is_at_root = at.pointer.is_empty();
             let is_in_keyed_branch = self.options.keyed_variants && is_keyed_branch(&logic.graph, &at);
@@ -93,11 +93,12 @@ impl Places {
                     None => context,
                 },
                 "allOf" | "if" | "then" | "else" | "not" | "dependencies" | "dependentSchemas" => context,
-                _ => context.definition(&keyword, true),
+                _ => context.definition(&keyword, !is_in_definition),
             };
             if let Some(name) = logic.graph.name_at(&at) {
                 context = context.definition(name, true);
             }
+            is_in_definition |= matches!(&*keyword, "definitions" | "$defs");
             if let Some(chosen) = overrides.name_at(&at) {
                 context = context.named(chosen.to_owned());
             }
