@@ -33,6 +33,18 @@ pub(super) fn by_rules(logic: &Logic, branch: NodeId) -> String {
     label.unwrap_or_else(|| kind(logic, &rules).to_owned())
 }
 
+/// The first member that a condition looks at, under `not` too.
+pub(super) fn tested_member(graph: &Graph, condition: NodeId) -> Option<String> {
+    let rules = graph.flatten(&[condition]);
+    let negated =
+        rules.iter().filter_map(|&rule| if let Keyword::Not(inner) = graph[rule] { Some(inner) } else { None });
+    let negated = graph.flatten(&negated.collect::<Vec<_>>());
+    rules.iter().chain(&negated).find_map(|&rule| match &graph[rule] {
+        Keyword::Members(members) => members.named.keys().next().map(|key| words::type_name(key)),
+        _ => None,
+    })
+}
+
 /// What else tells a branch from a sibling that has its `label`, the best first.
 pub(super) fn distinctions(logic: &Logic, branch: NodeId, label: &str) -> Vec<String> {
     let (graph, rules) = (&logic.graph, logic.graph.flatten(&[branch]));

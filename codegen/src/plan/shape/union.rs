@@ -8,7 +8,7 @@ use crate::plan::context::NameContext;
 use crate::plan::logic::{Logic, listed_values};
 use crate::plan::model::{Payload, Shape, TypeId, Union, Variant};
 use crate::plan::table::Table;
-use crate::plan::words;
+use crate::plan::{labels, words};
 use crate::schema::{Graph, Keyword, Kinds, NodeId, RuleId};
 use crate::solve::Term;
 
@@ -143,7 +143,10 @@ pub(super) fn of_conditions(
         if alternatives.len() >= MAX_COPIES || conditions(&logic.graph, &of_variant).count() > MAX_OPEN_CONDITIONS {
             return None;
         }
-        let wishes = table.places.wishes(logic, &table.overrides, condition, context);
+        let mut wishes = table.places.wishes(logic, &table.overrides, condition, context);
+        if table.options.short_names && wishes.first().is_some_and(|label| words::is_kind_label(label)) {
+            wishes.splice(..0, labels::tested_member(&logic.graph, condition));
+        }
         alternatives.push(Alternative { wishes, node: Some(then), rules: of_variant, stands_alone: false });
         left.push(logic.derive(rule, Keyword::Not(condition)));
         left.extend(logic.graph.flatten(&[otherwise]));
