@@ -22,6 +22,11 @@ pub(super) fn of(logic: &mut Logic, table: &mut Table, subject: &Subject) -> Opt
     if listed_values(logic, &rules).is_some() {
         return None;
     }
+    let open = match (&open[..], &logic.graph[union]) {
+        (&[only], _) => only,
+        (_, Keyword::One(_)) => logic.graph.node(Keyword::One(open)),
+        _ => logic.graph.node(Keyword::Any(open)),
+    };
     let other = alternative(logic, table, &rules, union, open, context);
 
     let candidates: Vec<Listed> = candidates.into_iter().filter(|(value, _)| !value.is_null()).collect();
@@ -53,20 +58,22 @@ pub(super) fn of(logic: &mut Logic, table: &mut Table, subject: &Subject) -> Opt
     Some(Shape::OpenEnum(OpenEnum { choices, other }))
 }
 
-/// The values that the branches of `union` list, and the only branch that lists none.
-fn split(logic: &Logic, table: &Table, union: RuleId) -> Option<(Vec<Listed>, NodeId)> {
-    let (mut values, mut open) = (Vec::new(), None);
-    for branch in logic.graph[union].in_place() {
-        if table.overrides.is_custom(table.overrides.resolve(&logic.graph, branch)) {
+/// The values that the branches of `union` list, and the branches that list none.
+fn split(logic: &Logic, table: &Table, union: RuleId) -> Option<(Vec<Listed>, Vec<NodeId>)> {
+    let (graph, overrides) = (&logic.graph, &table.overrides);
+    let (mut values, mut open) = (Vec::new(), Vec::new());
+    for branch in graph[union].in_place() {
+        if overrides.is_custom(overrides.resolve(graph, branch)) {
             return None;
         }
-        match listed_values(logic, &logic.graph.flatten(&[branch])) {
+        match listed_values(logic, &graph.flatten(&[branch])) {
             Some(listed) => values.extend(listed),
-            None if open.replace(branch).is_some() => return None,
-            None => {}
+            None => open.push(branch),
         }
     }
-    Some((values, open?))
+    // Several that have names of their own deserve a variant each.
+    let is_named = |&branch: &NodeId| overrides.has_named_type(graph, overrides.resolve(graph, branch));
+    (!values.is_empty() && (open.len() == 1 || open.len() > 1 && !open.iter().any(is_named))).then_some((values, open))
 }
 
 /// A string as it is, and an integer with no fraction.

@@ -49,6 +49,7 @@ fn open_enums() -> Result<(), Error> {
     assert_eq!([Filter::from_json("9728.0")?, Filter::from(-1)], [Filter::Nearest, Filter::Off]);
     assert_eq!((Filter::from_json("7")?.get(), Filter::Nearest.to_json()?), (7, "9728".into()));
     assert!(matches!(Lib::from_json(r#""es5""#)?, Nullable::Value(_)) && Lib::from_json("null")? == Nullable::Null);
+    assert_eq!(Lib::from_json(r#""dom.iterable""#)?.as_option().map(|lib| lib.as_str()), Some("dom.iterable"));
     assert!(Lib::from_json(r#""web""#).is_err() && Twice::from_json(r#""a""#).is_err());
     assert_eq!(format!("{} {}", Code::Red, Named::High), "1 2");
     Ok(())
