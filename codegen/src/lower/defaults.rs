@@ -7,8 +7,17 @@ use super::model::DefaultValue;
 use crate::plan::{Content, Form, OpenEnum, Shape, Struct, TypeId, stated_default};
 use crate::schema::equal;
 
-/// The default of `id`, unless it has none or is a struct with nothing in it, for which the derive serves.
-pub(super) fn of(cx: Context<'_>, id: TypeId, is_derived: bool) -> Option<DefaultValue> {
+pub(super) fn of(cx: Context<'_>, id: TypeId) -> Option<DefaultValue> {
+    let is_valid_empty = cx.plan[id].checks.is_empty() && needs_no_value(&cx.plan[id].shape);
+    by_schema(cx, id).or(is_valid_empty.then_some(DefaultValue::Empty))
+}
+
+fn needs_no_value(shape: &Shape) -> bool {
+    let Shape::Struct(shape) = shape else { return false };
+    !shape.fields.iter().any(|field| matches!(field.content, Content::Required(_) | Content::Cases(_)))
+}
+
+fn by_schema(cx: Context<'_>, id: TypeId) -> Option<DefaultValue> {
     let ty = &cx.plan[id];
     // A shared type is of several places, which may not agree.
     if !cx.plan.config.impl_default || ty.form == Form::Alias || ty.is_shared || cx.traits.holds_custom(id) {
@@ -23,7 +32,7 @@ pub(super) fn of(cx: Context<'_>, id: TypeId, is_derived: bool) -> Option<Defaul
             let listed = choices.iter().position(|it| equal(&it.value, value));
             Some(listed.map_or_else(|| DefaultValue::Json(value.clone()), DefaultValue::Variant))
         }
-        _ if is_derived && Some(value) == least.as_ref() => None,
+        shape if needs_no_value(shape) && Some(value) == least.as_ref() => Some(DefaultValue::Empty),
         _ => Some(DefaultValue::Json(value.clone())),
     }
 }

@@ -70,14 +70,14 @@ fn module(
 
         add_format_features(cx.plan, id, features);
         let kind = kind(cx, &mut checks, entries, id, builders.remove(&id).filter(|_| cx.plan.config.builders));
-        let default = defaults::of(cx, id, traits::is_valid_empty(cx.plan, id));
+        let default = defaults::of(cx, id);
         Item {
             id,
             name: ty.name.clone(),
             scope: ty.scope.clone(),
             flat_name: ty.flat_name.clone(),
             docs: docs::of_type(cx, id),
-            derives: if ty.form == Form::Alias { Vec::new() } else { cx.traits.derives(cx.plan, id, default.as_ref()) },
+            derives: if ty.form == Form::Alias { Vec::new() } else { cx.traits.derives(id, default.as_ref()) },
             default,
             user_derives: ty.derives.iter().filter(|path| !traits::is_standard(path)).cloned().collect(),
             user_attributes: ty.attributes.clone(),

@@ -79,8 +79,10 @@ pub(crate) struct Item {
     pub methods: EnumMethods,
 }
 
-/// What `Default` gives, where that is not a struct with nothing in it.
+/// What `Default` gives.
 pub(crate) enum DefaultValue {
+    /// A struct with nothing in it.
+    Empty,
     /// The variant with this index, which the derive is told of.
     Variant(usize),
     Json(Value),

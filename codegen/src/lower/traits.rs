@@ -2,7 +2,7 @@
 
 use super::groups::groups;
 use super::model::DefaultValue;
-use crate::plan::{Content, Payload, Plan, Shape, TypeId};
+use crate::plan::{Payload, Plan, Shape, TypeId};
 
 const STANDARD: [&str; 9] = ["Debug", "Clone", "Copy", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
 
@@ -54,10 +54,10 @@ impl Traits {
     }
 
     /// The standard traits that the type derives, in their conventional order.
-    pub fn derives(&self, plan: &Plan, id: TypeId, default: Option<&DefaultValue>) -> Vec<&'static str> {
+    pub fn derives(&self, id: TypeId, default: Option<&DefaultValue>) -> Vec<&'static str> {
         let can_derive = |name: &&str| match *name {
             "Copy" => self.copy[id.0],
-            "Default" => default.map_or_else(|| is_valid_empty(plan, id), |it| matches!(it, DefaultValue::Variant(_))),
+            "Default" => matches!(default, Some(DefaultValue::Empty | DefaultValue::Variant(_))),
             "PartialOrd" | "Ord" => !self.unordered[id.0],
             _ => true,
         };
@@ -86,14 +86,6 @@ impl Traits {
 pub(super) fn is_standard(path: &str) -> bool {
     let names: Vec<&str> = path.split("::").map(str::trim).filter(|name| !name.is_empty()).collect();
     matches!(names[..], [name] | ["std" | "core", .., name] if STANDARD.contains(&name))
-}
-
-/// Whether the struct with nothing in it is valid.
-pub(super) fn is_valid_empty(plan: &Plan, id: TypeId) -> bool {
-    let Shape::Struct(shape) = &plan[id].shape else { return false };
-    let needs_a_value =
-        shape.fields.iter().any(|field| matches!(field.content, Content::Required(_) | Content::Cases(_)));
-    plan[id].checks.is_empty() && !needs_a_value
 }
 
 /// For each type, whether `is` holds for it or for any part, however deep.
