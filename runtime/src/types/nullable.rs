@@ -49,6 +49,20 @@ impl<T> Nullable<T> {
         }
     }
 
+    /// The value for editing, after `null` has been replaced by the default `T`.
+    pub fn get_or_insert_default(&mut self) -> &mut T
+    where
+        T: Default,
+    {
+        match self {
+            Self::Value(value) => value,
+            Self::Null => {
+                *self = Self::Value(T::default());
+                self.get_or_insert_default()
+            }
+        }
+    }
+
     /// The value, unless it is `null`.
     pub fn into_option(self) -> Option<T> {
         match self {
