@@ -358,7 +358,6 @@ impl Plan {
     }
 
     /// The path by which a user of the generated file names the type, if it has a name.
-    #[cfg(feature = "harness")]
     pub fn path_of(&self, id: TypeId) -> Option<String> {
         let ty = &self[if self[id].form == Form::Inline { self.underlying(id) } else { id }];
         match self.modules.iter().position(|module| module.file == ty.file) {
