@@ -1,5 +1,6 @@
 fn main() -> Result<(), exactify::Error> {
     exactify::Config::new()
+        .edition(2)
         .schema("schemas/order.schema.json")
         .schema("schemas/customer.schema.yaml")
         .schema("schemas/common.schema.json")

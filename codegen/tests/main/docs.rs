@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::outside::{Outside, checkout, text, write};
-use crate::{Folder, code};
+use crate::{Folder, config};
 
 /// Each fenced block of `page`: the words after its fence, and its text.
 fn blocks(page: &str) -> Vec<(Vec<&str>, &str)> {
@@ -12,6 +12,7 @@ fn blocks(page: &str) -> Vec<(Vec<&str>, &str)> {
 }
 
 /// A block whose fence names a file is written there. A `console` block is run, and has to print what it shows.
+/// A page with a `src/main.rs` is then run as a program.
 #[test]
 fn the_command_line_examples_print_what_they_show() {
     let pages = fs::read_dir(checkout().join("docs"))
@@ -48,10 +49,13 @@ fn the_command_line_examples_print_what_they_show() {
                 _ => {}
             }
         }
-        if path.ends_with("README.md") {
-            folder.run("generate order.schema.json -o order.rs", 0);
-            let main = blocks(&page).into_iter().find(|(info, _)| info.last() == Some(&"src/main.rs")).unwrap().1;
-            Outside::on_runtime("readme").file("src/order.rs", folder.read("order.rs")).file("src/main.rs", main).run();
+        if folder.0.join("src/main.rs").exists() {
+            let program = Outside::on_runtime("docs-program");
+            for file in fs::read_dir(folder.0.join("src")).unwrap() {
+                let name = format!("src/{}", file.unwrap().file_name().display());
+                program.file(&name, folder.read(&name));
+            }
+            program.run();
         }
     }
     assert!(commands >= 4, "only {commands} examples were found");
@@ -65,8 +69,8 @@ fn the_table_of_types_is_what_is_generated() {
     assert!(rows.len() > 15);
     for row in rows {
         let member: serde_json::Value = serde_json::from_str(row[1]).unwrap();
-        let generated =
-            code(&serde_json::json!({ "type": "object", "required": ["item"], "properties": { "item": member } }));
+        let schema = serde_json::json!({ "type": "object", "required": ["item"], "properties": { "item": member } });
+        let generated = config(&schema).edition(2).generate().unwrap().code().to_owned();
         let spellings = [format!("pub item: {},", row[3]), format!("pub type Item = {};", row[3])];
         assert!(spellings.iter().any(|spelling| generated.contains(spelling)), "{} is not {}", row[1], row[3]);
     }

@@ -6,7 +6,8 @@ include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
 mod tests {
     use super::common::Address;
     use super::customer::Customer;
-    use super::order::{Order, OrderLine, Priority};
+    use super::order::order::Priority;
+    use super::order::{Order, OrderLine};
 
     #[test]
     fn an_order_is_built_from_the_types_of_all_three_files() -> Result<(), Box<dyn std::error::Error>> {
