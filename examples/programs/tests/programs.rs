@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use exactify_runtime::serde_json::json;
 use programs::mcp::{JsonrpcResponse, ServerResult};
+use programs::package::Package;
 
 /// The file `name` with `text`, after `program` has been run on it.
 fn edited(program: &str, name: &str, text: &str, arguments: &[&str]) -> String {
@@ -24,6 +25,12 @@ fn a_bump_changes_one_line() {
         edited(env!("CARGO_BIN_EXE_bump-version"), "package.json", package, &[]),
         package.replace("1.4.9", "1.4.10")
     );
+}
+
+#[test]
+fn the_order_of_exports_is_kept_without_document_too() {
+    let text = r#"{"exports":{"./b":{"worker":"./w.js","types":"./b.d.ts","default":"./b.js"},".":"./a.js"},"z":1,"a":2}"#;
+    assert_eq!(Package::from_json(text).unwrap().to_json().unwrap(), text);
 }
 
 #[test]
