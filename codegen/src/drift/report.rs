@@ -59,6 +59,8 @@ pub(crate) struct Report {
     /// Names this exact change, for `accept` in the configuration.
     pub id: String,
     pub accepted: bool,
+    /// Whether it is about one of the many types of a description or of CRDs.
+    pub is_one_type: bool,
 }
 
 impl Report {
@@ -75,6 +77,7 @@ impl Report {
             only_by_optional_members: false,
             changes: Vec::new(),
             accepted: false,
+            is_one_type: false,
         }
     }
 

@@ -48,7 +48,7 @@ pub(super) fn reports(
         let Some(found) = (index < after.len() && pair(subject).is_some()).then(|| found.next()).flatten() else {
             let verdict = if index < after.len() { Verdict::Added } else { Verdict::Removed };
             let report = Report::one_sided(title, comparison.file_of(subject.node), verdict);
-            return if type_name.is_some() { Report { api, ..report } } else { report };
+            return if type_name.is_some() { Report { api, is_one_type: true, ..report } } else { report };
         };
         let inputs = match type_name {
             Some(type_name) => vec![of_contents.as_str(), type_name],
@@ -68,6 +68,7 @@ pub(super) fn reports(
             changes,
             api,
             accepted: false,
+            is_one_type: type_name.is_some(),
             id,
         }
     });
@@ -100,9 +101,14 @@ fn share_out(api: Api, subjects: &[&Subject], fallback: usize) -> Vec<Api> {
     }
     for change in api.changes {
         // The item may be in the module of its file.
-        let paths = [&*change.item, change.item.split_once("::").map_or("", |(_, inner)| inner)].map(letters);
-        let starts = paths.iter().flat_map(|path| (1..=path.len()).rev().map(|length| &path[..length]));
-        let owner = starts.filter_map(|start| names.get(start)).next().copied().unwrap_or(fallback);
+        let paths = [&*change.item, change.item.split_once("::").map_or("", |(_, inner)| inner)];
+        // `pet::Store` is a part of `Pet`, and not `PetStore`. Only joined names have to be cut anywhere.
+        let outer = paths.into_iter().flat_map(|path| {
+            path.match_indices("::").map(|(end, _)| end).chain([path.len()]).map(move |end| letters(&path[..end]))
+        });
+        let starts = paths.map(letters).into_iter();
+        let starts = starts.flat_map(|path| (1..=path.len()).rev().map(move |length| path[..length].to_owned()));
+        let owner = outer.chain(starts).find_map(|start| names.get(&start)).copied().unwrap_or(fallback);
         if let Some(share) = shares.get_mut(owner) {
             share.bump = share.bump.max(change.bump);
             share.changes.push(change);

@@ -19,6 +19,10 @@ pub(super) fn compare(walk: &mut Walk<'_>, pair: &Pair) {
                 keyword == "format" && graph[node].rules.iter().any(|&rule| matches!(graph[rule], Keyword::Format(_)))
             };
             let keywords = graph.source(origin).as_object().into_iter().flatten();
+            // `load` keeps a parent's union of its children there, and that is compared as a type.
+            let keywords = keywords.filter(|&(keyword, value)| {
+                keyword != "discriminator" || ["oneOf", "anyOf"].iter().all(|&list| value.get(list).is_none())
+            });
             for (keyword, value) in keywords.filter(|(keyword, _)| !is_structural(keyword) && !is_rule(keyword)) {
                 found.entry(keyword).or_insert_with(Vec::new).push((value, origin));
             }

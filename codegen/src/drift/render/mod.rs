@@ -35,8 +35,15 @@ pub(crate) struct Run<'a> {
 
 impl Run<'_> {
     pub fn render(&self, format: Format) -> String {
-        let each = |render: &dyn Fn(&Report) -> String| self.reports.iter().map(render).collect::<String>();
-        let conclusion = wording::conclusion(self);
+        // A description may have thousands.
+        let (same, shown): (Vec<&Report>, Vec<&Report>) =
+            self.reports.iter().partition(|report| report.is_one_type && !report.has(Finding::Any));
+        let each = |render: &dyn Fn(&Report) -> String| shown.iter().copied().map(render).collect::<String>();
+        let conclusion = match same.len() {
+            0 => wording::conclusion(self),
+            1 => format!("1 type is the same. {}", wording::conclusion(self)),
+            count => format!("{count} types are the same. {}", wording::conclusion(self)),
+        };
         match format {
             Format::Text => format!("{}{}\n", each(&text::report), printable(&conclusion)),
             Format::Github => format!("{}{}\n", each(&|report| github::report(self, report)), printable(&conclusion)),
