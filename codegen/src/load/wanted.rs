@@ -11,6 +11,7 @@ use super::family::Family;
 use super::inputs::Input;
 use super::root_of;
 use crate::config::Config;
+use crate::error::Problem;
 use crate::schema::{FileId, Origin};
 
 /// What `--kube` makes of a resource's `metadata`.
@@ -65,6 +66,9 @@ pub(super) fn find(catalog: &mut Catalog<'_>, inputs: &[Input], config: &mut Con
         if *roots.entry(*file).or_insert_with(|| root.clone()) != root {
             wanted.definitions.insert(root);
         }
+    }
+    if config.kube && !wanted.entries.iter().any(|entry| matches!(entry.role, Role::Resource(_))) {
+        catalog.warnings.push(Problem::new("the option kube has no effect, since no CRD was given"));
     }
     wanted.roots = roots.into_values().collect();
     let defined = catalog.resources.definitions().filter(|origin| whole.contains(&origin.file));
