@@ -64,7 +64,8 @@ impl Places {
     /// Walks from the file's root down to `node`, and lets each keyword on the way add to the name.
     pub fn context_of(&mut self, logic: &Logic, overrides: &Overrides, node: NodeId) -> NameContext {
         let (file, pointer) = logic.graph[node].origin.as_ref().map_or((FileId(0), ""), |at| (at.file, &at.pointer));
-        let mut context = NameContext::root(self.root_name(file).to_owned(), file, self.options.short_names);
+        let home = logic.graph[file].home;
+        let mut context = NameContext::root(self.root_name(file).to_owned(), home, self.options.short_names);
         let mut at = Origin { file, pointer: String::new() };
         let (mut path, mut is_in_definition) = (segments(pointer), false);
         while let Some(keyword) = path.next() {

@@ -56,6 +56,8 @@ pub(crate) struct File {
     pub draft: Draft,
     /// By pointer, the definitions that have no key for a name, each with what would be its key.
     pub names: HashMap<String, String>,
+    /// The file in whose module its types go: itself, or the description that it is a part of.
+    pub home: FileId,
 }
 
 /// A subschema: the rules that must all hold. Those that the generator derives have no origin.

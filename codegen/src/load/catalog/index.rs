@@ -25,6 +25,9 @@ impl Catalog<'_> {
         let names_draft = self.value(&root)["$schema"].as_str().is_some_and(|uri| !is_openapi_dialect(uri));
         let family = declared.unwrap_or(if names_draft { Family::JsonSchema } else { assumed.family });
         self.families.insert(file, family);
+        if let Some(home) = assumed.home.filter(|_| declared.is_none() && family.is_openapi()) {
+            self.files[file.0].home = home;
+        }
         self.partial.extend((assumed.is_partial || family != Family::JsonSchema).then_some(file));
         let dialect = match declared {
             Some(Family::OpenApi31) => Dialect::of(self.draft_of_description(&root)),

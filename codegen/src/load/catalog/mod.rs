@@ -53,6 +53,8 @@ struct Assumed {
     draft: Draft,
     /// Whether only a part of it was asked for.
     is_partial: bool,
+    /// The home of the file that refers to it.
+    home: Option<FileId>,
 }
 
 /// Where a reference leads.
@@ -139,7 +141,7 @@ impl<'a> Catalog<'a> {
     }
 
     fn assumed(&self, is_partial: bool) -> Assumed {
-        Assumed { family: Family::JsonSchema, draft: self.config.draft, is_partial }
+        Assumed { family: Family::JsonSchema, draft: self.config.draft, is_partial, home: None }
     }
 
     /// `None` once a problem has been reported, here and below.
@@ -188,7 +190,7 @@ impl<'a> Catalog<'a> {
         };
         let declared = declared.map_err(|problem| self.problems.push(problem)).ok()?;
         let id = FileId(self.files.len());
-        self.files.push(File { document, path, uri, draft: assumed.draft, names: HashMap::new() });
+        self.files.push(File { document, path, uri, draft: assumed.draft, names: HashMap::new(), home: id });
         self.index_file(id, declared, assumed);
         Some(id)
     }
@@ -229,7 +231,12 @@ impl<'a> Catalog<'a> {
             return None;
         };
         // A file that names no draft is read in that of the schema which refers to it.
-        let assumed = Assumed { family: self.family(at.file), draft: referrer.draft, is_partial: false };
+        let assumed = Assumed {
+            family: self.family(at.file),
+            draft: referrer.draft,
+            is_partial: false,
+            home: Some(referrer.home),
+        };
         let path = self.find_file(uri, reference, at.file).unwrap_or(path);
         self.open_path(&path, uri.to_owned(), assumed).unwrap_or_else(|cause| {
             let message = format!("cannot read {}, which {reference} refers to: {cause}", path.display());

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{Entry, Role};
 use crate::load::catalog::Catalog;
 use crate::load::family::Family;
+use crate::load::keywords::is_structural;
 use crate::load::root_of;
 use crate::schema::{FileId, Origin};
 
@@ -28,8 +29,16 @@ pub(super) fn schemas(catalog: &mut Catalog<'_>, file: FileId, family: Family, p
             (components.clone(), components.child("schemas"))
         }
     };
-    for (name, origin) in walk.members(schemas.clone()) {
-        walk.add(origin, Some(name), Role::Component);
+    let members = walk.members(schemas.clone());
+    let mut named: HashSet<Origin> = members.iter().map(|(_, origin)| origin.clone()).collect();
+    for (name, origin) in members {
+        let target = walk.in_another_part(&origin).filter(|target| named.insert(target.clone()));
+        if target.is_some() {
+            // The name is the target's, so the reference gets no type.
+            walk.catalog.index_referenced(&origin);
+            walk.catalog.resources.subschemas.insert(origin.clone(), false);
+        }
+        walk.add(target.unwrap_or(origin), Some(name), Role::Component);
     }
     if pointer.is_some_and(|pointer| pointer.starts_with(&schemas.pointer)) {
         return walk.entries;
@@ -59,6 +68,14 @@ impl Walk<'_, '_> {
         } else {
             self.catalog.report(&origin, "this is not a schema", "write an object, which may be empty");
         }
+    }
+
+    /// The schema that `origin` only refers to, if that is in another file of the same description.
+    fn in_another_part(&mut self, origin: &Origin) -> Option<Origin> {
+        let reference = plain_reference(self.catalog.value(origin)).filter(|it| !it.starts_with('#'))?.to_owned();
+        let target = self.catalog.follow(origin, "$ref", &reference)?.origin;
+        let [here, there] = [origin.file, target.file].map(|file| self.catalog.files[file.0].home);
+        (here == there && target.file != there).then_some(target)
     }
 
     /// Where the references at `origin` lead, which need not be to a schema.
@@ -154,8 +171,7 @@ impl Walk<'_, '_> {
             let subtype = if taken.is_empty() { "" } else { subtype };
             // A dot would make a module.
             let name = format!("{name} {subtype}").replace('.', " ").split_whitespace().collect::<Vec<_>>().join(" ");
-            let is_plain = |key: &String| key == "$ref" || !crate::load::keywords::is_structural(key);
-            match schema["$ref"].as_str().filter(|_| schema.as_object().is_some_and(|it| it.keys().all(is_plain))) {
+            match plain_reference(&schema) {
                 Some(reference) => {
                     let target = self.catalog.follow(&origin, "$ref", reference);
                     self.entries.extend(target.map(|it| Entry { origin: it.origin, name: None, role: Role::Body }));
@@ -165,4 +181,10 @@ impl Walk<'_, '_> {
             taken.push(schema);
         }
     }
+}
+
+/// The `$ref` of a schema that asserts nothing else.
+fn plain_reference(schema: &Value) -> Option<&str> {
+    let is_plain = schema.as_object()?.keys().all(|key| key == "$ref" || !is_structural(key));
+    schema["$ref"].as_str().filter(|_| is_plain)
 }
