@@ -38,6 +38,9 @@ pub struct Checks {
     /// Build with these features of serde_json on
     #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
     serde_json: Vec<String>,
+    /// Count a schema whose code the compiler warns of as one that does not compile
+    #[arg(long)]
+    deny_warnings: bool,
     /// Also require the code to be clean under clippy and rustdoc, on editions 2021 and 2024
     #[arg(long)]
     lint: bool,
@@ -111,7 +114,11 @@ pub fn measure(corpora: Vec<Vec<Group>>, samples: usize, checks: &Checks) -> Res
 
     eprintln!("compiling {} modules", units.len());
     let scratch = Scratch::new(&crate::target().join("scratch"))?;
-    let build = Build { serde_json_features: checks.serde_json.clone(), show_progress: false };
+    let build = Build {
+        serde_json_features: checks.serde_json.clone(),
+        show_progress: false,
+        deny_warnings: checks.deny_warnings,
+    };
     for ((trial, unit), probed) in trials.iter().zip(&units).zip(scratch.measure(&units, &build)?) {
         trial.judge(unit, &probed, &mut tallies[trial.corpus]);
     }

@@ -29,7 +29,8 @@ pub fn run<'d>(types: &Types, documents: impl Iterator<Item = &'d Value>) -> Res
     fs::write(folder.join("main.rs"), MAIN.replace("ROOT", &types.root))?;
     fs::write(folder.join("types.rs"), &types.code)?;
     fs::write(folder.join("documents.jsonl"), documents.map(|it| format!("{it}\n")).collect::<String>())?;
-    let output = Command::new(env!("CARGO")).args(["run", "--quiet", "--example", "trial"]).current_dir(package).output()?;
+    let output =
+        Command::new(env!("CARGO")).args(["run", "--quiet", "--example", "trial"]).current_dir(package).output()?;
     fs::remove_dir_all(&folder)?;
     if !output.status.success() {
         return Err(String::from_utf8_lossy(&output.stderr).into());

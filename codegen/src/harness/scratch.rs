@@ -38,6 +38,8 @@ pub struct Build {
     pub serde_json_features: Vec<String>,
     /// Whether Cargo may show its progress.
     pub show_progress: bool,
+    /// Whether code that the compiler warns of counts as not compiling.
+    pub deny_warnings: bool,
 }
 
 /// A folder that is kept between runs, so that dependencies compile once. One run uses it at a time.
@@ -93,8 +95,9 @@ impl Scratch {
         let (batches, built) = loop {
             let batches = self.write_crate(units, &uncompiled, build, "2024")?;
             let built = self.cargo(&["build", "--bins", "--keep-going"], build.show_progress)?;
-            let errors = diagnostics(&built, "error");
-            if built.status.success() {
+            let mut errors = if build.deny_warnings { diagnostics(&built, "warning") } else { BTreeMap::new() };
+            errors.extend(diagnostics(&built, "error"));
+            if built.status.success() && errors.is_empty() {
                 break (batches, built);
             } else if errors.is_empty() {
                 return Err(cargo_failed(&built));

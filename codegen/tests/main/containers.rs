@@ -73,6 +73,10 @@ fn a_description_in_several_files_has_a_type_for_each_schema_and_body() {
     assert_has(&ran.stdout, &["pub enum Pet ", "pub name: Option<rt::Nullable<String>>"]);
     assert!(!ran.stdout.contains("file:/") && !ran.stdout.contains("addPet"));
     assert!(!ran.stderr.contains("warning") && !ran.stderr.contains("edition"), "{}", ran.stderr);
+    // No type stands for the description, and no module for one of its files.
+    for unwanted in ["pub struct Shop", "pub type Pet ", "pub mod pets", "pub mod shop"] {
+        assert!(!ran.stdout.contains(unwanted), "{unwanted}");
+    }
     assert_eq!(folder.run("generate api", 0).stdout, ran.stdout);
 
     let part = folder.run("generate api/shop.yaml#/components/schemas/Tag --root-type Label", 0).stdout;
@@ -130,16 +134,17 @@ fn drift_reports_type_by_type() {
         report["schemas"].as_array().unwrap().iter().map(line).collect()
     };
     let expected = [
-        "(Pet) wider 2",
-        "(Cat) wider 2",
+        "(Pet) wider 1",
+        "(Cat) wider 1",
         "(Tag) narrower 1",
-        "(addPet request) wider 2",
+        "(addPet request) wider 0",
         "(addPet response) same 0",
         "(addPet 404 response) same 0",
         "(get /status response) added 0",
         "(get /health response) removed 0",
     ];
     assert_eq!(verdicts("api/shop.yaml api/next.yaml"), expected);
+    assert_has(&folder.run("drift api/shop.yaml api/next.yaml", 1).stdout, &["2 types are the same. Failed"]);
     assert_eq!(verdicts("old.yaml new.yaml"), ["(v2.Job) same 0", "(v3.Job) added 0", "(v1.Job) removed 0"]);
     assert_eq!(verdicts("atomic.yaml new.yaml")[1], "(v3.Job) narrower 2");
 }
@@ -227,4 +232,26 @@ fn a_replaced_reference_needs_no_file() {
         assert_has(&ran.stdout, &["Custom<crate::A>", "Custom<crate::B>"]);
     }
     assert_has(&folder.run("generate a.json --replace /properties/b=crate::B", 2).stderr, &["cannot read gone.json"]);
+}
+
+#[test]
+fn drift_gives_a_nested_type_to_its_parent() {
+    let description = |maximum: u8| {
+        let store = json!({ "type": "object", "properties": { "size": { "type": "integer", "maximum": maximum } } });
+        let schemas = json!({ "Pet": { "type": "object", "properties": { "store": store } }, "PetStore": {} });
+        json!({ "openapi": "3.1.0", "components": { "schemas": schemas } }).to_string()
+    };
+    let folder = Folder::new("drift-nested");
+    let ran = folder.file("a.json", description(5)).file("b.json", description(9)).run("drift a.json b.json", 1);
+    assert_has(&ran.stdout, &["b.json (Pet)\n", "`pet::Store::size` was", "1 type is the same"]);
+}
+
+#[test]
+fn kube_gives_each_resource_its_traits() {
+    let folder = Folder::new("kube");
+    folder.file("a.yaml", crd("Job", &[("v1", "{ type: string }"), ("v2", "{ type: integer }")]));
+    let code = folder.run("generate a.yaml --kube", 0).stdout;
+    assert_has(&code, &["impl ::k8s_openapi::Resource for v1::Job", "pub use self::v2_ as v2;", "\"things\""]);
+    assert_eq!(code.matches("impl ::k8s_openapi::Metadata for").count(), 2);
+    assert_has(&folder.file("b.json", "{}").run("generate b.json --kube", 0).stderr, &["kube has no effect"]);
 }
