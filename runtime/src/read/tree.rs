@@ -15,12 +15,14 @@ use crate::faults::Faults;
 use crate::pattern::guarded;
 use crate::view::{Data, Literal};
 
+/// A value's address, a union's type, and whether it is read in a trial.
+type Question = (usize, TypeId, bool);
+
 /// What the unions in one buffered value share.
 #[derive(Default)]
 pub(super) struct Notes {
-    /// The branch that was chosen, by the value's address, the union's type and whether it was in a trial. It keeps
-    /// nested unions polynomial.
-    pub decisions: RefCell<BTreeMap<(usize, TypeId, bool), Result<usize, Error>>>,
+    /// The branch that was chosen. It keeps nested unions polynomial.
+    pub decisions: RefCell<BTreeMap<Question, Result<usize, Error>>>,
     /// Of all that has been read so far.
     pub leftovers: Cell<Leftovers>,
 }
