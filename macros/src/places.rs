@@ -6,6 +6,8 @@ use proc_macro2::Span;
 use serde_json::Value;
 use syn::{Error, LitStr, Result};
 
+use crate::generator::Turn;
+
 pub enum Place {
     /// A type's name, or a pointer.
     Named(LitStr),
@@ -29,7 +31,7 @@ pub fn at_call(error: &exactify::Error, span: Span) -> Error {
     all
 }
 
-pub fn apply(mut config: Config, changes: Vec<(Place, Change)>, span: Span) -> Result<Config> {
+pub fn apply(turn: &Turn, mut config: Config, changes: Vec<(Place, Change)>, span: Span) -> Result<Config> {
     let is_pointer = |place: &Place| matches!(place, Place::Named(name) if name.value().contains(['/', '#', '.']));
     // Those with a pointer come first, since a replaced reference may have no file.
     let (direct, others): (Vec<_>, Vec<_>) = changes.into_iter().partition(|(place, _)| is_pointer(place));
@@ -41,7 +43,7 @@ pub fn apply(mut config: Config, changes: Vec<(Place, Change)>, span: Span) -> R
     if others.is_empty() {
         return Ok(config);
     }
-    let subschemas = outline(&config).map_err(|error| at_call(&error, span))?;
+    let subschemas = turn.generate(|| outline(&config)).map_err(|error| at_call(&error, span))?;
     for (place, change) in others {
         let found: Vec<&Subschema> = match &place {
             Place::Named(name) => vec![named(&subschemas, name)?],
