@@ -27,7 +27,4 @@ pub mod generator {
     pub use crate::schemas::{Holds, REFERENCE, holds, subschema, subschemas};
     pub use crate::view::{ByValue, Kinds, equal, first_repeat};
     pub use crate::write::text::to_json;
-
-    /// Where this crate was built from, for the generator's build script.
-    pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 }
