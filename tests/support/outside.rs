@@ -64,15 +64,17 @@ impl Outside {
     /// What Cargo printed, as `Err` if it failed. All such crates share one target folder.
     pub fn cargo(&self, arguments: &[&str]) -> Result<String, String> {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside-target");
-        let mut cargo = Command::new(env!("CARGO"));
-        let output = cargo
-            .args(arguments)
-            .args(["--quiet", "--offline"])
-            .env("CARGO_TARGET_DIR", target)
-            .current_dir(&self.folder)
-            .output()
-            .unwrap();
-        if output.status.success() { Ok(text(&output)) } else { Err(text(&output)) }
+        let run = |flags: &[&str]| {
+            let mut cargo = Command::new(env!("CARGO"));
+            cargo.args(arguments).args(flags).env("CARGO_TARGET_DIR", &target).current_dir(&self.folder);
+            let output = cargo.output().unwrap();
+            if output.status.success() { Ok(text(&output)) } else { Err(text(&output)) }
+        };
+        match run(&["--quiet", "--offline"]) {
+            // The workspace's own build has not fetched its optional dependencies.
+            Err(output) if output.contains("--offline") => run(&["--quiet"]),
+            outcome => outcome,
+        }
     }
 
     /// Runs the crate, which has to build with no warning and succeed.
