@@ -117,7 +117,8 @@ impl<'a> Rewriter<'a> {
             '|' => {
                 self.close_case();
                 self.out.push('|');
-                return Some(self.open_case());
+                self.open_case();
+                return Some(());
             }
             '^' => self.assertion(if multiline { r"(?<![^\n])" } else { "^" }),
             '$' => self.assertion(if multiline { r"(?![^\n])" } else { "$" }),
@@ -129,7 +130,8 @@ impl<'a> Rewriter<'a> {
             '\\' => self.escaped_term()?,
             _ => c.to_string(),
         };
-        Some(self.out.push_str(&text))
+        self.out += &text;
+        Some(())
     }
 
     /// Only ECMA-262 refuses to repeat one.
@@ -167,14 +169,16 @@ impl<'a> Rewriter<'a> {
             format!("(?<{}>", self.until(">")?)
         } else if self.eat("?P=") {
             let name = self.until(")")?;
-            return Some(self.out.push_str(&format!(r"\k<{name}>")));
+            self.out += &format!(r"\k<{name}>");
+            return Some(());
         } else if !self.eat("?") {
             "(".to_owned()
         } else if self.flags(&mut inner)? == ')' {
             // They hold for what is left of the enclosing group.
             self.close_case();
             self.group = inner;
-            return Some(self.open_case());
+            self.open_case();
+            return Some(());
         } else {
             match (self.group.ignore_case, inner.ignore_case) {
                 (false, true) => "(?i:",
@@ -185,7 +189,8 @@ impl<'a> Rewriter<'a> {
         };
         inner.started_ignoring_case = inner.ignore_case;
         self.outer.push(std::mem::replace(&mut self.group, inner));
-        Some(self.out.push_str(&opening))
+        self.out += &opening;
+        Some(())
     }
 
     /// Reads flags such as `i-s` into `group`, and gives the `)` or `:` that ends them.

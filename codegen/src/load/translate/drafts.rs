@@ -17,8 +17,10 @@ const NUMBERS: &[&str] = &[
     "maxItems", "minProperties", "maxProperties",
 ];
 
+type HasType = fn(&Value) -> bool;
+
 /// Keywords that decide no verdict, and what the value of each has to be.
-const ANNOTATIONS: [(&str, fn(&Value) -> bool); 8] = [
+const ANNOTATIONS: [(&str, HasType); 8] = [
     ("title", Value::is_string),
     ("description", Value::is_string),
     ("$comment", Value::is_string),
