@@ -29,7 +29,8 @@ fn a_bump_changes_one_line() {
 
 #[test]
 fn the_order_of_exports_is_kept_without_document_too() {
-    let text = r#"{"exports":{"./b":{"worker":"./w.js","types":"./b.d.ts","default":"./b.js"},".":"./a.js"},"z":1,"a":2}"#;
+    let text =
+        r#"{"exports":{"./b":{"worker":"./w.js","types":"./b.d.ts","default":"./b.js"},".":"./a.js"},"z":1,"a":2}"#;
     assert_eq!(Package::from_json(text).unwrap().to_json().unwrap(), text);
 }
 
