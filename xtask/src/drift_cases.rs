@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::Result;
 
 /// An unoptimised build is several times slower, and must not turn a verdict into `unknown`.
-const BUDGET: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 10 });
+const BUDGET: Duration = Duration::from_secs(if cfg!(debug_assertions) { 200 } else { 10 });
 
 /// Run drift on labelled edits, and check each verdict and witness
 #[derive(clap::Args)]
