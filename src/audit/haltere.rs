@@ -11,11 +11,11 @@ use crate::{Nullable, Value};
 pub(super) fn check(receipt: &Receipt, at: Location, found: &mut Vec<Finding>) {
     let Some(failed) = receipt.checks.iter().find(|check| check.result == CheckResult::Fail) else { return };
     if let Some(Nullable::Value(_)) = receipt.approval {
-        let message = format_args!("there is an approval, though the check {} failed", quoted(&failed.name));
+        let message = format!("there is an approval, though the check {} failed", quoted(&failed.name));
         found.push(Finding::new(RuleId::HaltereApproval, at, "/approval", message));
     }
     if !is_empty(&receipt.effect) {
-        let message = format_args!("there is an effect, though the check {} failed", quoted(&failed.name));
+        let message = format!("there is an effect, though the check {} failed", quoted(&failed.name));
         found.push(Finding::new(RuleId::HaltereEffect, at, "/effect", message));
     }
 }
@@ -45,7 +45,7 @@ impl Ids {
         let digest = Digest::of_bytes(id);
         let fingerprint = std::array::from_fn(|index| digest.as_bytes()[index]);
         if let Some(&first) = self.0.get(&fingerprint) {
-            let message = format_args!("the id {} has been used before", quoted(id));
+            let message = format!("the id {} has been used before", quoted(id));
             found.push(Finding::new(RuleId::HaltereDuplicateId, at, "/id", message).and(first));
         } else if memory.take(in_table::<(Fingerprint, Location)>()) {
             self.0.insert(fingerprint, at);

@@ -31,8 +31,7 @@ pub(super) fn check(
     }
     found.extend(fault.map(|(pointer, message)| Finding::new(RuleId::OpenreceiptSignature, at, pointer, message)));
     if trusted_key.is_none() {
-        let message =
-            format_args!("the signature is unverified: {} is not a trusted key", quoted(&signature.public_key));
+        let message = format!("the signature is unverified: {} is not a trusted key", quoted(&signature.public_key));
         found.push(Finding::new(RuleId::OpenreceiptUnverified, at, "/signature/public_key", message));
     }
 }

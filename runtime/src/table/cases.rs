@@ -58,6 +58,8 @@ macro_rules! __cases {
                             }?;
                         }
                         $(let $name = $crate::__impl::row::$kind::end($name, $key, $tag)?;)*
+                        // Some are only checked, and older compilers call those unused.
+                        $(let _ = &$name;)*
                         Ok(Self::$variant $(($($record)::+ { $($field),* }.into()))? $(($member))?)
                     })+
                     _ => Err(tag.missing()),

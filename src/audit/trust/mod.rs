@@ -34,7 +34,7 @@ pub(super) fn check(row: &EvidenceRow, at: Location, found: &mut Vec<Finding>) {
     found.extend(legacy_class(&row.action_class, at));
     if Label::from_name(&row.label).is_none() {
         let message =
-            format_args!("{} is not a canonical label, and may stand for a violation of trust", quoted(&row.label));
+            format!("{} is not a canonical label, and may stand for a violation of trust", quoted(&row.label));
         found.push(Finding::new(RuleId::TrustGraduationLabel, at, "/label", message));
     }
     if let (Some(written), Weights { decision: Some(decision), provenance, .. }) =
