@@ -76,6 +76,8 @@ impl Scratch {
                 .all(|(path, text)| fs::read(runtime.join(path)).is_ok_and(|found| found == text.as_bytes()))
         {
             fs::remove_dir_all(&runtime).map_err(|cause| Problem::io("remove", &runtime, cause))?;
+            // Cargo will not step back from a locked version that this release rules out. There may be no such file.
+            let _ = fs::remove_file(folder.join("probe/Cargo.lock"));
         }
         for (path, text) in FILES {
             output::write(&runtime.join(path), text.as_bytes())?;
