@@ -71,6 +71,10 @@ impl Members for Recorder<'_> {
     fn tree(&self) -> Option<Tree<'_>> {
         self.source.tree()
     }
+
+    fn guess(&mut self) -> bool {
+        self.source.guess()
+    }
 }
 
 /// Hands `out` the members that `list` gives, in the order that `keeper` holds.

@@ -1,5 +1,6 @@
 //! Enums whose variants are values.
 
+use super::names::Names;
 use super::node::Node;
 use super::{Exact, Input};
 use crate::error::{Error, Rule, listing};
@@ -9,6 +10,9 @@ use crate::view::{Data, Literal, View, equal};
 pub trait StringEnum: Copy + 'static {
     /// Every variant with its string, in the order of declaration.
     const VARIANTS: &'static [(Self, &'static str)];
+
+    /// The type's own index of those strings.
+    fn names() -> &'static Names;
 }
 
 /// An enum of any JSON values.
@@ -37,15 +41,32 @@ pub fn read_open_enum<T: OpenEnum>(input: Input<'_>, other: fn(Input<'_>) -> Res
 /// Reads an enum of strings.
 #[inline]
 pub fn read_string_enum<T: StringEnum>(input: Input<'_>) -> Result<T, Error> {
+    if let Input::Str(text) = input
+        && let Some(variant) = listed(text)
+    {
+        return Ok(variant);
+    }
+    Err(not_listed(input, T::VARIANTS.len(), &|index| &T::VARIANTS[index].1))
+}
+
+/// The variant that is spelled `text`.
+#[inline]
+pub fn listed<T: StringEnum>(text: &str) -> Option<T> {
+    /// Up to here comparing with each is cheaper than hashing.
+    const FEW: usize = 16;
+    if const { T::VARIANTS.len() > FEW } {
+        let index = T::names().index(T::VARIANTS.len(), &|place| T::VARIANTS[place].1);
+        return Some(T::VARIANTS[index.find(text)?].0);
+    }
     // With no iterators, whose adapters would be compiled again for every enum.
     let mut left = T::VARIANTS;
-    while let (&Input::Str(text), [(variant, spelling), rest @ ..]) = (&input, left) {
+    while let [(variant, spelling), rest @ ..] = left {
         if *spelling == text {
-            return Ok(*variant);
+            return Some(*variant);
         }
         left = rest;
     }
-    Err(not_listed(input, T::VARIANTS.len(), &|index| &T::VARIANTS[index].1))
+    None
 }
 
 /// Reads an enum of any JSON values.

@@ -9,13 +9,8 @@ use crate::types::member_map::MemberMap;
 /// Reads the current member as an undeclared one.
 type Spill<'a> = dyn FnMut(&mut dyn Members) -> Result<(), Error> + 'a;
 
-/// Reads the current member into `slot`, or else, if it is no `T`, by `spill`.
-#[inline]
-pub fn read_facet<T: Exact>(map: &mut dyn Members, slot: &mut Option<T>, spill: &mut Spill<'_>) -> Result<(), Error> {
-    read_or_spill(map, slot, spill)
-}
-
-fn read_or_spill(map: &mut dyn Members, field: &mut dyn Reader, spill: &mut Spill<'_>) -> Result<(), Error> {
+/// Reads the current member into `field`, or else, if it does not fit, by `spill`.
+pub(super) fn read_or_spill(map: &mut dyn Members, field: &mut dyn Reader, spill: &mut Spill<'_>) -> Result<(), Error> {
     let mut attempt = Attempt { field, refused: None };
     map.value(&mut attempt)?;
     let Some(value) = attempt.refused else { return Ok(()) };

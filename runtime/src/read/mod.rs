@@ -5,7 +5,9 @@
 pub(crate) mod cases;
 pub(crate) mod enums;
 pub(crate) mod facet;
+pub(crate) mod fields;
 pub(crate) mod map_builder;
+pub(crate) mod names;
 pub(crate) mod node;
 pub(crate) mod scalar;
 mod stack;
@@ -17,6 +19,7 @@ pub(crate) mod union;
 
 use std::fmt::Display;
 
+use self::fields::Fields;
 use self::node::Node;
 use self::tree::Tree;
 use crate::error::{Error, Rule};
@@ -108,6 +111,21 @@ pub trait Members {
     fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error>;
     /// The whole object, if it is in memory already.
     fn tree(&self) -> Option<Tree<'_>>;
+
+    /// Reads members into their fields, and gives true at one that has none, which is then the current one.
+    fn read_fields(&mut self, fields: &mut Fields<'_, '_>) -> Result<bool, Error> {
+        while let Some(key) = self.key() {
+            let Some(slot) = fields.slot(key) else { return Ok(true) };
+            self.value(slot)?;
+        }
+        Ok(false)
+    }
+
+    /// Whether the reader may take a way that fails for some valid objects, or fails with another error. If this says
+    /// yes and the document then fails, it is read again with no guesses.
+    fn guess(&mut self) -> bool {
+        false
+    }
 }
 
 impl<'a> Input<'a> {
@@ -193,7 +211,7 @@ impl dyn Members + '_ {
     /// Refuses the current member, which a closed object does not declare.
     #[cold]
     pub fn unknown_field(&mut self) -> Result<(), Error> {
-        self.fail(unknown_member(self.current()))
+        self.fail(unknown_member().within(self.current()))
     }
 
     /// Refuses the current member, which the schema declares and forbids.
@@ -265,8 +283,8 @@ impl dyn Items + '_ {
 }
 
 #[cold]
-pub(crate) fn unknown_member(name: &str) -> Error {
-    Error::new(Rule::AdditionalProperties, "this member is unknown, and additionalProperties is false").within(name)
+pub(crate) fn unknown_member() -> Error {
+    Error::new(Rule::AdditionalProperties, "this member is unknown, and additionalProperties is false")
 }
 
 #[cold]
@@ -277,12 +295,6 @@ pub(crate) fn too_few(min_items: usize) -> Error {
 #[cold]
 pub(crate) fn too_many(max_items: usize) -> Error {
     Error::new(Rule::MaxItems, format_args!("this array has more items than the maxItems {max_items}"))
-}
-
-/// Reads the current member into its place.
-#[inline]
-pub fn fill<T: Exact>(map: &mut dyn Members, slot: &mut Option<T>) -> Result<(), Error> {
-    map.value(slot)
 }
 
 /// The value of the required member `name`.

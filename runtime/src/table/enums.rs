@@ -13,6 +13,12 @@ macro_rules! __string_enum {
     ($type:path = $variants:expr) => {
         impl $crate::__impl::StringEnum for $type {
             const VARIANTS: &'static [(Self, &'static str)] = $variants;
+
+            #[inline]
+            fn names() -> &'static $crate::__impl::Names {
+                static NAMES: $crate::__impl::Names = $crate::__impl::Names::new();
+                &NAMES
+            }
         }
 
         impl $type {

@@ -36,25 +36,21 @@ macro_rules! __record {
         $crate::__exact! {
             $type;
             fn read(input) {
-                let map = input.object()?;
-                $crate::__impl::survey_object(
-                    map,
-                    &[$(($key, $crate::__impl::row::$kind::IS_REQUIRED)),*],
-                    &[$($(($trigger_key, $needed_key)),*)?],
-                    &[$($check)?],
-                );
+                static NAMES: $crate::__impl::Names = $crate::__impl::Names::new();
+                let (map, keys) = (input.object()?, &[$(($key, $crate::__impl::row::$kind::IS_REQUIRED)),*]);
+                $crate::__impl::survey_object(map, keys, &[$($(($trigger_key, $needed_key)),*)?], &[$($check)?]);
                 $(let mut recorder = $crate::__impl::Recorder::new(map, ::core::stringify!($keeper));
                 let map: &mut dyn $crate::__impl::Members = &mut recorder;)?
-                $($(let mut $seen = None;)? $(let mut $field = None;)?)*
+                $($(let mut $seen = $crate::__impl::row::constant::slot(&$constant);)? $(let mut $field = None;)?)*
                 $($(let mut $map = ::core::default::Default::default();)?)+
-                $crate::__read_members!(map $(, $cases)?; |key| match key {
-                    $($(_ if key == $facet_key => $crate::__impl::read_facet(map, &mut $facet, &mut |map| {
-                        $crate::__impl::row::$spill_kind::read(map, &mut $spill)
-                    }),)+)?
-                    $($key => $crate::__impl::row::$kind::read(map $(, &mut $seen, &$constant)? $(, &mut $field)?),)*
-                    $(_ $(if $pattern(key))? => $crate::__impl::row::$others::read(map $(, &mut $map)?),)+
+                let slots: &mut [&mut dyn $crate::__impl::Reader] = &mut [$($crate::__slot!($kind $($seen)? $($field)?)),*];
+                let mut fields = $crate::__impl::Fields::new(&NAMES, keys, slots);
+                $(fields.facets = &[$($facet_key),+];)?
+                $crate::__read_members!(map, fields $(, $cases)?; &mut |map, why| match why {
+                    $($crate::__impl::Unplaced::Misfit => $crate::__impl::row::$spill_kind::read(map, &mut $spill),)?
+                    $(_ $(if $pattern(map.current()))? => $crate::__impl::row::$others::read(map $(, &mut $map)?),)+
                 });
-                $($($crate::__impl::required($seen, $key)?;)?)*
+                $($($crate::__impl::row::constant::end($seen, $key, "")?;)?)*
                 $($(let $map = $crate::__impl::row::$others::end($map)?;)?)+
                 let value = Self { $($($field: $crate::__field!($kind $field $key),)?)* $($($map,)?)+ };
                 $($crate::__impl::once_each(&value.$spill, &[$(($facet_key, value.$facet.is_some())),+])?;)?
@@ -116,20 +112,30 @@ macro_rules! __field {
     };
 }
 
-/// Runs `$read` for each member. An enum of cases takes over the loop, and passes on the members that are not its own.
+/// The place that a row's member is read into. An enum of cases reads its own members.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __slot {
+    (cases $field:ident) => {
+        &mut $crate::__impl::Unknown
+    };
+    (forbidden) => {
+        &mut None::<$crate::Never>
+    };
+    ($kind:ident $slot:ident) => {
+        &mut $slot
+    };
+}
+
+/// Reads every member. An enum of cases takes over the loop, and passes on the members that are not its own.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __read_members {
-    ($map:ident; |$key:ident| $read:expr) => {
-        while let Some($key) = $map.key() {
-            $read?;
-        }
+    ($map:ident, $fields:ident; $spill:expr) => {
+        $fields.read_all($map, $spill)?;
     };
-    ($map:ident, $cases:ident; |$key:ident| $read:expr) => {
-        $cases = Some($crate::__impl::Cases::read($map, &mut |$map| {
-            let $key = $map.current();
-            $read
-        })?);
+    ($map:ident, $fields:ident, $cases:ident; $spill:expr) => {
+        $cases = Some($crate::__impl::Cases::read($map, &mut |map| $fields.read_current(map, $spill))?);
     };
 }
 

@@ -1,13 +1,12 @@
 //! What each kind of row in a table does. A macro calls `row::KIND::step`, and so needs no case for each kind.
 //!
-//! In a struct `read` fills a slot and `write` puts the field out. In its builder a
+//! In a struct `read` takes a member that has no field, and `write` puts a field out. In its builder a
 //! setter takes what `Accepts` does and hands it to `set`, and `build` gives the field. In an enum of cases `slot`
 //! makes the place that a member is read into, and `end` gives its value.
 
 /// A member that is always there.
 pub mod required {
     pub use crate::IntoField as Accepts;
-    pub use crate::read::fill as read;
     pub use crate::view::put_member as write;
 
     use crate::Error;
@@ -50,7 +49,7 @@ pub mod required {
 
 /// A required member that may be null. Its setter takes `None` for that.
 pub mod nullable {
-    pub use super::required::{IS_REQUIRED, build, end_item, item, read, write};
+    pub use super::required::{IS_REQUIRED, build, end_item, item, write};
     pub use crate::IntoOptionalField as Accepts;
 
     use crate::build::Field;
@@ -64,7 +63,7 @@ pub mod nullable {
 
 /// A member that may be absent.
 pub mod optional {
-    pub use super::required::{read, slot};
+    pub use super::required::slot;
     pub use crate::IntoOptionalField as Accepts;
 
     use crate::Error;
@@ -113,14 +112,8 @@ pub mod cases {
 
     use crate::Error;
     use crate::build::Field;
-    use crate::read::{Members, required};
+    use crate::read::required;
     use crate::view::{Flow, Object, Sink};
-
-    /// The enum reads its own members, so one that reaches the struct is not expected.
-    #[inline]
-    pub fn read<T>(map: &mut dyn Members, _slot: &mut Option<T>) -> Result<(), Error> {
-        map.unknown_field()
-    }
 
     #[inline]
     pub fn write<'a>(out: &mut dyn Sink<'a>, _key: &str, field: &'a impl Object) -> Flow {
@@ -152,13 +145,8 @@ pub mod constant {
     pub use super::required::IS_REQUIRED;
 
     use crate::Error;
-    use crate::read::{Constant, Members, required};
+    use crate::read::{Constant, required};
     use crate::view::Literal;
-
-    #[inline]
-    pub fn read(map: &mut dyn Members, seen: &mut Option<()>, expected: &Literal) -> Result<(), Error> {
-        map.value(&mut Constant { seen: seen.replace(()), expected })
-    }
 
     #[inline]
     pub fn slot(expected: &'static Literal) -> Constant<'static> {

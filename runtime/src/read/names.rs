@@ -1,0 +1,97 @@
+//! Finds a name in a fixed list: the keys of a struct, or the strings of an enum.
+
+use std::sync::OnceLock;
+
+/// A type's index. It is made on first use, since a constant one would lengthen every build.
+pub struct Names(OnceLock<Index>);
+
+impl Names {
+    #[expect(clippy::new_without_default, reason = "it only initializes statics")]
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+
+    /// Every call has to give the same `count` and `name`.
+    #[inline]
+    pub(super) fn index(&self, count: usize, name: &dyn Fn(usize) -> &'static str) -> &Index {
+        self.0.get().unwrap_or_else(|| self.make(count, name))
+    }
+
+    #[cold]
+    fn make(&self, count: usize, name: &dyn Fn(usize) -> &'static str) -> &Index {
+        self.0.get_or_init(|| Index::of((0..count).map(name)))
+    }
+}
+
+/// A hash table that never changes, so no document can make it slow.
+pub(super) struct Index {
+    pub entries: Box<[Entry]>,
+    /// Places in `entries`, or else a number past its end. There is a power of two of them, at most half in use.
+    buckets: Box<[u32]>,
+}
+
+pub(super) struct Entry {
+    pub name: &'static str,
+    /// As it starts a member: quoted, and with a colon.
+    pub written: Box<[u8]>,
+}
+
+impl Index {
+    fn of(names: impl Iterator<Item = &'static str>) -> Self {
+        let entry = |name| Entry { name, written: format!("{}:", crate::Value::from(name)).into_bytes().into() };
+        let entries: Box<[Entry]> = names.map(entry).collect();
+        let mut buckets = vec![u32::MAX; (4 * entries.len()).next_power_of_two()].into_boxed_slice();
+        for (place, entry) in (0..).zip(&entries) {
+            let mut bucket = hash(entry.name.as_bytes()) % buckets.len();
+            while buckets[bucket] != u32::MAX {
+                bucket = (bucket + 1) % buckets.len();
+            }
+            buckets[bucket] = place;
+        }
+        Self { entries, buckets }
+    }
+
+    /// The place of `name` in the list.
+    #[inline]
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let mut bucket = hash(name.as_bytes());
+        loop {
+            let place = *self.buckets.get(bucket & (self.buckets.len() - 1))? as usize;
+            if same(self.entries.get(place)?.name.as_bytes(), name.as_bytes()) {
+                return Some(place);
+            }
+            bucket += 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn hash(name: &[u8]) -> usize {
+    let mix = |hash: u64, word: u64| (hash.rotate_left(32) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let length = name.len() as u64;
+    let hash = if let Some(&last) = name.last_chunk() {
+        let words = name.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+        mix(words.fold(length, mix), u64::from_le_bytes(last))
+    } else if let (Some(&first), Some(&last)) = (name.first_chunk(), name.last_chunk()) {
+        mix(mix(length, u32::from_le_bytes(first).into()), u32::from_le_bytes(last).into())
+    } else {
+        name.iter().map(|&byte| byte.into()).fold(length, mix)
+    };
+    (mix(hash, 0) >> 40) as usize
+}
+
+/// `a == b`. Most names are short, and two blocks that overlap compare them sooner than a call of `memcmp`.
+#[inline(always)]
+pub(super) fn same(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
+    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
+    }
+    a.len() == b.len()
+        && match a.len() {
+            8..=16 => ends::<8>(a, b),
+            4..8 => ends::<4>(a, b),
+            17..=32 => ends::<16>(a, b),
+            _ => a == b,
+        }
+}
