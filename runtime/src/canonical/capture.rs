@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::MAX_DEPTH;
 use crate::build::PlainNumber;
 use crate::error::{Error, Rule};
-use crate::read::stream::from_json;
+use crate::read::text::from_json;
 use crate::write::serde::take_refusal;
 
 /// Under some of serde_json's features, a struct whose name starts so holds JSON text in its one field.

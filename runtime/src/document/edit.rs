@@ -11,7 +11,7 @@ use super::pairing::pair;
 use super::source::Source;
 use super::style::Style;
 use crate::error::{Error, Rule};
-use crate::read::stream::from_json;
+use crate::read::text::from_json;
 use crate::view::{Data, View, equal};
 
 pub(super) fn rewrite(source: &Source<'_>, new: &dyn Data) -> Result<String, Error> {

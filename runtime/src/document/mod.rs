@@ -10,7 +10,7 @@ use std::ops::{Deref, DerefMut};
 use self::source::Source;
 use crate::error::Error;
 use crate::read::Exact;
-use crate::read::stream::from_json;
+use crate::read::text::from_json;
 use crate::validate::validate;
 
 /// A `T` together with the text that it was read from. It dereferences to the `T`.

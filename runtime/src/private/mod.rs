@@ -23,7 +23,7 @@ pub mod generator {
     pub use crate::pattern::guarded;
     #[cfg(feature = "regex")]
     pub use crate::pattern::linear_regex;
-    pub use crate::read::stream::from_json;
+    pub use crate::read::text::{from_json, from_json_by_serde};
     pub use crate::schemas::{Holds, REFERENCE, holds, subschema, subschemas};
     pub use crate::view::{ByValue, Kinds, equal, first_repeat};
     pub use crate::write::text::to_json;

@@ -1,4 +1,4 @@
-//! Reading. A type sees one [`Input`], whether it comes from a serde stream or from a buffered tree.
+//! Reading. A type sees one [`Input`], whether it comes from JSON text, a serde stream or a buffered tree.
 //!
 //! Inputs are trait objects, so each reader is compiled once and not once for each deserializer.
 
@@ -13,6 +13,7 @@ pub(crate) mod scalar;
 mod stack;
 pub(crate) mod stream;
 pub(crate) mod survey;
+pub(crate) mod text;
 pub(crate) mod tree;
 pub(crate) mod trial;
 pub(crate) mod union;

@@ -2,7 +2,6 @@
 //!
 //! Two errors travel up together: ours, which gathers the pointer, and the deserializer's, which it expects back.
 
-use std::convert::identity;
 use std::fmt;
 
 use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -46,21 +45,9 @@ fn drive<'de, D: Deserializer<'de>>(deserializer: D, reader: &mut dyn Reader) ->
     })
 }
 
-/// The body of every `from_json`.
-#[inline]
-pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
-    let mut slot = None;
-    guarded(|| parse(json, &mut slot), identity)?;
-    slot.ok_or_else(unreadable)
-}
-
-fn parse(json: &[u8], reader: &mut dyn Reader) -> Result<(), Error> {
-    let json = without_mark(json);
-    // One pass over the whole text is much faster than one for each string.
-    let text = std::str::from_utf8(json).map_err(|error| {
-        let cause = de::Error::custom("the text is not UTF-8");
-        locate::syntax_error(&cause, json, "").at_position(locate::line_and_column(json, error.valid_up_to()))
-    })?;
+/// Reads a whole text with serde_json, and locates an error in it.
+pub(super) fn parse(text: &str, reader: &mut dyn Reader) -> Result<(), Error> {
+    let json = text.as_bytes();
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let (mut level, _budget) = (Level::at(0), Budget::start());
     let result = Seed { reader, level: &mut level }.deserialize(&mut deserializer);
@@ -70,15 +57,9 @@ fn parse(json: &[u8], reader: &mut dyn Reader) -> Result<(), Error> {
     })
 }
 
-/// `json` after its byte-order mark, if it has one.
-#[inline]
-pub(super) fn without_mark(json: &[u8]) -> &[u8] {
-    json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json)
-}
-
 /// Stands in for an error of the deserializer's own.
 #[cold]
-fn unreadable() -> Error {
+pub(super) fn unreadable() -> Error {
     Error::new(Rule::Syntax, "the input cannot be read")
 }
 

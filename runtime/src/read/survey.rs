@@ -7,7 +7,7 @@ use std::convert::identity;
 
 use super::node::{Node, WithRepeats};
 use super::stack::Budget;
-use super::stream::{from_json, without_mark};
+use super::text::{from_json, without_mark};
 use super::tree::{Notes, Tree};
 use super::{Exact, Input, Items, Members};
 use crate::check::{Check, check_all, depends};

@@ -1,0 +1,192 @@
+//! Inputs straight from JSON text.
+//!
+//! The scanner explains nothing. Where the text is not JSON it gives up, no later than serde_json would stop.
+
+use std::borrow::Cow;
+
+use super::tokens::{self, Step};
+use crate::error::Error;
+use crate::read::fields::Fields;
+use crate::read::names::same;
+use crate::read::stack::expect_room_at;
+use crate::read::stream::unreadable;
+use crate::read::tree::Tree;
+use crate::read::{Input, Items, Members, Reader};
+
+/// Hands the one value in `text` to `reader`. It gives nothing if serde_json has to settle the outcome.
+pub(super) fn scan(text: &str, reader: &mut dyn Reader) -> Option<Result<(), Error>> {
+    let mut scanner = Scanner { text, at: 0, depth: 0, has_given_up: false, has_guessed: false };
+    match scanner.value(reader) {
+        _ if scanner.has_given_up => None,
+        Ok(()) => text.get(scanner.at..)?.trim_start_matches([' ', '\n', '\r', '\t']).is_empty().then_some(Ok(())),
+        Err(error) => (!scanner.has_guessed).then_some(Err(error)),
+    }
+}
+
+struct Scanner<'t> {
+    text: &'t str,
+    at: usize,
+    depth: usize,
+    has_given_up: bool,
+    has_guessed: bool,
+}
+
+impl Scanner<'_> {
+    #[cold]
+    fn give_up(&mut self) -> Error {
+        (self.has_given_up, self.at) = (true, self.text.len());
+        unreadable()
+    }
+
+    #[inline(always)]
+    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
+        match tokens::next(self.text.as_bytes(), self.at) {
+            Some((first, at)) => self.value_at(first, at, reader),
+            None => Err(self.give_up()),
+        }
+    }
+
+    /// Most values are plain strings, so only those are read in line.
+    #[inline(always)]
+    fn value_at(&mut self, first: u8, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
+        if first == b'"'
+            && let Some((text, end)) = tokens::plain_string(self.text, at)
+        {
+            self.at = end;
+            return reader.accept(Input::Str(text));
+        }
+        self.other_value(first, at, reader)
+    }
+
+    #[inline(never)]
+    fn other_value(&mut self, first: u8, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
+        let bytes = self.text.as_bytes();
+        let scalar = match first {
+            b'{' | b'[' => return self.container(first, at, reader),
+            b'"' => return self.escaped_string(at, reader),
+            b't' => tokens::word(bytes, at, b"true").map(|end| (Input::Bool(true), end)),
+            b'f' => tokens::word(bytes, at, b"false").map(|end| (Input::Bool(false), end)),
+            b'n' => tokens::word(bytes, at, b"null").map(|end| (Input::Null, end)),
+            _ => tokens::number(self.text, at).map(|(number, end)| (Input::Number(number), end)),
+        };
+        let Some((input, end)) = scalar else { return Err(self.give_up()) };
+        self.at = end;
+        reader.accept(input)
+    }
+
+    #[inline(never)]
+    fn escaped_string(&mut self, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
+        let Some((text, end)) = tokens::escaped_string(self.text, at) else { return Err(self.give_up()) };
+        self.at = end;
+        reader.accept(Input::Str(&text))
+    }
+
+    #[inline(always)]
+    fn container(&mut self, opening: u8, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
+        if expect_room_at(self.depth).is_err() {
+            return Err(self.give_up());
+        }
+        (self.at, self.depth) = (at + 1, self.depth + 1);
+        let outcome = if opening == b'{' {
+            reader.accept(Input::Object(&mut TextMembers { scanner: self, name: "".into(), is_first: true }))
+        } else {
+            reader.accept(Input::Array(&mut TextItems { scanner: self, index: Some(0) }))
+        };
+        self.depth -= 1;
+        outcome
+    }
+
+    /// The first byte and the offset of the next member or item, if there is one.
+    #[inline(always)]
+    fn part(&mut self, is_first: bool, closing: u8) -> Option<(u8, usize)> {
+        match tokens::step(self.text.as_bytes(), self.at, is_first, closing) {
+            Some(Step::Part(first, at)) => return Some((first, at)),
+            Some(Step::End(end)) => self.at = end,
+            None => drop(self.give_up()),
+        }
+        None
+    }
+}
+
+struct TextItems<'s, 't> {
+    scanner: &'s mut Scanner<'t>,
+    /// `None` past the end.
+    index: Option<usize>,
+}
+
+impl Items for TextItems<'_, '_> {
+    fn next(&mut self, reader: &mut dyn Reader) -> Result<bool, Error> {
+        let Some(index) = self.index.take() else { return Ok(false) };
+        let Some((first, at)) = self.scanner.part(index == 0, b']') else { return Ok(false) };
+        self.index = Some(index + 1);
+        self.scanner.value_at(first, at, reader).map_err(|error| error.at_index(index))?;
+        Ok(true)
+    }
+
+    fn tree(&self) -> Option<Tree<'_>> {
+        None
+    }
+}
+
+struct TextMembers<'s, 't> {
+    scanner: &'s mut Scanner<'t>,
+    name: Cow<'t, str>,
+    is_first: bool,
+}
+
+impl TextMembers<'_, '_> {
+    #[inline(always)]
+    fn key_at(&mut self, first: u8, at: usize) -> Option<&str> {
+        let Some(key) = tokens::key(self.scanner.text, first, at) else {
+            self.scanner.give_up();
+            return None;
+        };
+        (self.name, self.scanner.at) = key;
+        Some(&self.name)
+    }
+}
+
+impl Members for TextMembers<'_, '_> {
+    fn key(&mut self) -> Option<&str> {
+        let (first, at) = self.scanner.part(std::mem::take(&mut self.is_first), b'}')?;
+        self.key_at(first, at)
+    }
+
+    fn current(&self) -> &str {
+        &self.name
+    }
+
+    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
+        self.scanner.value(reader).map_err(|error| error.within(&self.name))
+    }
+
+    fn tree(&self) -> Option<Tree<'_>> {
+        None
+    }
+
+    /// The expected key is compared with the text, and need not be scanned.
+    fn read_fields(&mut self, fields: &mut Fields<'_, '_>) -> Result<bool, Error> {
+        let (text, index) = (self.scanner.text.as_bytes(), fields.index);
+        while let Some((first, at)) = self.scanner.part(std::mem::take(&mut self.is_first), b'}') {
+            let is_next = |key: &[u8]| text.get(at..at + key.len()).is_some_and(|next| same(key, next));
+            let place = match index.entries.get(fields.expected) {
+                Some(entry) if is_next(&entry.written) => {
+                    self.scanner.at = at + entry.written.len();
+                    fields.expected
+                }
+                _ => match self.key_at(first, at).map(|key| index.find(key)) {
+                    Some(Some(place)) => place,
+                    unplaced => return Ok(unplaced.is_some()),
+                },
+            };
+            fields.expected = place + 1;
+            self.scanner.value(fields.slots[place]).map_err(|error| error.within(index.entries[place].name))?;
+        }
+        Ok(false)
+    }
+
+    fn guess(&mut self) -> bool {
+        self.scanner.has_guessed = true;
+        true
+    }
+}
