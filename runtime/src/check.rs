@@ -42,6 +42,13 @@ pub trait Constraint: 'static {
     fn check_text(_text: &str) -> Result<(), Error> {
         Ok(())
     }
+
+    /// False only if the rules refuse `text`. It spends nothing on an error.
+    #[doc(hidden)]
+    #[inline]
+    fn may_accept(_text: &str) -> bool {
+        true
+    }
 }
 
 impl Constraint for () {}
@@ -86,6 +93,12 @@ pub struct Instance<'a> {
 pub fn check(value: &dyn Data, rules: Check) -> Result<(), Error> {
     let it = Instance { value, depth: 0, quiet: false, run: &Run::default() };
     guarded(|| rules(it).map_err(|Fault(error)| error.unwrap_or_else(Error::too_deep)), identity)
+}
+
+/// Whether `rules` hold for `value`.
+#[inline]
+pub fn passes(value: &dyn Data, rules: Check) -> bool {
+    rules(Instance { value, depth: 0, quiet: true, run: &Run::default() }).is_ok()
 }
 
 /// Runs `rules` on `value`, and notes every fault.

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use crate::error::Error;
 use crate::read::tree::Tree;
-use crate::read::{Members, Reader};
+use crate::read::{Members, Reader, Visit};
 use crate::types::member_map::MemberMap;
 use crate::view::{Data, Flow, Object, Sink};
 
@@ -70,6 +70,10 @@ impl Members for Recorder<'_> {
 
     fn tree(&self) -> Option<Tree<'_>> {
         self.source.tree()
+    }
+
+    fn look_ahead(&mut self, visit: &mut Visit<'_>) -> Option<()> {
+        self.source.look_ahead(visit)
     }
 
     fn guess(&mut self) -> bool {

@@ -7,6 +7,7 @@ mod overrun;
 use std::ops::{RangeBounds, RangeInclusive};
 
 pub use self::overrun::guarded;
+pub(crate) use self::overrun::unless_too_costly;
 use crate::error::{Error, Rule};
 
 /// A compiled pattern.

@@ -70,6 +70,18 @@ pub fn guarded<T, E: Display>(run: impl FnOnce() -> Result<T, E>, convert: impl 
     }
 }
 
+/// The outcome of a test that can be done without. If a pattern gives up in it there is none, and no failure either.
+#[inline]
+pub(crate) fn unless_too_costly(test: impl FnOnce() -> bool) -> Option<bool> {
+    if !cfg!(feature = "backtracking") {
+        return Some(test());
+    }
+    let before = STATE.get();
+    let (verdict, given_up) = watch(test);
+    STATE.set(before);
+    given_up.is_none().then_some(verdict)
+}
+
 /// Whether `text` matches, or the error for giving up on it.
 #[inline]
 pub(super) fn try_match(text: &str, matcher: impl FnOnce(&str) -> bool) -> Result<bool, Error> {

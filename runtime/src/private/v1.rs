@@ -29,7 +29,7 @@ use crate::read::node::Node;
 pub use crate::read::required;
 pub use crate::read::tree::default_value;
 use crate::read::tree::{Replay, give};
-use crate::read::union::{self, Reading};
+use crate::read::union::{self, Choice, Reading};
 use crate::read::{Constant, Exact, map_builder};
 use crate::validate::Declared;
 pub use crate::view::Kind;
@@ -154,13 +154,15 @@ impl dyn Members + '_ {
 impl Input<'_> {
     pub fn any_of<T: Exact>(self, branches: &[Reading<T>]) -> Result<T, Error> {
         union::with_readers(branches, |attempt| {
-            union::by_trial(self, TypeId::of::<T>(), &mut (0..branches.len()), false, attempt)
+            let choice = Choice { union: TypeId::of::<T>(), exclusive: false, outlines: &[] };
+            union::by_trial(self, choice, &mut (0..branches.len()), attempt)
         })
     }
 
     pub fn one_of<T: Exact>(self, branches: &[Reading<T>]) -> Result<T, Error> {
         union::with_readers(branches, |attempt| {
-            union::by_trial(self, TypeId::of::<T>(), &mut (0..branches.len()), true, attempt)
+            let choice = Choice { union: TypeId::of::<T>(), exclusive: true, outlines: &[] };
+            union::by_trial(self, choice, &mut (0..branches.len()), attempt)
         })
     }
 

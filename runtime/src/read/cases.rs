@@ -1,10 +1,10 @@
 //! Reading an enum that stands for some of an object's members: a tag, and those that depend on it.
 
 use super::enums::not_listed;
-
+use super::outline::{Declared, Surface};
 use super::{Input, Members, Reader};
 use crate::error::Error;
-use crate::view::Object;
+use crate::view::{Kinds, Object};
 
 /// Reads the current member for the enclosing struct.
 pub type Others<'a> = dyn FnMut(&mut dyn Members) -> Result<(), Error> + 'a;
@@ -12,6 +12,9 @@ pub type Others<'a> = dyn FnMut(&mut dyn Members) -> Result<(), Error> + 'a;
 /// The enum reads the whole object, and passes on the members that are not its own.
 #[doc(hidden)]
 pub trait Cases: Object + Sized {
+    /// The tag, as a row of an outline. Release 1's enums do not state it.
+    const TAG: Declared = ("", false, Surface::of(Kinds::ALL));
+
     fn read(map: &mut dyn Members, others: &mut Others<'_>) -> Result<Self, Error>;
 
     /// The members that this variant declares, present or not.
@@ -19,6 +22,8 @@ pub trait Cases: Object + Sized {
 }
 
 impl<T: Cases> Cases for Box<T> {
+    const TAG: Declared = T::TAG;
+
     fn read(map: &mut dyn Members, others: &mut Others<'_>) -> Result<Self, Error> {
         T::read(map, others).map(Box::new)
     }
@@ -59,6 +64,13 @@ impl Tag {
         let known = map.tree().and_then(|tree| tree.value.get(name)?.as_str());
         let value = known.and_then(|text| allowed.iter().copied().find(|value| *value == text));
         Self { name, allowed, value, seen: false }
+    }
+
+    /// Finds the tag in the text, so that the members before it need not wait in a buffer.
+    pub fn look_ahead(&mut self, map: &mut dyn Members) {
+        if self.value.is_none() {
+            self.value = map.find_tag(self.name, |text| self.allowed.iter().copied().find(|value| *value == text));
+        }
     }
 
     /// Reads the current member as the tag.

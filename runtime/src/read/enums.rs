@@ -49,9 +49,14 @@ pub fn read_string_enum<T: StringEnum>(input: Input<'_>) -> Result<T, Error> {
     Err(not_listed(input, T::VARIANTS.len(), &|index| &T::VARIANTS[index].1))
 }
 
-/// The variant that is spelled `text`.
+/// Whether a variant is spelled `text`.
 #[inline]
-pub fn listed<T: StringEnum>(text: &str) -> Option<T> {
+pub fn is_listed<T: StringEnum>(text: &str) -> bool {
+    listed::<T>(text).is_some()
+}
+
+#[inline]
+fn listed<T: StringEnum>(text: &str) -> Option<T> {
     /// Up to here comparing with each is cheaper than hashing.
     const FEW: usize = 16;
     if const { T::VARIANTS.len() > FEW } {

@@ -9,6 +9,7 @@ pub(crate) mod fields;
 pub(crate) mod map_builder;
 pub(crate) mod names;
 pub(crate) mod node;
+pub(crate) mod outline;
 pub(crate) mod scalar;
 mod stack;
 pub(crate) mod stream;
@@ -22,15 +23,23 @@ use std::fmt::Display;
 
 use self::fields::Fields;
 use self::node::Node;
+use self::outline::{Outline, Peek, Surface};
 use self::tree::Tree;
 use crate::error::{Error, Rule};
 use crate::num::Num;
-use crate::view::{Data, Kind, Kinds, Literal, equal};
+use crate::view::{Data, Flow, Kind, Kinds, Literal, equal};
 
 /// A type that reads exactly the JSON that its schema accepts, and writes it back without loss.
 ///
 /// Every generated type has this trait. Use it as a bound; its methods are not part of the API.
 pub trait Exact: Data + serde_core::Serialize + Sized + 'static {
+    /// With [`OUTLINE`](Self::OUTLINE), what lets a union rule the type out without reading it.
+    #[doc(hidden)]
+    const SURFACE: Surface = Surface::of(Kinds::ALL);
+
+    #[doc(hidden)]
+    const OUTLINE: Outline = Outline::Any;
+
     /// Consumes the whole of `input`, or fails.
     #[doc(hidden)]
     fn read(input: Input<'_>) -> Result<Self, Error>;
@@ -122,12 +131,21 @@ pub trait Members {
         Ok(false)
     }
 
+    /// Shows the members to `visit` until it breaks, and leaves them all unread. It must come before the first
+    /// [`key`](Self::key), and counts as a [`guess`](Self::guess). A stream cannot do it, and gives nothing.
+    fn look_ahead(&mut self, _visit: &mut Visit<'_>) -> Option<()> {
+        None
+    }
+
     /// Whether the reader may take a way that fails for some valid objects, or fails with another error. If this says
     /// yes and the document then fails, it is read again with no guesses.
     fn guess(&mut self) -> bool {
         false
     }
 }
+
+/// Looks at one member's name and value.
+pub type Visit<'a> = dyn FnMut(&str, Peek<'_>) -> Flow + 'a;
 
 impl<'a> Input<'a> {
     /// The JSON type.
@@ -219,6 +237,21 @@ impl dyn Members + '_ {
     #[cold]
     pub fn forbidden_field(&mut self) -> Result<(), Error> {
         self.value(&mut None::<crate::Never>)
+    }
+
+    /// What `select` makes of the member `name`, if the object can be looked at and that member is a string.
+    pub(crate) fn find_tag<T>(&mut self, name: &str, select: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let mut selected = None;
+        self.look_ahead(&mut |key, value| {
+            if key != name {
+                return Flow::Continue(());
+            }
+            if let Peek::Str(text) = value {
+                selected = select(text);
+            }
+            Flow::Break(())
+        })?;
+        selected
     }
 
     /// Fails, unless a survey notes `error` and goes on.

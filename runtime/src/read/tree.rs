@@ -7,13 +7,14 @@ use std::convert::identity;
 use std::fmt::Display;
 
 use super::node::{Member, Node};
+use super::outline::Peek;
 use super::stack::{Budget, expect_room};
 use super::survey::read_on;
-use super::{Exact, Input, Items, Members, Reader};
+use super::{Exact, Input, Items, Members, Reader, Visit};
 use crate::error::Error;
 use crate::faults::Faults;
 use crate::pattern::guarded;
-use crate::view::{Data, Literal};
+use crate::view::{Data, Kinds, Literal};
 
 /// A value's address, a union's type, and whether it is read in a trial.
 type Question = (usize, TypeId, bool);
@@ -137,6 +138,13 @@ impl Members for TreeMembers<'_> {
     fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
         let (name, value) = self.current;
         self.tree.give_part(name, value, reader)
+    }
+
+    fn look_ahead(&mut self, visit: &mut Visit<'_>) -> Option<()> {
+        let _ = self.left.clone().try_for_each(|(name, value)| {
+            visit(name, value.as_str().map_or_else(|| Peek::Other(Kinds::of(value)), Peek::Str))
+        });
+        Some(())
     }
 
     fn tree(&self) -> Option<Tree<'_>> {

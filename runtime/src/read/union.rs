@@ -1,9 +1,10 @@
-//! Choosing the variant of a union: by JSON type, then by a tag, then by trying each.
+//! Choosing the variant of a union: by JSON type, then by a tag or by outlines, then by trying each that is left.
 
 use std::any::TypeId;
 
 use super::enums::not_among;
 use super::node::{Member, Node};
+use super::outline::{Candidate, Likely, Outline};
 use super::tree::{Leftovers, Notes, Replay, Tree};
 use super::{Exact, Input, Members, Reader, required, trial};
 use crate::error::{Error, Rule};
@@ -32,11 +33,13 @@ pub struct Dispatch {
     exclusive: Kinds,
     /// For each [`Kind`], the branch that has it, if just one does.
     only: [Option<usize>; 6],
+    /// One for each branch, or none if they would never be asked.
+    outlines: &'static [Candidate],
 }
 
 impl Dispatch {
     /// `tag` has one name or none, which is how a macro passes an `Option`.
-    pub const fn new(branches: &'static [Branch], tag: &[&'static str], exclusive: Kinds) -> Self {
+    pub const fn new(branches: &'static [Branch], tag: &[&'static str], exclusive: Kinds, outline: Outline) -> Self {
         let (mut only, mut once, mut index) = ([None; 6], Kinds::NONE, 0);
         while index < branches.len() {
             let mut kind = 0;
@@ -49,7 +52,14 @@ impl Dispatch {
             once = once.or(branches[index].kinds);
             index += 1;
         }
-        Self { branches, tag: tag.first().copied(), exclusive, only }
+        let tries_strings = once.meets(Kinds::STRING) && only[Kind::String as usize].is_none();
+        let tries_objects = once.meets(Kinds::OBJECT) && only[Kind::Object as usize].is_none() && tag.is_empty();
+        // Leaving them out spares the build their tests.
+        let outlines = match outline {
+            Outline::Union(outlines) if tries_strings || tries_objects => outlines,
+            _ => &[],
+        };
+        Self { branches, tag: tag.first().copied(), exclusive, only, outlines }
     }
 
     fn choose(&self, input: Input<'_>, union: TypeId, attempt: &mut Attempt<'_>) -> Result<(), Error> {
@@ -63,8 +73,48 @@ impl Dispatch {
                 let tags = candidates.flat_map(|index| self.branches[index].tags.iter().map(move |tag| (tag, index)));
                 by_tag(input, name, tags, attempt)
             }
-            _ => by_trial(input, union, &mut candidates, self.exclusive.meets(kinds), attempt),
+            _ => {
+                let choice = Choice { union, exclusive: self.exclusive.meets(kinds), outlines: self.outlines };
+                match input {
+                    Input::Str(text) if choice.takes_string(text, attempt) => Ok(()),
+                    Input::Object(members) => match choice.sole_branch(members) {
+                        Some(index) => attempt(index, Input::Object(members)),
+                        None => by_trial(Input::Object(members), choice, &mut candidates, attempt),
+                    },
+                    input => by_trial(input, choice, &mut candidates, attempt),
+                }
+            }
         }
+    }
+}
+
+/// How to choose among branches that share a JSON type.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice {
+    pub union: TypeId,
+    /// Whether a value that two branches accept is refused.
+    pub exclusive: bool,
+    pub outlines: &'static [Candidate],
+}
+
+impl Choice {
+    /// Whether the first branch that may accept `text` does, and no other matters.
+    fn takes_string(self, text: &str, attempt: &mut Attempt<'_>) -> bool {
+        let likely = Likely::for_string(self.outlines, text).filter(|it| !(self.exclusive && it.has_several()));
+        likely.and_then(|mut it| it.next()).is_some_and(|index| attempt(index, Input::Str(text)).is_ok())
+    }
+
+    /// The only branch that may accept an object in a text, which then needs no buffer.
+    fn sole_branch(self, members: &mut dyn Members) -> Option<usize> {
+        members.guess().then(|| Likely::for_object(self.outlines, members))?.filter(|it| !it.has_several())?.next()
+    }
+
+    /// The choice among the branches that are not ruled out, if there is one. An error has to weigh all branches.
+    fn among_likely(self, tree: Tree<'_>, attempt: &mut Attempt<'_>) -> Option<usize> {
+        let Node::Object(_) = tree.value else { return None };
+        let mut likely = tree.give(|input| Ok(Likely::for_object(self.outlines, input.object()?))).ok()??;
+        let before = tree.notes.leftovers.get();
+        search(tree, &mut likely, self.exclusive, attempt).inspect_err(|_| tree.notes.leftovers.set(before)).ok()
     }
 }
 
@@ -106,7 +156,7 @@ fn read_only_member(members: &mut dyn Members, key: &str, slot: &mut dyn Reader)
     Ok(())
 }
 
-/// Reads the branch that the member `name` selects among `tags`. Only the members before that one are buffered.
+/// Reads the branch that the member `name` selects among `tags`. From a stream, the members before that one are buffered.
 pub(crate) fn by_tag<'t, B, T>(
     input: Input<'_>,
     name: &str,
@@ -125,6 +175,10 @@ pub(crate) fn by_tag<'t, B, T>(
         let branch = select(tree.value.get(name))?;
         return tree.give(|input| read(branch, input));
     }
+    let spelled = |text: &str| tags.clone().find(|(tag, _)| matches!(tag, Literal::Str(tag) if *tag == text));
+    if let Some((_, branch)) = members.find_tag(name, spelled) {
+        return read(branch, Input::Object(members));
+    }
     let buffered = read_through(members, name)?;
     read(select(buffered.last().map(|(_, tag)| tag))?, Input::Object(&mut Replay::in_order(&buffered, members)))
 }
@@ -141,46 +195,40 @@ fn read_through(members: &mut dyn Members, name: &str) -> Result<Vec<Member>, Er
 /// Reads the best of the `candidates` that accept the value or, if they are `exclusive`, the only one.
 pub(crate) fn by_trial(
     input: Input<'_>,
-    union: TypeId,
+    choice: Choice,
     candidates: &mut dyn Iterator<Item = usize>,
-    exclusive: bool,
     attempt: &mut Attempt<'_>,
 ) -> Result<(), Error> {
     match input.tree() {
-        Some(tree) if tree.faults.is_some() => survey(tree, union, &candidates.collect::<Vec<_>>(), exclusive, attempt),
-        Some(tree) => decide(tree, union, candidates, exclusive, attempt),
-        None => decide(Tree::new(&Node::read(input)?, &Notes::default()), union, candidates, exclusive, attempt),
+        Some(tree) if tree.faults.is_some() => survey(tree, choice, &candidates.collect::<Vec<_>>(), attempt),
+        Some(tree) => decide(tree, choice, candidates, attempt),
+        None => decide(Tree::new(&Node::read(input)?, &Notes::default()), choice, candidates, attempt),
     }
 }
 
 fn decide(
     tree: Tree<'_>,
-    union: TypeId,
+    choice: Choice,
     candidates: &mut dyn Iterator<Item = usize>,
-    exclusive: bool,
     attempt: &mut Attempt<'_>,
 ) -> Result<(), Error> {
-    let key = (std::ptr::from_ref(tree.value).addr(), union, trial::is_running());
+    let key = (std::ptr::from_ref(tree.value).addr(), choice.union, trial::is_running());
     let earlier = tree.notes.decisions.borrow().get(&key).cloned();
     if let Some(decision) = earlier {
         return tree.give(|input| attempt(decision?, input));
     }
-    let decision = trial::if_sure(search(tree, candidates, exclusive, attempt));
+    let decision =
+        choice.among_likely(tree, attempt).map_or_else(|| search(tree, candidates, choice.exclusive, attempt), Ok);
+    let decision = trial::if_sure(decision);
     tree.notes.decisions.borrow_mut().insert(key, decision.clone());
     decision.map(drop)
 }
 
 /// The choice is made as ever. If no branch matches, the closest is read again for all its faults.
 #[cold]
-fn survey(
-    tree: Tree<'_>,
-    union: TypeId,
-    candidates: &[usize],
-    exclusive: bool,
-    attempt: &mut Attempt<'_>,
-) -> Result<(), Error> {
+fn survey(tree: Tree<'_>, choice: Choice, candidates: &[usize], attempt: &mut Attempt<'_>) -> Result<(), Error> {
     let strict = Tree { faults: None, ..tree };
-    decide(strict, union, &mut candidates.iter().copied(), exclusive, attempt).or_else(|error| {
+    decide(strict, choice, &mut candidates.iter().copied(), attempt).or_else(|error| {
         let gave_it = |&&index: &&usize| strict.give(|input| attempt(index, input)).as_ref().err() == Some(&error);
         let &closest = candidates.iter().find(gave_it).ok_or_else(|| error.clone())?;
         tree.give(|input| attempt(closest, input))

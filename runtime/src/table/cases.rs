@@ -1,7 +1,7 @@
 //! An enum that stands for some of an object's members: a tag, and those that depend on it.
 
 /// First come the members that depend on the tag. An `early` one is of one type or else null, so it is read at once
-/// even if it comes before the tag; a `late` one is then buffered. Each row of a case names its kind in
+/// even if it comes before the tag; a `late` one is then buffered, unless the tag can be found first. Each row of a case names its kind in
 /// [`row`](super::row).
 ///
 /// ```text
@@ -29,6 +29,9 @@ macro_rules! __cases {
         })+
     ) => {
         impl $crate::__impl::Cases for $($type)::+ {
+            const TAG: (&'static str, bool, $crate::__impl::Surface) =
+                ($tag, true, $crate::__impl::Surface::text($crate::__impl::Strings::Among(&[$($value),+])));
+
             #[inline]
             fn read(
                 map: &mut dyn $crate::__impl::Members,
@@ -36,6 +39,9 @@ macro_rules! __cases {
             ) -> Result<Self, $crate::Error> {
                 $($(let mut $early = None::<$crate::Nullable<$early_type>>;)?)*
                 let (mut tag, mut buffered) = ($crate::__impl::Tag::new(map, $tag, &[$($value),+]), Vec::new());
+                if false $(|| $crate::__impl::row::$when::WAITS)* {
+                    tag.look_ahead(map);
+                }
                 while tag.value.is_none() {
                     let Some(key) = map.key() else { break };
                     match key {
@@ -123,6 +129,12 @@ macro_rules! __cases_as_object {
     ($type:path) => {
         $crate::__exact! {
             $type;
+            surface $crate::__impl::Surface::of($crate::__impl::Kinds::OBJECT),
+            outline $crate::__impl::Outline::Record {
+                members: &[<Self as $crate::__impl::Cases>::TAG],
+                facets: &[],
+                is_closed: false,
+            },
             fn read(input) {
                 $crate::__impl::Cases::read(input.object()?, &mut |map| map.unknown_field())
             }

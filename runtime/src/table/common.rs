@@ -76,6 +76,8 @@ macro_rules! __document {
 macro_rules! __exact {
     (
         $type:path;
+        $(surface $surface:expr,)?
+        $(outline $outline:expr,)?
         fn read($input:ident) $read:block
         fn view($viewed:ident) $view:block
         $(fn check($checked:ident) $check:block)?
@@ -83,6 +85,9 @@ macro_rules! __exact {
         $crate::__document!($type);
 
         impl $crate::Exact for $type {
+            $(const SURFACE: $crate::__impl::Surface = $surface;)?
+            $(const OUTLINE: $crate::__impl::Outline = $outline;)?
+
             #[inline]
             fn read($input: $crate::__impl::Input<'_>) -> ::core::result::Result<Self, $crate::Error> $read
         }

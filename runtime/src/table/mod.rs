@@ -23,16 +23,19 @@ pub use schemars;
 pub use serde_core as serde;
 
 pub use crate::build::{Boolean, Buildable, Builder, Extra, Field, FromPlain, Numeric, Textual, Via, Whole};
-pub use crate::check::{check, depends};
+pub use crate::check::{check, depends, passes};
 pub use crate::layout::{Recorder, in_layout};
 pub use crate::overlap::reads_back;
 pub use crate::pattern::{Matcher, expect_match};
 pub use crate::read::cases::{Cases, Others, Tag};
-pub use crate::read::enums::{OpenEnum, StringEnum, ValueEnum, read_open_enum, read_string_enum, read_value_enum};
+pub use crate::read::enums::{
+    OpenEnum, StringEnum, ValueEnum, is_listed, read_open_enum, read_string_enum, read_value_enum,
+};
 pub use crate::read::facet::once_each;
 pub use crate::read::fields::{Fields, Unknown, Unplaced};
 pub use crate::read::map_builder::MapBuilder;
 pub use crate::read::names::Names;
+pub use crate::read::outline::{Candidate, Outline, Strings, Surface};
 pub use crate::read::scalar::{PlainScalar, parse_scalar};
 pub use crate::read::stream::deserialize;
 pub use crate::read::survey::{survey_object, survey_tuple};

@@ -13,6 +13,8 @@ macro_rules! __newtype {
     ($type:path, $inner:ty) => {
         $crate::__exact! {
             $type;
+            surface <$inner as $crate::Exact>::SURFACE,
+            outline <$inner as $crate::Exact>::OUTLINE,
             fn read(input) {
                 input.read().map(Self)
             }

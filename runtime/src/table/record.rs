@@ -35,6 +35,12 @@ macro_rules! __record {
     ) => {
         $crate::__exact! {
             $type;
+            surface $crate::__impl::Surface::of($crate::__impl::Kinds::OBJECT),
+            outline $crate::__impl::Outline::Record {
+                members: &[$($crate::__member_outline!($kind $key $(= $constant)? $(, $ty)?)),*],
+                facets: &[$($($facet_key),+)?],
+                is_closed: ::core::stringify!($($($map)?)+ $($cases)?).is_empty(),
+            },
             fn read(input) {
                 static NAMES: $crate::__impl::Names = $crate::__impl::Names::new();
                 let (map, keys) = (input.object()?, &[$(($key, $crate::__impl::row::$kind::IS_REQUIRED)),*]);
@@ -109,6 +115,24 @@ macro_rules! __field {
     };
     ($required:ident $slot:ident $key:literal) => {
         $crate::__impl::required($slot, $key)?
+    };
+}
+
+/// A row in the struct's outline. An enum of cases stands there for its tag.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __member_outline {
+    (cases $key:literal, $ty:ty) => {
+        <$ty as $crate::__impl::Cases>::TAG
+    };
+    (constant $key:literal = $value:expr) => {
+        ($key, true, $crate::__impl::Surface::constant(&$value))
+    };
+    (forbidden $key:literal) => {
+        ($key, false, $crate::__impl::Surface::of($crate::__impl::Kinds::NONE))
+    };
+    ($kind:ident $key:literal, $ty:ty) => {
+        ($key, $crate::__impl::row::$kind::IS_REQUIRED, <$ty as $crate::Exact>::SURFACE)
     };
 }
 

@@ -220,6 +220,8 @@ pub mod early {
     use crate::read::node::Member;
     use crate::{Error, Exact};
 
+    pub const WAITS: bool = false;
+
     #[inline]
     pub fn read<T: Exact>(map: &mut dyn Members, _: &mut Vec<Member>, slot: &mut Option<T>) -> Result<(), Error> {
         map.value(slot)
@@ -231,6 +233,8 @@ pub mod late {
     use crate::Error;
     use crate::read::Members;
     use crate::read::node::Member;
+
+    pub const WAITS: bool = true;
 
     pub fn read(map: &mut dyn Members, buffered: &mut Vec<Member>) -> Result<(), Error> {
         if buffered.iter().any(|(name, _)| name == map.current()) {

@@ -30,6 +30,11 @@ macro_rules! __rules {
                 $($crate::__impl::expect_match(text, $source, $matcher)?;)*
                 $($crate::__impl::check(&text, $check_text)?;)?
                 Ok(())
+            }
+
+            #[inline]
+            fn may_accept(text: &str) -> bool {
+                true $(&& $matcher(text))* $(&& $crate::__impl::passes(&text, $check_text))?
             })?
 
             $(const PRESETS: &'static [(&'static str, $crate::__impl::Literal)] = &[$(($key, $preset)),*];
@@ -37,6 +42,11 @@ macro_rules! __rules {
             #[inline]
             fn check(value: &dyn $crate::__impl::Data) -> Result<(), $crate::Error> {
                 $crate::__impl::check(value, $check)
+            }
+
+            #[inline]
+            fn may_accept(text: &str) -> bool {
+                $crate::__impl::passes(&text, $check)
             })?
         }
     )+};

@@ -18,6 +18,7 @@ macro_rules! __tuple {
     ) => {
         $crate::__exact! {
             $type;
+            surface $crate::__impl::Surface::of($crate::__impl::Kinds::ARRAY),
             fn read(input) {
                 let items = input.array()?;
                 $crate::__impl::survey_tuple(items, $required, &[$($check)?]);

@@ -1,6 +1,7 @@
 //! An enum of alternatives.
 
-/// Each row starts with the JSON types that its variant may have. The variants that share one are tried in turn.
+/// Each row starts with the JSON types that its variant may have. Of the variants that share one, those are
+/// tried in turn that their outlines do not rule out.
 ///
 /// ```text
 /// Size: Textual + Numeric,                            the plain values that a builder may read it from
@@ -26,6 +27,11 @@ macro_rules! __union {
     ) => {
         $crate::__exact! {
             $type;
+            surface $crate::__impl::Surface::of($crate::__kinds!($($($kinds)+)* $($($other_kinds)+)?)),
+            outline $crate::__impl::Outline::Union(&[
+                $($crate::__candidate!($crate::__kinds!($($kinds)+), $(= $constant)? $($value Self::$variant)? $($key)?),)*
+                $($crate::__candidate!($crate::__kinds!($($other_kinds)+), value Self::$other),)?
+            ]),
             fn read(input) {
                 const DISPATCH: $crate::__impl::Dispatch = $crate::__impl::Dispatch::new(
                     &[
@@ -34,6 +40,7 @@ macro_rules! __union {
                     ],
                     &[$($tag)?],
                     $crate::__kinds!($($($exclusive)+)?),
+                    <$type as $crate::Exact>::OUTLINE,
                 );
                 $crate::__impl::read_union(input, &DISPATCH, &[
                     $(
@@ -73,6 +80,24 @@ macro_rules! __union {
         $(impl $crate::__impl::$marker for $type {} $(impl $crate::__impl::$markers for $type {})*)?
         $($($crate::__conversion!($conversion $type, $variant $payload);)?)*
         $crate::__keyed!($type; $($($variant $key)?)*);
+    };
+}
+
+/// A variant in the union's outline.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __candidate {
+    ($kinds:expr, = $constant:expr) => {
+        $crate::__impl::Candidate::new(
+            $crate::__impl::Surface { kinds: $kinds, ..$crate::__impl::Surface::constant(&$constant) },
+            $crate::__impl::Outline::Any,
+        )
+    };
+    ($kinds:expr, $value:ident $variant:expr) => {
+        $crate::__impl::Candidate::of($kinds, $variant)
+    };
+    ($kinds:expr, $key:literal) => {
+        $crate::__impl::Candidate::new($crate::__impl::Surface::of($kinds), $crate::__impl::Outline::Keyed($key))
     };
 }
 

@@ -7,6 +7,7 @@ use std::ops::Deref;
 use super::Marker;
 use crate::build::{FromPlain, Via, Whole};
 use crate::error::Error;
+use crate::read::outline::{Outline, Peek, Strings, Surface};
 use crate::read::survey::survey;
 use crate::read::{Exact, Input};
 use crate::view::{Data, View};
@@ -80,6 +81,12 @@ impl<T: Data, C> Data for Checked<T, C> {
 }
 
 impl<T: Exact, C: Constraint> Exact for Checked<T, C> {
+    const SURFACE: Surface = Surface {
+        strings: Strings::Passing(|text| T::SURFACE.allows(Peek::Str(text)) && C::may_accept(text)),
+        ..T::SURFACE
+    };
+    const OUTLINE: Outline = T::OUTLINE;
+
     #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
         survey(input.tree(), |json, faults| C::check(json).unwrap_or_else(|error| faults.note(error)));

@@ -10,6 +10,7 @@ use crate::Constraint;
 use crate::build::{Numeric, PlainNumber};
 use crate::error::{Error, Rule};
 use crate::num::Num;
+use crate::read::outline::Surface;
 use crate::read::{Exact, Input, trial};
 use crate::view::{Data, Kinds, View};
 
@@ -70,6 +71,8 @@ macro_rules! integer {
         }
 
         impl<const MIN: $inner, const MAX: $inner, C: Constraint> Exact for $name<MIN, MAX, C> {
+            const SURFACE: Surface = Surface::of(Kinds::NUMBER);
+
             #[inline]
             fn read(input: Input<'_>) -> Result<Self, Error> {
                 let (number, value) = read_integer(input, MIN.into(), MAX.into())?;

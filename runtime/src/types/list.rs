@@ -7,9 +7,10 @@ use super::Marker;
 use crate::build::{Each, FromPlain};
 use crate::error::{Error, Rule};
 use crate::read::node::Node;
+use crate::read::outline::Surface;
 use crate::read::survey::survey;
 use crate::read::{Exact, Input, Items, too_many, trial};
-use crate::view::{Array, Data, View, equal, first_repeat};
+use crate::view::{Array, Data, Kinds, View, equal, first_repeat};
 use crate::{IntoField, UNBOUNDED};
 
 #[inline]
@@ -145,6 +146,8 @@ macro_rules! list {
         }
 
         impl<T: Exact, const MIN: usize, const MAX: usize> Exact for $name<T, MIN, MAX> {
+            const SURFACE: Surface = Surface::of(Kinds::ARRAY);
+
             #[inline]
             fn read(input: Input<'_>) -> Result<Self, Error> {
                 let items = input.array()?;

@@ -4,6 +4,7 @@ use std::any::TypeId;
 
 use crate::build::{FromPlain, Same, Via, Whole};
 use crate::error::{Error, Rule};
+use crate::read::outline::{Outline, Surface};
 use crate::read::{Exact, Input};
 use crate::view::{Data, Kinds, View};
 
@@ -85,6 +86,8 @@ impl Data for Null {
 }
 
 impl Exact for Null {
+    const SURFACE: Surface = Surface::of(Kinds::NULL);
+
     fn read(input: Input<'_>) -> Result<Self, Error> {
         match input {
             Input::Null => Ok(Self),
@@ -110,6 +113,9 @@ impl<T: Data> Data for Nullable<T> {
 }
 
 impl<T: Exact> Exact for Nullable<T> {
+    const SURFACE: Surface = Surface { kinds: T::SURFACE.kinds.or(Kinds::NULL), ..T::SURFACE };
+    const OUTLINE: Outline = T::OUTLINE;
+
     #[inline(always)]
     fn read(input: Input<'_>) -> Result<Self, Error> {
         match input {
@@ -126,6 +132,8 @@ impl Data for Never {
 }
 
 impl Exact for Never {
+    const SURFACE: Surface = Surface::of(Kinds::NONE);
+
     fn read(input: Input<'_>) -> Result<Self, Error> {
         Err(input.refuse(Rule::False, "is not allowed here: the schema is false"))
     }

@@ -9,6 +9,7 @@ use crate::Constraint;
 use crate::build::{Numeric, PlainNumber};
 use crate::error::{Error, Rule};
 use crate::num::Num;
+use crate::read::outline::Surface;
 use crate::read::{Exact, Input};
 use crate::view::{Data, Kinds, View};
 
@@ -75,6 +76,8 @@ impl<const MIN: i64, const MAX: i64, C> Number<MIN, MAX, C> {
 }
 
 impl<const MIN: i64, const MAX: i64, C: Constraint> Exact for Number<MIN, MAX, C> {
+    const SURFACE: Surface = Surface::of(Kinds::NUMBER);
+
     #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
         let Input::Number(number) = input else { return Err(input.wrong_type(Kinds::NUMBER)) };

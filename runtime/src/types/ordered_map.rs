@@ -14,9 +14,10 @@ use super::member_map::MemberMap;
 use crate::build::{Each, FromJson, FromPlain, map_of};
 use crate::error::Error;
 use crate::layout::Layout;
+use crate::read::outline::Surface;
 use crate::read::tree::convert;
 use crate::read::{Exact, Input, Members};
-use crate::view::{Data, Flow, Object, Sink, View, put_map};
+use crate::view::{Data, Flow, Kinds, Object, Sink, View, put_map};
 
 /// The members of a JSON object, in the order in which they were read or inserted.
 ///
@@ -235,6 +236,8 @@ impl<V: Data> Data for OrderedMap<V> {
 }
 
 impl<V: Exact> Exact for OrderedMap<V> {
+    const SURFACE: Surface = Surface::of(Kinds::OBJECT);
+
     fn read(input: Input<'_>) -> Result<Self, Error> {
         let (members, mut map) = (input.object()?, Self::new());
         while members.key().is_some() {

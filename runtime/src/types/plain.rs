@@ -8,6 +8,7 @@ use crate::build::{Boolean, Numeric, Textual, Whole};
 use crate::error::Error;
 use crate::num::{ARBITRARY_PRECISION, Num};
 use crate::read::map_builder::{MapBuilder, keep};
+use crate::read::outline::{Outline, Surface};
 use crate::read::{Exact, Input};
 use crate::view::{Array, Data, Flow, Kinds, Object, Sink, View, put_map, put_member};
 use crate::{Int, Map, UInt};
@@ -32,6 +33,8 @@ viewed_as! {
 }
 
 impl Exact for bool {
+    const SURFACE: Surface = Surface::of(Kinds::BOOLEAN);
+
     #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
         match input {
@@ -52,6 +55,8 @@ macro_rules! integers {
         }
 
         impl Exact for $primitive {
+            const SURFACE: Surface = Surface::of(Kinds::NUMBER);
+
             #[inline]
             fn read(input: Input<'_>) -> Result<Self, Error> {
                 $bounded::<{ <$primitive>::MIN as _ }, { <$primitive>::MAX as _ }>::read(input).map(|n| n.get() as Self)
@@ -68,6 +73,8 @@ integers! {
 }
 
 impl Exact for String {
+    const SURFACE: Surface = Surface::of(Kinds::STRING);
+
     #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
         match input {
@@ -101,6 +108,9 @@ impl<T: Object> Object for Box<T> {
 }
 
 impl<T: Exact> Exact for Box<T> {
+    const SURFACE: Surface = T::SURFACE;
+    const OUTLINE: Outline = T::OUTLINE;
+
     fn read(input: Input<'_>) -> Result<Self, Error> {
         T::read(input).map(Box::new)
     }
@@ -121,6 +131,8 @@ impl<T: Data> Data for Vec<T> {
 }
 
 impl<T: Exact> Exact for Vec<T> {
+    const SURFACE: Surface = Surface::of(Kinds::ARRAY);
+
     #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
         input.array()?.rest()
@@ -140,6 +152,8 @@ impl<T: Data> Data for Map<T> {
 }
 
 impl<T: Exact> Exact for Map<T> {
+    const SURFACE: Surface = Surface::of(Kinds::OBJECT);
+
     fn read(input: Input<'_>) -> Result<Self, Error> {
         let members = input.object()?;
         let mut builder = MapBuilder::default();

@@ -14,6 +14,7 @@ use crate::build::{PlainText, Textual};
 use crate::error::{Error, Rule};
 use crate::format::time::Instant;
 use crate::format::{self, Format};
+use crate::read::outline::{Strings, Surface};
 use crate::read::{Exact, Input};
 use crate::view::{Data, Kinds, View};
 use crate::{Constraint, UNBOUNDED};
@@ -117,6 +118,8 @@ impl<const MIN: usize, const MAX: usize, C, F> Text<MIN, MAX, C, F> {
 }
 
 impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Exact for Text<MIN, MAX, C, F> {
+    const SURFACE: Surface = Surface::text(Strings::Passing(|text| F::accepts(text) && C::may_accept(text)));
+
     // Inlined, the string is built in its field. Returned, it would be copied twice just after it was written.
     #[inline(always)]
     fn read(input: Input<'_>) -> Result<Self, Error> {

@@ -1,5 +1,6 @@
 //! Reading a whole JSON text. The scanner goes first, and serde_json decides whatever that leaves open.
 
+mod ahead;
 mod scanner;
 mod tokens;
 

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use super::ahead::Skipped;
 use super::tokens::{self, Step};
 use crate::error::Error;
 use crate::read::fields::Fields;
@@ -11,11 +12,12 @@ use crate::read::names::same;
 use crate::read::stack::expect_room_at;
 use crate::read::stream::unreadable;
 use crate::read::tree::Tree;
-use crate::read::{Input, Items, Members, Reader};
+use crate::read::{Input, Items, Members, Reader, Visit};
 
 /// Hands the one value in `text` to `reader`. It gives nothing if serde_json has to settle the outcome.
 pub(super) fn scan(text: &str, reader: &mut dyn Reader) -> Option<Result<(), Error>> {
-    let mut scanner = Scanner { text, at: 0, depth: 0, has_given_up: false, has_guessed: false };
+    let mut scanner =
+        Scanner { text, at: 0, depth: 0, has_given_up: false, has_guessed: false, skipped: Skipped::default() };
     match scanner.value(reader) {
         _ if scanner.has_given_up => None,
         Ok(()) => text.get(scanner.at..)?.trim_start_matches([' ', '\n', '\r', '\t']).is_empty().then_some(Ok(())),
@@ -29,6 +31,7 @@ struct Scanner<'t> {
     depth: usize,
     has_given_up: bool,
     has_guessed: bool,
+    skipped: Skipped,
 }
 
 impl Scanner<'_> {
@@ -183,6 +186,15 @@ impl Members for TextMembers<'_, '_> {
             self.scanner.value(fields.slots[place]).map_err(|error| error.within(index.entries[place].name))?;
         }
         Ok(false)
+    }
+
+    fn look_ahead(&mut self, visit: &mut Visit<'_>) -> Option<()> {
+        let scanner = &mut *self.scanner;
+        scanner.has_guessed = true;
+        scanner.skipped.members(scanner.text, scanner.at, visit).or_else(|| {
+            scanner.give_up();
+            None
+        })
     }
 
     fn guess(&mut self) -> bool {

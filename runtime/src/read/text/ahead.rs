@@ -1,0 +1,77 @@
+//! Looks at an object's members before they are read. It checks little, since all of them are read afterwards.
+
+use std::collections::BTreeMap;
+
+use super::tokens::{self, Step};
+use crate::MAX_DEPTH;
+use crate::read::Visit;
+use crate::read::outline::Peek;
+use crate::view::Kinds;
+
+/// An array or an object of fewer bytes is skipped again sooner than it is remembered.
+const SMALL: usize = 256;
+
+/// The ends of the arrays and objects that have been skipped, by their starts. Without them, a text whose tags come
+/// last would cost its size times its depth.
+#[derive(Default)]
+pub(super) struct Skipped {
+    ends: BTreeMap<usize, usize>,
+    /// Nothing after this has been skipped yet.
+    furthest: usize,
+}
+
+impl Skipped {
+    /// Shows `visit` the members of the object whose brace is just before `at`.
+    pub(super) fn members(&mut self, text: &str, mut at: usize, visit: &mut Visit<'_>) -> Option<()> {
+        let (bytes, mut is_first) = (text.as_bytes(), true);
+        while let Step::Part(first, start) = tokens::step(bytes, at, std::mem::take(&mut is_first), b'}')? {
+            let (name, colon) = tokens::key(text, first, start)?;
+            let (first, start) = tokens::next(bytes, colon)?;
+            let string = if first == b'"' { Some(tokens::string(text, start)?) } else { None };
+            let value = match (&string, first) {
+                (Some((string, _)), _) => Peek::Str(string),
+                (_, b'{') => Peek::Other(Kinds::OBJECT),
+                (_, b'[') => Peek::Other(Kinds::ARRAY),
+                (_, b't' | b'f') => Peek::Other(Kinds::BOOLEAN),
+                (_, b'n') => Peek::Other(Kinds::NULL),
+                _ => Peek::Other(Kinds::NUMBER),
+            };
+            if visit(&name, value).is_break() {
+                break;
+            }
+            at = match (string, first) {
+                (Some((_, end)), _) => end,
+                (_, b'{' | b'[') => self.container(bytes, start)?,
+                _ => start + bytes.get(start..)?.iter().position(|byte| matches!(byte, b',' | b'}'))?,
+            };
+        }
+        Some(())
+    }
+
+    /// The end of the array or object at `start`.
+    fn container(&mut self, text: &[u8], start: usize) -> Option<usize> {
+        let is_again = start < self.furthest;
+        let known = if is_again { self.ends.get(&start).copied() } else { None };
+        let end = known.or_else(|| self.skip(text, start, 0, is_again))?;
+        self.furthest = self.furthest.max(end);
+        Some(end)
+    }
+
+    /// Most text is skipped once at most, so ends are remembered only the second time.
+    fn skip(&mut self, text: &[u8], start: usize, depth: usize, remember: bool) -> Option<usize> {
+        let mut at = start + 1;
+        loop {
+            at = match text.get(at)? {
+                b'"' => tokens::string_end(text, at)?,
+                b'{' | b'[' if depth < MAX_DEPTH => self.skip(text, at, depth + 1, remember)?,
+                b'{' | b'[' => return None,
+                b'}' | b']' => break,
+                _ => at + 1,
+            };
+        }
+        if remember && at - start >= SMALL {
+            self.ends.insert(start, at + 1);
+        }
+        Some(at + 1)
+    }
+}
