@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Write};
 
-use exactify_runtime::__private::generator::{from_json, serde, to_json};
+use exactify_runtime::__private::generator::{from_json, from_json_by_serde, serde, to_json};
 use exactify_runtime::Exact;
 use exactify_runtime::serde_json::{self, Value, json};
 
@@ -28,9 +28,12 @@ pub enum Outcome {
 }
 
 /// Reads `text` as a `T` by `from_json`, `from_str`, `from_reader` and `from_value`, which must agree, and writes it in
-/// two ways that must agree too.
+/// two ways that must agree too. `from_json` must also give the same error with its scanner as without.
 pub fn round_trip<T: Exact + PartialEq + serde::Serialize + serde::de::DeserializeOwned>(text: &str) -> Outcome {
     let read = boxed(&|| from_json::<T>(text.as_bytes()));
+    if boxed(&|| from_json_by_serde::<T>(text.as_bytes())) != read {
+        return Outcome::Broken("the scanner and serde_json give different values or errors".to_owned());
+    }
     let mut others = vec![
         ("from_str", boxed(&|| serde_json::from_str::<T>(text))),
         ("from_reader", boxed(&|| serde_json::from_reader(text.as_bytes()))),

@@ -60,6 +60,7 @@ pub enum Input<'a> {
 
 /// The place that a value is read into.
 pub trait Reader {
+    /// Consumes the whole of `input`, or fails.
     fn accept(&mut self, input: Input<'_>) -> Result<(), Error>;
 }
 

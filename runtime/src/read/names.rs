@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 pub struct Names(OnceLock<Index>);
 
 impl Names {
+    /// One that has not been made yet.
     #[expect(clippy::new_without_default, reason = "it only initializes statics")]
     pub const fn new() -> Self {
         Self(OnceLock::new())
