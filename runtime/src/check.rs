@@ -241,7 +241,10 @@ impl<'a> Instance<'a> {
 
     #[inline]
     pub fn among(self, allowed: &[Literal]) -> Verdict {
-        let is_allowed = allowed.iter().any(|value| equal(value, self.value));
+        let is_allowed = match self.value.view() {
+            View::Str(text) => allowed.iter().any(|value| matches!(value, Literal::Str(listed) if *listed == text)),
+            _ => allowed.iter().any(|value| equal(value, self.value)),
+        };
         if !is_allowed {
             trial::judged(self.value);
         }

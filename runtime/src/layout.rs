@@ -8,9 +8,9 @@ use crate::read::{Members, Reader, Visit};
 use crate::types::member_map::MemberMap;
 use crate::view::{Data, Flow, Object, Sink};
 
-/// The names of an object's members, sorted, each with the place that it was read at.
+/// The names of an object's members, as they were read.
 #[derive(Debug, Clone, Default)]
-pub struct Layout(Vec<(CompactString, usize)>);
+pub struct Layout(Vec<CompactString>);
 
 impl Layout {
     /// Whether it has no names.
@@ -18,16 +18,19 @@ impl Layout {
         self.0.is_empty()
     }
 
-    /// A new member goes last.
-    fn place(&self, name: &str) -> usize {
-        self.0.binary_search_by(|(known, _)| known.as_str().cmp(name)).map_or(usize::MAX, |index| self.0[index].1)
+    /// The place of each of `names`. A new member goes last.
+    fn places<'n>(&self, names: impl Iterator<Item = &'n str>) -> Vec<usize> {
+        let mut sorted: Vec<(&str, usize)> = self.0.iter().map(CompactString::as_str).zip(0..).collect();
+        sorted.sort_unstable();
+        let place = |name| sorted.binary_search_by_key(&name, |&(known, _)| known).map(|index| sorted[index].1);
+        names.map(|name| place(name).unwrap_or(usize::MAX)).collect()
     }
 }
 
 /// An object on its way in, which lists its names.
 pub struct Recorder<'a> {
     source: &'a mut dyn Members,
-    names: Vec<(CompactString, usize)>,
+    names: Vec<CompactString>,
 }
 
 impl<'a> Recorder<'a> {
@@ -46,17 +49,16 @@ impl<'a> Recorder<'a> {
     }
 }
 
-fn unless_natural(mut names: Vec<(CompactString, usize)>, record: &dyn Object) -> Option<Layout> {
+fn unless_natural(names: Vec<CompactString>, record: &dyn Object) -> Option<Layout> {
     let mut read = names.iter();
-    record.try_each(|name, _| read.next().filter(|(it, _)| it == name).map(drop).ok_or(())).err()?;
-    names.sort_unstable();
+    record.try_each(|name, _| read.next().filter(|it| *it == name).map(drop).ok_or(())).err()?;
     Some(Layout(names))
 }
 
 impl Members for Recorder<'_> {
     fn key(&mut self) -> Option<&str> {
         let name = self.source.key()?;
-        self.names.push((name.into(), self.names.len()));
+        self.names.push(name.into());
         Some(name)
     }
 
@@ -97,7 +99,7 @@ pub fn in_layout<'a>(
 fn rearranged<'a>(layout: &Layout, out: &mut dyn Sink<'a>, list: &dyn Fn(&mut dyn Sink<'a>) -> Flow) -> Flow {
     let mut listed = Listed::default();
     list(&mut listed)?;
-    let mut places: Vec<usize> = listed.members.iter().map(|(name, _)| layout.place(name)).collect();
+    let mut places = layout.places(listed.members.iter().map(|&(name, _)| name));
     // A map may have been reordered since. Its members take their places in the order that they have now.
     let ends = listed.map_starts.iter().copied().skip(1).chain([places.len()]);
     listed.map_starts.iter().zip(ends).for_each(|(&start, end)| places[start..end].sort_unstable());

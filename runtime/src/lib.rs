@@ -29,6 +29,7 @@ mod error;
 pub mod fallback;
 mod faults;
 pub mod format;
+mod hash;
 mod layout;
 mod locate;
 mod num;

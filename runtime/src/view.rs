@@ -3,11 +3,12 @@
 use std::any::TypeId;
 use std::collections::HashSet;
 use std::convert::Infallible;
-use std::hash::{BuildHasher, Hash, Hasher, RandomState};
+use std::hash::{Hash, Hasher};
 use std::ops::{BitOr, ControlFlow};
 
 use crate::MAX_DEPTH;
 use crate::error::Error;
+use crate::hash;
 use crate::num::Num;
 use crate::types::member_map::MemberMap;
 
@@ -384,19 +385,42 @@ impl Hash for ByValue<'_> {
     }
 }
 
+/// The same for values that are [`equal`]. A document can make others share it, and then only loses a shortcut.
+fn fingerprint(value: &dyn Data, depth: usize) -> u64 {
+    match value.view() {
+        View::Null => 1,
+        View::Bool(value) => 2 + u64::from(value),
+        View::Number(number) => (number.to_f64() + 0.0).to_bits(),
+        View::Str(text) => hash::of_bytes(text.as_bytes()),
+        _ if depth > MAX_DEPTH => 0,
+        View::Array(array) => array.iter().map(|item| fingerprint(item, depth + 1)).fold(4, hash::mix),
+        View::Object(object) => {
+            let mut sum = 5u64;
+            object.each(|name, member| {
+                sum = sum.wrapping_add(hash::mix(hash::of_bytes(name.as_bytes()), fingerprint(member, depth + 1)));
+            });
+            sum
+        }
+    }
+}
+
 /// The index of the first item that equals an earlier one.
 pub fn first_repeat(array: &dyn Array) -> Option<usize> {
-    /// Up to here comparing all pairs is cheaper than hashing.
-    const FEW: usize = 12;
-    if array.item(FEW).is_none() {
-        let mut items = array.iter().enumerate();
-        return items.position(|(index, item)| array.iter().take(index).any(|earlier| equal(earlier, item)));
-    }
-    // Sorting hashes goes through memory in order, where a large set would wait for it at every item.
-    let keys = RandomState::new();
-    let mut hashes: Vec<u64> = array.iter().map(|item| keys.hash_one(ByValue(item))).collect();
-    hashes.sort_unstable();
-    if hashes.windows(2).all(|pair| pair[0] != pair[1]) {
+    /// Up to here the fingerprints need no allocation.
+    const FEW: usize = 16;
+    array.item(1)?;
+    let (mut few, mut many) = ([0; FEW], Vec::new());
+    let prints = array.iter().map(|item| fingerprint(item, 0));
+    let prints = if array.item(FEW).is_none() {
+        let count = few.iter_mut().zip(prints).map(|(slot, print)| *slot = print).count();
+        &mut few[..count]
+    } else {
+        many.extend(prints);
+        &mut many[..]
+    };
+    // Sorting goes through memory in order, where a large set would wait for it at every item.
+    prints.sort_unstable();
+    if prints.windows(2).all(|pair| pair[0] != pair[1]) {
         return None;
     }
     let mut seen = HashSet::new();

@@ -16,7 +16,7 @@ use jiter::{Jiter, JiterResult, Peek};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-const COLUMNS: [&str; 7] = [
+const COLUMNS: [&str; 8] = [
     "`from_json`, edition 1",
     "`from_json`, edition 2",
     "`from_str`, edition 1",
@@ -24,6 +24,7 @@ const COLUMNS: [&str; 7] = [
     "sonic-rs",
     "simd-json",
     "jiter, building nothing",
+    "Cloning the result",
 ];
 
 /// A schema's name and its ratio in each column.
@@ -60,13 +61,14 @@ fn main() {
 fn measure<'t, Baseline, First, Second>(name: &str, texts: impl Iterator<Item = &'t str>) -> Option<Row>
 where
     Baseline: DeserializeOwned,
-    First: Exact + DeserializeOwned,
+    First: Exact + DeserializeOwned + Clone,
     Second: Exact + DeserializeOwned,
 {
     std::env::args().nth(1).is_none_or(|wanted| name.contains(&wanted)).then_some(())?;
     let texts: Vec<&str> = texts.filter(|text| serde_json::from_str::<Baseline>(text).is_ok()).collect();
     // simd-json writes into its input, so it needs a copy. That copy and its buffers are reused.
     let (mut copy, mut buffers) = (Vec::new(), simd_json::Buffers::default());
+    let values: Vec<First> = texts.iter().map(|text| serde_json::from_str(text).unwrap()).collect();
     let seconds = race::race(
         &mut [
             &mut each(&texts, serde_json::from_str::<Baseline>),
@@ -83,6 +85,7 @@ where
                 let mut jiter = Jiter::new(text.as_bytes());
                 jiter.peek().and_then(|next| pull(&mut jiter, next))
             }),
+            &mut || values.iter().for_each(|value| drop(black_box(value.clone()))),
         ],
         Duration::from_secs(2),
     );

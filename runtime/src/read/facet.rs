@@ -40,7 +40,7 @@ impl Attempt<'_> {
         match tree.give(|input| self.field.accept(input)) {
             Err(error) if !matches!(error.rule(), Rule::Depth | Rule::DuplicateKey) => {
                 tree.notes.leftovers.set(before);
-                tree.left_over::<crate::Value>();
+                tree.left_over(true);
                 self.refused = Some(Node::of(tree.value, 0)?);
                 Ok(())
             }

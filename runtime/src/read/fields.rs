@@ -32,7 +32,7 @@ impl<'a, 's> Fields<'a, 's> {
         Self { index: index(names, keys), slots, expected: 0, facets: &[] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn slot(&mut self, key: &str) -> Option<&mut dyn Reader> {
         let is_expected =
             self.index.entries.get(self.expected).is_some_and(|it| same(it.name.as_bytes(), key.as_bytes()));

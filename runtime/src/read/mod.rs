@@ -19,6 +19,7 @@ pub(crate) mod tree;
 pub(crate) mod trial;
 pub(crate) mod union;
 
+use std::any::TypeId;
 use std::fmt::Display;
 
 use self::fields::Fields;
@@ -122,6 +123,14 @@ pub trait Members {
     fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error>;
     /// The whole object, if it is in memory already.
     fn tree(&self) -> Option<Tree<'_>>;
+
+    /// As [`value`](Self::value), for a member that has no field. A union counts those.
+    fn left_over(&mut self, reader: &mut dyn Reader, is_free_form: bool) -> Result<(), Error> {
+        if let Some(tree) = self.tree() {
+            tree.left_over(is_free_form);
+        }
+        self.value(reader)
+    }
 
     /// Reads members into their fields, and gives true at one that has none, which is then the current one.
     fn read_fields(&mut self, fields: &mut Fields<'_, '_>) -> Result<bool, Error> {
@@ -266,11 +275,8 @@ impl dyn Members + '_ {
     /// Reads the current member, which has no field, for a map. In a survey a faulty one gives nothing.
     #[inline]
     pub(crate) fn undeclared<T: Exact>(&mut self) -> Result<Option<T>, Error> {
-        if let Some(tree) = self.tree() {
-            tree.left_over::<T>();
-        }
         let mut slot = None;
-        self.value(&mut slot)?;
+        self.left_over(&mut slot, TypeId::of::<T>() == TypeId::of::<crate::Value>())?;
         Ok(slot)
     }
 

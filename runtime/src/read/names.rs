@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use crate::hash;
+
 /// A type's index. It is made on first use, since a constant one would lengthen every build.
 pub struct Names(OnceLock<Index>);
 
@@ -27,7 +29,7 @@ impl Names {
 /// A hash table that never changes, so no document can make it slow.
 pub(super) struct Index {
     pub entries: Box<[Entry]>,
-    /// Places in `entries`, or else a number past its end. There is a power of two of them, at most half in use.
+    /// Places in `entries`, or else a number past its end. There is a power of two of them, and most are free.
     buckets: Box<[u32]>,
 }
 
@@ -43,7 +45,7 @@ impl Index {
         let entries: Box<[Entry]> = names.map(entry).collect();
         let mut buckets = vec![u32::MAX; (4 * entries.len()).next_power_of_two()].into_boxed_slice();
         for (place, entry) in (0..).zip(&entries) {
-            let mut bucket = hash(entry.name.as_bytes()) % buckets.len();
+            let mut bucket = hash::of_bytes(entry.name.as_bytes()) as usize % buckets.len();
             while buckets[bucket] != u32::MAX {
                 bucket = (bucket + 1) % buckets.len();
             }
@@ -53,32 +55,17 @@ impl Index {
     }
 
     /// The place of `name` in the list.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, name: &str) -> Option<usize> {
-        let mut bucket = hash(name.as_bytes());
+        let mut bucket = hash::of_bytes(name.as_bytes()) as usize;
         loop {
             let place = *self.buckets.get(bucket & (self.buckets.len() - 1))? as usize;
             if same(self.entries.get(place)?.name.as_bytes(), name.as_bytes()) {
                 return Some(place);
             }
-            bucket += 1;
+            bucket = bucket.wrapping_add(1);
         }
     }
-}
-
-#[inline(always)]
-fn hash(name: &[u8]) -> usize {
-    let mix = |hash: u64, word: u64| (hash.rotate_left(32) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let length = name.len() as u64;
-    let hash = if let Some(&last) = name.last_chunk() {
-        let words = name.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
-        mix(words.fold(length, mix), u64::from_le_bytes(last))
-    } else if let (Some(&first), Some(&last)) = (name.first_chunk(), name.last_chunk()) {
-        mix(mix(length, u32::from_le_bytes(first).into()), u32::from_le_bytes(last).into())
-    } else {
-        name.iter().map(|&byte| byte.into()).fold(length, mix)
-    };
-    (mix(hash, 0) >> 40) as usize
 }
 
 /// `a == b`. Most names are short, and two blocks that overlap compare them sooner than a call of `memcmp`.
@@ -93,6 +80,7 @@ pub(super) fn same(a: &[u8], b: &[u8]) -> bool {
             8..=16 => ends::<8>(a, b),
             4..8 => ends::<4>(a, b),
             17..=32 => ends::<16>(a, b),
+            1..4 => (a[0], a[a.len() / 2], a[a.len() - 1]) == (b[0], b[a.len() / 2], b[a.len() - 1]),
             _ => a == b,
         }
 }

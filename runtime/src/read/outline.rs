@@ -4,6 +4,7 @@
 
 use compact_str::CompactString;
 
+use super::names::same;
 use super::{Exact, Members};
 use crate::pattern::unless_too_costly;
 use crate::view::{Flow, Kinds, Literal};
@@ -109,7 +110,7 @@ impl Outline {
     fn allows(&self, name: &str, value: Peek<'_>) -> bool {
         match *self {
             Self::Any => true,
-            Self::Record { members, facets, is_closed } => match members.iter().find(|(key, ..)| *key == name) {
+            Self::Record { members, facets, is_closed } => match members.iter().find(|(key, ..)| same(key.as_bytes(), name.as_bytes())) {
                 Some((.., surface)) => surface.allows(value) || facets.contains(&name),
                 None => !is_closed,
             },
@@ -136,13 +137,20 @@ pub(super) struct Likely(u128);
 impl Likely {
     /// Nothing for a union that has too many branches, or states none.
     fn among(candidates: &[Candidate], keep: impl Fn(&Candidate) -> bool) -> Option<Self> {
-        let all = u128::MAX.checked_shr(u128::BITS.checked_sub(candidates.len().try_into().ok()?)?)?;
-        Some(Self(all).keeping(|index| keep(&candidates[index])))
+        let kept = candidates.iter().rev().map(|candidate| u128::from(keep(candidate)));
+        (1..=128).contains(&candidates.len()).then(|| Self(kept.fold(0, |set, bit| set << 1 | bit)))
     }
 
     #[inline]
     fn keeping(self, keep: impl Fn(usize) -> bool) -> Self {
-        Self(self.filter(|&index| keep(index)).fold(0, |set, index| set | 1 << index))
+        let mut kept = self;
+        for index in self {
+            // The last one left is read in any case.
+            if kept.has_several() && !keep(index) {
+                kept.0 ^= 1 << index;
+            }
+        }
+        kept
     }
 
     pub(super) fn has_several(self) -> bool {

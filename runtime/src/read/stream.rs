@@ -263,6 +263,7 @@ impl<'de, A: MapAccess<'de>> StreamMembers<'de, A> {
 }
 
 impl<'de, A: MapAccess<'de>> Members for StreamMembers<'de, A> {
+    #[inline(always)]
     fn key(&mut self) -> Option<&str> {
         if (ARBITRARY_PRECISION || is_toml::<A::Error>())
             && let Some(first) = self.ahead.take()
@@ -281,6 +282,7 @@ impl<'de, A: MapAccess<'de>> Members for StreamMembers<'de, A> {
         self.name.as_str()
     }
 
+    #[inline(always)]
     fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
         self.access
             .next_value_seed(&mut Seed { reader, level: &mut self.level })

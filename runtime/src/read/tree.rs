@@ -77,11 +77,10 @@ impl<'a> Tree<'a> {
         Ok(())
     }
 
-    /// Notes that a member goes into a map of `T`s.
-    pub(super) fn left_over<T: 'static>(self) {
+    /// Notes that a member goes into a map.
+    pub(super) fn left_over(self, is_free_form: bool) {
         let Leftovers { undeclared, untyped } = self.notes.leftovers.get();
-        let free_form = usize::from(TypeId::of::<T>() == TypeId::of::<crate::Value>());
-        self.notes.leftovers.set(Leftovers { undeclared: undeclared + 1, untyped: untyped + free_form });
+        self.notes.leftovers.set(Leftovers { undeclared: undeclared + 1, untyped: untyped + usize::from(is_free_form) });
     }
 }
 

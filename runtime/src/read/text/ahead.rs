@@ -1,24 +1,15 @@
 //! Looks at an object's members before they are read. It checks little, since all of them are read afterwards.
 
-use std::collections::BTreeMap;
-
 use super::tokens::{self, Step};
 use crate::MAX_DEPTH;
 use crate::read::Visit;
 use crate::read::outline::Peek;
 use crate::view::Kinds;
 
-/// An array or an object of fewer bytes is skipped again sooner than it is remembered.
-const SMALL: usize = 256;
-
-/// The ends of the arrays and objects that have been skipped, by their starts. Without them, a text whose tags come
-/// last would cost its size times its depth.
+/// The start and the end of each array and object that has been skipped, in the text's order. Without them, a text
+/// whose tags come last would cost its size times its depth.
 #[derive(Default)]
-pub(super) struct Skipped {
-    ends: BTreeMap<usize, usize>,
-    /// Nothing after this has been skipped yet.
-    furthest: usize,
-}
+pub(super) struct Skipped(Vec<(usize, usize)>);
 
 impl Skipped {
     /// Shows `visit` the members of the object whose brace is just before `at`.
@@ -50,28 +41,28 @@ impl Skipped {
 
     /// The end of the array or object at `start`.
     fn container(&mut self, text: &[u8], start: usize) -> Option<usize> {
-        let is_again = start < self.furthest;
-        let known = if is_again { self.ends.get(&start).copied() } else { None };
-        let end = known.or_else(|| self.skip(text, start, 0, is_again))?;
-        self.furthest = self.furthest.max(end);
-        Some(end)
+        match self.0.binary_search_by_key(&start, |&(start, _)| start) {
+            Ok(known) => Some(self.0[known].1),
+            Err(_) => {
+                self.0.reserve(32);
+                self.skip(text, start, 0)
+            }
+        }
     }
 
-    /// Most text is skipped once at most, so ends are remembered only the second time.
-    fn skip(&mut self, text: &[u8], start: usize, depth: usize, remember: bool) -> Option<usize> {
-        let mut at = start + 1;
+    fn skip(&mut self, text: &[u8], start: usize, depth: usize) -> Option<usize> {
+        let (place, mut at) = (self.0.len(), start + 1);
+        self.0.push((start, text.len()));
         loop {
             at = match text.get(at)? {
                 b'"' => tokens::string_end(text, at)?,
-                b'{' | b'[' if depth < MAX_DEPTH => self.skip(text, at, depth + 1, remember)?,
+                b'{' | b'[' if depth < MAX_DEPTH => self.skip(text, at, depth + 1)?,
                 b'{' | b'[' => return None,
                 b'}' | b']' => break,
                 _ => at + 1,
             };
         }
-        if remember && at - start >= SMALL {
-            self.ends.insert(start, at + 1);
-        }
+        self.0[place].1 = at + 1;
         Some(at + 1)
     }
 }

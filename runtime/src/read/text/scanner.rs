@@ -14,17 +14,20 @@ use crate::read::stream::unreadable;
 use crate::read::tree::Tree;
 use crate::read::{Input, Items, Members, Reader, Visit};
 
+/// Most strings with an escape fit so many bytes, so that their buffer is allocated once.
+const ROOM_FOR_ESCAPED: usize = 1000;
+
 /// Hands the one value in `text` to `reader`. It gives nothing if serde_json has to settle the outcome.
 pub(super) fn scan(text: &str, reader: &mut dyn Reader) -> Option<Result<(), Error>> {
-    let mut scanner =
-        Scanner { text, at: 0, depth: 0, has_given_up: false, has_guessed: false, skipped: Skipped::default() };
-    match scanner.value(reader) {
+    let mut scanner = Scanner { text, ..Scanner::default() };
+    match scanner.value(0, reader) {
         _ if scanner.has_given_up => None,
         Ok(()) => text.get(scanner.at..)?.trim_start_matches([' ', '\n', '\r', '\t']).is_empty().then_some(Ok(())),
         Err(error) => (!scanner.has_guessed).then_some(Err(error)),
     }
 }
 
+#[derive(Default)]
 struct Scanner<'t> {
     text: &'t str,
     at: usize,
@@ -32,6 +35,7 @@ struct Scanner<'t> {
     has_given_up: bool,
     has_guessed: bool,
     skipped: Skipped,
+    unescaped: String,
 }
 
 impl Scanner<'_> {
@@ -42,8 +46,8 @@ impl Scanner<'_> {
     }
 
     #[inline(always)]
-    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
-        match tokens::next(self.text.as_bytes(), self.at) {
+    fn value(&mut self, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
+        match tokens::next(self.text.as_bytes(), at) {
             Some((first, at)) => self.value_at(first, at, reader),
             None => Err(self.give_up()),
         }
@@ -58,14 +62,17 @@ impl Scanner<'_> {
             self.at = end;
             return reader.accept(Input::Str(text));
         }
-        self.other_value(first, at, reader)
+        match first {
+            b'{' => self.object(at, reader),
+            b'[' => self.array(at, reader),
+            _ => self.scalar(first, at, reader),
+        }
     }
 
     #[inline(never)]
-    fn other_value(&mut self, first: u8, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
+    fn scalar(&mut self, first: u8, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
         let bytes = self.text.as_bytes();
         let scalar = match first {
-            b'{' | b'[' => return self.container(first, at, reader),
             b'"' => return self.escaped_string(at, reader),
             b't' => tokens::word(bytes, at, b"true").map(|end| (Input::Bool(true), end)),
             b'f' => tokens::word(bytes, at, b"false").map(|end| (Input::Bool(false), end)),
@@ -79,22 +86,30 @@ impl Scanner<'_> {
 
     #[inline(never)]
     fn escaped_string(&mut self, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
-        let Some((text, end)) = tokens::escaped_string(self.text, at) else { return Err(self.give_up()) };
+        self.unescaped.clear();
+        self.unescaped.reserve(ROOM_FOR_ESCAPED.min(self.text.len() - at));
+        let Some(end) = tokens::unescape(self.text, at, &mut self.unescaped) else { return Err(self.give_up()) };
         self.at = end;
-        reader.accept(Input::Str(&text))
+        reader.accept(Input::Str(&self.unescaped))
+    }
+
+    #[inline(never)]
+    fn object(&mut self, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
+        self.nested(at, |scanner| reader.accept(Input::Object(&mut TextMembers { scanner, name: "".into(), is_first: true })))
+    }
+
+    #[inline(never)]
+    fn array(&mut self, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
+        self.nested(at, |scanner| reader.accept(Input::Array(&mut TextItems { scanner, index: Some(0) })))
     }
 
     #[inline(always)]
-    fn container(&mut self, opening: u8, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
+    fn nested(&mut self, bracket: usize, read: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
         if expect_room_at(self.depth).is_err() {
             return Err(self.give_up());
         }
-        (self.at, self.depth) = (at + 1, self.depth + 1);
-        let outcome = if opening == b'{' {
-            reader.accept(Input::Object(&mut TextMembers { scanner: self, name: "".into(), is_first: true }))
-        } else {
-            reader.accept(Input::Array(&mut TextItems { scanner: self, index: Some(0) }))
-        };
+        (self.at, self.depth) = (bracket + 1, self.depth + 1);
+        let outcome = read(self);
         self.depth -= 1;
         outcome
     }
@@ -137,9 +152,9 @@ struct TextMembers<'s, 't> {
     is_first: bool,
 }
 
-impl TextMembers<'_, '_> {
-    #[inline(always)]
-    fn key_at(&mut self, first: u8, at: usize) -> Option<&str> {
+impl Members for TextMembers<'_, '_> {
+    fn key(&mut self) -> Option<&str> {
+        let (first, at) = self.scanner.part(std::mem::take(&mut self.is_first), b'}')?;
         let Some(key) = tokens::key(self.scanner.text, first, at) else {
             self.scanner.give_up();
             return None;
@@ -147,20 +162,14 @@ impl TextMembers<'_, '_> {
         (self.name, self.scanner.at) = key;
         Some(&self.name)
     }
-}
-
-impl Members for TextMembers<'_, '_> {
-    fn key(&mut self) -> Option<&str> {
-        let (first, at) = self.scanner.part(std::mem::take(&mut self.is_first), b'}')?;
-        self.key_at(first, at)
-    }
 
     fn current(&self) -> &str {
         &self.name
     }
 
+    #[inline]
     fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
-        self.scanner.value(reader).map_err(|error| error.within(&self.name))
+        self.scanner.value(self.scanner.at, reader).map_err(|error| error.within(&self.name))
     }
 
     fn tree(&self) -> Option<Tree<'_>> {
@@ -169,21 +178,26 @@ impl Members for TextMembers<'_, '_> {
 
     /// The expected key is compared with the text, and need not be scanned.
     fn read_fields(&mut self, fields: &mut Fields<'_, '_>) -> Result<bool, Error> {
-        let (text, index) = (self.scanner.text.as_bytes(), fields.index);
-        while let Some((first, at)) = self.scanner.part(std::mem::take(&mut self.is_first), b'}') {
-            let is_next = |key: &[u8]| text.get(at..at + key.len()).is_some_and(|next| same(key, next));
-            let place = match index.entries.get(fields.expected) {
-                Some(entry) if is_next(&entry.written) => {
-                    self.scanner.at = at + entry.written.len();
-                    fields.expected
+        // Locals stay in registers, or at least need no chain of loads.
+        let Self { scanner, name, is_first } = self;
+        let (scanner, mut is_first) = (&mut **scanner, std::mem::take(is_first));
+        let (text, index, mut expected) = (scanner.text, fields.index, fields.expected);
+        let (entries, slots) = (&*index.entries, &mut *fields.slots);
+        while let Some((first, at)) = scanner.part(std::mem::take(&mut is_first), b'}') {
+            let is_next = |key: &[u8]| text.as_bytes().get(at..at + key.len()).is_some_and(|next| same(key, next));
+            let (place, colon) = match entries.get(expected) {
+                Some(entry) if is_next(&entry.written) => (expected, at + entry.written.len()),
+                _ => {
+                    let Some((key, colon)) = tokens::key(text, first, at) else { return Err(scanner.give_up()) };
+                    let Some(place) = index.find(&key) else {
+                        (*name, scanner.at, fields.expected) = (key, colon, expected);
+                        return Ok(true);
+                    };
+                    (place, colon)
                 }
-                _ => match self.key_at(first, at).map(|key| index.find(key)) {
-                    Some(Some(place)) => place,
-                    unplaced => return Ok(unplaced.is_some()),
-                },
             };
-            fields.expected = place + 1;
-            self.scanner.value(fields.slots[place]).map_err(|error| error.within(index.entries[place].name))?;
+            expected = place + 1;
+            scanner.value(colon, slots[place]).map_err(|error| error.within(entries[place].name))?;
         }
         Ok(false)
     }

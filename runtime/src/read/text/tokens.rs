@@ -47,14 +47,43 @@ pub(super) fn plain_string(text: &str, quote: usize) -> Option<(&str, usize)> {
 pub(super) fn string(text: &str, quote: usize) -> Option<(Cow<'_, str>, usize)> {
     match plain_string(text, quote) {
         Some((plain, end)) => Some((plain.into(), end)),
-        None => escaped_string(text, quote).map(|(unescaped, end)| (unescaped.into(), end)),
+        None => {
+            let mut unescaped = String::new();
+            unescape(text, quote, &mut unescaped).map(|end| (unescaped.into(), end))
+        }
     }
 }
 
+/// Appends a string to `out`, and gives its end.
 #[inline(never)]
-pub(super) fn escaped_string(text: &str, quote: usize) -> Option<(String, usize)> {
-    let end = string_end(text.as_bytes(), quote)?;
-    Some((serde_json::from_str(text.get(quote..end)?).ok()?, end))
+pub(super) fn unescape(text: &str, quote: usize, out: &mut String) -> Option<usize> {
+    let (bytes, mut at) = (text.as_bytes(), quote + 1);
+    loop {
+        let (special, stop) = next_special(bytes, at)?;
+        out.push_str(text.get(at..stop)?);
+        let (character, length) = match (special, bytes.get(stop + 1)) {
+            (b'"', _) => return Some(stop + 1),
+            (b'\\', Some(&same @ (b'"' | b'\\' | b'/'))) => (same.into(), 2),
+            (b'\\', Some(b'n')) => ('\n', 2),
+            (b'\\', Some(b'r')) => ('\r', 2),
+            (b'\\', Some(b't')) => ('\t', 2),
+            (b'\\', Some(b'b')) => ('\u{8}', 2),
+            (b'\\', Some(b'f')) => ('\u{c}', 2),
+            (b'\\', Some(b'u')) => {
+                let character = char::decode_utf16([stop, stop + 6].into_iter().map_while(|at| unit(bytes, at))).next()?.ok()?;
+                (character, 6 * character.len_utf16())
+            }
+            _ => return None,
+        };
+        out.push(character);
+        at = stop + length;
+    }
+}
+
+/// The UTF-16 unit of a `\u` escape.
+fn unit(text: &[u8], at: usize) -> Option<u16> {
+    let [b'\\', b'u', digits @ ..] = text.get(at..)?.first_chunk::<6>()? else { return None };
+    digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
 }
 
 /// The end of a string, whose escapes are not checked.
