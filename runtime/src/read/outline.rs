@@ -110,10 +110,12 @@ impl Outline {
     fn allows(&self, name: &str, value: Peek<'_>) -> bool {
         match *self {
             Self::Any => true,
-            Self::Record { members, facets, is_closed } => match members.iter().find(|(key, ..)| same(key.as_bytes(), name.as_bytes())) {
-                Some((.., surface)) => surface.allows(value) || facets.contains(&name),
-                None => !is_closed,
-            },
+            Self::Record { members, facets, is_closed } => {
+                match members.iter().find(|(key, ..)| same(key.as_bytes(), name.as_bytes())) {
+                    Some((.., surface)) => surface.allows(value) || facets.contains(&name),
+                    None => !is_closed,
+                }
+            }
             Self::Keyed(key) => key == name,
             Self::Union(branches) => branches.iter().any(|it| it.takes_objects() && it.outline.allows(name, value)),
         }

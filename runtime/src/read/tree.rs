@@ -80,7 +80,9 @@ impl<'a> Tree<'a> {
     /// Notes that a member goes into a map.
     pub(super) fn left_over(self, is_free_form: bool) {
         let Leftovers { undeclared, untyped } = self.notes.leftovers.get();
-        self.notes.leftovers.set(Leftovers { undeclared: undeclared + 1, untyped: untyped + usize::from(is_free_form) });
+        self.notes
+            .leftovers
+            .set(Leftovers { undeclared: undeclared + 1, untyped: untyped + usize::from(is_free_form) });
     }
 }
 

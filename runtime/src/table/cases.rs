@@ -1,8 +1,8 @@
 //! An enum that stands for some of an object's members: a tag, and those that depend on it.
 
 /// First come the members that depend on the tag. An `early` one is of one type or else null, so it is read at once
-/// even if it comes before the tag; a `late` one is then buffered, unless the tag can be found first. Each row of a case names its kind in
-/// [`row`](super::row).
+/// even if it comes before the tag; a `late` one is then buffered, unless the tag can be found first. Each row of a case
+/// names its kind in [`row`](super::row).
 ///
 /// ```text
 /// Basis by "basis";

@@ -16,8 +16,8 @@ impl Skipped {
     pub(super) fn members(&mut self, text: &str, mut at: usize, visit: &mut Visit<'_>) -> Option<()> {
         let (bytes, mut is_first) = (text.as_bytes(), true);
         while let Step::Part(first, start) = tokens::step(bytes, at, std::mem::take(&mut is_first), b'}')? {
-            let (name, colon) = tokens::key(text, first, start)?;
-            let (first, start) = tokens::next(bytes, colon)?;
+            let (name, end) = (first == b'"').then(|| tokens::string(text, start))??;
+            let (first, start) = tokens::next(bytes, tokens::colon(bytes, end)?)?;
             let string = if first == b'"' { Some(tokens::string(text, start)?) } else { None };
             let value = match (&string, first) {
                 (Some((string, _)), _) => Peek::Str(string),

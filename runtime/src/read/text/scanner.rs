@@ -2,8 +2,6 @@
 //!
 //! The scanner explains nothing. Where the text is not JSON it gives up, no later than serde_json would stop.
 
-use std::borrow::Cow;
-
 use super::ahead::Skipped;
 use super::tokens::{self, Step};
 use crate::error::Error;
@@ -95,7 +93,9 @@ impl Scanner<'_> {
 
     #[inline(never)]
     fn object(&mut self, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
-        self.nested(at, |scanner| reader.accept(Input::Object(&mut TextMembers { scanner, name: "".into(), is_first: true })))
+        self.nested(at, |scanner| {
+            reader.accept(Input::Object(&mut TextMembers { scanner, name: Name::default(), is_first: true }))
+        })
     }
 
     #[inline(never)]
@@ -148,28 +148,60 @@ impl Items for TextItems<'_, '_> {
 
 struct TextMembers<'s, 't> {
     scanner: &'s mut Scanner<'t>,
-    name: Cow<'t, str>,
+    name: Name<'t>,
     is_first: bool,
+}
+
+/// The current key. A `Cow` would be tested for a buffer to free at every member.
+#[derive(Default)]
+struct Name<'t> {
+    plain: Option<&'t str>,
+    unescaped: String,
+}
+
+impl<'t> Name<'t> {
+    /// Reads the key at `at`, and gives it with the offset after its colon.
+    #[inline(always)]
+    fn read(&mut self, text: &'t str, first: u8, at: usize) -> Option<(&str, usize)> {
+        let (name, end) = match (first == b'"').then(|| tokens::plain_string(text, at))? {
+            Some((plain, end)) => (*self.plain.insert(plain), end),
+            None => self.unescape(text, at)?,
+        };
+        Some((name, tokens::colon(text.as_bytes(), end)?))
+    }
+
+    #[cold]
+    fn unescape(&mut self, text: &str, at: usize) -> Option<(&str, usize)> {
+        self.plain = None;
+        self.unescaped.clear();
+        let end = tokens::unescape(text, at, &mut self.unescaped)?;
+        Some((&self.unescaped, end))
+    }
+
+    #[inline]
+    fn as_str(&self) -> &str {
+        self.plain.unwrap_or(&self.unescaped)
+    }
 }
 
 impl Members for TextMembers<'_, '_> {
     fn key(&mut self) -> Option<&str> {
         let (first, at) = self.scanner.part(std::mem::take(&mut self.is_first), b'}')?;
-        let Some(key) = tokens::key(self.scanner.text, first, at) else {
+        let Some((name, colon)) = self.name.read(self.scanner.text, first, at) else {
             self.scanner.give_up();
             return None;
         };
-        (self.name, self.scanner.at) = key;
-        Some(&self.name)
+        self.scanner.at = colon;
+        Some(name)
     }
 
     fn current(&self) -> &str {
-        &self.name
+        self.name.as_str()
     }
 
     #[inline]
     fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
-        self.scanner.value(self.scanner.at, reader).map_err(|error| error.within(&self.name))
+        self.scanner.value(self.scanner.at, reader).map_err(|error| error.within(self.name.as_str()))
     }
 
     fn tree(&self) -> Option<Tree<'_>> {
@@ -188,9 +220,9 @@ impl Members for TextMembers<'_, '_> {
             let (place, colon) = match entries.get(expected) {
                 Some(entry) if is_next(&entry.written) => (expected, at + entry.written.len()),
                 _ => {
-                    let Some((key, colon)) = tokens::key(text, first, at) else { return Err(scanner.give_up()) };
-                    let Some(place) = index.find(&key) else {
-                        (*name, scanner.at, fields.expected) = (key, colon, expected);
+                    let Some((key, colon)) = name.read(text, first, at) else { return Err(scanner.give_up()) };
+                    let Some(place) = index.find(key) else {
+                        (scanner.at, fields.expected) = (colon, expected);
                         return Ok(true);
                     };
                     (place, colon)

@@ -70,7 +70,8 @@ pub(super) fn unescape(text: &str, quote: usize, out: &mut String) -> Option<usi
             (b'\\', Some(b'b')) => ('\u{8}', 2),
             (b'\\', Some(b'f')) => ('\u{c}', 2),
             (b'\\', Some(b'u')) => {
-                let character = char::decode_utf16([stop, stop + 6].into_iter().map_while(|at| unit(bytes, at))).next()?.ok()?;
+                let character =
+                    char::decode_utf16([stop, stop + 6].into_iter().map_while(|at| unit(bytes, at))).next()?.ok()?;
                 (character, 6 * character.len_utf16())
             }
             _ => return None,
@@ -160,10 +161,9 @@ pub(super) enum Step {
     End(usize),
 }
 
-/// A member's name, and the offset after its colon.
+/// The offset after the colon that follows a key.
 #[inline(always)]
-pub(super) fn key(text: &str, first: u8, at: usize) -> Option<(Cow<'_, str>, usize)> {
-    let (name, end) = if first == b'"' { string(text, at)? } else { return None };
-    let (b':', colon) = next(text.as_bytes(), end)? else { return None };
-    Some((name, colon + 1))
+pub(super) fn colon(text: &[u8], at: usize) -> Option<usize> {
+    let (b':', colon) = next(text, at)? else { return None };
+    Some(colon + 1)
 }
