@@ -1,10 +1,10 @@
 //! A document of any format.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 use std::fmt;
 use std::sync::OnceLock;
 
-use exactify_runtime::{Custom, Error, Value, serde_json};
+use exactify_runtime::{Custom, Error, Value};
 use serde_core::de::{Error as _, IgnoredAny};
 use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -128,9 +128,9 @@ impl Evidence {
     #[allow(unreachable_code, clippy::never_loop)]
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, EvidenceError> {
         let json = json.as_ref();
-        // An open format would read all of a document before it missed a member. Names with escapes are not listed.
-        let names = serde_json::from_slice::<BTreeMap<&str, IgnoredAny>>(json).ok();
-        let may_accept = |format| names.as_ref().is_none_or(|names| required(format).all(|it| names.contains_key(it)));
+        // An open format would read all of a document before it missed a member.
+        let text = std::str::from_utf8(json).ok().filter(|text| !may_escape_a_word(text));
+        let may_accept = |format| text.is_none_or(|text| required_words(format).iter().all(|it| text.contains(it)));
         let (mut document, mut accepting) = (None, Vec::<Format>::new());
         for &format in Format::ALL.iter().rev() {
             if accepting.iter().all(|newer| newer.name() != format.name())
@@ -168,6 +168,25 @@ fn parsed_schema(format: Format) -> &'static Value {
 /// The outermost members that every document of `format` has.
 fn required(format: Format) -> impl Iterator<Item = &'static str> {
     parsed_schema(format)["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
+}
+
+/// Those of the [`required`] names that have one spelling, unless [`may_escape_a_word`]. The longest come first, as
+/// another format's document is least likely to have them.
+fn required_words(format: Format) -> &'static [&'static str] {
+    static WORDS: OnceLock<Vec<(Format, Vec<&str>)>> = OnceLock::new();
+    let words = |&format: &Format| {
+        let is_word = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let mut words: Vec<&str> = required(format).filter(is_word).collect();
+        words.sort_by_key(|word| Reverse(word.len()));
+        (format, words)
+    };
+    let all = WORDS.get_or_init(|| Format::ALL.iter().map(words).collect());
+    all.iter().find(|(known, _)| *known == format).map_or(&[], |(_, words)| words)
+}
+
+/// False if no escape in `text` stands for an ASCII letter, a digit or an underscore.
+fn may_escape_a_word(text: &str) -> bool {
+    text.contains('\\') && text.split("\\u00").skip(1).any(|rest| rest.starts_with(['3', '4', '5', '6', '7']))
 }
 
 /// The refusal of the format that `json`, which none accepts, most resembles.
