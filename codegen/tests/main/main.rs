@@ -20,6 +20,7 @@ pub mod outside;
 mod programs;
 #[path = "../../../tests/support/server.rs"]
 pub mod server;
+mod unions;
 
 use std::io::Write;
 use std::path::PathBuf;

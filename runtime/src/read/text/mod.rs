@@ -2,6 +2,8 @@
 
 mod ahead;
 mod scanner;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use std::convert::identity;

@@ -1,0 +1,60 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use exactify_runtime::{Error, Rule, serde_json};
+use serde_core::de::DeserializeOwned;
+use serde_core::{Deserialize, Deserializer};
+
+static READS: AtomicUsize = AtomicUsize::new(0);
+
+#[derive(Debug, Clone)]
+pub struct Counted;
+
+impl<'de> Deserialize<'de> for Counted {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        READS.fetch_add(1, Ordering::Relaxed);
+        String::deserialize(input).map(|_| Self)
+    }
+}
+
+impl serde_core::Serialize for Counted {
+    fn serialize<S: serde_core::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str("")
+    }
+}
+
+/// Operations `depth` deep, each with its tag last.
+fn nested(depth: usize, innermost: &str) -> String {
+    ["+", "neg", "max"].iter().cycle().take(depth).fold(innermost.to_owned(), |inner, op| {
+        format!(r#"{{"note": "]}}\"", "args": [{inner}], "o\u0070": "{op}"}}"#)
+    })
+}
+
+fn expressions<T: DeserializeOwned + PartialEq + std::fmt::Debug>(read: fn(String) -> Result<T, Error>) {
+    let text = nested(60, r#"{"name": "x"}"#);
+    READS.store(0, Ordering::Relaxed);
+    let value = read(text.clone()).unwrap();
+    assert_eq!(READS.load(Ordering::Relaxed), 60);
+    assert_eq!(value, serde_json::from_str(&text).unwrap());
+
+    for (innermost, rule) in [
+        (r#"{"args": [1, 2], "op": "neg"}"#, Rule::MaxItems),
+        (r#"{"op": "+", "args": [], "op": "neg"}"#, Rule::DuplicateKey),
+        (r#"{"args": [1,], "op": "+"}"#, Rule::Syntax),
+    ] {
+        let text = nested(3, innermost);
+        assert!(serde_json::from_str::<T>(&text).is_err());
+        assert_eq!(read(text).unwrap_err().rule(), rule, "{innermost}");
+    }
+}
+
+fn main() {
+    expressions(first::Root::from_json);
+    expressions(second::Root::from_json);
+
+    for word in words::Root::all() {
+        assert_eq!(words::Root::from_json(format!("{:?}", word.as_str())), Ok(word));
+    }
+    for unlisted in ["", "word ", "word 2000", "Word 1"] {
+        assert_eq!(unlisted.parse::<words::Root>().unwrap_err().rule(), Rule::Enum);
+    }
+}

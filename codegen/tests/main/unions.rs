@@ -1,0 +1,39 @@
+//! Unions that `from_json` decides by a look at the text.
+
+use serde_json::{Value, json};
+
+use crate::config;
+use crate::outside::Outside;
+
+/// Its `note` counts how often it is read.
+fn operation(op: Value, args: Value) -> Value {
+    json!({
+        "type": "object",
+        "required": ["op", "args"],
+        "properties": { "op": op, "args": args, "note": { "type": "string", "format": "counted" } },
+    })
+}
+
+#[test]
+fn a_branch_is_chosen_without_trying_the_others() {
+    let operands = |count: usize| json!({ "type": "array", "items": { "$ref": "#" }, "maxItems": count });
+    let expression = json!({ "oneOf": [
+        { "type": "integer" },
+        { "oneOf": [operation(json!({ "enum": ["+", "-"] }), operands(2)), operation(json!({ "enum": ["neg", "abs"] }), operands(1))] },
+        { "oneOf": [
+            operation(json!({ "type": "string", "not": { "enum": ["+", "-", "neg", "abs"] } }), operands(9)),
+            { "type": "object", "required": ["name"], "properties": { "name": { "type": "string" } }, "additionalProperties": false },
+        ] },
+    ] });
+    let words = json!({ "enum": (0..2000).map(|index| format!("word {index}")).collect::<Vec<_>>() });
+
+    let program = Outside::on_runtime_with("unions", "backtracking", r#"serde_core = "1""#);
+    let mut main = String::new();
+    for (name, schema, edition) in [("first", &expression, 1), ("second", &expression, 2)] {
+        let generated = config(schema).edition(edition).replace_format("counted", "crate::Counted").generate();
+        program.file(&format!("src/{name}.rs"), generated.unwrap().code());
+        main += &format!("mod {name};\n");
+    }
+    program.file("src/words.rs", config(&words).generate().unwrap().code());
+    program.file("src/main.rs", format!("{main}mod words;\n{}", include_str!("programs/unions.rs"))).run();
+}

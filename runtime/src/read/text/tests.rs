@@ -1,0 +1,143 @@
+//! The scanner against serde_json, on random texts and on damaged ones. `SCANNER_TEXTS` sets how many.
+
+use fastrand::Rng;
+use serde_json::Value;
+
+use super::ahead::Skipped;
+use super::scanner::scan;
+use crate::Rule;
+use crate::read::outline::Peek;
+use crate::view::{Flow, Kinds};
+
+const SPACES: &[&str] = &["", "", "", "", " ", "\n", "\r\n", "\t  "];
+
+const IN_STRINGS: &[&str] = &[
+    "a",
+    "seven 7",
+    "eight  8",
+    "é",
+    "😀",
+    "\u{7f}",
+    "!",
+    "#",
+    "]",
+    "}",
+    ",",
+    r#"\""#,
+    r"\\",
+    r"\/",
+    r"\b",
+    r"\f",
+    r"\n",
+    r"\r",
+    r"\t",
+    r"\u0000",
+    r"\u00E9",
+    r"\uffff",
+    r"\ud83d\uDE00",
+];
+
+const DAMAGE: &[&str] = &[
+    "", "\"", "\\", ",", ":", "[", "]", "{", "}", "0", "9", "-", "+", ".", "e", "E", " ", "\n", "\0", "\u{1f}",
+    "\u{c}", "\u{a0}", "\u{feff}", r"\u", r"\ud800", r"\udc00", r"\u+123", "e999", "null", "NaN",
+];
+
+fn pick(rng: &mut Rng, choices: &[&'static str]) -> &'static str {
+    choices[rng.usize(..choices.len())]
+}
+
+fn digits(rng: &mut Rng, most: usize) -> String {
+    (0..rng.usize(1..=most)).map(|_| rng.digit(10)).collect()
+}
+
+fn number(rng: &mut Rng) -> String {
+    let most = if rng.bool() { 8 } else { 22 };
+    let whole = digits(rng, most);
+    let mut text = format!("{}{:0>1}", pick(rng, &["", "", "-"]), whole.trim_start_matches('0'));
+    if rng.bool() {
+        text += &format!(".{}", digits(rng, most));
+    }
+    if rng.u8(..4) == 0 {
+        text += &format!("{}{}", pick(rng, &["e", "E", "e+", "e-"]), digits(rng, 2));
+    }
+    text
+}
+
+fn string(rng: &mut Rng) -> String {
+    (0..rng.u8(..5)).map(|_| pick(rng, IN_STRINGS)).collect()
+}
+
+fn text(rng: &mut Rng, depth: u8) -> String {
+    let (count, space) = (rng.u8(..5), pick(rng, SPACES));
+    let value = match rng.u8(..if depth < 4 { 8 } else { 5 }) {
+        0 => pick(rng, &["true", "false", "null"]).to_owned(),
+        1 | 2 => number(rng),
+        3 | 4 => format!("\"{}\"", string(rng)),
+        5 => format!("[{}{space}]", (0..count).map(|_| text(rng, depth + 1)).collect::<Vec<_>>().join(",")),
+        _ => {
+            let member = |place| format!("{space}\"{}{place}\"{space}:{}", string(rng), text(rng, depth + 1));
+            format!("{{{}{space}}}", (0..count).map(member).collect::<Vec<_>>().join(","))
+        }
+    };
+    format!("{}{value}{}", pick(rng, SPACES), pick(rng, SPACES))
+}
+
+fn damaged(rng: &mut Rng, text: &str) -> String {
+    let places: Vec<usize> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
+    let first = rng.usize(..places.len());
+    let last = (first + [0, 1, 1, 2, places.len()][rng.usize(..5)]).min(places.len() - 1);
+    format!("{}{}{}", &text[..places[first]], pick(rng, DAMAGE), &text[places[last]..])
+}
+
+fn expect_agreement(text: &str) {
+    let mut slot = None::<Value>;
+    match (scan(text, &mut slot), serde_json::from_str::<Value>(text)) {
+        // Printing tells `0.0` from `-0.0`.
+        (Some(Ok(())), Ok(expected)) => assert_eq!(slot.unwrap().to_string(), expected.to_string(), "{text:?}"),
+        (Some(Err(error)), _) => assert_eq!(error.rule(), Rule::DuplicateKey, "{text:?}"),
+        (None, Err(_)) => {}
+        (scanned, expected) => panic!("{text:?}: the scanner gives {scanned:?}, and serde_json {expected:?}"),
+    }
+}
+
+/// A look ahead shows each member of an object, the second time too.
+fn expect_members(text: &str) {
+    let Ok(Value::Object(expected)) = serde_json::from_str(text) else { return };
+    let mut skipped = Skipped::default();
+    for _ in 0..2 {
+        let mut left = expected.clone();
+        let outcome = skipped.members(text, text.find('{').unwrap() + 1, &mut |name, value| {
+            match (value, left.remove(name).unwrap()) {
+                (Peek::Str(text), expected) => assert_eq!(expected, text),
+                (Peek::Other(kinds), expected) => assert!(kinds.meets(Kinds::of(&expected))),
+            }
+            Flow::Continue(())
+        });
+        assert!(outcome.is_some() && left.is_empty(), "{text:?}");
+    }
+}
+
+#[test]
+fn the_scanner_reads_what_serde_json_reads_and_nothing_else() {
+    let count = std::env::var("SCANNER_TEXTS").map_or(10_000, |count| count.parse().unwrap());
+    for seed in 0..count {
+        let rng = &mut Rng::with_seed(seed);
+        let text = text(rng, 0);
+        expect_agreement(&text);
+        expect_members(&text);
+        for _ in 0..4 {
+            let text = damaged(rng, &text);
+            expect_agreement(&text);
+            // On a broken text it only has to end.
+            Skipped::default().members(&text, 1, &mut |_, _| Flow::Continue(()));
+        }
+    }
+}
+
+#[test]
+fn the_scanner_nests_as_deep_as_serde_json() {
+    for depth in [126, 127, 128, 129, 10_000] {
+        expect_agreement(&format!("{}{}", "[".repeat(depth), "]".repeat(depth)));
+        expect_agreement(&format!("{}1{}", r#"{"a":"#.repeat(depth), "}".repeat(depth)));
+    }
+}
