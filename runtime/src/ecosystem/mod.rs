@@ -1,4 +1,4 @@
-//! Other crates' traits and types, each but the standard library's behind the feature of its name.
+//! Other crates' traits and types, each behind the feature of its name.
 
 #[cfg(feature = "chrono")]
 mod chrono;
@@ -6,7 +6,6 @@ mod chrono;
 mod jiff;
 #[cfg(feature = "schemars")]
 pub(crate) mod schemars;
-mod system_time;
 #[cfg(feature = "uuid")]
 mod uuid;
 

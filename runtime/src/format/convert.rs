@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::time::SystemTime;
 
-use super::{Ipv4, Ipv6};
-use crate::build::PlainText;
-use crate::{Formatted, Text};
+use super::{DateTime, Ipv4, Ipv6, clock};
+use crate::build::{FromPlain, PlainText, Via};
+use crate::{Constraint, Error, Formatted, Text};
 
 macro_rules! addresses {
     ($($format:ty: $address:ty;)*) => {$(
@@ -45,6 +46,21 @@ macro_rules! addresses {
 addresses! {
     Ipv4: Ipv4Addr;
     Ipv6: Ipv6Addr;
+}
+
+/// In UTC, with as many digits of the fraction as it needs. A year below 0 or above 9999 is an error.
+impl<const MIN: usize, const MAX: usize, C: Constraint> TryFrom<SystemTime> for Text<MIN, MAX, C, DateTime> {
+    type Error = Error;
+
+    fn try_from(time: SystemTime) -> Result<Self, Error> {
+        Self::new(clock::spell(time))
+    }
+}
+
+impl<const MIN: usize, const MAX: usize, C: Constraint> FromPlain<SystemTime, Via<0>> for Text<MIN, MAX, C, DateTime> {
+    fn from_plain(time: SystemTime) -> Result<Self, Error> {
+        time.try_into()
+    }
 }
 
 #[cfg(feature = "base64")]

@@ -2,6 +2,7 @@
 //!
 //! The three that need IDNA tables are in the `fallback` module.
 
+mod clock;
 mod convert;
 mod syntax;
 pub(crate) mod time;

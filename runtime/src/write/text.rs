@@ -17,18 +17,18 @@ use crate::view::{Data, Flow, Sink, View};
 /// The body of every `to_json`.
 pub fn to_json(value: &dyn Data) -> Result<String, Error> {
     let _walk = Walk::start();
-    let mut text = Text { bytes: Vec::with_capacity(512), depth: 0 };
+    let mut text = TextSink { bytes: Vec::with_capacity(512), depth: 0 };
     let flow = guarded(|| Ok(text.value(value)), identity).ok();
     let written = flow.and_then(Flow::continue_value).and_then(|()| String::from_utf8(text.bytes).ok());
     written.ok_or_else(|| super::refusal(value))
 }
 
-struct Text {
+struct TextSink {
     bytes: Vec<u8>,
     depth: usize,
 }
 
-impl Text {
+impl TextSink {
     fn value(&mut self, value: &dyn Data) -> Flow {
         let Ok(view) = value.checked_view() else { return Flow::Break(()) };
         match view {
@@ -86,7 +86,7 @@ impl Text {
     }
 }
 
-impl<'a> Sink<'a> for Text {
+impl<'a> Sink<'a> for TextSink {
     fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
         self.member(name, |out| out.value(value))
     }

@@ -2,30 +2,10 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::build::{FromPlain, Via};
-use crate::{Constraint, Error, Text, format};
-
 const NANOSECONDS: i128 = 1_000_000_000;
 const SECONDS_PER_DAY: i128 = 24 * 60 * 60;
 
-/// In UTC, with as many digits of the fraction as it needs. A year below 0 or above 9999 is an error.
-impl<const MIN: usize, const MAX: usize, C: Constraint> TryFrom<SystemTime> for Text<MIN, MAX, C, format::DateTime> {
-    type Error = Error;
-
-    fn try_from(time: SystemTime) -> Result<Self, Error> {
-        Self::new(spell(time))
-    }
-}
-
-impl<const MIN: usize, const MAX: usize, C: Constraint> FromPlain<SystemTime, Via<0>>
-    for Text<MIN, MAX, C, format::DateTime>
-{
-    fn from_plain(time: SystemTime) -> Result<Self, Error> {
-        time.try_into()
-    }
-}
-
-fn spell(time: SystemTime) -> String {
+pub(super) fn spell(time: SystemTime) -> String {
     let since_epoch = match time.duration_since(UNIX_EPOCH) {
         Ok(after) => after.as_nanos() as i128,
         Err(before) => -(before.duration().as_nanos() as i128),
