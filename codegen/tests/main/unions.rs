@@ -1,4 +1,4 @@
-//! Unions that `from_json` decides by a look at the text.
+//! Which branch of a union is read, and how often.
 
 use serde_json::{Value, json};
 
@@ -36,4 +36,24 @@ fn a_branch_is_chosen_without_trying_the_others() {
     }
     program.file("src/words.rs", config(&words).generate().unwrap().code());
     program.file("src/main.rs", format!("{main}mod words;\n{}", include_str!("programs/unions.rs"))).run();
+}
+
+#[test]
+fn a_scalar_that_misses_its_facet_is_no_typed_member() {
+    let holding = |x: Value| json!({ "type": "object", "required": ["x"], "properties": { "x": x } });
+    let with = |key: &str, kind: &str| json!({ "type": "object", "properties": { key: { "type": kind } } });
+    let schema = json!({
+        "anyOf": [{ "$ref": "#/$defs/Loose" }, { "$ref": "#/$defs/Counting" }],
+        "$defs": {
+            "Loose": holding(json!({ "anyOf": [with("a", "string"), with("b", "string")] })),
+            "Counting": holding(with("a", "integer")),
+        },
+    });
+    let main = r##"mod types;
+fn main() {
+    assert!(types::Root::from_json(r#"{"x": {"a": 1}}"#).unwrap().is_counting());
+    assert!(types::Root::from_json(r#"{"x": {"a": "one"}}"#).unwrap().is_loose());
+}"##;
+    let generated = config(&schema).edition(2).generate().unwrap();
+    Outside::on_runtime("misfit").file("src/types.rs", generated.code()).file("src/main.rs", main).run();
 }

@@ -14,6 +14,9 @@ pub(super) fn read_or_spill(map: &mut dyn Members, field: &mut dyn Reader, spill
     let mut attempt = Attempt { field, refused: None };
     map.value(&mut attempt)?;
     let Some(value) = attempt.refused else { return Ok(()) };
+    if let Some(tree) = map.tree() {
+        tree.left_over(true);
+    }
     let member = [(map.current().into(), value)];
     let mut replay = Replay::in_order(&member, map);
     replay.key();
@@ -40,7 +43,6 @@ impl Attempt<'_> {
         match tree.give(|input| self.field.accept(input)) {
             Err(error) if !matches!(error.rule(), Rule::Depth | Rule::DuplicateKey) => {
                 tree.notes.leftovers.set(before);
-                tree.left_over(true);
                 self.refused = Some(Node::of(tree.value, 0)?);
                 Ok(())
             }
