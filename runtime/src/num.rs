@@ -50,7 +50,8 @@ impl Num {
     pub(crate) fn parse(digits: &str) -> Result<Self, Error> {
         match digits.parse() {
             Ok(integer) if digits != "-0" => Ok(Self::from_i128(integer)),
-            _ => Self::from_f64(digits.parse().unwrap_or(f64::NAN)),
+            // The standard library's parser stops reading an exponent at five digits.
+            _ => Self::from_f64(serde_json::from_str(digits).unwrap_or(f64::NAN)),
         }
     }
 

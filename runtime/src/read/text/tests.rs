@@ -141,3 +141,10 @@ fn the_scanner_nests_as_deep_as_serde_json() {
         expect_agreement(&format!("{}1{}", r#"{"a":"#.repeat(depth), "}".repeat(depth)));
     }
 }
+
+#[test]
+fn a_long_exponent_is_read_whole() {
+    for zeros in [65_535, 655_359] {
+        expect_agreement(&format!("0.{}1e655360", "0".repeat(zeros)));
+    }
+}

@@ -32,7 +32,7 @@ fn next_special(text: &[u8], mut at: usize) -> Option<(u8, usize)> {
         }
         at += 8;
     }
-    text.iter().copied().zip(0..).skip(at).find(|(byte, _)| matches!(byte, b'"' | b'\\' | ..b' '))
+    text.get(at..)?.iter().copied().zip(at..).find(|(byte, _)| matches!(byte, b'"' | b'\\' | ..b' '))
 }
 
 /// A string that has no escape, and its end.
