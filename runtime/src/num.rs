@@ -46,12 +46,20 @@ impl Num {
         integer.or_else(|| number.as_f64().map(Self::Float)).ok_or_else(|| not_finite(number))
     }
 
-    /// Reads digits as `serde_json` does without `arbitrary_precision`.
+    /// Reads a number as Rust spells it.
     pub(crate) fn parse(digits: &str) -> Result<Self, Error> {
+        Self::parse_with(digits, |digits| digits.parse().ok())
+    }
+
+    /// As `serde_json` does without `arbitrary_precision`. Rust's parser would stop an exponent at five digits.
+    pub(crate) fn parse_json(digits: &str) -> Result<Self, Error> {
+        Self::parse_with(digits, |digits| serde_json::from_str(digits).ok())
+    }
+
+    fn parse_with(digits: &str, float: fn(&str) -> Option<f64>) -> Result<Self, Error> {
         match digits.parse() {
             Ok(integer) if digits != "-0" => Ok(Self::from_i128(integer)),
-            // The standard library's parser stops reading an exponent at five digits.
-            _ => Self::from_f64(serde_json::from_str(digits).unwrap_or(f64::NAN)),
+            _ => Self::from_f64(float(digits).unwrap_or(f64::NAN)),
         }
     }
 

@@ -181,7 +181,7 @@ impl<'de> Visitor<'de> for &mut Seed<'_> {
             }
         } else if ARBITRARY_PRECISION {
             match access.next_key_seed(FirstKey(&mut name))? {
-                Some(First::Number) => return self.give_number(Num::parse(&access.next_value::<String>()?)),
+                Some(First::Number) => return self.give_number(Num::parse_json(&access.next_value::<String>()?)),
                 first => ahead = Some(first.map(drop)),
             }
         }

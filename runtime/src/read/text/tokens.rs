@@ -126,7 +126,7 @@ pub(super) fn number(text: &str, start: usize) -> Option<(Num, usize)> {
         }
         _ => end,
     };
-    Some((Num::parse(text.get(start..end)?).ok()?, end))
+    Some((Num::parse_json(text.get(start..end)?).ok()?, end))
 }
 
 /// `value` with one or more digits appended, which may wrap it around, and their end.
