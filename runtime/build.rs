@@ -1,6 +1,6 @@
 //! Tells the generator's build script where this crate is. `exactify verify` carries a copy of it.
 
 fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
+    // With no `rerun-if-changed` it runs again for each new revision, which Cargo checks out into another folder.
     println!("cargo::metadata=folder={}", env!("CARGO_MANIFEST_DIR"));
 }
