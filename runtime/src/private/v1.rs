@@ -154,14 +154,14 @@ impl dyn Members + '_ {
 impl Input<'_> {
     pub fn any_of<T: Exact>(self, branches: &[Reading<T>]) -> Result<T, Error> {
         union::with_readers(branches, |attempt| {
-            let choice = Choice { union: TypeId::of::<T>(), exclusive: false, outlines: &[] };
+            let choice = Choice::blind(TypeId::of::<T>(), false);
             union::by_trial(self, choice, &mut (0..branches.len()), attempt)
         })
     }
 
     pub fn one_of<T: Exact>(self, branches: &[Reading<T>]) -> Result<T, Error> {
         union::with_readers(branches, |attempt| {
-            let choice = Choice { union: TypeId::of::<T>(), exclusive: true, outlines: &[] };
+            let choice = Choice::blind(TypeId::of::<T>(), true);
             union::by_trial(self, choice, &mut (0..branches.len()), attempt)
         })
     }

@@ -27,8 +27,9 @@ impl Names {
 }
 
 /// A hash table that never changes, so no document can make it slow.
-pub(super) struct Index {
-    pub entries: Box<[Entry]>,
+#[doc(hidden)]
+pub struct Index {
+    pub(super) entries: Box<[Entry]>,
     /// Places in `entries`, or else a number past its end. There is a power of two of them, and most are free.
     buckets: Box<[u32]>,
 }
@@ -40,7 +41,7 @@ pub(super) struct Entry {
 }
 
 impl Index {
-    fn of(names: impl Iterator<Item = &'static str>) -> Self {
+    pub(super) fn of(names: impl Iterator<Item = &'static str>) -> Self {
         let entry = |name| Entry { name, written: format!("{}:", crate::Value::from(name)).into_bytes().into() };
         let entries: Box<[Entry]> = names.map(entry).collect();
         let mut buckets = vec![u32::MAX; (4 * entries.len()).next_power_of_two()].into_boxed_slice();
@@ -56,7 +57,7 @@ impl Index {
 
     /// The place of `name` in the list.
     #[inline(always)]
-    pub fn find(&self, name: &str) -> Option<usize> {
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
         let mut bucket = hash::of_bytes(name.as_bytes()) as usize;
         loop {
             let place = *self.buckets.get(bucket & (self.buckets.len() - 1))? as usize;

@@ -2,7 +2,7 @@
 //!
 //! The scanner explains nothing. Where the text is not JSON it gives up, no later than serde_json would stop.
 
-use super::ahead::Skipped;
+use super::ahead::Ahead;
 use super::tokens::{self, Step};
 use crate::error::Error;
 use crate::read::fields::Fields;
@@ -32,7 +32,7 @@ struct Scanner<'t> {
     depth: usize,
     has_given_up: bool,
     has_guessed: bool,
-    skipped: Skipped,
+    ahead: Ahead,
     unescaped: String,
 }
 
@@ -237,7 +237,7 @@ impl Members for TextMembers<'_, '_> {
     fn look_ahead(&mut self, visit: &mut Visit<'_>) -> Option<()> {
         let scanner = &mut *self.scanner;
         scanner.has_guessed = true;
-        scanner.skipped.members(scanner.text, scanner.at, visit).or_else(|| {
+        scanner.ahead.members(scanner.text, scanner.at, visit).or_else(|| {
             scanner.give_up();
             None
         })

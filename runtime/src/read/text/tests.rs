@@ -3,11 +3,11 @@
 use fastrand::Rng;
 use serde_json::Value;
 
-use super::ahead::Skipped;
+use super::ahead::Ahead;
 use super::scanner::scan;
 use crate::Rule;
 use crate::read::outline::Peek;
-use crate::view::{Flow, Kinds};
+use crate::view::{Flow, Kind, Kinds};
 
 const SPACES: &[&str] = &["", "", "", "", " ", "\n", "\r\n", "\t  "];
 
@@ -103,13 +103,13 @@ fn expect_agreement(text: &str) {
 /// A look ahead shows each member of an object, the second time too.
 fn expect_members(text: &str) {
     let Ok(Value::Object(expected)) = serde_json::from_str(text) else { return };
-    let mut skipped = Skipped::default();
+    let mut ahead = Ahead::default();
     for _ in 0..2 {
         let mut left = expected.clone();
-        let outcome = skipped.members(text, text.find('{').unwrap() + 1, &mut |name, value| {
+        let outcome = ahead.members(text, text.find('{').unwrap() + 1, &mut |name, value| {
             match (value, left.remove(name).unwrap()) {
                 (Peek::Str(text), expected) => assert_eq!(expected, text),
-                (Peek::Other(kinds), expected) => assert!(kinds.meets(Kinds::of(&expected))),
+                (Peek::Other(kind), expected) => assert!(Kind::KINDS[kind as usize].meets(Kinds::of(&expected))),
             }
             Flow::Continue(())
         });
@@ -129,7 +129,7 @@ fn the_scanner_reads_what_serde_json_reads_and_nothing_else() {
             let text = damaged(rng, &text);
             expect_agreement(&text);
             // On a broken text it only has to end.
-            Skipped::default().members(&text, 1, &mut |_, _| Flow::Continue(()));
+            Ahead::default().members(&text, 1, &mut |_, _| Flow::Continue(()));
         }
     }
 }
