@@ -100,20 +100,21 @@ fn expect_agreement(text: &str) {
     }
 }
 
-/// A look ahead shows each member of an object, the second time too.
+/// A look ahead shows each member of an object, also after looks that ended at any of them.
 fn expect_members(text: &str) {
     let Ok(Value::Object(expected)) = serde_json::from_str(text) else { return };
-    let mut ahead = Ahead::default();
-    for _ in 0..2 {
+    let (mut ahead, start) = (Ahead::default(), text.find('{').unwrap() + 1);
+    for last in expected.keys().map(Some).chain([None]) {
         let mut left = expected.clone();
-        let outcome = ahead.members(text, text.find('{').unwrap() + 1, &mut |name, value| {
-            match (value, left.remove(name).unwrap()) {
+        let outcome = ahead.members(text, start, &mut |name, value| {
+            left.remove(name);
+            match (value, &expected[name]) {
                 (Peek::Str(text), expected) => assert_eq!(expected, text),
-                (Peek::Other(kind), expected) => assert!(Kind::KINDS[kind as usize].meets(Kinds::of(&expected))),
+                (Peek::Other(kind), expected) => assert!(Kind::KINDS[kind as usize].meets(Kinds::of(expected))),
             }
-            Flow::Continue(())
+            if last.is_some_and(|last| last == name) { Flow::Break(()) } else { Flow::Continue(()) }
         });
-        assert!(outcome.is_some() && left.is_empty(), "{text:?}");
+        assert!(outcome.is_some() && last.map_or(left.is_empty(), |last| !left.contains_key(last)), "{text:?}");
     }
 }
 
