@@ -142,6 +142,11 @@ pub trait Members {
         Ok(false)
     }
 
+    /// As [`key`](Self::key), for a struct and its enum of cases. It may first read members into the fields of either.
+    fn key_past(&mut self, _cases: &mut Fields<'_, '_>, _record: &mut Fields<'_, '_>) -> Result<Option<&str>, Error> {
+        Ok(self.key())
+    }
+
     /// Shows the members to `visit` until it breaks, in any order and some perhaps twice, and leaves them all unread.
     /// It must come before the first [`key`](Self::key), and counts as a [`guess`](Self::guess). A stream cannot do
     /// it, and gives nothing.
