@@ -42,8 +42,7 @@ macro_rules! __union {
                     $crate::__kinds!($($($exclusive)+)?),
                     <$type as $crate::Exact>::OUTLINE,
                 );
-                static TABLE: $crate::__impl::BranchTable = $crate::__impl::BranchTable::new();
-                $crate::__impl::read_union(input, &DISPATCH, &TABLE, &[
+                $crate::__impl::read_union(input, &DISPATCH, &[
                     $(
                         $(|input| input.constant(&$constant).map(|()| Self::$variant),)?
                         $(|$value| $value.read().map(Self::$variant),)?
