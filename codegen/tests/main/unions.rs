@@ -26,6 +26,13 @@ fn a_branch_is_chosen_without_trying_the_others() {
         ] },
     ] });
     let words = json!({ "enum": (0..2000).map(|index| format!("word {index}")).collect::<Vec<_>>() });
+    let requiring = |letter: char| {
+        let keys: Vec<_> = (10..80).map(|number| format!("{letter}{number}")).collect();
+        let properties: serde_json::Map<_, _> =
+            keys.iter().map(|key| (key.clone(), json!({ "type": "null" }))).collect();
+        json!({ "type": "object", "required": keys, "properties": properties })
+    };
+    let wide = json!({ "oneOf": [requiring('a'), requiring('b')] });
 
     let program = Outside::on_runtime_with("unions", "backtracking", r#"serde_core = "1""#);
     let mut main = String::new();
@@ -35,7 +42,8 @@ fn a_branch_is_chosen_without_trying_the_others() {
         main += &format!("mod {name};\n");
     }
     program.file("src/words.rs", config(&words).generate().unwrap().code());
-    program.file("src/main.rs", format!("{main}mod words;\n{}", include_str!("programs/unions.rs"))).run();
+    program.file("src/wide.rs", config(&wide).builders(false).generate().unwrap().code());
+    program.file("src/main.rs", format!("{main}mod wide;\nmod words;\n{}", include_str!("programs/unions.rs"))).run();
 }
 
 #[test]

@@ -11,9 +11,9 @@ pub use crate::__impl::row::null::end as null;
 #[cfg(feature = "schemars")]
 pub use crate::__impl::schemars;
 pub use crate::__impl::{
-    Array, Boolean, Buildable, Builder, Cases, Data, Extra, Field, Flow, FromPlain, Input, Items, Kinds, Literal,
-    MapBuilder as Gathered, Matcher, Members, Numeric, Object, Others, SchemaKey, Schemas, Sink, Textual, Via, View,
-    Whole, check, check_deep as validated, depends, deserialize, expect_match, from_json, no_gaps, of_kind,
+    Array, Boolean, Buildable, Builder, Data, Extra, Field, Flow, FromPlain, Input, Items, Kinds, Literal,
+    MapBuilder as Gathered, Matcher, Members, Numeric, Object, SchemaKey, Schemas, Sink, Textual, Via, View, Whole,
+    check, check_deep as validated, depends, deserialize, expect_match, from_json, no_gaps, of_kind,
     read_string_enum as read_word, read_value_enum as read_choice, reads_back, serde, serialize, to_json, validate,
     within,
 };
@@ -35,8 +35,8 @@ use crate::validate::Declared;
 pub use crate::view::Kind;
 use crate::view::{put_map, put_member};
 pub use crate::{
-    __buildable as builder, __cases_as_object as cases, __document as document, __newtype as newtype,
-    __v1_choices as choices, __v1_record as record, __v1_schemas as schemas, __v1_tuple as tuple, __v1_words as words,
+    __buildable as builder, __document as document, __newtype as newtype, __v1_cases as cases, __v1_choices as choices,
+    __v1_record as record, __v1_schemas as schemas, __v1_tuple as tuple, __v1_words as words,
 };
 use crate::{Error, Map, Nullable};
 
@@ -53,6 +53,15 @@ pub trait Record: Object + Sized {
     fn check(&self) -> Result<(), Error> {
         Ok(())
     }
+}
+
+/// Reads the current member for the enclosing struct.
+pub type Others<'a> = dyn FnMut(&mut dyn Members) -> Result<(), Error> + 'a;
+
+pub trait Cases: Object + Sized {
+    fn read(map: &mut dyn Members, others: &mut Others<'_>) -> Result<Self, Error>;
+
+    fn names(&self) -> &'static [&'static str];
 }
 
 pub trait Tuple: Sized {
@@ -80,6 +89,18 @@ macro_rules! __v1_record {
             fn read(input) { $crate::__private::v1::Record::read(input.object()?) }
             fn view(self) { $crate::__impl::View::Object(self) }
             fn check(self) { $crate::__private::v1::Record::check(self) }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __v1_cases {
+    ($type:ident) => {
+        $crate::__exact! {
+            $type;
+            fn read(input) { $crate::__private::v1::Cases::read(input.object()?, &mut |map| map.unknown_field()) }
+            fn view(self) { $crate::__impl::View::Object(self) }
         }
     };
 }
@@ -154,14 +175,14 @@ impl dyn Members + '_ {
 impl Input<'_> {
     pub fn any_of<T: Exact>(self, branches: &[Reading<T>]) -> Result<T, Error> {
         union::with_readers(branches, |attempt| {
-            let choice = Choice { union: TypeId::of::<T>(), exclusive: false, outlines: &[] };
+            let choice = Choice::blind(TypeId::of::<T>(), false);
             union::by_trial(self, choice, &mut (0..branches.len()), attempt)
         })
     }
 
     pub fn one_of<T: Exact>(self, branches: &[Reading<T>]) -> Result<T, Error> {
         union::with_readers(branches, |attempt| {
-            let choice = Choice { union: TypeId::of::<T>(), exclusive: true, outlines: &[] };
+            let choice = Choice::blind(TypeId::of::<T>(), true);
             union::by_trial(self, choice, &mut (0..branches.len()), attempt)
         })
     }

@@ -1,21 +1,21 @@
 //! Reading an enum that stands for some of an object's members: a tag, and those that depend on it.
 
 use super::enums::not_listed;
-use super::outline::{Declared, Surface};
+use super::fields::{Fields, Spill};
+use super::names::{Names, same};
+use super::outline::Declared;
 use super::{Input, Members, Reader};
 use crate::error::Error;
-use crate::view::{Kinds, Object};
-
-/// Reads the current member for the enclosing struct.
-pub type Others<'a> = dyn FnMut(&mut dyn Members) -> Result<(), Error> + 'a;
+use crate::view::Object;
 
 /// The enum reads the whole object, and passes on the members that are not its own.
 #[doc(hidden)]
 pub trait Cases: Object + Sized {
-    /// The tag, as a row of an outline. Release 1's enums do not state it.
-    const TAG: Declared = ("", false, Surface::of(Kinds::ALL));
+    /// The tag, as a row of an outline.
+    const TAG: Declared;
 
-    fn read(map: &mut dyn Members, others: &mut Others<'_>) -> Result<Self, Error>;
+    /// `record` and `spill` are those of the enclosing struct.
+    fn read(map: &mut dyn Members, record: &mut Fields<'_, '_>, spill: &mut Spill<'_>) -> Result<Self, Error>;
 
     /// The members that this variant declares, present or not.
     fn names(&self) -> &'static [&'static str];
@@ -24,13 +24,20 @@ pub trait Cases: Object + Sized {
 impl<T: Cases> Cases for Box<T> {
     const TAG: Declared = T::TAG;
 
-    fn read(map: &mut dyn Members, others: &mut Others<'_>) -> Result<Self, Error> {
-        T::read(map, others).map(Box::new)
+    fn read(map: &mut dyn Members, record: &mut Fields<'_, '_>, spill: &mut Spill<'_>) -> Result<Self, Error> {
+        T::read(map, record, spill).map(Box::new)
     }
 
     fn names(&self) -> &'static [&'static str] {
         T::names(self)
     }
+}
+
+/// Reads an object that has no members but those of `T`.
+#[inline]
+pub fn read_cases<T: Cases>(input: Input<'_>) -> Result<T, Error> {
+    static NO_NAMES: Names = Names::new();
+    T::read(input.object()?, &mut Fields::new(&NO_NAMES, &[], &mut []), &mut |map, _| map.unknown_field())
 }
 
 /// The member that selects the variant.
@@ -48,7 +55,7 @@ impl Reader for Tag {
             return Err(Error::duplicate_key());
         }
         if let Input::Str(text) = input
-            && let Some(value) = self.allowed.iter().find(|value| **value == text)
+            && let Some(value) = self.allowed.iter().find(|value| same(value.as_bytes(), text.as_bytes()))
         {
             self.value = Some(value);
             return Ok(());

@@ -1,6 +1,6 @@
 //! Enums whose variants are values.
 
-use super::names::Names;
+use super::names::{Index, Names};
 use super::node::Node;
 use super::{Exact, Input};
 use crate::error::{Error, Rule, listing};
@@ -49,10 +49,10 @@ pub fn read_string_enum<T: StringEnum>(input: Input<'_>) -> Result<T, Error> {
     Err(not_listed(input, T::VARIANTS.len(), &|index| &T::VARIANTS[index].1))
 }
 
-/// Whether a variant is spelled `text`.
+/// The strings of the variants, in their order.
 #[inline]
-pub fn is_listed<T: StringEnum>(text: &str) -> bool {
-    listed::<T>(text).is_some()
+pub fn index_of<T: StringEnum>() -> &'static Index {
+    T::names().index(T::VARIANTS.len(), &|place| T::VARIANTS[place].1)
 }
 
 #[inline]
@@ -60,8 +60,7 @@ fn listed<T: StringEnum>(text: &str) -> Option<T> {
     /// Up to here comparing with each is cheaper than hashing.
     const FEW: usize = 16;
     if const { T::VARIANTS.len() > FEW } {
-        let index = T::names().index(T::VARIANTS.len(), &|place| T::VARIANTS[place].1);
-        return Some(T::VARIANTS[index.find(text)?].0);
+        return Some(T::VARIANTS[index_of::<T>().find(text)?].0);
     }
     // With no iterators, whose adapters would be compiled again for every enum.
     let mut left = T::VARIANTS;

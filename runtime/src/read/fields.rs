@@ -1,7 +1,7 @@
 //! Reading the members that a struct declares, by one loop for all structs.
 
 use super::facet::read_or_spill;
-use super::names::{Index, Names, same};
+use super::names::{Entry, Index, Names, same};
 use super::{Input, Members, Reader, unknown_member};
 use crate::error::Error;
 
@@ -23,7 +23,7 @@ pub enum Unplaced {
 }
 
 /// Reads the current member into one of the struct's maps.
-type Spill<'a> = dyn FnMut(&mut dyn Members, Unplaced) -> Result<(), Error> + 'a;
+pub type Spill<'a> = dyn FnMut(&mut dyn Members, Unplaced) -> Result<(), Error> + 'a;
 
 impl<'a, 's> Fields<'a, 's> {
     /// `keys` has one for each of `slots`, with whether it is required.
@@ -59,6 +59,31 @@ impl<'a, 's> Fields<'a, 's> {
             self.read_current(members, spill)?;
         }
         Ok(())
+    }
+
+    /// Reads the rest of an object, some of whose members belong to an enum of `cases`.
+    pub fn read_beside(
+        &mut self,
+        cases: &mut Fields<'_, '_>,
+        members: &mut dyn Members,
+        spill: &mut Spill<'_>,
+    ) -> Result<(), Error> {
+        while let Some(key) = members.key_past(cases, self)? {
+            let is_key = |entry: &Entry| same(entry.name.as_bytes(), key.as_bytes());
+            let place =
+                if cases.are_few() { cases.index.entries.iter().position(is_key) } else { cases.index.find(key) };
+            match place {
+                Some(place) => members.value(cases.slots[place])?,
+                None => self.read_current(members, spill)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether comparing a key with each is cheaper than hashing it.
+    #[inline]
+    pub(super) fn are_few(&self) -> bool {
+        self.slots.len() <= 6
     }
 
     /// Reads one member.

@@ -6,6 +6,7 @@ pub(crate) mod cases;
 pub(crate) mod enums;
 pub(crate) mod facet;
 pub(crate) mod fields;
+pub(crate) mod likely;
 pub(crate) mod map_builder;
 pub(crate) mod names;
 pub(crate) mod node;
@@ -141,8 +142,14 @@ pub trait Members {
         Ok(false)
     }
 
-    /// Shows the members to `visit` until it breaks, and leaves them all unread. It must come before the first
-    /// [`key`](Self::key), and counts as a [`guess`](Self::guess). A stream cannot do it, and gives nothing.
+    /// As [`key`](Self::key), for a struct and its enum of cases. It may first read members into the fields of either.
+    fn key_past(&mut self, _cases: &mut Fields<'_, '_>, _record: &mut Fields<'_, '_>) -> Result<Option<&str>, Error> {
+        Ok(self.key())
+    }
+
+    /// Shows the members to `visit` until it breaks, in any order and some perhaps twice, and leaves them all unread.
+    /// It must come before the first [`key`](Self::key), and counts as a [`guess`](Self::guess). A stream cannot do
+    /// it, and gives nothing.
     fn look_ahead(&mut self, _visit: &mut Visit<'_>) -> Option<()> {
         None
     }

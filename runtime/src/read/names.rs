@@ -27,8 +27,9 @@ impl Names {
 }
 
 /// A hash table that never changes, so no document can make it slow.
-pub(super) struct Index {
-    pub entries: Box<[Entry]>,
+#[doc(hidden)]
+pub struct Index {
+    pub(super) entries: Box<[Entry]>,
     /// Places in `entries`, or else a number past its end. There is a power of two of them, and most are free.
     buckets: Box<[u32]>,
 }
@@ -37,12 +38,29 @@ pub(super) struct Entry {
     pub name: &'static str,
     /// As it starts a member: quoted, and with a colon.
     pub written: Box<[u8]>,
+    /// The first eight bytes of that, and the bits of a word that they fill.
+    head: u64,
+    mask: u64,
+}
+
+impl Entry {
+    fn of(name: &'static str) -> Self {
+        let written: Box<[u8]> = format!("{}:", crate::Value::from(name)).into_bytes().into();
+        let word = |bytes: &[u8]| bytes.iter().take(8).rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        Self { name, head: word(&written), mask: word(&vec![u8::MAX; written.len()]), written }
+    }
+
+    /// Whether `text` starts with the key and its colon. In its last few bytes it may say no in any case.
+    #[inline(always)]
+    pub fn starts(&self, text: &[u8]) -> bool {
+        text.first_chunk().is_some_and(|&word| u64::from_le_bytes(word) & self.mask == self.head)
+            && (self.written.len() <= 8 || text.get(..self.written.len()).is_some_and(|it| same(&self.written, it)))
+    }
 }
 
 impl Index {
-    fn of(names: impl Iterator<Item = &'static str>) -> Self {
-        let entry = |name| Entry { name, written: format!("{}:", crate::Value::from(name)).into_bytes().into() };
-        let entries: Box<[Entry]> = names.map(entry).collect();
+    pub(super) fn of(names: impl Iterator<Item = &'static str>) -> Self {
+        let entries: Box<[Entry]> = names.map(Entry::of).collect();
         let mut buckets = vec![u32::MAX; (4 * entries.len()).next_power_of_two()].into_boxed_slice();
         for (place, entry) in (0..).zip(&entries) {
             let mut bucket = hash::of_bytes(entry.name.as_bytes()) as usize % buckets.len();
@@ -56,7 +74,7 @@ impl Index {
 
     /// The place of `name` in the list.
     #[inline(always)]
-    pub fn find(&self, name: &str) -> Option<usize> {
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
         let mut bucket = hash::of_bytes(name.as_bytes()) as usize;
         loop {
             let place = *self.buckets.get(bucket & (self.buckets.len() - 1))? as usize;

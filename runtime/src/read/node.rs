@@ -8,7 +8,7 @@ use super::{Exact, Input};
 use crate::MAX_DEPTH;
 use crate::error::Error;
 use crate::num::Num;
-use crate::view::{Data, Flow, Object, Sink, View};
+use crate::view::{Data, Flow, Kind, Object, Sink, View};
 
 /// A value that has to be read later, or more than once.
 #[doc(hidden)]
@@ -42,6 +42,17 @@ impl Node {
                 Self::Object(members)
             }
         })
+    }
+
+    pub(super) fn kind(&self) -> Kind {
+        match self {
+            Self::Null => Kind::Null,
+            Self::Bool(_) => Kind::Boolean,
+            Self::Number(_) => Kind::Number,
+            Self::Str(_) => Kind::String,
+            Self::Array(_) => Kind::Array,
+            Self::Object(_) => Kind::Object,
+        }
     }
 
     /// The member `name`, if this is an object that has it.

@@ -1,20 +1,18 @@
-//! Rules out the branches of a union by a look at the outermost level of a value.
+//! What a type states about the outermost level of its values, so that a union can rule it out at a look.
 //!
 //! What a type states here is necessary and need not be sufficient: a branch that is left is still read.
 
-use compact_str::CompactString;
-
-use super::names::same;
-use super::{Exact, Members};
+use super::Exact;
+use super::names::Index;
 use crate::pattern::unless_too_costly;
-use crate::view::{Flow, Kinds, Literal};
+use crate::view::{Kind, Kinds, Literal};
 
 /// What is known of a value that has not been read.
 #[derive(Clone, Copy)]
 #[doc(hidden)]
 pub enum Peek<'a> {
     Str(&'a str),
-    Other(Kinds),
+    Other(Kind),
 }
 
 /// The JSON types and the strings that a type may accept.
@@ -31,7 +29,20 @@ pub enum Strings {
     Any,
     Only(&'static str),
     Among(&'static [&'static str]),
+    Indexed(fn() -> &'static Index),
     Passing(fn(&str) -> bool),
+}
+
+impl Strings {
+    /// All of them, if they are a list.
+    pub(super) fn listed(self) -> Vec<&'static str> {
+        match self {
+            Self::Only(only) => vec![only],
+            Self::Among(listed) => listed.to_vec(),
+            Self::Indexed(index) => index().entries.iter().map(|entry| entry.name).collect(),
+            Self::Any | Self::Passing(_) => Vec::new(),
+        }
+    }
 }
 
 impl Surface {
@@ -53,11 +64,12 @@ impl Surface {
     #[inline]
     pub(crate) fn allows(&self, value: Peek<'_>) -> bool {
         match (value, self.strings) {
-            (Peek::Other(kinds), _) => self.kinds.meets(kinds),
+            (Peek::Other(kind), _) => self.kinds.meets(Kind::KINDS[kind as usize]),
             _ if !self.kinds.meets(Kinds::STRING) => false,
             (_, Strings::Any) => true,
             (Peek::Str(text), Strings::Only(only)) => text == only,
             (Peek::Str(text), Strings::Among(listed)) => listed.contains(&text),
+            (Peek::Str(text), Strings::Indexed(index)) => index().find(text).is_some(),
             (Peek::Str(text), Strings::Passing(test)) => unless_too_costly(|| test(text)).unwrap_or(true),
         }
     }
@@ -87,7 +99,7 @@ pub type Declared = (&'static str, bool, Surface);
 #[derive(Clone, Copy)]
 #[doc(hidden)]
 pub struct Candidate {
-    surface: Surface,
+    pub(super) surface: Surface,
     outline: Outline,
 }
 
@@ -101,97 +113,43 @@ impl Candidate {
         Self { surface, outline }
     }
 
-    fn takes_objects(&self) -> bool {
-        self.surface.kinds.meets(Kinds::OBJECT)
+    /// The outlines of the objects that it may accept, with nested unions taken apart.
+    pub(super) fn leaves(&self) -> Vec<Outline> {
+        /// Unions that share their branches have more leaves than the schema has size.
+        const MOST_VISITS: usize = 1024;
+        let (mut leaves, mut left) = (Vec::new(), vec![self]);
+        for _ in 0..MOST_VISITS {
+            match left.pop() {
+                None => return leaves,
+                Some(branch) if !branch.surface.kinds.meets(Kinds::OBJECT) => {}
+                Some(Self { outline: Outline::Union(branches), .. }) => left.extend(*branches),
+                Some(branch) => leaves.push(branch.outline),
+            }
+        }
+        vec![Outline::Any]
     }
 }
 
 impl Outline {
-    fn allows(&self, name: &str, value: Peek<'_>) -> bool {
-        match *self {
-            Self::Any => true,
-            Self::Record { members, facets, is_closed } => {
-                match members.iter().find(|(key, ..)| same(key.as_bytes(), name.as_bytes())) {
-                    Some((.., surface)) => surface.allows(value) || facets.contains(&name),
-                    None => !is_closed,
-                }
-            }
-            Self::Keyed(key) => key == name,
-            Self::Union(branches) => branches.iter().any(|it| it.takes_objects() && it.outline.allows(name, value)),
+    /// The keys that it names, each with whether it is required.
+    pub(super) fn keys(self) -> Vec<(&'static str, bool)> {
+        match self {
+            Self::Record { members, .. } => members.iter().map(|&(key, is_required, _)| (key, is_required)).collect(),
+            Self::Keyed(key) => vec![(key, true)],
+            Self::Any | Self::Union(_) => Vec::new(),
         }
     }
 
-    fn is_complete_with(&self, names: &[CompactString]) -> bool {
-        let has = |key: &str| names.iter().any(|name| name == key);
-        match *self {
-            Self::Any => true,
-            Self::Record { members, .. } => members.iter().all(|&(key, is_required, _)| !is_required || has(key)),
-            Self::Keyed(key) => has(key),
-            Self::Union(branches) => branches.iter().any(|it| it.takes_objects() && it.outline.is_complete_with(names)),
+    /// What the member `name` may be. `None` stands for any name that is not among the [`keys`](Self::keys).
+    pub(super) fn member(self, name: Option<&str>) -> Surface {
+        let any_if = |is_allowed| Surface::of(if is_allowed { Kinds::ALL } else { Kinds::NONE });
+        match self {
+            Self::Record { members, facets, is_closed } => match members.iter().find(|(key, ..)| Some(*key) == name) {
+                Some((key, _, surface)) if !facets.contains(key) => *surface,
+                declared => any_if(declared.is_some() || !is_closed),
+            },
+            Self::Keyed(key) => any_if(Some(key) == name),
+            Self::Any | Self::Union(_) => any_if(true),
         }
-    }
-}
-
-/// A set of a union's branches, which gives their indices in order.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Likely(u128);
-
-impl Likely {
-    /// Nothing for a union that has too many branches, or states none.
-    fn among(candidates: &[Candidate], keep: impl Fn(&Candidate) -> bool) -> Option<Self> {
-        let kept = candidates.iter().rev().map(|candidate| u128::from(keep(candidate)));
-        (1..=128).contains(&candidates.len()).then(|| Self(kept.fold(0, |set, bit| set << 1 | bit)))
-    }
-
-    #[inline]
-    fn keeping(self, keep: impl Fn(usize) -> bool) -> Self {
-        let mut kept = self;
-        for index in self {
-            // The last one left is read in any case.
-            if kept.has_several() && !keep(index) {
-                kept.0 ^= 1 << index;
-            }
-        }
-        kept
-    }
-
-    pub(super) fn has_several(self) -> bool {
-        self.0 & self.0.wrapping_sub(1) != 0
-    }
-
-    /// The branches that may accept `text`.
-    pub(super) fn for_string(candidates: &[Candidate], text: &str) -> Option<Self> {
-        Self::among(candidates, |it| it.surface.allows(Peek::Str(text)))
-    }
-
-    /// The branches that may accept the object, if it can be looked at and that rules any out. It looks no further than
-    /// the member that leaves one.
-    pub(super) fn for_object(candidates: &[Candidate], members: &mut dyn Members) -> Option<Self> {
-        let all = Self::among(candidates, Candidate::takes_objects)?;
-        let mut likely = all;
-        members.look_ahead(&mut |name, value| {
-            likely = likely.keeping(|index| candidates[index].outline.allows(name, value));
-            if likely.has_several() { Flow::Continue(()) } else { Flow::Break(()) }
-        })?;
-        if likely.has_several() {
-            let mut names = Vec::new();
-            members.look_ahead(&mut |name, _| {
-                names.push(name.into());
-                Flow::Continue(())
-            })?;
-            likely = likely.keeping(|index| candidates[index].outline.is_complete_with(&names));
-        }
-        (likely != all).then_some(likely)
-    }
-}
-
-impl Iterator for Likely {
-    type Item = usize;
-
-    #[inline]
-    fn next(&mut self) -> Option<usize> {
-        let first = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
-        self.0 &= self.0.wrapping_sub(1);
-        first
     }
 }

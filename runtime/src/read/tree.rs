@@ -14,7 +14,7 @@ use super::{Exact, Input, Items, Members, Reader, Visit};
 use crate::error::Error;
 use crate::faults::Faults;
 use crate::pattern::guarded;
-use crate::view::{Data, Kinds, Literal};
+use crate::view::{Data, Literal};
 
 /// A value's address, a union's type, and whether it is read in a trial.
 type Question = (usize, TypeId, bool);
@@ -143,7 +143,7 @@ impl Members for TreeMembers<'_> {
 
     fn look_ahead(&mut self, visit: &mut Visit<'_>) -> Option<()> {
         let _ = self.left.clone().try_for_each(|(name, value)| {
-            visit(name, value.as_str().map_or_else(|| Peek::Other(Kinds::of(value)), Peek::Str))
+            visit(name, value.as_str().map_or_else(|| Peek::Other(value.kind()), Peek::Str))
         });
         Some(())
     }

@@ -3,8 +3,9 @@
 use std::any::TypeId;
 
 use super::enums::not_among;
+use super::likely::{BranchTable, Likely};
 use super::node::{Member, Node};
-use super::outline::{Candidate, Likely, Outline};
+use super::outline::{Candidate, Outline};
 use super::tree::{Leftovers, Notes, Replay, Tree};
 use super::{Exact, Input, Members, Reader, required, trial};
 use crate::error::{Error, Rule};
@@ -62,7 +63,13 @@ impl Dispatch {
         Self { branches, tag: tag.first().copied(), exclusive, only, outlines }
     }
 
-    fn choose(&self, input: Input<'_>, union: TypeId, attempt: &mut Attempt<'_>) -> Result<(), Error> {
+    fn choose(
+        &self,
+        input: Input<'_>,
+        union: TypeId,
+        table: &'static BranchTable,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<(), Error> {
         let kinds = Kind::KINDS[input.kind() as usize];
         let mut candidates = (0..self.branches.len()).filter(|&index| self.branches[index].kinds.meets(kinds));
         match self.tag {
@@ -74,7 +81,7 @@ impl Dispatch {
                 by_tag(input, name, tags, attempt)
             }
             _ => {
-                let choice = Choice { union, exclusive: self.exclusive.meets(kinds), outlines: self.outlines };
+                let choice = Choice { union, exclusive: self.exclusive.meets(kinds), outlines: self.outlines, table };
                 match input {
                     Input::Str(text) if choice.takes_string(text, attempt) => Ok(()),
                     Input::Object(members) => match choice.sole_branch(members) {
@@ -91,13 +98,20 @@ impl Dispatch {
 /// How to choose among branches that share a JSON type.
 #[derive(Clone, Copy)]
 pub(crate) struct Choice {
-    pub union: TypeId,
+    union: TypeId,
     /// Whether a value that two branches accept is refused.
-    pub exclusive: bool,
-    pub outlines: &'static [Candidate],
+    exclusive: bool,
+    outlines: &'static [Candidate],
+    table: &'static BranchTable,
 }
 
 impl Choice {
+    /// For a union that states no outlines, so that every branch is tried.
+    pub(crate) fn blind(union: TypeId, exclusive: bool) -> Self {
+        static UNUSED: BranchTable = BranchTable::new();
+        Self { union, exclusive, outlines: &[], table: &UNUSED }
+    }
+
     /// Whether the first branch that may accept `text` does, and no other matters.
     fn takes_string(self, text: &str, attempt: &mut Attempt<'_>) -> bool {
         let likely = Likely::for_string(self.outlines, text).filter(|it| !(self.exclusive && it.has_several()));
@@ -106,13 +120,13 @@ impl Choice {
 
     /// The only branch that may accept an object in a text, which then needs no buffer.
     fn sole_branch(self, members: &mut dyn Members) -> Option<usize> {
-        members.guess().then(|| Likely::for_object(self.outlines, members))?.filter(|it| !it.has_several())?.next()
+        members.guess().then(|| self.table.for_object(self.outlines, members))?.filter(|it| !it.has_several())?.next()
     }
 
     /// The choice among the branches that are not ruled out, if there is one. An error has to weigh all branches.
     fn among_likely(self, tree: Tree<'_>, attempt: &mut Attempt<'_>) -> Option<usize> {
         let Node::Object(_) = tree.value else { return None };
-        let mut likely = tree.give(|input| Ok(Likely::for_object(self.outlines, input.object()?))).ok()??;
+        let mut likely = tree.give(|input| Ok(self.table.for_object(self.outlines, input.object()?))).ok()??;
         let before = tree.notes.leftovers.get();
         search(tree, &mut likely, self.exclusive, attempt).inspect_err(|_| tree.notes.leftovers.set(before)).ok()
     }
@@ -120,10 +134,15 @@ impl Choice {
 
 /// Reads the variant that `dispatch` chooses. `readers` has one for each of its branches.
 #[inline]
-pub fn read_union<T: Exact>(input: Input<'_>, dispatch: &Dispatch, readers: &[Reading<T>]) -> Result<T, Error> {
+pub fn read_union<T: Exact>(
+    input: Input<'_>,
+    dispatch: &Dispatch,
+    table: &'static BranchTable,
+    readers: &[Reading<T>],
+) -> Result<T, Error> {
     match dispatch.only[input.kind() as usize] {
         Some(index) => readers[index](input),
-        None => with_readers(readers, |attempt| dispatch.choose(input, TypeId::of::<T>(), attempt)),
+        None => with_readers(readers, |attempt| dispatch.choose(input, TypeId::of::<T>(), table, attempt)),
     }
 }
 

@@ -35,20 +35,25 @@ macro_rules! __cases {
             #[inline]
             fn read(
                 map: &mut dyn $crate::__impl::Members,
-                others: &mut $crate::__impl::Others<'_>,
+                record: &mut $crate::__impl::Fields<'_, '_>,
+                spill: &mut $crate::__impl::Spill<'_>,
             ) -> Result<Self, $crate::Error> {
+                // If no member waits for the tag, every case has the same ones, and they are read in one go.
+                const WAITS: bool = false $(|| $crate::__impl::row::$when::WAITS)*;
                 $($(let mut $early = None::<$crate::Nullable<$early_type>>;)?)*
                 let (mut tag, mut buffered) = ($crate::__impl::Tag::new(map, $tag, &[$($value),+]), Vec::new());
-                if false $(|| $crate::__impl::row::$when::WAITS)* {
+                if WAITS {
                     tag.look_ahead(map);
-                }
-                while tag.value.is_none() {
-                    let Some(key) = map.key() else { break };
-                    match key {
-                        $tag => tag.read(map),
-                        $($dependent => $crate::__impl::row::$when::read(map, &mut buffered $(, &mut $early)?),)*
-                        _ => others(map),
-                    }?;
+                    while tag.value.is_none() {
+                        let Some(key) = map.key() else { break };
+                        match key {
+                            $tag => tag.read(map),
+                            $($dependent => $crate::__impl::row::$when::read(map, &mut buffered $(, &mut $early)?),)*
+                            _ => record.read_current(map, spill),
+                        }?;
+                    }
+                } else {
+                    $crate::__read_case!(map, record, spill; [$tag $(, $dependent)*] [tag $($(, $early)?)*]);
                 }
                 let mut replay = $crate::__impl::Replay::new(&buffered, map);
                 let map = replay.members();
@@ -56,12 +61,8 @@ macro_rules! __cases {
                     $(Some($value) => {
                         $crate::__impl::survey_object(map, &[$(($key, $crate::__impl::row::$kind::IS_REQUIRED)),*], &[], &[]);
                         let ($(mut $name,)*) = ($($crate::__impl::row::$kind::slot($($argument)?),)*);
-                        while let Some(key) = map.key() {
-                            match key {
-                                $($key => map.value(&mut $name),)*
-                                $tag => tag.read(map),
-                                _ => others(map),
-                            }?;
+                        if WAITS {
+                            $crate::__read_case!(map, record, spill; [$tag $(, $key)*] [tag $(, $name)*]);
                         }
                         $(let $name = $crate::__impl::row::$kind::end($name, $key, $tag)?;)*
                         // Some are only checked, and older compilers call those unused.
@@ -100,7 +101,33 @@ macro_rules! __cases {
             }
         }
 
-        $crate::__cases_as_object!($($type)::+);
+        // On its own, it is an object of just its members.
+        $crate::__exact! {
+            $($type)::+;
+            surface $crate::__impl::Surface::of($crate::__impl::Kinds::OBJECT),
+            outline $crate::__impl::Outline::Record {
+                members: &[<Self as $crate::__impl::Cases>::TAG],
+                facets: &[],
+                is_closed: false,
+            },
+            fn read(input) {
+                $crate::__impl::read_cases(input)
+            }
+            fn view(self) {
+                $crate::__impl::View::Object(self)
+            }
+        }
+    };
+}
+
+/// Reads the rest of the object: the members with these keys into these slots, and the others for `$record`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __read_case {
+    ($map:ident, $record:ident, $spill:ident; [$($key:literal),+] [$($slot:ident),+]) => {
+        static NAMES: $crate::__impl::Names = $crate::__impl::Names::new();
+        let slots: &mut [&mut dyn $crate::__impl::Reader] = &mut [$(&mut $slot),+];
+        $record.read_beside(&mut $crate::__impl::Fields::new(&NAMES, &[$(($key, false)),+], slots), $map, $spill)?;
     };
 }
 
@@ -118,29 +145,6 @@ macro_rules! __write_case_member {
     ($out:ident, $member:ident, $key:literal, $stored:ident $($slot:expr)?) => {
         if let Some(value) = $member {
             $out.put($key, value)?
-        }
-    };
-}
-
-/// On its own, an enum of cases is an object of just its members.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __cases_as_object {
-    ($type:path) => {
-        $crate::__exact! {
-            $type;
-            surface $crate::__impl::Surface::of($crate::__impl::Kinds::OBJECT),
-            outline $crate::__impl::Outline::Record {
-                members: &[<Self as $crate::__impl::Cases>::TAG],
-                facets: &[],
-                is_closed: false,
-            },
-            fn read(input) {
-                $crate::__impl::Cases::read(input.object()?, &mut |map| map.unknown_field())
-            }
-            fn view(self) {
-                $crate::__impl::View::Object(self)
-            }
         }
     };
 }

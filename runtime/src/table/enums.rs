@@ -47,7 +47,7 @@ macro_rules! __string_enum {
         $crate::__parsed!([] $type);
         $crate::__exact! {
             $type;
-            surface $crate::__impl::Surface::text($crate::__impl::Strings::Passing($crate::__impl::is_listed::<Self>)),
+            surface $crate::__impl::Surface::text($crate::__impl::Strings::Indexed($crate::__impl::index_of::<Self>)),
             fn read(input) {
                 $crate::__impl::read_string_enum(input)
             }

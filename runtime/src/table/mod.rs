@@ -27,12 +27,13 @@ pub use crate::check::{check, depends, passes};
 pub use crate::layout::{Recorder, in_layout};
 pub use crate::overlap::reads_back;
 pub use crate::pattern::{Matcher, expect_match};
-pub use crate::read::cases::{Cases, Others, Tag};
+pub use crate::read::cases::{Cases, Tag, read_cases};
 pub use crate::read::enums::{
-    OpenEnum, StringEnum, ValueEnum, is_listed, read_open_enum, read_string_enum, read_value_enum,
+    OpenEnum, StringEnum, ValueEnum, index_of, read_open_enum, read_string_enum, read_value_enum,
 };
 pub use crate::read::facet::once_each;
-pub use crate::read::fields::{Fields, Unknown, Unplaced};
+pub use crate::read::fields::{Fields, Spill, Unknown, Unplaced};
+pub use crate::read::likely::BranchTable;
 pub use crate::read::map_builder::MapBuilder;
 pub use crate::read::names::Names;
 pub use crate::read::outline::{Candidate, Outline, Strings, Surface};

@@ -159,7 +159,7 @@ macro_rules! __read_members {
         $fields.read_all($map, $spill)?;
     };
     ($map:ident, $fields:ident, $cases:ident; $spill:expr) => {
-        $cases = Some($crate::__impl::Cases::read($map, &mut |map| $fields.read_current(map, $spill))?);
+        $cases = Some($crate::__impl::Cases::read($map, &mut $fields, $spill)?);
     };
 }
 

@@ -42,7 +42,8 @@ macro_rules! __union {
                     $crate::__kinds!($($($exclusive)+)?),
                     <$type as $crate::Exact>::OUTLINE,
                 );
-                $crate::__impl::read_union(input, &DISPATCH, &[
+                static TABLE: $crate::__impl::BranchTable = $crate::__impl::BranchTable::new();
+                $crate::__impl::read_union(input, &DISPATCH, &TABLE, &[
                     $(
                         $(|input| input.constant(&$constant).map(|()| Self::$variant),)?
                         $(|$value| $value.read().map(Self::$variant),)?

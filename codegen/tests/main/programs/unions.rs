@@ -47,7 +47,22 @@ fn expressions<T: DeserializeOwned + PartialEq + std::fmt::Debug>(read: fn(Strin
     }
 }
 
+/// The two branches require more keys than a union keeps track of.
+fn wide_branches() {
+    let read = |keys: &[(char, usize)]| {
+        let members = keys.iter().flat_map(|&(letter, end)| (10..end).map(move |it| format!(r#""{letter}{it}": null"#)));
+        wide::Root::from_json(format!("{{{}}}", members.collect::<Vec<_>>().join(","))).map(drop).map_err(|it| it.rule())
+    };
+    for (one, other) in [('a', 'b'), ('b', 'a')] {
+        assert_eq!(read(&[(one, 80)]), Ok(()));
+        assert_eq!(read(&[(one, 80), (other, 79)]), Ok(()));
+        assert_eq!(read(&[(one, 79)]), Err(Rule::Required));
+        assert_eq!(read(&[(one, 80), (other, 80)]), Err(Rule::OneOf));
+    }
+}
+
 fn main() {
+    wide_branches();
     expressions(first::Root::from_json);
     expressions(second::Root::from_json);
 

@@ -1,39 +1,41 @@
 //! Looks at an object's members before they are read. It checks little, since all of them are read afterwards.
 
+use std::ops::ControlFlow;
+
 use super::tokens::{self, Step};
 use crate::MAX_DEPTH;
 use crate::read::Visit;
 use crate::read::outline::Peek;
-use crate::view::Kinds;
+use crate::view::Kind;
 
-/// The start and the end of each array and object that has been skipped, in the text's order. Without them, a text
-/// whose tags come last would cost its size times its depth.
+/// What earlier looks have found.
 #[derive(Default)]
-pub(super) struct Skipped(Vec<(usize, usize)>);
+pub(super) struct Ahead {
+    /// The start and the end of each array and object that has been skipped, in the text's order. Without them, a text
+    /// whose tags come last would cost its size times its depth.
+    skipped: Vec<(usize, usize)>,
+    /// The object of the last look, and the member that ended it. Nested unions mostly go by the same one.
+    last: (usize, usize),
+}
 
-impl Skipped {
-    /// Shows `visit` the members of the object whose brace is just before `at`.
-    pub(super) fn members(&mut self, text: &str, mut at: usize, visit: &mut Visit<'_>) -> Option<()> {
-        let (bytes, mut is_first) = (text.as_bytes(), true);
-        while let Step::Part(first, start) = tokens::step(bytes, at, std::mem::take(&mut is_first), b'}')? {
-            let (name, end) = (first == b'"').then(|| tokens::string(text, start))??;
-            let (first, start) = tokens::next(bytes, tokens::colon(bytes, end)?)?;
-            let string = if first == b'"' { Some(tokens::string(text, start)?) } else { None };
-            let value = match (&string, first) {
-                (Some((string, _)), _) => Peek::Str(string),
-                (_, b'{') => Peek::Other(Kinds::OBJECT),
-                (_, b'[') => Peek::Other(Kinds::ARRAY),
-                (_, b't' | b'f') => Peek::Other(Kinds::BOOLEAN),
-                (_, b'n') => Peek::Other(Kinds::NULL),
-                _ => Peek::Other(Kinds::NUMBER),
-            };
-            if visit(&name, value).is_break() {
-                break;
-            }
-            at = match (string, first) {
-                (Some((_, end)), _) => end,
-                (_, b'{' | b'[') => self.container(bytes, start)?,
-                _ => start + bytes.get(start..)?.iter().position(|byte| matches!(byte, b',' | b'}'))?,
+impl Ahead {
+    /// Shows `visit` the members of the object whose brace is just before `object`.
+    pub(super) fn members(&mut self, text: &str, object: usize, visit: &mut Visit<'_>) -> Option<()> {
+        if self.last.0 == object && show(text, self.last.1, visit)?.is_break() {
+            return Some(());
+        }
+        let (bytes, mut at) = (text.as_bytes(), object);
+        while let Step::Part(first, member) = tokens::step(bytes, at, at == object, b'}')? {
+            at = match (first == b'"').then(|| show(text, member, visit))?? {
+                ControlFlow::Break(()) => {
+                    self.last = (object, member);
+                    break;
+                }
+                ControlFlow::Continue(Rest::After(end)) => end,
+                ControlFlow::Continue(Rest::Container(start)) => self.container(bytes, start)?,
+                ControlFlow::Continue(Rest::Word(start)) => {
+                    start + bytes.get(start..)?.iter().position(|byte| matches!(byte, b',' | b'}'))?
+                }
             };
         }
         Some(())
@@ -41,18 +43,18 @@ impl Skipped {
 
     /// The end of the array or object at `start`.
     fn container(&mut self, text: &[u8], start: usize) -> Option<usize> {
-        match self.0.binary_search_by_key(&start, |&(start, _)| start) {
-            Ok(known) => Some(self.0[known].1),
+        match self.skipped.binary_search_by_key(&start, |&(start, _)| start) {
+            Ok(known) => Some(self.skipped[known].1),
             Err(_) => {
-                self.0.reserve(32);
+                self.skipped.reserve(32);
                 self.skip(text, start, 0)
             }
         }
     }
 
     fn skip(&mut self, text: &[u8], start: usize, depth: usize) -> Option<usize> {
-        let (place, mut at) = (self.0.len(), start + 1);
-        self.0.push((start, text.len()));
+        let (place, mut at) = (self.skipped.len(), start + 1);
+        self.skipped.push((start, text.len()));
         loop {
             at = match text.get(at)? {
                 b'"' => tokens::string_end(text, at)?,
@@ -62,7 +64,33 @@ impl Skipped {
                 _ => at + 1,
             };
         }
-        self.0[place].1 = at + 1;
+        self.skipped[place].1 = at + 1;
         Some(at + 1)
     }
+}
+
+/// Where a look goes on after a member has been shown: at the end of a string, or at a value to be skipped.
+enum Rest {
+    After(usize),
+    Container(usize),
+    Word(usize),
+}
+
+/// Shows `visit` the member whose key starts at `quote`.
+#[inline(always)]
+fn show(text: &str, quote: usize, visit: &mut Visit<'_>) -> Option<ControlFlow<(), Rest>> {
+    let (name, end) = tokens::string(text, quote)?;
+    let (first, start) = tokens::next(text.as_bytes(), tokens::colon(text.as_bytes(), end)?)?;
+    let (kind, rest) = match first {
+        b'"' => {
+            let (string, end) = tokens::string(text, start)?;
+            return Some(visit(&name, Peek::Str(&string)).map_continue(|()| Rest::After(end)));
+        }
+        b'{' => (Kind::Object, Rest::Container(start)),
+        b'[' => (Kind::Array, Rest::Container(start)),
+        b't' | b'f' => (Kind::Boolean, Rest::Word(start)),
+        b'n' => (Kind::Null, Rest::Word(start)),
+        _ => (Kind::Number, Rest::Word(start)),
+    };
+    Some(visit(&name, Peek::Other(kind)).map_continue(|()| rest))
 }

@@ -2,11 +2,11 @@
 //!
 //! The scanner explains nothing. Where the text is not JSON it gives up, no later than serde_json would stop.
 
-use super::ahead::Skipped;
+use super::ahead::Ahead;
 use super::tokens::{self, Step};
 use crate::error::Error;
 use crate::read::fields::Fields;
-use crate::read::names::same;
+use crate::read::names::Entry;
 use crate::read::stack::expect_room_at;
 use crate::read::stream::unreadable;
 use crate::read::tree::Tree;
@@ -32,7 +32,7 @@ struct Scanner<'t> {
     depth: usize,
     has_given_up: bool,
     has_guessed: bool,
-    skipped: Skipped,
+    ahead: Ahead,
     unescaped: String,
 }
 
@@ -216,9 +216,10 @@ impl Members for TextMembers<'_, '_> {
         let (text, index, mut expected) = (scanner.text, fields.index, fields.expected);
         let (entries, slots) = (&*index.entries, &mut *fields.slots);
         while let Some((first, at)) = scanner.part(std::mem::take(&mut is_first), b'}') {
-            let is_next = |key: &[u8]| text.as_bytes().get(at..at + key.len()).is_some_and(|next| same(key, next));
             let (place, colon) = match entries.get(expected) {
-                Some(entry) if is_next(&entry.written) => (expected, at + entry.written.len()),
+                Some(entry) if entry.starts(text.as_bytes().get(at..).unwrap_or_default()) => {
+                    (expected, at + entry.written.len())
+                }
                 _ => {
                     let Some((key, colon)) = name.read(text, first, at) else { return Err(scanner.give_up()) };
                     let Some(place) = index.find(key) else {
@@ -234,10 +235,38 @@ impl Members for TextMembers<'_, '_> {
         Ok(false)
     }
 
+    /// The same for two lists of keys. Nothing says where the few keys of the cases come among the others.
+    fn key_past(&mut self, cases: &mut Fields<'_, '_>, record: &mut Fields<'_, '_>) -> Result<Option<&str>, Error> {
+        if !cases.are_few() || !record.facets.is_empty() {
+            return Ok(self.key());
+        }
+        let Self { scanner, name, is_first } = self;
+        let (scanner, mut is_first) = (&mut **scanner, std::mem::take(is_first));
+        let (text, of_cases, of_record) = (scanner.text, &*cases.index.entries, &*record.index.entries);
+        while let Some((first, at)) = scanner.part(std::mem::take(&mut is_first), b'}') {
+            let rest = text.as_bytes().get(at..).unwrap_or_default();
+            let is_next = |entry: &Entry| entry.starts(rest);
+            let (entry, slot): (_, &mut dyn Reader) = if let Some(place) = of_cases.iter().position(is_next) {
+                (&of_cases[place], &mut *cases.slots[place])
+            } else if let Some(skipped) = of_record.iter().skip(record.expected).take(2).position(is_next) {
+                // The struct has a key that stands for its cases, so the next one may be past that.
+                let place = record.expected + skipped;
+                record.expected = place + 1;
+                (&of_record[place], &mut *record.slots[place])
+            } else {
+                let Some((key, colon)) = name.read(text, first, at) else { return Err(scanner.give_up()) };
+                scanner.at = colon;
+                return Ok(Some(key));
+            };
+            scanner.value(at + entry.written.len(), slot).map_err(|error| error.within(entry.name))?;
+        }
+        Ok(None)
+    }
+
     fn look_ahead(&mut self, visit: &mut Visit<'_>) -> Option<()> {
         let scanner = &mut *self.scanner;
         scanner.has_guessed = true;
-        scanner.skipped.members(scanner.text, scanner.at, visit).or_else(|| {
+        scanner.ahead.members(scanner.text, scanner.at, visit).or_else(|| {
             scanner.give_up();
             None
         })

@@ -3,11 +3,11 @@
 use fastrand::Rng;
 use serde_json::Value;
 
-use super::ahead::Skipped;
+use super::ahead::Ahead;
 use super::scanner::scan;
 use crate::Rule;
 use crate::read::outline::Peek;
-use crate::view::{Flow, Kinds};
+use crate::view::{Flow, Kind, Kinds};
 
 const SPACES: &[&str] = &["", "", "", "", " ", "\n", "\r\n", "\t  "];
 
@@ -100,20 +100,21 @@ fn expect_agreement(text: &str) {
     }
 }
 
-/// A look ahead shows each member of an object, the second time too.
+/// A look ahead shows each member of an object, also after looks that ended at any of them.
 fn expect_members(text: &str) {
     let Ok(Value::Object(expected)) = serde_json::from_str(text) else { return };
-    let mut skipped = Skipped::default();
-    for _ in 0..2 {
+    let (mut ahead, start) = (Ahead::default(), text.find('{').unwrap() + 1);
+    for last in expected.keys().map(Some).chain([None]) {
         let mut left = expected.clone();
-        let outcome = skipped.members(text, text.find('{').unwrap() + 1, &mut |name, value| {
-            match (value, left.remove(name).unwrap()) {
+        let outcome = ahead.members(text, start, &mut |name, value| {
+            left.remove(name);
+            match (value, &expected[name]) {
                 (Peek::Str(text), expected) => assert_eq!(expected, text),
-                (Peek::Other(kinds), expected) => assert!(kinds.meets(Kinds::of(&expected))),
+                (Peek::Other(kind), expected) => assert!(Kind::KINDS[kind as usize].meets(Kinds::of(expected))),
             }
-            Flow::Continue(())
+            if last.is_some_and(|last| last == name) { Flow::Break(()) } else { Flow::Continue(()) }
         });
-        assert!(outcome.is_some() && left.is_empty(), "{text:?}");
+        assert!(outcome.is_some() && last.map_or(left.is_empty(), |last| !left.contains_key(last)), "{text:?}");
     }
 }
 
@@ -129,7 +130,7 @@ fn the_scanner_reads_what_serde_json_reads_and_nothing_else() {
             let text = damaged(rng, &text);
             expect_agreement(&text);
             // On a broken text it only has to end.
-            Skipped::default().members(&text, 1, &mut |_, _| Flow::Continue(()));
+            Ahead::default().members(&text, 1, &mut |_, _| Flow::Continue(()));
         }
     }
 }
