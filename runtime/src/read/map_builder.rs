@@ -4,6 +4,7 @@ use std::collections::btree_map::Entry;
 
 use compact_str::CompactString;
 
+use super::place::pushed;
 use super::{Exact, Members};
 use crate::Map;
 use crate::error::Error;
@@ -30,17 +31,12 @@ impl<T> Default for MapBuilder<T> {
 /// Reads the current member into a map.
 pub fn keep<T: Exact>(members: &mut dyn Members, builder: &mut MapBuilder<T>) -> Result<(), Error> {
     if builder.few.len() >= FEW {
-        builder.more.extend(members.undeclared()?.map(|value| (members.current().into(), value)));
-        return Ok(());
+        let name = members.current().into();
+        return members.undeclared(|value| &mut pushed(&mut builder.more, (name, value)).1);
     }
     match builder.few.entry(members.current().to_owned()) {
         Entry::Occupied(entry) => members.fail(Error::duplicate_key().within(entry.key())),
-        Entry::Vacant(entry) => {
-            if let Some(value) = members.undeclared()? {
-                entry.insert(value);
-            }
-            Ok(())
-        }
+        Entry::Vacant(entry) => members.undeclared(|value| entry.insert(value)),
     }
 }
 

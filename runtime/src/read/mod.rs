@@ -11,6 +11,7 @@ pub(crate) mod map_builder;
 pub(crate) mod names;
 pub(crate) mod node;
 pub(crate) mod outline;
+pub(crate) mod place;
 pub(crate) mod scalar;
 mod stack;
 pub(crate) mod stream;
@@ -26,6 +27,7 @@ use std::fmt::Display;
 use self::fields::Fields;
 use self::node::Node;
 use self::outline::{Outline, Peek, Surface};
+use self::place::{Blank, with_blank};
 use self::tree::Tree;
 use crate::error::{Error, Rule};
 use crate::num::Num;
@@ -45,6 +47,16 @@ pub trait Exact: Data + serde_core::Serialize + Sized + 'static {
     /// Consumes the whole of `input`, or fails.
     #[doc(hidden)]
     fn read(input: Input<'_>) -> Result<Self, Error>;
+
+    /// A value that owns no memory, for a type that is faster to [`fill`](Self::fill) than to read and move.
+    #[doc(hidden)]
+    const BLANK: Option<fn() -> Self> = None;
+
+    /// Reads into a blank. After a failure that may be partly filled.
+    #[doc(hidden)]
+    fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
+        Self::read(input).map(|value| *self = value)
+    }
 }
 
 /// One JSON value on its way in.
@@ -64,44 +76,6 @@ pub enum Input<'a> {
 pub trait Reader {
     /// Consumes the whole of `input`, or fails.
     fn accept(&mut self, input: Input<'_>) -> Result<(), Error>;
-}
-
-/// A member's place, which takes one value.
-impl<T: Exact> Reader for Option<T> {
-    fn accept(&mut self, input: Input<'_>) -> Result<(), Error> {
-        if self.is_some() {
-            return Err(Error::duplicate_key());
-        }
-        // The place is known to be empty, so there is nothing to drop.
-        std::mem::forget(self.replace(T::read(input)?));
-        Ok(())
-    }
-}
-
-impl<T: Exact> Reader for Vec<T> {
-    fn accept(&mut self, input: Input<'_>) -> Result<(), Error> {
-        if self.capacity() == 0 {
-            // Growing from nothing is slower than allocating.
-            *self = Vec::with_capacity(if size_of::<T>() <= 256 { 4 } else { 1 });
-        }
-        self.push(T::read(input)?);
-        Ok(())
-    }
-}
-
-/// The place of a member that has only one value.
-pub struct Constant<'c> {
-    pub(crate) seen: Option<()>,
-    pub(crate) expected: &'c Literal,
-}
-
-impl Reader for Constant<'_> {
-    fn accept(&mut self, input: Input<'_>) -> Result<(), Error> {
-        match self.seen.replace(()) {
-            Some(()) => Err(Error::duplicate_key()),
-            None => input.constant(self.expected),
-        }
-    }
 }
 
 /// The items of an array on its way in.
@@ -279,12 +253,18 @@ impl dyn Members + '_ {
         Ok(())
     }
 
-    /// Reads the current member, which has no field, for a map. In a survey a faulty one gives nothing.
+    /// Reads the current member, which has no field, into the place in a map that `insert` gives.
     #[inline]
-    pub(crate) fn undeclared<T: Exact>(&mut self) -> Result<Option<T>, Error> {
+    pub(crate) fn undeclared<'m, T: Exact>(&mut self, insert: impl FnOnce(T) -> &'m mut T) -> Result<(), Error> {
+        let is_free_form = TypeId::of::<T>() == TypeId::of::<crate::Value>();
+        with_blank!(T, |blank| self.left_over(&mut Blank(insert(blank())), is_free_form));
         let mut slot = None;
-        self.left_over(&mut slot, TypeId::of::<T>() == TypeId::of::<crate::Value>())?;
-        Ok(slot)
+        self.left_over(&mut slot, is_free_form)?;
+        // In a survey a faulty one gives nothing.
+        if let Some(value) = slot {
+            insert(value);
+        }
+        Ok(())
     }
 
     pub(crate) fn take<T: Exact>(&mut self) -> Result<T, Error> {
@@ -310,7 +290,9 @@ impl dyn Items + '_ {
     /// Reads all the items that are left.
     #[inline]
     pub fn rest<T: Exact>(&mut self) -> Result<Vec<T>, Error> {
-        self.at_most(usize::MAX)
+        let mut items = Vec::new();
+        self.fill(&mut items, usize::MAX)?;
+        Ok(items)
     }
 
     /// Expects the end of an array that has at most `max_items`.
@@ -319,14 +301,13 @@ impl dyn Items + '_ {
     }
 
     #[inline]
-    pub(crate) fn at_most<T: Exact>(&mut self, max_items: usize) -> Result<Vec<T>, Error> {
-        let mut items = Vec::new();
-        while self.next(&mut items)? {
+    pub(crate) fn fill<T: Exact>(&mut self, items: &mut Vec<T>, max_items: usize) -> Result<(), Error> {
+        while self.next(items)? {
             if items.len() > max_items {
                 return Err(too_many(max_items));
             }
         }
-        Ok(items)
+        Ok(())
     }
 }
 

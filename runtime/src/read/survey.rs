@@ -1,6 +1,6 @@
 //! Finds every fault of a document, by a read that notes each and goes on.
 //!
-//! A faulty member or item is left out of what is read, so the rules of the object or array around it cannot be judged
+//! A faulty member or item is left out or half read, so the rules of the object or array around it cannot be judged
 //! on the typed value. They are judged on the JSON instead, before it is read.
 
 use std::convert::identity;

@@ -70,7 +70,8 @@ macro_rules! __document {
     };
 }
 
-/// All of the above, for a type that is read, viewed and checked by these bodies.
+/// All of the above, for a type that is read, viewed and checked by these bodies. In place of `read`, a `reader`
+/// gives the trait's items as they are.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __exact {
@@ -78,7 +79,8 @@ macro_rules! __exact {
         $type:path;
         $(surface $surface:expr,)?
         $(outline $outline:expr,)?
-        fn read($input:ident) $read:block
+        $(fn read($input:ident) $read:block)?
+        $(reader { $($reader:tt)* })?
         fn view($viewed:ident) $view:block
         $(fn check($checked:ident) $check:block)?
     ) => {
@@ -88,8 +90,9 @@ macro_rules! __exact {
             $(const SURFACE: $crate::__impl::Surface = $surface;)?
             $(const OUTLINE: $crate::__impl::Outline = $outline;)?
 
-            #[inline]
-            fn read($input: $crate::__impl::Input<'_>) -> ::core::result::Result<Self, $crate::Error> $read
+            $(#[inline]
+            fn read($input: $crate::__impl::Input<'_>) -> ::core::result::Result<Self, $crate::Error> $read)?
+            $($($reader)*)?
         }
 
         impl $crate::__impl::Data for $type {

@@ -37,6 +37,7 @@ pub use crate::read::likely::BranchTable;
 pub use crate::read::map_builder::MapBuilder;
 pub use crate::read::names::Names;
 pub use crate::read::outline::{Candidate, Outline, Strings, Surface};
+pub use crate::read::place::{filled, overwrite};
 pub use crate::read::scalar::{PlainScalar, parse_scalar};
 pub use crate::read::stream::deserialize;
 pub use crate::read::survey::{survey_object, survey_tuple};

@@ -41,30 +41,32 @@ macro_rules! __record {
                 facets: &[$($($facet_key),+)?],
                 is_closed: ::core::stringify!($($($map)?)+ $($cases)?).is_empty(),
             },
-            fn read(input) {
-                static NAMES: $crate::__impl::Names = $crate::__impl::Names::new();
-                let (map, keys) = (input.object()?, &[$(($key, $crate::__impl::row::$kind::IS_REQUIRED)),*]);
-                $crate::__impl::survey_object(map, keys, &[$($(($trigger_key, $needed_key)),*)?], &[$($check)?]);
-                $(let mut recorder = $crate::__impl::Recorder::new(map, ::core::stringify!($keeper));
-                let map: &mut dyn $crate::__impl::Members = &mut recorder;)?
-                $($(let mut $seen = $crate::__impl::row::constant::slot(&$constant);)? $(let mut $field = None;)?)*
-                $($(let mut $map = ::core::default::Default::default();)?)+
-                let slots: &mut [&mut dyn $crate::__impl::Reader] = &mut [$($crate::__slot!($kind $($seen)? $($field)?)),*];
-                let mut fields = $crate::__impl::Fields::new(&NAMES, keys, slots);
-                $(fields.facets = &[$($facet_key),+];)?
-                $crate::__read_members!(map, fields $(, $cases)?; &mut |map, why| match why {
-                    $($crate::__impl::Unplaced::Misfit => $crate::__impl::row::$spill_kind::read(map, &mut $spill),)?
-                    $(_ $(if $pattern(map.current()))? => $crate::__impl::row::$others::read(map $(, &mut $map)?),)+
-                });
-                $($($crate::__impl::row::constant::end($seen, $key, "")?;)?)*
-                $($(let $map = $crate::__impl::row::$others::end($map)?;)?)+
-                let value = Self { $($($field: $crate::__field!($kind $field $key),)?)* $($($map,)?)+ };
-                $($crate::__impl::once_each(&value.$spill, &[$(($facet_key, value.$facet.is_some())),+])?;)?
-                $(let mut value = value;
-                recorder.finish(&mut value, |it| &mut it.$keeper);)?
-                $($($crate::__impl::depends(($trigger_key, value.$trigger.is_some()), ($needed_key, value.$needed.is_some()))?;)*)?
-                $($crate::__impl::check(&value, $check)?;)?
-                Ok(value)
+            reader {
+                $crate::__record_reader! {
+                    input, slots, value;
+                    rows { $($key => $kind $(($seen = $constant))? $($field)?,)* }
+                    maps { $($($map: $others,)?)+ }
+                    members {
+                        static NAMES: $crate::__impl::Names = $crate::__impl::Names::new();
+                        let (map, keys) = (input.object()?, &[$(($key, $crate::__impl::row::$kind::IS_REQUIRED)),*]);
+                        $crate::__impl::survey_object(map, keys, &[$($(($trigger_key, $needed_key)),*)?], &[$($check)?]);
+                        $(let mut recorder = $crate::__impl::Recorder::new(map, ::core::stringify!($keeper));
+                        let map: &mut dyn $crate::__impl::Members = &mut recorder;)?
+                        $($(let mut $map = ::core::default::Default::default();)?)+
+                        let mut fields = $crate::__impl::Fields::new(&NAMES, keys, slots);
+                        $(fields.facets = &[$($facet_key),+];)?
+                        $crate::__read_members!(map, fields $(, $cases)?; &mut |map, why| match why {
+                            $($crate::__impl::Unplaced::Misfit => $crate::__impl::row::$spill_kind::read(map, &mut $spill),)?
+                            $(_ $(if $pattern(map.current()))? => $crate::__impl::row::$others::read(map $(, &mut $map)?),)+
+                        });
+                    }
+                    then {
+                        $($crate::__impl::once_each(&value.$spill, &[$(($facet_key, value.$facet.is_some())),+])?;)?
+                        $(recorder.finish(value, |it| &mut it.$keeper);)?
+                        $($($crate::__impl::depends(($trigger_key, value.$trigger.is_some()), ($needed_key, value.$needed.is_some()))?;)*)?
+                        $($crate::__impl::check(value, $check)?;)?
+                    }
+                }
             }
             fn view(self) {
                 $crate::__impl::View::Object(self)
@@ -102,6 +104,57 @@ macro_rules! __record {
             maps { $($([$($adder)? $map] $map: $element,)?)+ }
             $(cases $cases { $($variants)* })?
             presets { $($($presets)*)? }
+        }
+    };
+}
+
+/// Runs `members` with a place for each row in `$slots`, and `then` with the struct in `$value`. A struct whose fields
+/// are all optional has a blank, and those are the places. Any other is put together at the end.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __record_reader {
+    (
+        $input:ident, $slots:ident, $value:ident;
+        rows { $($key:literal => optional $field:ident,)* }
+        maps { $($map:ident: $others:ident,)* }
+        members { $($members:tt)* }
+        then { $($then:tt)* }
+    ) => {
+        const BLANK: Option<fn() -> Self> = Some(|| Self { $($field: None,)* $($map: ::core::default::Default::default(),)* });
+
+        #[inline]
+        fn read(input: $crate::__impl::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
+            $crate::__impl::filled(input)
+        }
+
+        #[inline]
+        fn fill(&mut self, $input: $crate::__impl::Input<'_>) -> ::core::result::Result<(), $crate::Error> {
+            let $value = self;
+            let $slots: &mut [&mut dyn $crate::__impl::Reader] = &mut [$(&mut $value.$field),*];
+            $($members)*
+            $($crate::__impl::overwrite(&mut $value.$map, $crate::__impl::row::$others::end($map)?);)*
+            $($then)*
+            Ok(())
+        }
+    };
+    (
+        $input:ident, $slots:ident, $value:ident;
+        rows { $($key:literal => $kind:ident $(($seen:ident = $constant:expr))? $($field:ident)?,)* }
+        maps { $($map:ident: $others:ident,)* }
+        members { $($members:tt)* }
+        then { $($then:tt)* }
+    ) => {
+        #[inline]
+        fn read($input: $crate::__impl::Input<'_>) -> ::core::result::Result<Self, $crate::Error> {
+            $($(let mut $seen = $crate::__impl::row::constant::slot(&$constant);)? $(let mut $field = None;)?)*
+            let $slots: &mut [&mut dyn $crate::__impl::Reader] = &mut [$($crate::__slot!($kind $($seen)? $($field)?)),*];
+            $($members)*
+            $($($crate::__impl::row::constant::end($seen, $key, "")?;)?)*
+            $(let $map = $crate::__impl::row::$others::end($map)?;)*
+            let mut built = Self { $($($field: $crate::__field!($kind $field $key),)?)* $($map,)* };
+            let $value = &mut built;
+            $($then)*
+            Ok(built)
         }
     };
 }

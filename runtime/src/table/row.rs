@@ -145,7 +145,8 @@ pub mod constant {
     pub use super::required::IS_REQUIRED;
 
     use crate::Error;
-    use crate::read::{Constant, required};
+    use crate::read::place::Constant;
+    use crate::read::required;
     use crate::view::Literal;
 
     #[inline]

@@ -8,6 +8,7 @@ use crate::build::{Each, FromPlain};
 use crate::error::{Error, Rule};
 use crate::read::node::Node;
 use crate::read::outline::Surface;
+use crate::read::place::filled;
 use crate::read::survey::survey;
 use crate::read::{Exact, Input, Items, too_many, trial};
 use crate::view::{Array, Data, Kinds, View, equal, first_repeat};
@@ -147,13 +148,20 @@ macro_rules! list {
 
         impl<T: Exact, const MIN: usize, const MAX: usize> Exact for $name<T, MIN, MAX> {
             const SURFACE: Surface = Surface::of(Kinds::ARRAY);
+            const BLANK: Option<fn() -> Self> = Some(|| Self(Vec::new(), PhantomData));
 
             #[inline]
             fn read(input: Input<'_>) -> Result<Self, Error> {
+                filled(input)
+            }
+
+            #[inline]
+            fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
                 let items = input.array()?;
                 let has_rules = MIN > 0 || MAX < UNBOUNDED || $unique;
                 let max = if has_rules && is_surveyed(items, MIN, MAX, $unique) { UNBOUNDED } else { MAX };
-                items.at_most(max)?.try_into()
+                items.fill(&mut self.0, max)?;
+                Self::check_items(&self.0)
             }
         }
 

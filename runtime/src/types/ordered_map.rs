@@ -92,12 +92,7 @@ impl<V> OrderedMap<V> {
 pub fn keep<V: Exact>(members: &mut dyn Members, map: &mut OrderedMap<V>) -> Result<(), Error> {
     match map.entry(members.current().to_owned()) {
         Entry::Occupied(entry) => members.fail(Error::duplicate_key().within(entry.key())),
-        Entry::Vacant(entry) => {
-            if let Some(value) = members.undeclared()? {
-                entry.insert(value);
-            }
-            Ok(())
-        }
+        Entry::Vacant(entry) => members.undeclared(|value| entry.insert(value)),
     }
 }
 

@@ -3,13 +3,15 @@
 use std::any::TypeId;
 
 use serde_json::Value;
+use serde_json::map::Entry;
 
 use crate::build::{Boolean, Numeric, Textual, Whole};
 use crate::error::Error;
 use crate::num::{ARBITRARY_PRECISION, Num};
 use crate::read::map_builder::{MapBuilder, keep};
 use crate::read::outline::{Outline, Surface};
-use crate::read::{Exact, Input};
+use crate::read::place::{filled, overwrite, with_blank};
+use crate::read::{Exact, Input, Members};
 use crate::view::{Array, Data, Flow, Kinds, Object, Sink, View, put_map, put_member};
 use crate::{Int, Map, UInt};
 
@@ -112,6 +114,10 @@ impl<T: Exact> Exact for Box<T> {
     const OUTLINE: Outline = T::OUTLINE;
 
     fn read(input: Input<'_>) -> Result<Self, Error> {
+        with_blank!(T, |blank| {
+            let mut boxed = Self::new(blank());
+            T::fill(&mut boxed, input).map(|()| boxed)
+        });
         T::read(input).map(Box::new)
     }
 }
@@ -132,10 +138,16 @@ impl<T: Data> Data for Vec<T> {
 
 impl<T: Exact> Exact for Vec<T> {
     const SURFACE: Surface = Surface::of(Kinds::ARRAY);
+    const BLANK: Option<fn() -> Self> = Some(Self::new);
 
     #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
-        input.array()?.rest()
+        filled(input)
+    }
+
+    #[inline]
+    fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
+        input.array()?.fill(self, usize::MAX)
     }
 }
 
@@ -191,29 +203,41 @@ impl Data for Value {
 }
 
 impl Exact for Value {
+    const BLANK: Option<fn() -> Self> = Some(Self::default);
+
     #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
-        Ok(match input {
-            Input::Null => Self::Null,
-            Input::Bool(value) => Self::Bool(value),
-            Input::Number(number) => number.to_json(),
-            Input::Str(text) => text.into(),
-            Input::Array(items) => Self::Array(items.rest()?),
-            Input::Object(members) => {
-                let mut map = serde_json::Map::new();
-                while let Some(name) = members.key() {
-                    let serde_json::map::Entry::Vacant(entry) = map.entry(name) else {
-                        members.fail(Error::duplicate_key().within(members.current()))?;
-                        continue;
-                    };
-                    if let Some(value) = members.undeclared()? {
-                        entry.insert(value);
-                    }
-                }
-                Self::Object(map)
-            }
-        })
+        filled(input)
     }
+
+    #[inline]
+    fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
+        match input {
+            Input::Null => {}
+            Input::Bool(value) => overwrite(self, Self::Bool(value)),
+            Input::Number(number) => overwrite(self, number.to_json()),
+            Input::Str(text) => overwrite(self, text.into()),
+            Input::Array(items) => {
+                overwrite(self, Self::Array(Vec::new()));
+                return self.as_array_mut().map_or(Ok(()), |array| items.fill(array, usize::MAX));
+            }
+            Input::Object(members) => {
+                overwrite(self, Self::Object(serde_json::Map::new()));
+                return self.as_object_mut().map_or(Ok(()), |object| fill_object(object, members));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fill_object(object: &mut serde_json::Map<String, Value>, members: &mut dyn Members) -> Result<(), Error> {
+    while let Some(name) = members.key() {
+        match object.entry(name) {
+            Entry::Vacant(entry) => members.undeclared(|value| entry.insert(value)),
+            Entry::Occupied(entry) => members.fail(Error::duplicate_key().within(entry.key())),
+        }?;
+    }
+    Ok(())
 }
 
 impl Whole for Value {}
