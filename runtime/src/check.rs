@@ -314,27 +314,29 @@ impl Instance<'_> {
         self.against(divisor, Rule::MultipleOf)
     }
 
-    fn on_text(self, check: impl FnOnce(&str) -> Result<(), Error>) -> Verdict {
+    /// `holds` is `check` without its error, which costs far more than the test.
+    fn on_text(self, holds: impl FnOnce(&str) -> bool, check: impl FnOnce(&str) -> Result<(), Error>) -> Verdict {
         match self.value.view() {
+            View::Str(text) if self.quiet => holds(text).then_some(()).ok_or(Fault(None)),
             View::Str(text) => self.going_on(check(text).map_err(Fault::from)),
             _ => Ok(()),
         }
     }
 
     pub fn min_length(self, min: usize) -> Verdict {
-        self.on_text(|text| text::check_length(text, min, UNBOUNDED))
+        self.on_text(|text| text.chars().count() >= min, |text| text::check_length(text, min, UNBOUNDED))
     }
 
     pub fn max_length(self, max: usize) -> Verdict {
-        self.on_text(|text| text::check_length(text, 0, max))
+        self.on_text(|text| text.chars().count() <= max, |text| text::check_length(text, 0, max))
     }
 
     pub fn pattern(self, source: &str, matcher: Matcher) -> Verdict {
-        self.on_text(|text| expect_match(text, source, matcher))
+        self.on_text(matcher, |text| expect_match(text, source, matcher))
     }
 
     pub fn format<F: Format>(self) -> Verdict {
-        self.on_text(crate::format::check::<F>)
+        self.on_text(F::accepts, crate::format::check::<F>)
     }
 }
 
