@@ -36,6 +36,7 @@ pub struct Index {
 
 pub(super) struct Entry {
     pub name: &'static str,
+    ends: Ends,
     /// As it starts a member: quoted, and with a colon.
     pub written: Box<[u8]>,
     /// The first eight bytes of that, and the bits of a word that they fill.
@@ -47,7 +48,7 @@ impl Entry {
     fn of(name: &'static str) -> Self {
         let written: Box<[u8]> = format!("{}:", crate::Value::from(name)).into_bytes().into();
         let word = |bytes: &[u8]| bytes.iter().take(8).rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        Self { name, head: word(&written), mask: word(&vec![u8::MAX; written.len()]), written }
+        Self { name, ends: Ends::of(name), head: word(&written), mask: word(&vec![u8::MAX; written.len()]), written }
     }
 
     /// Whether `text` starts with the key and its colon. In its last few bytes it may say no in any case.
@@ -63,7 +64,7 @@ impl Index {
         let entries: Box<[Entry]> = names.map(Entry::of).collect();
         let mut buckets = vec![u32::MAX; (4 * entries.len()).next_power_of_two()].into_boxed_slice();
         for (place, entry) in (0..).zip(&entries) {
-            let mut bucket = hash::of_bytes(entry.name.as_bytes()) as usize % buckets.len();
+            let mut bucket = entry.ends.hash(entry.name) % buckets.len();
             while buckets[bucket] != u32::MAX {
                 bucket = (bucket + 1) % buckets.len();
             }
@@ -75,14 +76,72 @@ impl Index {
     /// The place of `name` in the list.
     #[inline(always)]
     pub(super) fn find(&self, name: &str) -> Option<usize> {
-        let mut bucket = hash::of_bytes(name.as_bytes()) as usize;
+        self.find_by(Ends::of(name), name)
+    }
+
+    /// The same, given the `ends` of `name`.
+    #[inline(always)]
+    pub(super) fn find_by(&self, ends: Ends, name: &str) -> Option<usize> {
+        let mut bucket = ends.hash(name);
         loop {
             let place = *self.buckets.get(bucket & (self.buckets.len() - 1))? as usize;
-            if same(self.entries.get(place)?.name.as_bytes(), name.as_bytes()) {
+            let entry = self.entries.get(place)?;
+            if entry.ends.equals(ends) && (ends.are_all() || same(entry.name.as_bytes(), name.as_bytes())) {
                 return Some(place);
             }
             bucket = bucket.wrapping_add(1);
         }
+    }
+}
+
+/// A name's length, and its first and last eight bytes. Most names are hashed and compared by these alone, with no
+/// branch on their length for the processor to guess wrong.
+#[derive(Clone, Copy)]
+pub(super) struct Ends {
+    length: usize,
+    /// A shorter name is padded with zeros, and is both.
+    first: u64,
+    last: u64,
+}
+
+impl Ends {
+    #[inline(always)]
+    pub(super) fn of(name: &str) -> Self {
+        let (bytes, length) = (name.as_bytes(), name.len());
+        Self::at_start_of(bytes, length).unwrap_or_else(|| {
+            let word = match (bytes.first_chunk(), bytes.last_chunk()) {
+                (Some(&first), Some(&last)) => {
+                    u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << (8 * (length - 4))
+                }
+                _ => bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            };
+            Self { length, first: word, last: word }
+        })
+    }
+
+    /// Those of the first `length` bytes of `text`, if that has eight.
+    #[inline(always)]
+    pub(super) fn at_start_of(text: &[u8], length: usize) -> Option<Self> {
+        let mask = u64::MAX.checked_shr(8 * 8usize.saturating_sub(length) as u32).unwrap_or(0);
+        let word = |at| Some(u64::from_le_bytes(*text.get(at..)?.first_chunk()?) & mask);
+        Some(Self { length, first: word(0)?, last: word(length.saturating_sub(8))? })
+    }
+
+    /// Whether the name has no bytes between them.
+    #[inline(always)]
+    fn are_all(self) -> bool {
+        self.length <= 16
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> bool {
+        (self.first ^ other.first) | (self.last ^ other.last) | (self.length ^ other.length) as u64 == 0
+    }
+
+    #[inline(always)]
+    fn hash(self, name: &str) -> usize {
+        let rest = if self.are_all() { self.length as u64 } else { hash::of_bytes(name.as_bytes()) };
+        hash::mix(self.first ^ rest, self.last.rotate_left(29)) as usize
     }
 }
 

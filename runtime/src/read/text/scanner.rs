@@ -6,7 +6,7 @@ use super::ahead::Ahead;
 use super::tokens::{self, Step};
 use crate::error::Error;
 use crate::read::fields::Fields;
-use crate::read::names::Entry;
+use crate::read::names::{Ends, Entry};
 use crate::read::stack::expect_room_at;
 use crate::read::stream::unreadable;
 use crate::read::tree::Tree;
@@ -222,7 +222,10 @@ impl Members for TextMembers<'_, '_> {
                 }
                 _ => {
                     let Some((key, colon)) = name.read(text, first, at) else { return Err(scanner.give_up()) };
-                    let Some(place) = index.find(key) else {
+                    // With no escape and no space, the key is in the text as it is.
+                    let in_text = text.as_bytes().get(at + 1..).filter(|_| colon == at + key.len() + 3);
+                    let ends = in_text.and_then(|it| Ends::at_start_of(it, key.len()));
+                    let Some(place) = index.find_by(ends.unwrap_or_else(|| Ends::of(key)), key) else {
                         (scanner.at, fields.expected) = (colon, expected);
                         return Ok(true);
                     };
