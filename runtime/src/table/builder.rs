@@ -53,7 +53,7 @@ macro_rules! __builder {
                 // A `path` fragment cannot start a struct literal.
                 type __Built = $type;
                 $crate::__impl::check_deep(__Built {
-                    $($field: $crate::__impl::row::$kind::build(self.$field, $key)?,)*
+                    $($field: $crate::__try!($crate::__impl::row::$kind::build(self.$field, $key)),)*
                     $($map: self.$map.finish()?,)*
                 })
             }

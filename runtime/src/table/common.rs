@@ -148,3 +148,20 @@ macro_rules! __display {
         }
     };
 }
+
+/// `?` for each row of a table. The operator goes through two traits, which makes it several times dearer to compile.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __try {
+    (flow $flow:expr) => {
+        if let $crate::__impl::Flow::Break(()) = $flow {
+            return $crate::__impl::Flow::Break(());
+        }
+    };
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(error) => return Err(error),
+        }
+    };
+}

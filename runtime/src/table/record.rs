@@ -89,8 +89,8 @@ macro_rules! __record {
             fn members<'a>(&'a self, out: &mut dyn $crate::__impl::Sink<'a>) -> $crate::__impl::Flow {
                 $crate::__in_layout!(out $(, self.$keeper)?; {
                     $(
-                        $($crate::__impl::put_member(out, $key, &$constant)?;)?
-                        $($crate::__impl::row::$kind::write(out, $key, &self.$field)?;)?
+                        $($crate::__try!(flow $crate::__impl::put_member(out, $key, &$constant));)?
+                        $($crate::__try!(flow $crate::__impl::row::$kind::write(out, $key, &self.$field));)?
                     )*
                     $($($crate::__impl::put_map(out, &self.$map)?;)?)+
                     $crate::__impl::Flow::Continue(())
@@ -167,7 +167,7 @@ macro_rules! __field {
         $slot
     };
     ($required:ident $slot:ident $key:literal) => {
-        $crate::__impl::required($slot, $key)?
+        $crate::__try!($crate::__impl::required($slot, $key))
     };
 }
 
