@@ -29,6 +29,7 @@ use self::node::Node;
 use self::outline::{Outline, Peek, Surface};
 use self::place::{Blank, with_blank};
 use self::tree::Tree;
+use crate::UNBOUNDED;
 use crate::error::{Error, Rule};
 use crate::num::Num;
 use crate::view::{Data, Flow, Kind, Kinds, Literal, equal};
@@ -84,6 +85,18 @@ pub trait Items {
     fn next(&mut self, reader: &mut dyn Reader) -> Result<bool, Error>;
     /// The whole array, if it is in memory already.
     fn tree(&self) -> Option<Tree<'_>>;
+
+    /// Hands every item that is left to `reader`, and fails after the first one past `max_items`.
+    fn read_all(&mut self, reader: &mut dyn Reader, max_items: usize) -> Result<(), Error> {
+        let mut count = 0;
+        while self.next(reader)? {
+            if count == max_items {
+                return Err(too_many(max_items));
+            }
+            count += 1;
+        }
+        Ok(())
+    }
 }
 
 /// The members of an object on its way in.
@@ -291,23 +304,13 @@ impl dyn Items + '_ {
     #[inline]
     pub fn rest<T: Exact>(&mut self) -> Result<Vec<T>, Error> {
         let mut items = Vec::new();
-        self.fill(&mut items, usize::MAX)?;
+        self.read_all(&mut items, UNBOUNDED)?;
         Ok(items)
     }
 
     /// Expects the end of an array that has at most `max_items`.
     pub fn end(&mut self, max_items: usize) -> Result<(), Error> {
         self.optional::<Node>()?.map_or(Ok(()), |_| Err(too_many(max_items)))
-    }
-
-    #[inline]
-    pub(crate) fn fill<T: Exact>(&mut self, items: &mut Vec<T>, max_items: usize) -> Result<(), Error> {
-        while self.next(items)? {
-            if items.len() > max_items {
-                return Err(too_many(max_items));
-            }
-        }
-        Ok(())
     }
 }
 

@@ -160,7 +160,7 @@ macro_rules! list {
                 let items = input.array()?;
                 let has_rules = MIN > 0 || MAX < UNBOUNDED || $unique;
                 let max = if has_rules && is_surveyed(items, MIN, MAX, $unique) { UNBOUNDED } else { MAX };
-                items.fill(&mut self.0, max)?;
+                items.read_all(&mut self.0, max)?;
                 Self::check_items(&self.0)
             }
         }

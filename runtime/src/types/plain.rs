@@ -13,7 +13,7 @@ use crate::read::outline::{Outline, Surface};
 use crate::read::place::{filled, overwrite, with_blank};
 use crate::read::{Exact, Input, Members};
 use crate::view::{Array, Data, Flow, Kinds, Object, Sink, View, put_map, put_member};
-use crate::{Int, Map, UInt};
+use crate::{Int, Map, UInt, UNBOUNDED};
 
 macro_rules! viewed_as {
     ($($type:ty: |$this:ident| $view:expr;)*) => {$(
@@ -147,7 +147,7 @@ impl<T: Exact> Exact for Vec<T> {
 
     #[inline]
     fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
-        input.array()?.fill(self, usize::MAX)
+        input.array()?.read_all(self, UNBOUNDED)
     }
 }
 
@@ -216,10 +216,10 @@ impl Exact for Value {
             Input::Null => {}
             Input::Bool(value) => overwrite(self, Self::Bool(value)),
             Input::Number(number) => overwrite(self, number.to_json()),
-            Input::Str(text) => overwrite(self, text.into()),
+            Input::Str(text) => overwrite(self, Self::String(text.to_owned())),
             Input::Array(items) => {
                 overwrite(self, Self::Array(Vec::new()));
-                return self.as_array_mut().map_or(Ok(()), |array| items.fill(array, usize::MAX));
+                return self.as_array_mut().map_or(Ok(()), |array| items.read_all(array, UNBOUNDED));
             }
             Input::Object(members) => {
                 overwrite(self, Self::Object(serde_json::Map::new()));

@@ -133,6 +133,7 @@ struct TextItems<'s, 't> {
 }
 
 impl Items for TextItems<'_, '_> {
+    #[inline(always)]
     fn next(&mut self, reader: &mut dyn Reader) -> Result<bool, Error> {
         let Some(index) = self.index.take() else { return Ok(false) };
         let Some((first, at)) = self.scanner.part(index == 0, b']') else { return Ok(false) };
