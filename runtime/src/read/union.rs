@@ -4,6 +4,7 @@ use std::any::TypeId;
 
 use super::enums::not_among;
 use super::likely::{BranchTable, Likely};
+use super::names::same;
 use super::node::{Member, Node};
 use super::outline::{Candidate, Outline};
 use super::tree::{Leftovers, Notes, Replay, Tree};
@@ -23,6 +24,13 @@ pub struct Branch {
     pub kinds: Kinds,
     /// The values of the union's tag that select it.
     pub tags: &'static [Literal],
+}
+
+impl Branch {
+    #[inline]
+    fn has_tag(&self, text: &str) -> bool {
+        self.tags.iter().any(|tag| matches!(tag, Literal::Str(tag) if same(tag.as_bytes(), text.as_bytes())))
+    }
 }
 
 /// How a union chooses. It does not depend on the union's type, so its code is compiled once.
@@ -63,6 +71,22 @@ impl Dispatch {
         Self { branches, tag: tag.first().copied(), exclusive, only, outlines }
     }
 
+    /// The one branch that may accept `input`, where that is plain without reading it.
+    #[inline]
+    fn branch_at_a_look(&self, input: &mut Input<'_>, table: &BranchTable) -> Option<usize> {
+        self.only[input.kind() as usize].or_else(|| self.sole_branch(input, table))
+    }
+
+    /// The only branch that may accept an object in a text, which then needs no buffer.
+    fn sole_branch(&self, input: &mut Input<'_>, table: &BranchTable) -> Option<usize> {
+        let Input::Object(members) = input else { return None };
+        members.guess().then_some(())?;
+        match self.tag {
+            Some(name) => members.find_tag(name, |text| self.branches.iter().position(|branch| branch.has_tag(text))),
+            None => table.for_object(self.outlines, *members).filter(|it| !it.has_several())?.next(),
+        }
+    }
+
     fn choose(
         &self,
         input: Input<'_>,
@@ -84,10 +108,6 @@ impl Dispatch {
                 let choice = Choice { union, exclusive: self.exclusive.meets(kinds), outlines: self.outlines, table };
                 match input {
                     Input::Str(text) if choice.takes_string(text, attempt) => Ok(()),
-                    Input::Object(members) => match choice.sole_branch(members) {
-                        Some(index) => attempt(index, Input::Object(members)),
-                        None => by_trial(Input::Object(members), choice, &mut candidates, attempt),
-                    },
                     input => by_trial(input, choice, &mut candidates, attempt),
                 }
             }
@@ -118,11 +138,6 @@ impl Choice {
         likely.and_then(|mut it| it.next()).is_some_and(|index| attempt(index, Input::Str(text)).is_ok())
     }
 
-    /// The only branch that may accept an object in a text, which then needs no buffer.
-    fn sole_branch(self, members: &mut dyn Members) -> Option<usize> {
-        members.guess().then(|| self.table.for_object(self.outlines, members))?.filter(|it| !it.has_several())?.next()
-    }
-
     /// The choice among the branches that are not ruled out, if there is one. An error has to weigh all branches.
     fn among_likely(self, tree: Tree<'_>, attempt: &mut Attempt<'_>) -> Option<usize> {
         let Node::Object(_) = tree.value else { return None };
@@ -135,12 +150,12 @@ impl Choice {
 /// Reads the variant that `dispatch` chooses. `readers` has one for each of its branches.
 #[inline]
 pub fn read_union<T: Exact>(
-    input: Input<'_>,
+    mut input: Input<'_>,
     dispatch: &Dispatch,
     table: &'static BranchTable,
     readers: &[Reading<T>],
 ) -> Result<T, Error> {
-    match dispatch.only[input.kind() as usize] {
+    match dispatch.branch_at_a_look(&mut input, table) {
         Some(index) => readers[index](input),
         None => with_readers(readers, |attempt| dispatch.choose(input, TypeId::of::<T>(), table, attempt)),
     }
@@ -193,10 +208,6 @@ pub(crate) fn by_tag<'t, B, T>(
     if let Some(tree) = members.tree() {
         let branch = select(tree.value.get(name))?;
         return tree.give(|input| read(branch, input));
-    }
-    let spelled = |text: &str| tags.clone().find(|(tag, _)| matches!(tag, Literal::Str(tag) if *tag == text));
-    if let Some((_, branch)) = members.find_tag(name, spelled) {
-        return read(branch, Input::Object(members));
     }
     let buffered = read_through(members, name)?;
     read(select(buffered.last().map(|(_, tag)| tag))?, Input::Object(&mut Replay::in_order(&buffered, members)))
