@@ -90,6 +90,11 @@ impl<V> OrderedMap<V> {
 
 /// Reads the current member into `map`.
 pub fn keep<V: Exact>(members: &mut dyn Members, map: &mut OrderedMap<V>) -> Result<(), Error> {
+    /// Left to itself, the map would allocate twice more on its way to so many members.
+    const FIRST_CAPACITY: usize = 7;
+    if map.0.is_none() {
+        map.reserve(FIRST_CAPACITY);
+    }
     match map.entry(members.current().to_owned()) {
         Entry::Occupied(entry) => members.fail(Error::duplicate_key().within(entry.key())),
         Entry::Vacant(entry) => members.undeclared(|value| entry.insert(value)),
