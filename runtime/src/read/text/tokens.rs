@@ -22,6 +22,7 @@ fn next_special(text: &[u8], mut at: usize) -> Option<(u8, usize)> {
     const EACH: u64 = u64::MAX / 255;
     // The high bit of each byte below `limit`. A borrow can only set a wrong one after a right one.
     let below = |word: u64, limit: u8| word.wrapping_sub(EACH * u64::from(limit)) & !word & (EACH << 7);
+    let long = at + 32;
     while let Some(&block) = text.get(at..)?.first_chunk() {
         let word = u64::from_le_bytes(block);
         // Flipping one bit puts the quote next to the control characters.
@@ -31,8 +32,19 @@ fn next_special(text: &[u8], mut at: usize) -> Option<(u8, usize)> {
             return Some(((word >> (8 * place)) as u8, at + place as usize));
         }
         at += 8;
+        if at == long {
+            at = past_plain_blocks(text, at);
+        }
     }
     text.get(at..)?.iter().copied().zip(at..).find(|(byte, _)| matches!(byte, b'"' | b'\\' | ..b' '))
+}
+
+/// For long strings. A block's tests become vector instructions, which get through more bytes but answer later.
+#[inline(never)]
+fn past_plain_blocks(text: &[u8], at: usize) -> usize {
+    let has_special =
+        |block: &[u8; 32]| block.iter().fold(false, |any, &byte| any | (byte ^ 2 <= b' ') | (byte == b'\\'));
+    at + 32 * text.get(at..).unwrap_or_default().as_chunks().0.iter().take_while(|block| !has_special(block)).count()
 }
 
 /// A string that has no escape, and its end.
