@@ -54,7 +54,7 @@ fn parse(json: &[u8], reader: &mut dyn Reader) -> Result<(), Error> {
 #[inline]
 fn decode(json: &[u8]) -> Result<&str, Error> {
     let json = without_mark(json);
-    simdutf8::compat::from_utf8(json).map_err(|error| {
+    simdutf8::basic::from_utf8(json).or_else(|_| std::str::from_utf8(json)).map_err(|error| {
         let cause = serde_core::de::Error::custom("the text is not UTF-8");
         locate::syntax_error(&cause, json, "").at_position(locate::line_and_column(json, error.valid_up_to()))
     })
