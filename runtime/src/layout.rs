@@ -3,6 +3,7 @@
 use compact_str::CompactString;
 
 use crate::error::Error;
+use crate::read::fields::Fields;
 use crate::read::tree::Tree;
 use crate::read::{Members, Reader, Visit};
 use crate::types::member_map::MemberMap;
@@ -37,7 +38,7 @@ impl<'a> Recorder<'a> {
     /// The map's name is only there because a macro can repeat nothing without naming something.
     #[inline]
     pub fn new(source: &'a mut dyn Members, _keeper: &str) -> Self {
-        Self { source, names: Vec::new() }
+        Self { source, names: Vec::with_capacity(16) }
     }
 
     /// Leaves the order in the map that `keeper` gives, unless `record` would be written in that order anyway.
@@ -72,6 +73,14 @@ impl Members for Recorder<'_> {
 
     fn tree(&self) -> Option<Tree<'_>> {
         self.source.tree()
+    }
+
+    fn read_fields(&mut self, fields: &mut Fields<'_, '_>) -> Result<bool, Error> {
+        let has_more = self.source.read_and_list_fields(fields, &mut self.names)?;
+        if has_more {
+            self.names.push(self.source.current().into());
+        }
+        Ok(has_more)
     }
 
     fn look_ahead(&mut self, visit: &mut Visit<'_>) -> Option<()> {

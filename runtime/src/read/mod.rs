@@ -24,6 +24,8 @@ pub(crate) mod union;
 use std::any::TypeId;
 use std::fmt::Display;
 
+use compact_str::CompactString;
+
 use self::fields::Fields;
 use self::node::Node;
 use self::outline::{Outline, Peek, Surface};
@@ -124,6 +126,20 @@ pub trait Members {
     fn read_fields(&mut self, fields: &mut Fields<'_, '_>) -> Result<bool, Error> {
         while let Some(key) = self.key() {
             let Some(slot) = fields.slot(key) else { return Ok(true) };
+            self.value(slot)?;
+        }
+        Ok(false)
+    }
+
+    /// The same, and adds the name of each member that it reads to `names`.
+    fn read_and_list_fields(
+        &mut self,
+        fields: &mut Fields<'_, '_>,
+        names: &mut Vec<CompactString>,
+    ) -> Result<bool, Error> {
+        while let Some(key) = self.key() {
+            let Some(slot) = fields.slot(key) else { return Ok(true) };
+            names.push(key.into());
             self.value(slot)?;
         }
         Ok(false)

@@ -2,6 +2,8 @@
 //!
 //! The scanner explains nothing. Where the text is not JSON it gives up, no later than serde_json would stop.
 
+use compact_str::CompactString;
+
 use super::ahead::Ahead;
 use super::tokens::{self, Step};
 use crate::error::Error;
@@ -185,6 +187,44 @@ impl<'t> Name<'t> {
     }
 }
 
+impl TextMembers<'_, '_> {
+    /// The expected key is compared with the text, and need not be scanned.
+    #[inline(always)]
+    fn read_declared(
+        &mut self,
+        fields: &mut Fields<'_, '_>,
+        mut list: impl FnMut(&'static str),
+    ) -> Result<bool, Error> {
+        // Locals stay in registers, or at least need no chain of loads.
+        let Self { scanner, name, is_first } = self;
+        let (scanner, mut is_first) = (&mut **scanner, std::mem::take(is_first));
+        let (text, index, mut expected) = (scanner.text, fields.index, fields.expected);
+        let (entries, slots) = (&*index.entries, &mut *fields.slots);
+        while let Some((first, at)) = scanner.part(std::mem::take(&mut is_first), b'}') {
+            let (place, colon) = match entries.get(expected) {
+                Some(entry) if entry.starts(text.as_bytes().get(at..).unwrap_or_default()) => {
+                    (expected, at + entry.written.len())
+                }
+                _ => {
+                    let Some((key, colon)) = name.read(text, first, at) else { return Err(scanner.give_up()) };
+                    // With no escape and no space, the key is in the text as it is.
+                    let in_text = text.as_bytes().get(at + 1..).filter(|_| colon == at + key.len() + 3);
+                    let ends = in_text.and_then(|it| Ends::at_start_of(it, key.len()));
+                    let Some(place) = index.find_by(ends.unwrap_or_else(|| Ends::of(key)), key) else {
+                        (scanner.at, fields.expected) = (colon, expected);
+                        return Ok(true);
+                    };
+                    (place, colon)
+                }
+            };
+            expected = place + 1;
+            list(entries[place].name);
+            scanner.value(colon, slots[place]).map_err(|error| error.within(entries[place].name))?;
+        }
+        Ok(false)
+    }
+}
+
 impl Members for TextMembers<'_, '_> {
     fn key(&mut self) -> Option<&str> {
         let (first, at) = self.scanner.part(std::mem::take(&mut self.is_first), b'}')?;
@@ -209,37 +249,19 @@ impl Members for TextMembers<'_, '_> {
         None
     }
 
-    /// The expected key is compared with the text, and need not be scanned.
     fn read_fields(&mut self, fields: &mut Fields<'_, '_>) -> Result<bool, Error> {
-        // Locals stay in registers, or at least need no chain of loads.
-        let Self { scanner, name, is_first } = self;
-        let (scanner, mut is_first) = (&mut **scanner, std::mem::take(is_first));
-        let (text, index, mut expected) = (scanner.text, fields.index, fields.expected);
-        let (entries, slots) = (&*index.entries, &mut *fields.slots);
-        while let Some((first, at)) = scanner.part(std::mem::take(&mut is_first), b'}') {
-            let (place, colon) = match entries.get(expected) {
-                Some(entry) if entry.starts(text.as_bytes().get(at..).unwrap_or_default()) => {
-                    (expected, at + entry.written.len())
-                }
-                _ => {
-                    let Some((key, colon)) = name.read(text, first, at) else { return Err(scanner.give_up()) };
-                    // With no escape and no space, the key is in the text as it is.
-                    let in_text = text.as_bytes().get(at + 1..).filter(|_| colon == at + key.len() + 3);
-                    let ends = in_text.and_then(|it| Ends::at_start_of(it, key.len()));
-                    let Some(place) = index.find_by(ends.unwrap_or_else(|| Ends::of(key)), key) else {
-                        (scanner.at, fields.expected) = (colon, expected);
-                        return Ok(true);
-                    };
-                    (place, colon)
-                }
-            };
-            expected = place + 1;
-            scanner.value(colon, slots[place]).map_err(|error| error.within(entries[place].name))?;
-        }
-        Ok(false)
+        self.read_declared(fields, |_| {})
     }
 
-    /// The same for two lists of keys. Nothing says where the few keys of the cases come among the others.
+    fn read_and_list_fields(
+        &mut self,
+        fields: &mut Fields<'_, '_>,
+        names: &mut Vec<CompactString>,
+    ) -> Result<bool, Error> {
+        self.read_declared(fields, |name| names.push(CompactString::const_new(name)))
+    }
+
+    /// As `read_declared`, for two lists of keys. Nothing says where the few keys of the cases come among the others.
     fn key_past(&mut self, cases: &mut Fields<'_, '_>, record: &mut Fields<'_, '_>) -> Result<Option<&str>, Error> {
         if !cases.are_few() || !record.facets.is_empty() {
             return Ok(self.key());
