@@ -53,7 +53,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// Most values are plain strings, so only those are read in line.
+    /// Most values are plain strings or booleans, so only those are read in line.
     #[inline(always)]
     fn value_at(&mut self, first: u8, at: usize, reader: &mut dyn Reader) -> Result<(), Error> {
         if first == b'"'
@@ -61,6 +61,10 @@ impl Scanner<'_> {
         {
             self.at = end;
             return reader.accept(Input::Str(text));
+        }
+        if let Some((value, end)) = tokens::boolean(self.text.as_bytes(), first, at) {
+            self.at = end;
+            return reader.accept(Input::Bool(value));
         }
         match first {
             b'{' => self.object(at, reader),
@@ -74,8 +78,6 @@ impl Scanner<'_> {
         let bytes = self.text.as_bytes();
         let scalar = match first {
             b'"' => return self.escaped_string(at, reader),
-            b't' => tokens::word(bytes, at, b"true").map(|end| (Input::Bool(true), end)),
-            b'f' => tokens::word(bytes, at, b"false").map(|end| (Input::Bool(false), end)),
             b'n' => tokens::word(bytes, at, b"null").map(|end| (Input::Null, end)),
             _ => tokens::number(self.text, at).map(|(number, end)| (Input::Number(number), end)),
         };

@@ -1,6 +1,7 @@
 //! The tokens of JSON. Each function takes the offset of one, and gives nothing for a text that is not JSON there.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 
 use crate::num::Num;
 
@@ -155,6 +156,14 @@ fn digits(text: &[u8], start: usize, mut value: u64) -> Option<(u64, usize)> {
 #[inline(always)]
 pub(super) fn word<const N: usize>(text: &[u8], at: usize, word: &[u8; N]) -> Option<usize> {
     (text.get(at..)?.first_chunk()? == word).then_some(at + N)
+}
+
+/// `true` or `false`, and its end. Which of them comes is hard to guess, so it takes no branch.
+#[inline(always)]
+pub(super) fn boolean(text: &[u8], first: u8, at: usize) -> Option<(bool, usize)> {
+    let is_false = first == b'f';
+    let end = word(text, at + usize::from(is_false), select_unpredictable(is_false, b"alse", b"true"))?;
+    Some((!is_false, end))
 }
 
 /// After the bracket that opens an array or an object, or else after one of its parts: the next part.
