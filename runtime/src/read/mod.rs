@@ -51,14 +51,14 @@ pub trait Exact: Data + serde_core::Serialize + Sized + 'static {
     #[doc(hidden)]
     fn read(input: Input<'_>) -> Result<Self, Error>;
 
-    /// A value that owns no memory, for a type that is faster to [`fill`](Self::fill) than to read and move.
+    /// A value that owns no memory, for a type that is faster to [`read_into`](Self::read_into) than to move.
     #[doc(hidden)]
     const BLANK: Option<fn() -> Self> = None;
 
-    /// Reads into a blank. After a failure that may be partly filled.
+    /// After a failure `blank` may be partly filled. It is no method, so that it hides none of a user's.
     #[doc(hidden)]
-    fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
-        Self::read(input).map(|value| *self = value)
+    fn read_into(blank: &mut Self, input: Input<'_>) -> Result<(), Error> {
+        Self::read(input).map(|value| *blank = value)
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) use with_blank;
 #[inline]
 pub fn filled<T: Exact>(input: Input<'_>) -> Result<T, Error> {
     let mut value = const { T::BLANK.expect("only a type that has a blank is filled") }();
-    value.fill(input)?;
+    T::read_into(&mut value, input)?;
     Ok(value)
 }
 
@@ -38,7 +38,7 @@ pub(super) struct Blank<'a, T>(pub &'a mut T);
 
 impl<T: Exact> Reader for Blank<'_, T> {
     fn accept(&mut self, input: Input<'_>) -> Result<(), Error> {
-        self.0.fill(input)
+        T::read_into(self.0, input)
     }
 }
 
@@ -49,7 +49,7 @@ impl<T: Exact> Reader for Option<T> {
             return Err(Error::duplicate_key());
         }
         with_blank!(T, |blank| {
-            let outcome = self.insert(blank()).fill(input);
+            let outcome = T::read_into(self.insert(blank()), input);
             if outcome.is_err() {
                 *self = None;
             }
@@ -67,7 +67,7 @@ impl<T: Exact> Reader for Vec<T> {
             // Growing from nothing is slower than allocating.
             *self = Vec::with_capacity(if size_of::<T>() <= 256 { 4 } else { 1 });
         }
-        with_blank!(T, |blank| pushed(self, blank()).fill(input));
+        with_blank!(T, |blank| T::read_into(pushed(self, blank()), input));
         self.push(T::read(input)?);
         Ok(())
     }

@@ -128,8 +128,7 @@ macro_rules! __record_reader {
         }
 
         #[inline]
-        fn fill(&mut self, $input: $crate::__impl::Input<'_>) -> ::core::result::Result<(), $crate::Error> {
-            let $value = self;
+        fn read_into($value: &mut Self, $input: $crate::__impl::Input<'_>) -> ::core::result::Result<(), $crate::Error> {
             let $slots: &mut [&mut dyn $crate::__impl::Reader] = &mut [$(&mut $value.$field),*];
             $($members)*
             $($crate::__impl::overwrite(&mut $value.$map, $crate::__impl::row::$others::end($map)?);)*

@@ -156,12 +156,12 @@ macro_rules! list {
             }
 
             #[inline]
-            fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
+            fn read_into(blank: &mut Self, input: Input<'_>) -> Result<(), Error> {
                 let items = input.array()?;
                 let has_rules = MIN > 0 || MAX < UNBOUNDED || $unique;
                 let max = if has_rules && is_surveyed(items, MIN, MAX, $unique) { UNBOUNDED } else { MAX };
-                items.read_all(&mut self.0, max)?;
-                Self::check_items(&self.0)
+                items.read_all(&mut blank.0, max)?;
+                Self::check_items(&blank.0)
             }
         }
 

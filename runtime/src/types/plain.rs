@@ -116,7 +116,7 @@ impl<T: Exact> Exact for Box<T> {
     fn read(input: Input<'_>) -> Result<Self, Error> {
         with_blank!(T, |blank| {
             let mut boxed = Self::new(blank());
-            T::fill(&mut boxed, input).map(|()| boxed)
+            T::read_into(&mut boxed, input).map(|()| boxed)
         });
         T::read(input).map(Box::new)
     }
@@ -146,8 +146,8 @@ impl<T: Exact> Exact for Vec<T> {
     }
 
     #[inline]
-    fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
-        input.array()?.read_all(self, UNBOUNDED)
+    fn read_into(blank: &mut Self, input: Input<'_>) -> Result<(), Error> {
+        input.array()?.read_all(blank, UNBOUNDED)
     }
 }
 
@@ -211,26 +211,26 @@ impl Exact for Value {
     }
 
     #[inline]
-    fn fill(&mut self, input: Input<'_>) -> Result<(), Error> {
+    fn read_into(blank: &mut Self, input: Input<'_>) -> Result<(), Error> {
         match input {
             Input::Null => {}
-            Input::Bool(value) => overwrite(self, Self::Bool(value)),
-            Input::Number(number) => overwrite(self, number.to_json()),
-            Input::Str(text) => overwrite(self, Self::String(text.to_owned())),
+            Input::Bool(value) => overwrite(blank, Self::Bool(value)),
+            Input::Number(number) => overwrite(blank, number.to_json()),
+            Input::Str(text) => overwrite(blank, Self::String(text.to_owned())),
             Input::Array(items) => {
-                overwrite(self, Self::Array(Vec::new()));
-                return self.as_array_mut().map_or(Ok(()), |array| items.read_all(array, UNBOUNDED));
+                overwrite(blank, Self::Array(Vec::new()));
+                return blank.as_array_mut().map_or(Ok(()), |array| items.read_all(array, UNBOUNDED));
             }
             Input::Object(members) => {
-                overwrite(self, Self::Object(serde_json::Map::new()));
-                return self.as_object_mut().map_or(Ok(()), |object| fill_object(object, members));
+                overwrite(blank, Self::Object(serde_json::Map::new()));
+                return blank.as_object_mut().map_or(Ok(()), |object| read_object(object, members));
             }
         }
         Ok(())
     }
 }
 
-fn fill_object(object: &mut serde_json::Map<String, Value>, members: &mut dyn Members) -> Result<(), Error> {
+fn read_object(object: &mut serde_json::Map<String, Value>, members: &mut dyn Members) -> Result<(), Error> {
     while let Some(name) = members.key() {
         match object.entry(name) {
             Entry::Vacant(entry) => members.undeclared(|value| entry.insert(value)),
