@@ -161,3 +161,26 @@ pub(super) fn same(a: &[u8], b: &[u8]) -> bool {
             _ => a == b,
         }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Ends, Index};
+
+    /// Of each length, one name and those that differ from it in one byte. A zero could pass for padding.
+    fn names(odd: &str) -> Vec<&'static str> {
+        let spelled =
+            |length: usize, place| (0..length).map(|at| if at == place { odd } else { "a" }).collect::<String>();
+        (1..40).flat_map(|length| (0..length).map(move |place| &*spelled(length, place).leak())).collect()
+    }
+
+    #[test]
+    fn a_name_is_found_by_all_its_bytes_and_by_no_others() {
+        let listed = [names("\0"), vec!["", "a"]].concat();
+        let index = Index::of(listed.iter().copied());
+        for name in listed.iter().chain(&names("b")) {
+            let expected = listed.iter().position(|it| it == name);
+            let in_text = Ends::at_start_of(format!(r#"{name}":"value""#).as_bytes(), name.len()).unwrap();
+            assert_eq!((index.find(name), index.find_by(in_text, name)), (expected, expected), "{name:?}");
+        }
+    }
+}

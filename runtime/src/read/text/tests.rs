@@ -15,6 +15,7 @@ const IN_STRINGS: &[&str] = &[
     "a",
     "seven 7",
     "eight  8",
+    "so long that two of these reach the blocks of 32",
     "é",
     "😀",
     "\u{7f}",
@@ -147,5 +148,14 @@ fn the_scanner_nests_as_deep_as_serde_json() {
 fn a_long_exponent_is_read_whole() {
     for zeros in [65_535, 655_359] {
         expect_agreement(&format!("0.{}1e655360", "0".repeat(zeros)));
+    }
+}
+
+#[test]
+fn a_special_byte_is_found_anywhere_in_a_long_string() {
+    for before in 0..140 {
+        for special in ["\"", r"\n", r#"\""#, "\n", "\0", "é"] {
+            expect_agreement(&format!(r#"["{}{special}{}"]"#, "!".repeat(before), "#".repeat(70)));
+        }
     }
 }
