@@ -345,6 +345,12 @@ pub(crate) fn too_many(max_items: usize) -> Error {
     Error::new(Rule::MaxItems, format_args!("this array has more items than the maxItems {max_items}"))
 }
 
+/// The error for an object that lacks the required member `name`.
+#[cold]
+pub fn missing(name: &str) -> Error {
+    Error::missing(name)
+}
+
 /// The value of the required member `name`.
 #[inline]
 pub fn required<T>(slot: Option<T>, name: &str) -> Result<T, Error> {

@@ -4,6 +4,7 @@
 //! copied at every level, and the processor stalls on a copy of what has only just been written.
 
 use super::{Exact, Input, Reader};
+use crate::__try;
 use crate::error::Error;
 use crate::view::Literal;
 
@@ -45,9 +46,7 @@ impl<T: Exact> Reader for Blank<'_, T> {
 /// A member's place, which takes one value. It stays empty if that fails.
 impl<T: Exact> Reader for Option<T> {
     fn accept(&mut self, input: Input<'_>) -> Result<(), Error> {
-        if self.is_some() {
-            return Err(Error::duplicate_key());
-        }
+        let None = self else { return Err(Error::duplicate_key()) };
         with_blank!(T, |blank| {
             let outcome = T::read_into(self.insert(blank()), input);
             if outcome.is_err() {
@@ -56,7 +55,7 @@ impl<T: Exact> Reader for Option<T> {
             outcome
         });
         // The place is known to be empty, so there is nothing to drop.
-        std::mem::forget(self.replace(T::read(input)?));
+        std::mem::forget(self.replace(__try!(T::read(input))));
         Ok(())
     }
 }
@@ -68,7 +67,7 @@ impl<T: Exact> Reader for Vec<T> {
             *self = Vec::with_capacity(if size_of::<T>() <= 256 { 4 } else { 1 });
         }
         with_blank!(T, |blank| T::read_into(pushed(self, blank()), input));
-        self.push(T::read(input)?);
+        self.push(__try!(T::read(input)));
         Ok(())
     }
 }

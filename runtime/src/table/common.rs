@@ -149,7 +149,7 @@ macro_rules! __display {
     };
 }
 
-/// `?` for each row of a table. The operator goes through two traits, which makes it several times dearer to compile.
+/// `?` for code that is compiled for each row or each type. The operator goes through two traits, which makes it several times dearer to compile.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __try {

@@ -44,7 +44,7 @@ pub use crate::read::survey::{survey_object, survey_tuple};
 pub use crate::read::text::from_json;
 pub use crate::read::tree::Replay;
 pub use crate::read::union::{Branch, Dispatch, read_keyed, read_union};
-pub use crate::read::{Input, Items, Members, Reader, required};
+pub use crate::read::{Input, Items, Members, Reader, missing};
 pub use crate::schemas::{SchemaKey, Schemas};
 pub use crate::validate::{Declared, check_deep, no_gaps, of_kind, validate, within};
 pub use crate::view::{Array, Data, Flow, Kinds, Literal, Object, Sink, View, put_map, put_member};

@@ -166,7 +166,10 @@ macro_rules! __field {
         $slot
     };
     ($required:ident $slot:ident $key:literal) => {
-        $crate::__try!($crate::__impl::required($slot, $key))
+        match $slot {
+            Some(value) => value,
+            None => return Err($crate::__impl::missing($key)),
+        }
     };
 }
 
