@@ -50,11 +50,12 @@ include!(concat!(env!("OUT_DIR"), "/corpora.rs"));
 
 fn main() {
     print("Plain structs", formats());
+    print("`Value`", configs());
     let expressions = [("expression", false), ("expression, `op` last", true)].map(|(name, is_op_last)| {
         let documents = expressions::documents(is_op_last);
         measure::<Value, expression::Root1, expression::Root2>(name, documents.iter().map(String::as_str))
     });
-    print("`Value`", configs().into_iter().chain(expressions).collect());
+    print("`Value`", expressions.into());
 }
 
 /// The documents that `Baseline` cannot read, such as those with `1.0` for an integer, are left out for all.
@@ -124,6 +125,9 @@ fn pull(jiter: &mut Jiter<'_>, next: Peek) -> JiterResult<()> {
 
 fn print(baseline: &str, rows: Vec<Option<Row>>) {
     let mut rows: Vec<Row> = rows.into_iter().flatten().collect();
+    if rows.is_empty() {
+        return;
+    }
     let mean = |column: usize| (rows.iter().map(|row| row.1[column].ln()).sum::<f64>() / rows.len() as f64).exp();
     rows.push(("Geometric mean".to_owned(), (0..COLUMNS.len()).map(mean).collect()));
     println!("\n| {baseline} being 1 | {} |\n|{}", COLUMNS.join(" | "), " --- |".repeat(1 + COLUMNS.len()));
