@@ -124,7 +124,7 @@ impl Places {
         if let Some(label) = self.labels.get(&branch) {
             return label.clone();
         }
-        let siblings = self.siblings(&logic.graph, branch).filter(|_| self.options.short_names);
+        let siblings = self.options.short_names.then(|| self.siblings(&logic.graph, branch)).flatten();
         let branches = siblings.unwrap_or_else(|| vec![branch]);
         let mut names: Vec<String> = branches.iter().map(|&it| self.own_label(logic, overrides, it)).collect();
         if branches.len() > 1 {
