@@ -70,22 +70,25 @@ pub(crate) fn survey(tree: Option<Tree<'_>>, judge: impl FnOnce(&Node, &Faults))
 }
 
 /// An object's own rules. Each of `keys` says whether it is required, and each of `dependencies` is a member and one
-/// that it needs.
+/// that it needs. True in a survey, where `checks` are not to be run on the typed value too.
 #[inline]
-pub fn survey_object(members: &dyn Members, keys: &[(&str, bool)], dependencies: &[(&str, &str)], checks: &[Check]) {
-    if let Some(tree) = members.tree() {
-        judge_object(tree, keys, dependencies, checks);
-    }
+pub fn survey_object(
+    members: &dyn Members,
+    keys: &[(&str, bool)],
+    dependencies: &[(&str, &str)],
+    checks: &[Check],
+) -> bool {
+    members.tree().is_some_and(|tree| judge_object(tree, keys, dependencies, checks))
 }
 
-fn judge_object(tree: Tree<'_>, keys: &[(&str, bool)], dependencies: &[(&str, &str)], checks: &[Check]) {
+fn judge_object(tree: Tree<'_>, keys: &[(&str, bool)], dependencies: &[(&str, &str)], checks: &[Check]) -> bool {
     survey(Some(tree), |object, faults| {
         let presence = |name| (name, object.get(name).is_some());
         let missing = keys.iter().filter(|&&(name, is_required)| is_required && object.get(name).is_none());
         let needed = dependencies.iter().filter_map(|&(given, name)| depends(presence(given), presence(name)).err());
         missing.map(|(name, _)| Error::missing(name)).chain(needed).for_each(|error| faults.note(error));
         checks.iter().for_each(|&rules| check_all(object, rules, faults));
-    });
+    })
 }
 
 /// A tuple's own rules.

@@ -49,7 +49,7 @@ macro_rules! __record {
                     members {
                         static NAMES: $crate::__impl::Names = $crate::__impl::Names::new();
                         let (map, keys) = (input.object()?, &[$(($key, $crate::__impl::row::$kind::IS_REQUIRED)),*]);
-                        $crate::__impl::survey_object(map, keys, &[$($(($trigger_key, $needed_key)),*)?], &[$($check)?]);
+                        let _is_surveyed = $crate::__impl::survey_object(map, keys, &[$($(($trigger_key, $needed_key)),*)?], &[$($check)?]);
                         $(let mut recorder = $crate::__impl::Recorder::new(map, ::core::stringify!($keeper));
                         let map: &mut dyn $crate::__impl::Members = &mut recorder;)?
                         $($(let mut $map = ::core::default::Default::default();)?)+
@@ -64,7 +64,9 @@ macro_rules! __record {
                         $($crate::__impl::once_each(&value.$spill, &[$(($facet_key, value.$facet.is_some())),+])?;)?
                         $(recorder.finish(value, |it| &mut it.$keeper);)?
                         $($($crate::__impl::depends(($trigger_key, value.$trigger.is_some()), ($needed_key, value.$needed.is_some()))?;)*)?
-                        $($crate::__impl::check(value, $check)?;)?
+                        $(if !_is_surveyed {
+                            $crate::__impl::check(value, $check)?;
+                        })?
                     }
                 }
             }

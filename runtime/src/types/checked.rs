@@ -89,8 +89,10 @@ impl<T: Exact, C: Constraint> Exact for Checked<T, C> {
 
     #[inline]
     fn read(input: Input<'_>) -> Result<Self, Error> {
-        survey(input.tree(), |json, faults| C::check(json).unwrap_or_else(|error| faults.note(error)));
-        Self::constrained(T::read(input)?)
+        let is_surveyed =
+            survey(input.tree(), |json, faults| C::check(json).unwrap_or_else(|error| faults.note(error)));
+        let value = T::read(input)?;
+        if is_surveyed { Ok(Self(value, PhantomData)) } else { Self::constrained(value) }
     }
 }
 

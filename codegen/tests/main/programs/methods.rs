@@ -70,6 +70,10 @@ fn list_faults(errors: fn(&str) -> Vec<Error>) {
     assert_eq!(with(r#""user": 1, ]"#), ["1 /user type", "1  syntax"]);
     assert!(with(r#""icon": "not base64""#).is_empty());
 
+    // What stands in for a faulty part is not judged.
+    assert_eq!(with(r#""grid": {"rows": [5]}"#), ["1 /grid/rows/0 type"]);
+    assert_eq!(with(r#""grid": {"rows": [[], 5]}"#), ["1 /grid/filler required", "1 /grid/rows/1 type"]);
+
     let many = with(&format!(r#""tags": [{}0]"#, "0,".repeat(10 * MAX_ERRORS)));
     assert_eq!((many.len(), &*many[1]), (MAX_ERRORS, "1 /tags/0 type"));
 }
