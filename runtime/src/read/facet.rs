@@ -7,10 +7,10 @@ use crate::error::{Error, Rule};
 use crate::types::member_map::MemberMap;
 
 /// Reads the current member as an undeclared one.
-type Spill<'a> = dyn FnMut(&mut dyn Members) -> Result<(), Error> + 'a;
+type Keep<'a> = dyn FnMut(&mut dyn Members) -> Result<(), Error> + 'a;
 
 /// Reads the current member into `field`, or else, if it does not fit, by `spill`.
-pub(super) fn read_or_spill(map: &mut dyn Members, field: &mut dyn Reader, spill: &mut Spill<'_>) -> Result<(), Error> {
+pub(super) fn read_or_spill(map: &mut dyn Members, field: &mut dyn Reader, spill: &mut Keep<'_>) -> Result<(), Error> {
     let mut attempt = Attempt { field, refused: None };
     map.value(&mut attempt)?;
     let Some(value) = attempt.refused else { return Ok(()) };

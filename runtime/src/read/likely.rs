@@ -83,7 +83,7 @@ impl BranchTable {
     }
 }
 
-/// A key in a set of keys. One that has no room there is never missed.
+/// A key in a set of keys. Those past the first 128 count as present.
 #[inline]
 fn key_bit(place: usize) -> u128 {
     if place < 128 { 1 << place } else { 0 }

@@ -31,7 +31,6 @@ use self::node::Node;
 use self::outline::{Outline, Peek, Surface};
 use self::place::{Blank, with_blank};
 use self::tree::Tree;
-use crate::UNBOUNDED;
 use crate::error::{Error, Rule};
 use crate::num::Num;
 use crate::view::{Data, Flow, Kind, Kinds, Literal, equal};
@@ -55,7 +54,8 @@ pub trait Exact: Data + serde_core::Serialize + Sized + 'static {
     #[doc(hidden)]
     const BLANK: Option<fn() -> Self> = None;
 
-    /// After a failure `blank` may be partly filled. It is no method, so that it hides none of a user's.
+    /// `blank` has to be a fresh [`BLANK`](Self::BLANK), and after a failure it may be partly filled. It is not `self`,
+    /// so that this hides no method of a user's.
     #[doc(hidden)]
     fn read_into(blank: &mut Self, input: Input<'_>) -> Result<(), Error> {
         Self::read(input).map(|value| *blank = value)
@@ -319,9 +319,7 @@ impl dyn Items + '_ {
     /// Reads all the items that are left.
     #[inline]
     pub fn rest<T: Exact>(&mut self) -> Result<Vec<T>, Error> {
-        let mut items = Vec::new();
-        self.read_all(&mut items, UNBOUNDED)?;
-        Ok(items)
+        Input::Array(self).read()
     }
 
     /// Expects the end of an array that has at most `max_items`.

@@ -51,7 +51,7 @@ impl Entry {
         Self { name, ends: Ends::of(name), head: word(&written), mask: word(&vec![u8::MAX; written.len()]), written }
     }
 
-    /// Whether `text` starts with the key and its colon. In its last few bytes it may say no in any case.
+    /// Whether `text` starts with the key and its colon. For a text of under eight bytes it says no.
     #[inline(always)]
     pub fn starts(&self, text: &[u8]) -> bool {
         text.first_chunk().is_some_and(|&word| u64::from_le_bytes(word) & self.mask == self.head)
@@ -99,7 +99,7 @@ impl Index {
 #[derive(Clone, Copy)]
 pub(super) struct Ends {
     length: usize,
-    /// A shorter name is padded with zeros, and is both.
+    /// For a name of under eight bytes, both hold the whole name, padded with zeros.
     first: u64,
     last: u64,
 }

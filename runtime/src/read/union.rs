@@ -190,7 +190,8 @@ fn read_only_member(members: &mut dyn Members, key: &str, slot: &mut dyn Reader)
     Ok(())
 }
 
-/// Reads the branch that the member `name` selects among `tags`. From a stream, the members before that one are buffered.
+/// Reads the branch that the member `name` selects among `tags`. Unless the object is in memory, the members before
+/// that one are buffered.
 pub(crate) fn by_tag<'t, B, T>(
     input: Input<'_>,
     name: &str,

@@ -149,7 +149,8 @@ macro_rules! __display {
     };
 }
 
-/// `?` for code that is compiled for each row or each type. The operator goes through two traits, which makes it several times dearer to compile.
+/// `?` on a `Result`, or after `flow` on a `Flow`, for code that is compiled for each row or each type. The operator
+/// goes through two traits, which makes it dearer to compile.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __try {

@@ -110,8 +110,8 @@ macro_rules! __record {
     };
 }
 
-/// Runs `members` with a place for each row in `$slots`, and `then` with the struct in `$value`. A struct whose fields
-/// are all optional has a blank, and those are the places. Any other is put together at the end.
+/// Runs `members` with a place for each row in `$slots`, and `then` with the struct in `$value`. A struct whose rows
+/// are all `optional` has a blank, whose fields are the places. Any other is put together at the end.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __record_reader {
