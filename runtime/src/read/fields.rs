@@ -41,6 +41,14 @@ impl<'a, 's> Fields<'a, 's> {
         Some(*self.slots.get_mut(place)?)
     }
 
+    /// The same for an enum of cases, whose keys come in no known order among the struct's.
+    #[inline(always)]
+    pub(super) fn case_slot(&mut self, key: &str) -> Option<&mut dyn Reader> {
+        let is_key = |entry: &Entry| same(entry.name.as_bytes(), key.as_bytes());
+        let place = if self.are_few() { self.index.entries.iter().position(is_key) } else { self.index.find(key) }?;
+        Some(*self.slots.get_mut(place)?)
+    }
+
     /// Reads the whole object.
     #[inline]
     pub fn read_all(&mut self, members: &mut dyn Members, spill: &mut Spill<'_>) -> Result<(), Error> {
@@ -68,12 +76,10 @@ impl<'a, 's> Fields<'a, 's> {
         members: &mut dyn Members,
         spill: &mut Spill<'_>,
     ) -> Result<(), Error> {
-        while let Some(key) = members.key_past(cases, self)? {
-            let is_key = |entry: &Entry| same(entry.name.as_bytes(), key.as_bytes());
-            let place =
-                if cases.are_few() { cases.index.entries.iter().position(is_key) } else { cases.index.find(key) };
-            match place {
-                Some(place) => members.value(cases.slots[place])?,
+        let is_plain = self.facets.is_empty();
+        while if is_plain { members.read_fields_beside(cases, self)? } else { members.key().is_some() } {
+            match cases.case_slot(members.current()) {
+                Some(slot) => members.value(slot)?,
                 None => self.read_current(members, spill)?,
             }
         }

@@ -145,9 +145,14 @@ pub trait Members {
         Ok(false)
     }
 
-    /// As [`key`](Self::key), for a struct and its enum of cases. It may first read members into the fields of either.
-    fn key_past(&mut self, _cases: &mut Fields<'_, '_>, _record: &mut Fields<'_, '_>) -> Result<Option<&str>, Error> {
-        Ok(self.key())
+    /// As [`read_fields`](Self::read_fields), for a struct with no facets and its enum of cases. It may also stop at a
+    /// member that has a field.
+    fn read_fields_beside(&mut self, cases: &mut Fields<'_, '_>, record: &mut Fields<'_, '_>) -> Result<bool, Error> {
+        while let Some(key) = self.key() {
+            let Some(slot) = cases.case_slot(key).or_else(|| record.slot(key)) else { return Ok(true) };
+            self.value(slot)?;
+        }
+        Ok(false)
     }
 
     /// Shows the members to `visit` until it breaks, in any order and some perhaps twice, and leaves them all unread.

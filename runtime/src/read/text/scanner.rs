@@ -264,9 +264,9 @@ impl Members for TextMembers<'_, '_> {
     }
 
     /// As `read_declared`, for two lists of keys. Nothing says where the few keys of the cases come among the others.
-    fn key_past(&mut self, cases: &mut Fields<'_, '_>, record: &mut Fields<'_, '_>) -> Result<Option<&str>, Error> {
-        if !cases.are_few() || !record.facets.is_empty() {
-            return Ok(self.key());
+    fn read_fields_beside(&mut self, cases: &mut Fields<'_, '_>, record: &mut Fields<'_, '_>) -> Result<bool, Error> {
+        if !cases.are_few() {
+            return Ok(self.key().is_some());
         }
         let Self { scanner, name, is_first } = self;
         let (scanner, mut is_first) = (&mut **scanner, std::mem::take(is_first));
@@ -282,13 +282,13 @@ impl Members for TextMembers<'_, '_> {
                 record.expected = place + 1;
                 (&of_record[place], &mut *record.slots[place])
             } else {
-                let Some((key, colon)) = name.read(text, first, at) else { return Err(scanner.give_up()) };
+                let Some((_, colon)) = name.read(text, first, at) else { return Err(scanner.give_up()) };
                 scanner.at = colon;
-                return Ok(Some(key));
+                return Ok(true);
             };
             scanner.value(at + entry.written.len(), slot).map_err(|error| error.within(entry.name))?;
         }
-        Ok(None)
+        Ok(false)
     }
 
     fn look_ahead(&mut self, visit: &mut Visit<'_>) -> Option<()> {
