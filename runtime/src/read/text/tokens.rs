@@ -37,14 +37,19 @@ fn next_special(text: &[u8], mut at: usize) -> Option<(u8, usize)> {
             at = past_plain_blocks(text, at);
         }
     }
-    text.get(at..)?.iter().copied().zip(at..).find(|(byte, _)| matches!(byte, b'"' | b'\\' | ..b' '))
+    text.get(at..)?.iter().copied().zip(at..).find(|&(byte, _)| is_special(byte))
+}
+
+/// A quote, a backslash or a control character. It takes no branch, so that it can be vectorized.
+#[inline(always)]
+fn is_special(byte: u8) -> bool {
+    (byte ^ 2 <= b' ') | (byte == b'\\')
 }
 
 /// For long strings. A block's tests become vector instructions, which get through more bytes but answer later.
 #[inline(never)]
 fn past_plain_blocks(text: &[u8], at: usize) -> usize {
-    let has_special =
-        |block: &[u8; 32]| block.iter().fold(false, |any, &byte| any | (byte ^ 2 <= b' ') | (byte == b'\\'));
+    let has_special = |block: &[u8; 32]| block.iter().fold(false, |any, &byte| any | is_special(byte));
     at + 32 * text.get(at..).unwrap_or_default().as_chunks().0.iter().take_while(|block| !has_special(block)).count()
 }
 
