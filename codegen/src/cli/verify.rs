@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{Options, Status, counted, print, say, warn};
 use crate::config::Group;
-use crate::document::{Document, decode};
+use crate::document::{decode, yaml};
 use crate::error::{Error, Problem, clipped, printable};
 use crate::harness::{Build, Case, Outcome, Scratch, Subject, Target, Unit, Verdict};
 
@@ -53,10 +53,13 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     let mut subject = Subject::new(&arguments.options.config(&[&arguments.schema])?.without(Group::Shaping))?;
     let generated = subject.generate()?;
     warn(generated.warnings());
+    let subjects = subject.subjects();
+    let is_for_kubernetes = subjects.iter().any(|target| subject.is_for_kubernetes(target));
+    let version = if is_for_kubernetes { yaml::Version::Kubernetes } else { yaml::Version::Core };
     let mut documents = Vec::new();
     for path in &arguments.documents {
         let before = documents.len();
-        collect(path, &mut documents)?;
+        collect(path, version, &mut documents)?;
         if documents.len() == before {
             return Err(Problem::io("verify", path, "it holds no document").into());
         }
@@ -65,7 +68,6 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     let targets = subject.targets();
     say(format_args!("sampling documents for {}", counted(targets.len(), "type")));
     let mut groups = Vec::new();
-    let subjects = subject.subjects();
     for (target, documents) in subjects.iter().zip(by_subject(&subject, &subjects, documents)?) {
         if documents.is_empty() {
             continue;
@@ -131,7 +133,7 @@ fn by_subject(
     Ok(sorted)
 }
 
-fn collect(path: &Path, documents: &mut Vec<UserDocument>) -> Result<(), Problem> {
+fn collect(path: &Path, version: yaml::Version, documents: &mut Vec<UserDocument>) -> Result<(), Problem> {
     let unreadable = |cause| Problem::io("read", path, cause);
     let extension = |path: &Path| {
         path.extension().and_then(|extension| extension.to_str()).unwrap_or_default().to_ascii_lowercase()
@@ -145,7 +147,7 @@ fn collect(path: &Path, documents: &mut Vec<UserDocument>) -> Result<(), Problem
             entry.file_type().is_ok_and(|kind| kind.is_dir())
                 || ["json", "jsonl", "ndjson", "yaml", "yml"].contains(&&*extension(&entry.path()))
         });
-        return entries.iter().try_for_each(|entry| collect(&entry.path(), documents));
+        return entries.iter().try_for_each(|entry| collect(&entry.path(), version, documents));
     }
     if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_DOCUMENTS_SIZE {
         return Err(Problem::io(
@@ -163,12 +165,10 @@ fn collect(path: &Path, documents: &mut Vec<UserDocument>) -> Result<(), Problem
     };
     match &*extension(path) {
         "yaml" | "yml" => {
-            let file = Document::parse(&name, &bytes)?;
-            match file.value.as_array().filter(|_| file.is_stream) {
-                Some(stream) => documents.extend(stream.iter().enumerate().map(|(index, value)| {
-                    document(format!("{name}:{}", file.position(&format!("/{index}")).0), &value.to_string())
-                })),
-                None => documents.push(document(name.to_string(), &file.value.to_string())),
+            let stream = yaml::to_json(&decode(&name, &bytes)?, Some(version)).map_err(|it| it.in_file(&name))?;
+            for yaml::Converted { line, json } in &stream {
+                let label = if stream.len() > 1 { format!("{name}:{line}") } else { name.to_string() };
+                documents.push(document(label, json));
             }
         }
         "jsonl" | "ndjson" => {

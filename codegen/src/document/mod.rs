@@ -1,6 +1,7 @@
 //! A JSON or YAML file: its value, and the way from a pointer back to its text.
 
 mod places;
+pub(crate) mod yaml;
 
 use std::cell::OnceCell;
 use std::fmt::Display;
@@ -9,8 +10,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use exactify_runtime::__private::generator::{escape_segment, from_json, line_and_column};
-
-use exactify_runtime::{MAX_DEPTH, Rule};
+use exactify_runtime::Rule;
 use serde_json::Value;
 
 use self::places::Places;
@@ -106,9 +106,7 @@ impl Document {
     pub fn position(&self, pointer: &str) -> (usize, usize) {
         let places = self.places.get_or_init(|| match self.syntax {
             Syntax::Json => Some(Places::of_json(self.text.as_bytes())),
-            Syntax::Yaml => {
-                serde_saphyr::from_multiple_with_options(&self.text, yaml_options()).ok().and_then(Places::of_stream)
-            }
+            Syntax::Yaml => Places::of_stream(yaml::places(&self.text)),
         });
         places.as_ref().map_or((1, 1), |places| places.position(pointer))
     }
@@ -146,22 +144,8 @@ fn parse_json(text: &str) -> Result<Value, Problem> {
     })
 }
 
-/// YAML 1.2, in which `on` and `no` are strings.
-fn yaml_options() -> serde_saphyr::Options {
-    let mut budget = serde_saphyr::Budget::default();
-    (budget.max_depth, budget.max_nodes, budget.max_events) = (MAX_DEPTH, 4_000_000, 8_000_000);
-    budget.enforce_alias_anchor_ratio = false;
-    let mut options = serde_saphyr::Options::default();
-    (options.strict_booleans, options.with_snippet, options.budget) = (true, false, Some(budget));
-    options
-}
-
 /// The documents of a stream, less the empty ones.
 fn parse_yaml(text: &str) -> Result<Vec<Value>, Problem> {
-    serde_saphyr::from_multiple_with_options(text, yaml_options()).map_err(|error| {
-        let position = error.location().map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
-        Problem::new(format_args!("not YAML: {}", error.without_snippet()))
-            .help("correct the YAML here")
-            .at(text, position)
-    })
+    let documents = yaml::to_json(text, None)?;
+    documents.iter().map(|document| serde_json::from_str(&document.json).map_err(Problem::new)).collect()
 }

@@ -3,8 +3,6 @@
 use std::collections::HashMap;
 
 use exactify_runtime::__private::generator::{escape_segment, line_and_column, parts, start};
-use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
 /// The line and column of a value, and the places of its members or items by their segment of a pointer.
 pub(super) struct Places {
@@ -13,6 +11,11 @@ pub(super) struct Places {
 }
 
 impl Places {
+    /// `parts` has the name or the index of each.
+    pub fn new(position: (usize, usize), parts: impl Iterator<Item = (String, Self)>) -> Self {
+        Self { position, parts: parts.map(|(name, places)| (escape_segment(&name), places)).collect() }
+    }
+
     /// The position of the value at `pointer`, or else of its nearest ancestor.
     pub fn position(&self, pointer: &str) -> (usize, usize) {
         let mut segments = pointer.split('/').skip(1);
@@ -55,62 +58,5 @@ impl Cursor {
         };
         self.offset = offset;
         self.position
-    }
-}
-
-/// From YAML.
-impl<'de> Deserialize<'de> for Places {
-    fn deserialize<D: Deserializer<'de>>(yaml: D) -> Result<Self, D::Error> {
-        let serde_saphyr::Spanned { value: Parts(parts), defined, .. } = Deserialize::deserialize(yaml)?;
-        Ok(Self { position: (defined.line() as usize, defined.column() as usize), parts })
-    }
-}
-
-#[derive(Default)]
-struct Parts(HashMap<String, Places>);
-
-impl<'de> Deserialize<'de> for Parts {
-    fn deserialize<D: Deserializer<'de>>(yaml: D) -> Result<Self, D::Error> {
-        yaml.deserialize_any(Self::default())
-    }
-}
-
-macro_rules! scalars {
-    ($($method:ident($($type:ty)?)),*) => {$(
-        fn $method<E>(self $(, _: $type)?) -> Result<Self, E> {
-            Ok(self)
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Parts {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("a value that JSON can hold")
-    }
-
-    scalars!(
-        visit_unit(),
-        visit_none(),
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_f64(f64),
-        visit_str(&str)
-    );
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
-        while let Some((name, places)) = members.next_entry::<String, _>()? {
-            self.0.insert(escape_segment(&name), places);
-        }
-        Ok(self)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
-        while let Some(places) = items.next_element()? {
-            self.0.insert(self.0.len().to_string(), places);
-        }
-        Ok(self)
     }
 }

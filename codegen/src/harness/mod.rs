@@ -149,6 +149,16 @@ impl Subject {
         ["apiVersion", "kind"].iter().all(is_constant)
     }
 
+    /// Whether `target` is from a CRD, or is one of the kinds in Kubernetes' own description.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_for_kubernetes(&self, target: &Target) -> bool {
+        let graph = &self.loaded.graph;
+        graph[target.node].origin.as_ref().is_some_and(|origin| {
+            origin.pointer.contains("/openAPIV3Schema")
+                || graph.source(origin).get("x-kubernetes-group-version-kind").is_some()
+        })
+    }
+
     /// The type of the root or the definition at `pointer`.
     pub fn target_at(&self, pointer: &str) -> Option<Target> {
         let origin = |target: &Target| self.loaded.graph[target.node].origin.as_ref();

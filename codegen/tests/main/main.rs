@@ -21,6 +21,7 @@ mod programs;
 #[path = "../../../tests/support/server.rs"]
 pub mod server;
 mod unions;
+mod yaml;
 
 use std::io::Write;
 use std::path::PathBuf;
