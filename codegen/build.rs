@@ -6,7 +6,7 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let (Some(out), Some(_)) = (env::var_os("OUT_DIR"), env::var_os("CARGO_FEATURE_HARNESS")) else { return Ok(()) };
-    let runtime = PathBuf::from(env::var("DEP_EXACTIFY_RUNTIME_0_1_FOLDER").map_err(io::Error::other)?);
+    let runtime = PathBuf::from(env::var("DEP_EXACTIFY_RUNTIME_0_2_FOLDER").map_err(io::Error::other)?);
     println!("cargo::rerun-if-changed={}", runtime.join("src").display());
     let mut files = vec![PathBuf::from("Cargo.toml"), PathBuf::from("build.rs")];
     add_files(&runtime, Path::new("src"), &mut files)?;

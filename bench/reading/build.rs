@@ -1,4 +1,4 @@
-//! Generates each schema in both editions, and lists it with its documents. The corpora are in `../../../shared`.
+//! Generates each schema, and lists it with its documents. The corpora are in `../../../shared`.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -41,16 +41,11 @@ fn main() -> Result<()> {
     Ok(fs::write(out.join("corpora.rs"), format!("{modules}formats! {{ {formats} }}\nconfigs! {{ {configs} }}\n"))?)
 }
 
-/// A module `name` with `Root1` and `Root2`, the root types of the two editions.
+/// A module `name` whose root type is `Root`.
 fn generate(out: &Path, name: &str, config: Config) -> Result<String> {
-    let mut module = format!("#[allow(unused)]\nmod {name} {{\n");
-    for edition in [1, 2] {
-        let file = out.join(format!("{name}_{edition}.rs"));
-        let config = config.clone().root_type("Root").builders(false).edition(edition);
-        fs::write(&file, config.generate()?.code())?;
-        writeln!(module, "mod e{edition} {{ include!({file:?}); }} pub type Root{edition} = e{edition}::Root;")?;
-    }
-    Ok(module + "}\n")
+    let file = out.join(format!("{name}.rs"));
+    fs::write(&file, config.root_type("Root").builders(false).generate()?.code())?;
+    Ok(format!("#[allow(unused)]\nmod {name} {{ include!({file:?}); }}\n"))
 }
 
 /// The valid documents, one on each line.

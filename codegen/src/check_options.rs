@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::config::{Config, EDITIONS};
+use crate::config::{Config, retired};
 use crate::document::parent;
 use crate::error::{Error, Problem};
 use crate::plan::words;
@@ -27,10 +27,7 @@ pub(crate) fn check(config: &Config) -> Result<(), Error> {
     each("attribute-at", &mut config.attribute_at.values().flatten(), attribute);
     each("replace-format", &mut config.replace_format.values(), rust_type);
     each("replace", &mut config.replace.values(), rust_type);
-    if let Some(edition) = config.edition.filter(|edition| !EDITIONS.contains(edition)) {
-        let help = format!("the newest that this version of exactify has is {}", EDITIONS.end());
-        problems.push(Problem::new(format_args!("edition: there is no edition {edition}")).help(help));
-    }
+    problems.extend(retired::check(config).err());
     for (name, version) in &config.crates {
         if version != "*" && semver::Version::parse(version).is_err() {
             let message = format!("crate: `{version}` for {name} is neither a version such as 1.2.0 nor `*`");

@@ -25,9 +25,6 @@ pub struct Generated {
     /// The path of the first schema's root type in the file, if it has one.
     #[cfg(feature = "cli")]
     pub(crate) root: Option<String>,
-    /// The edition, if the user gave none.
-    #[cfg(feature = "cli")]
-    pub(crate) default_edition: Option<u32>,
 }
 
 impl Generated {
@@ -84,8 +81,6 @@ pub(crate) fn render(plan: &Plan) -> Result<Generated, Error> {
         files: graph.files.iter().filter_map(|file| file.path.clone()).collect(),
         #[cfg(feature = "cli")]
         root: plan.roots.first().and_then(|&root| plan.path_of(root)),
-        #[cfg(feature = "cli")]
-        default_edition: plan.config.edition.filter(|_| !plan.config.given.contains(&crate::config::OptionId::Edition)),
         stem: match &plan.modules[..plan.roots.len()] {
             [only] => words::file_stem(&graph[only.file].document.name).to_owned(),
             _ => "schemas".to_owned(),

@@ -1,6 +1,5 @@
 fn main() -> Result<(), exactify::Error> {
     exactify::Config::new()
-        .edition(2)
         .schema("schemas/order.schema.json")
         .schema("schemas/customer.schema.yaml")
         .schema("schemas/common.schema.json")

@@ -23,7 +23,7 @@ pub struct Settings {
 
 impl Parse for Settings {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let mut settings = Self { config: Config::new().edition(2), by_place: Vec::new(), span: Span::call_site() };
+        let mut settings = Self { config: Config::new(), by_place: Vec::new(), span: Span::call_site() };
         if input.peek(LitStr) {
             settings.schema(input)?;
             input.parse::<Option<Token![,]>>()?;

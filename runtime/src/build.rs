@@ -116,6 +116,7 @@ pub trait PlainText {
     fn plain_text(&self) -> Cow<'_, str>;
 }
 
+#[doc(hidden)]
 pub trait PlainNumber {
     fn plain_number(&self) -> Result<Num, Error>;
 }

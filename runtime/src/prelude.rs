@@ -10,7 +10,7 @@ use crate::num::ARBITRARY_PRECISION;
 use crate::read::Exact;
 use crate::validate::validate;
 
-/// More ways to read and write. With the option `inherent-methods`, generated structs and enums need no import for them.
+/// More ways to read and write. Generated structs and enums need no import for them.
 ///
 /// ```
 /// use exactify_runtime::prelude::*;

@@ -62,7 +62,7 @@ fn a_conversion_that_may_not_fit_is_checked() -> Result<(), Error> {
 
 /// Each line has a type that only inference gives, and one more implementation of a trait would make it ambiguous.
 #[test]
-fn what_was_inferred_in_release_1_still_is() -> Result<(), Box<dyn std::error::Error>> {
+fn the_types_of_literals_and_conversions_are_inferred() -> Result<(), Box<dyn std::error::Error>> {
     let (large, ratio): (UInt<1>, Number) = (5_000_000_000.try_into()?, 0.5.try_into()?);
     assert!(large == 5_000_000_000 && large > 4_000_000_000 && ratio == 0.5);
     assert!(7_u64 < large.into() && 7_u64 < "8".parse()? && 0.25_f64 < ratio.into());

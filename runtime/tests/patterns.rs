@@ -3,8 +3,9 @@
 
 use std::convert::identity;
 
+use exactify_runtime::__impl::expect_match;
 use exactify_runtime::__private::generator::guarded;
-use exactify_runtime::__private::v1::{Backtracking, expect_match};
+use exactify_runtime::__private::v2::Backtracking;
 use exactify_runtime::Error;
 use exactify_runtime::format::{Format, Regex};
 
@@ -104,7 +105,7 @@ fn giving_up_is_an_error_whatever_the_caller_makes_of_it() {
 #[test]
 fn the_deepest_translated_pattern_compiles_on_an_ordinary_stack() {
     for depth in [8, 100] {
-        let pattern = exactify_runtime::__private::v1::Linear::new(nested("(?:b|c(", ")*)", depth).leak());
+        let pattern = exactify_runtime::__private::v2::Linear::new(nested("(?:b|c(", ")*)", depth).leak());
         let thread = std::thread::Builder::new().stack_size(1 << 20).spawn(move || pattern.is_match("b"));
         assert!(thread.unwrap().join().unwrap());
     }

@@ -100,7 +100,7 @@ fn an_unreadable_name_does_not_pass_for_the_end_of_its_object() {
 
 #[test]
 fn a_byte_outside_a_class_is_found_at_any_place() {
-    let is_word = |text: &str| exactify_runtime::__private::v1::all_bytes(text, .., [b'_'..=b'_', b'a'..=b'z']);
+    let is_word = |text: &str| exactify_runtime::__private::v2::all_bytes(text, .., [b'_'..=b'_', b'a'..=b'z']);
     for length in 0..50 {
         assert!(is_word(&"az_".repeat(17)[..length]));
         for (at, odd) in (0..=length).flat_map(|at| ["`", "{", "é"].map(|odd| (at, odd))) {

@@ -43,7 +43,7 @@ impl Outside {
         Self { folder }
     }
 
-    /// A crate whose only dependency is the runtime, with no features.
+    /// A crate whose only dependency is the runtime, with its default features.
     pub fn on_runtime(name: &str) -> Self {
         Self::new(name, "exactify-runtime", &checkout().join("runtime"))
     }

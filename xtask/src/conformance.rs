@@ -32,16 +32,13 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 pub struct Checks {
-    /// Generate the types of this edition
-    #[arg(long, value_name = "N")]
-    edition: Option<u32>,
     /// Build with these features of serde_json on
     #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
     serde_json: Vec<String>,
     /// Count a schema whose code the compiler warns of as one that does not compile
     #[arg(long)]
     deny_warnings: bool,
-    /// Also require the code to be clean under clippy and rustdoc, on editions 2021 and 2024
+    /// Also require the code to be clean under clippy and rustdoc, as Rust 2021 and 2024
     #[arg(long)]
     lint: bool,
 }
@@ -89,16 +86,13 @@ pub fn measure(corpora: Vec<Vec<Group>>, samples: usize, checks: &Checks) -> Res
     let mut tallies: Vec<Tally> = corpora.iter().map(|_| Tally::default()).collect();
     let (mut units, mut trials) = (Vec::new(), Vec::new());
     let mut rng = fastrand::Rng::with_seed(1);
-    for (corpus, mut group) in corpora
+    for (corpus, group) in corpora
         .into_iter()
         .enumerate()
         .flat_map(|(corpus, groups)| groups.into_iter().map(move |group| (corpus, group)))
     {
         let tally = &mut tallies[corpus];
         tally.schemas += 1;
-        if let Some(edition) = checks.edition {
-            group.config = group.config.edition(edition);
-        }
         match prepare(&group, samples, &mut rng, tally) {
             Ok((unit, cases)) => {
                 units.push(unit);
@@ -122,9 +116,9 @@ pub fn measure(corpora: Vec<Vec<Group>>, samples: usize, checks: &Checks) -> Res
     for ((trial, unit), probed) in trials.iter().zip(&units).zip(scratch.measure(&units, &build)?) {
         trial.judge(unit, &probed, &mut tallies[trial.corpus]);
     }
-    for edition in ["2021", "2024"].into_iter().filter(|_| checks.lint) {
-        for (unit, objection) in scratch.lint(&units, edition)? {
-            println!("not clean on edition {edition}: {}\n  {objection}", trials[unit].name);
+    for year in ["2021", "2024"].into_iter().filter(|_| checks.lint) {
+        for (unit, objection) in scratch.lint(&units, year)? {
+            println!("not clean as Rust {year}: {}\n  {objection}", trials[unit].name);
             tallies[trials[unit].corpus].unclean += 1;
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::sync::Mutex;
 
 use crate::Result;
@@ -33,40 +33,18 @@ pub struct Project<'a> {
 }
 
 impl Generator {
-    pub fn at(command: PathBuf) -> Self {
-        Self { command: Some(command) }
-    }
-
     pub fn generate(&self, project: &Project<'_>) -> Result<Generation> {
-        let output = self.run(project, ["generate", "codegen"], &[])?;
+        // This program has the command built in, as a task with a name of its own.
+        let (program, subcommand) = match &self.command {
+            Some(command) => (std::path::absolute(command)?, "generate"),
+            None => (std::env::current_exe()?, "codegen"),
+        };
+        let mut command = Command::new(&program);
+        command.args([subcommand, "--config", "exactify.toml"]).current_dir(project.folder);
+        let output = command.output().map_err(|cause| format!("cannot run {}: {cause}", program.display()))?;
         let file = project.folder.join(format!("generated/{MODULE}.rs"));
         let code = output.status.success().then(|| fs::read_to_string(file)).transpose()?;
         Ok(Generation { code, messages: String::from_utf8_lossy(&output.stderr).into_owned() })
-    }
-
-    pub fn drift(&self, project: &Project<'_>, arguments: &[&str]) -> Result<Output> {
-        self.run(project, ["drift", "drift"], arguments)
-    }
-
-    /// This program has the command built in, as tasks with names of their own.
-    fn run(&self, project: &Project<'_>, [subcommand, task]: [&str; 2], arguments: &[&str]) -> Result<Output> {
-        let (program, first) = match &self.command {
-            Some(command) => (std::path::absolute(command)?, subcommand),
-            None => (std::env::current_exe()?, task),
-        };
-        project.run(&program, &[&[first, "--config", "exactify.toml"], arguments].concat())
-    }
-}
-
-impl Project<'_> {
-    pub fn run(&self, program: &Path, arguments: &[&str]) -> Result<Output> {
-        let mut command = Command::new(program);
-        // In a git hook these name the checkout, which the folder's own repository must not be taken for.
-        for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
-            command.env_remove(variable);
-        }
-        let output = command.args(arguments).current_dir(self.folder).output();
-        Ok(output.map_err(|cause| format!("cannot run {}: {cause}", program.display()))?)
     }
 }
 

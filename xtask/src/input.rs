@@ -33,8 +33,6 @@ pub struct Options {
     #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub lenient: bool,
-    #[arg(long)]
-    pub edition: Option<u32>,
     #[arg(skip)]
     pub map_url: BTreeMap<String, PathBuf>,
 }
@@ -79,11 +77,8 @@ impl Input {
     }
 
     pub fn config(&self) -> Config {
-        let Options { root_type, draft, formats, lenient, edition, map_url } = &self.options;
+        let Options { root_type, draft, formats, lenient, map_url } = &self.options;
         let mut config = Config::new().schema_text(self.name(), self.text.as_str()).lenient(*lenient);
-        if let Some(edition) = edition {
-            config = config.edition(*edition);
-        }
         if let Some(name) = root_type {
             config = config.root_type(name);
         }

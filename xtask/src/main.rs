@@ -1,6 +1,5 @@
 //! This repository's tasks. It does not depend on `agent-evidence`, so it builds while `generated/` is stale.
 
-mod api;
 mod conformance;
 mod corpus;
 mod drift_cases;
@@ -35,7 +34,6 @@ enum Task {
     Outputs(outputs::Arguments),
     FieldCost(field_cost::Arguments),
     Names(names::Arguments),
-    Api(api::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -74,7 +72,10 @@ fn exactify(command: &str, Forwarded { mut arguments }: Forwarded, config: Optio
 fn main() -> ExitCode {
     let config = root().join("exactify.toml");
     let task: Box<dyn FnOnce() -> Outcome + Send> = match Task::parse() {
-        Task::Codegen(forwarded) => return exactify("generate", forwarded, Some(&config)),
+        Task::Codegen(forwarded) => {
+            let names_a_schema = forwarded.arguments.first().is_some_and(|it| !it.to_string_lossy().starts_with('-'));
+            return exactify("generate", forwarded, if names_a_schema { None } else { Some(&config) });
+        }
         Task::Drift(forwarded) => {
             let has_baseline = forwarded.arguments.iter().any(|argument| {
                 ["--against", "--upstream"].iter().any(|flag| argument.to_string_lossy().starts_with(flag))
@@ -88,7 +89,6 @@ fn main() -> ExitCode {
         Task::Outputs(arguments) => Box::new(|| outputs::run(arguments)),
         Task::FieldCost(arguments) => Box::new(|| field_cost::run(arguments)),
         Task::Names(arguments) => Box::new(|| names::run(arguments)),
-        Task::Api(arguments) => Box::new(|| api::run(arguments)),
     };
     // The harness recurses as deep as the schemas that it is given.
     match std::thread::Builder::new().stack_size(512 << 20).spawn(task).map(std::thread::JoinHandle::join) {

@@ -16,20 +16,18 @@ pub struct Arguments {
     /// Corpora [default: ../shared/schemastore and ../shared/cases/wild.json]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    edition: u32,
     /// Print each such name
     #[arg(long)]
     list: bool,
 }
 
-pub fn run(Arguments { mut paths, edition, list }: Arguments) -> crate::Outcome {
+pub fn run(Arguments { mut paths, list }: Arguments) -> crate::Outcome {
     if paths.is_empty() {
         paths.extend(["schemastore", "cases/wild.json"].map(|place| crate::root().join(corpus::SHARED).join(place)));
     }
     let (mut total, mut long, mut numbered) = (0, 0, 0);
     for input in corpus::schemas(&paths)? {
-        let generated = input.config().edition(edition).generate()?;
+        let generated = input.config().generate()?;
         let schema = letters_and_digits(&input.text);
         for name in type_names(&syn::parse_file(generated.code())?.items) {
             let (is_long, is_numbered) = (name.len() > MAX_LETTERS, ends_in_invented_number(&name, &schema));

@@ -16,16 +16,8 @@ use jiter::{Jiter, JiterResult, Peek};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-const COLUMNS: [&str; 8] = [
-    "`from_json`, edition 1",
-    "`from_json`, edition 2",
-    "`from_str`, edition 1",
-    "`from_str`, edition 2",
-    "sonic-rs",
-    "simd-json",
-    "jiter, building nothing",
-    "Cloning the result",
-];
+const COLUMNS: [&str; 6] =
+    ["`from_json`", "`from_str`", "sonic-rs", "simd-json", "jiter, building nothing", "Cloning the result"];
 
 /// A schema's name and its ratio in each column.
 type Row = (String, Vec<f64>);
@@ -33,7 +25,7 @@ type Row = (String, Vec<f64>);
 macro_rules! formats {
     ($($name:ident $lines:literal,)*) => {
         fn formats() -> Vec<Option<Row>> {
-            vec![$(measure::<plain::$name::Root, $name::Root1, $name::Root2>(stringify!($name), $lines.lines())),*]
+            vec![$(measure::<plain::$name::Root, $name::Root>(stringify!($name), $lines.lines())),*]
         }
     };
 }
@@ -41,7 +33,7 @@ macro_rules! formats {
 macro_rules! configs {
     ($($name:ident $lines:literal,)*) => {
         fn configs() -> Vec<Option<Row>> {
-            vec![$(measure::<Value, $name::Root1, $name::Root2>(stringify!($name), $lines.lines())),*]
+            vec![$(measure::<Value, $name::Root>(stringify!($name), $lines.lines())),*]
         }
     };
 }
@@ -53,30 +45,27 @@ fn main() {
     print("`Value`", configs());
     let expressions = [("expression", false), ("expression, `op` last", true)].map(|(name, is_op_last)| {
         let documents = expressions::documents(is_op_last);
-        measure::<Value, expression::Root1, expression::Root2>(name, documents.iter().map(String::as_str))
+        measure::<Value, expression::Root>(name, documents.iter().map(String::as_str))
     });
     print("`Value`", expressions.into());
 }
 
 /// The documents that `Baseline` cannot read, such as those with `1.0` for an integer, are left out for all.
-fn measure<'t, Baseline, First, Second>(name: &str, texts: impl Iterator<Item = &'t str>) -> Option<Row>
+fn measure<'t, Baseline, Typed>(name: &str, texts: impl Iterator<Item = &'t str>) -> Option<Row>
 where
     Baseline: DeserializeOwned,
-    First: Exact + DeserializeOwned + Clone,
-    Second: Exact + DeserializeOwned,
+    Typed: Exact + DeserializeOwned + Clone,
 {
     std::env::args().nth(1).is_none_or(|wanted| name.contains(&wanted)).then_some(())?;
     let texts: Vec<&str> = texts.filter(|text| serde_json::from_str::<Baseline>(text).is_ok()).collect();
     // simd-json writes into its input, so it needs a copy. That copy and its buffers are reused.
     let (mut copy, mut buffers) = (Vec::new(), simd_json::Buffers::default());
-    let values: Vec<First> = texts.iter().map(|text| serde_json::from_str(text).unwrap()).collect();
+    let values: Vec<Typed> = texts.iter().map(|text| serde_json::from_str(text).unwrap()).collect();
     let seconds = race::race(
         &mut [
             &mut each(&texts, serde_json::from_str::<Baseline>),
-            &mut each(&texts, |text| from_json::<First>(text.as_bytes())),
-            &mut each(&texts, |text| from_json::<Second>(text.as_bytes())),
-            &mut each(&texts, serde_json::from_str::<First>),
-            &mut each(&texts, serde_json::from_str::<Second>),
+            &mut each(&texts, |text| from_json::<Typed>(text.as_bytes())),
+            &mut each(&texts, serde_json::from_str::<Typed>),
             &mut each(&texts, sonic_rs::from_str::<Baseline>),
             &mut each(&texts, |text| {
                 text.as_bytes().clone_into(&mut copy);

@@ -77,6 +77,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     } else {
         arguments.options.expect_none()?;
         let project = Project::open(manifest, &Disk)?;
+        super::warn(&project.warnings);
         match &arguments.against {
             Some(reference) => against(&project, reference, arguments.time_budget)?,
             None => {

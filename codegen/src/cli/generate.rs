@@ -5,8 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Options, Status, counted, print, say, warn};
-use crate::Generated;
-use crate::config::EDITIONS;
 use crate::error::{Error, Problem};
 use crate::load::Disk;
 use crate::output::{self, without_carriage_returns};
@@ -21,7 +19,7 @@ const MAX_DIFF_LINES: usize = 200;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  exactify generate order.schema.json -o src/order.rs --edition 2
+  exactify generate order.schema.json -o src/order.rs
   exactify generate order.yaml customer.yaml -o src/schemas.rs     a module for each
   exactify generate openapi.yaml -o src/api.rs                     every schema and body in it
   exactify generate 'openapi.yaml#/components/schemas/Pet'         that one, and what it needs
@@ -49,9 +47,9 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
     if arguments.schemas.is_empty() {
         arguments.options.expect_none()?;
         let project = Project::open(arguments.config.as_deref().unwrap_or("exactify.toml".as_ref()), &Disk)?;
+        warn(&project.warnings);
         let outputs = project.outputs(&Disk)?;
         outputs.modules.iter().for_each(|module| warn(module.warnings()));
-        mention_newer_edition(&outputs.modules, "`edition = N` in exactify.toml");
         return if arguments.check {
             check(&outputs.files, &project.orphans(&outputs), regenerate)
         } else {
@@ -61,7 +59,6 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
     }
     let generated = arguments.options.config(&arguments.schemas)?.generate()?;
     warn(generated.warnings());
-    mention_newer_edition(std::slice::from_ref(&generated), "`--edition N`");
     match (arguments.output, arguments.check) {
         (Some(file), true) => {
             return check(&BTreeMap::from([(file, generated.code().to_owned())]), &[], "this command without --check");
@@ -81,17 +78,6 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
     }
     name_the_dependency(&generated.features);
     Ok(Status::Fine)
-}
-
-/// One line, if a module has an older edition only because the user gave none. `setting` is the way to give one.
-fn mention_newer_edition(modules: &[Generated], setting: &str) {
-    let newest = *EDITIONS.end();
-    if let Some(edition) = modules.iter().filter_map(|module| module.default_edition).find(|&edition| edition < newest)
-    {
-        say(format_args!(
-            "note: these are the types of edition {edition}; edition {newest} has better ones. Choose with {setting}"
-        ));
-    }
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Status, counted, print, say};
-use crate::config::{Config, EDITIONS};
+use crate::config::Config;
 use crate::document::Document;
 use crate::error::{Error, Problem, printable};
 use crate::load::{Disk, Files, absolute, load};
@@ -131,7 +131,7 @@ fn without_referenced(schemas: Vec<PathBuf>) -> Vec<PathBuf> {
 /// The text of an `exactify.toml` in the folder `base`.
 fn manifest(schemas: &[PathBuf], base: &Path) -> String {
     let out_dir = if base.join("src").is_dir() { "src/generated" } else { "generated" };
-    let mut text = format!("edition = {}\nout-dir = \"{out_dir}\"\n", EDITIONS.end());
+    let mut text = format!("out-dir = \"{out_dir}\"\n");
     let mut modules = HashSet::new();
     for schema in schemas {
         let path = relative(schema, base);

@@ -68,7 +68,7 @@ impl clap::FromArgMatches for Options {
 fn flag(&Declaration { id, group, value_name, help }: &Declaration) -> Arg {
     let heading = match group {
         Group::Reading => None,
-        Group::Mapping => Some("The edition, and its switches (--SWITCH=false turns one off)"),
+        Group::Mapping => Some("Choosing the types"),
         Group::Shaping => Some("Shaping the types"),
     };
     let flag = Arg::new(id.name()).long(id.name()).value_name(value_name).help(help).help_heading(heading);

@@ -81,14 +81,4 @@ macro_rules! method {
     };
 }
 
-/// Sets a field to true, if it is a switch.
-macro_rules! turn_on {
-    (Switch, $field:expr) => {
-        $field = true
-    };
-    ($kind:ident, $field:expr) => {
-        ()
-    };
-}
-
-pub(super) use {method, turn_on};
+pub(super) use method;

@@ -3,18 +3,17 @@
 //! The options themselves are listed in `options.rs`.
 
 mod choices;
-mod edition;
 mod kind;
 mod options;
+pub(crate) mod retired;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use self::choices::{Direction, Draft, Formats};
-pub(crate) use self::edition::EDITIONS;
+use self::kind::method;
 #[cfg(feature = "cli")]
 pub(crate) use self::kind::{Named, Slot};
-use self::kind::{method, turn_on};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Source {
@@ -35,7 +34,7 @@ pub(crate) struct SettingKey {
 pub(crate) enum Group {
     /// Finding the schemas and saying what they mean.
     Reading,
-    /// Which Rust types stand for which schemas: the edition, and the switches that editions turn on.
+    /// Which Rust types stand for which schemas.
     Mapping,
     /// Fitting the types to the user's crate. `verify` leaves these out, since it builds without that crate.
     Shaping,
@@ -56,7 +55,7 @@ macro_rules! declare_options {
     ($($group:ident {$(
         $(#[$doc:meta])*
         $id:ident = $name:literal {
-            field: $field:ident as $kind:ident $(<$enum:ident>)?,
+            field: $field:ident as $kind:ident $(<$enum:ident>)? $(= $default:literal)?,
             method: $method:ident $parameters:tt,
             $(value: $value_name:literal,)?
             help: $help:literal,
@@ -70,14 +69,13 @@ macro_rules! declare_options {
         /// ```
         /// let generated = exactify::Config::new()
         ///     .schema_text("tag.json", r#"{ "properties": { "ttl": { "type": "integer" } }, "type": "object" }"#)
-        ///     .edition(2)
         ///     .root_type("Tag")
         ///     .rename_field("/properties/ttl", "time_to_live")
         ///     .generate()?;
         /// assert!(generated.code().contains("pub time_to_live: Option<rt::Integer>"));
         /// # Ok::<(), exactify::Error>(())
         /// ```
-        #[derive(Debug, Clone, Default)]
+        #[derive(Debug, Clone)]
         #[must_use]
         pub struct Config {
             pub(crate) sources: Vec<Source>,
@@ -87,6 +85,20 @@ macro_rules! declare_options {
             /// The options that the user has set, even if to their defaults.
             pub(crate) given: BTreeSet<OptionId>,
             $($(pub(crate) $field: kind::$kind $(<$enum>)?,)*)*
+        }
+
+        impl Default for Config {
+            fn default() -> Self {
+                let mut config = Self {
+                    sources: Vec::new(),
+                    base: PathBuf::new(),
+                    out_file: None,
+                    given: BTreeSet::new(),
+                    $($($field: Default::default(),)*)*
+                };
+                $($($(config.$field = $default;)?)*)*
+                config
+            }
         }
 
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,19 +127,6 @@ macro_rules! declare_options {
         impl Config {
             $($(method!($kind $(<$enum>)?, [$(#[$doc])* $method, OptionId::$id, $field] $parameters);)*)*
 
-            /// A copy with the switches of its edition turned on, but for those that the user has set. The edition is
-            /// `default` unless the user has given one.
-            pub(crate) fn in_edition(&self, default: u32) -> Self {
-                let mut config = self.clone();
-                for option in edition::preset(*config.edition.get_or_insert(default)) {
-                    match option {
-                        _ if self.given.contains(&option) => {}
-                        $($(OptionId::$id => turn_on!($kind, config.$field),)*)*
-                    }
-                }
-                config
-            }
-
             /// The field of `option`, which counts as given from now on.
             #[cfg(feature = "cli")]
             pub(crate) fn slot(&mut self, option: OptionId) -> Slot<'_> {
@@ -140,9 +139,9 @@ macro_rules! declare_options {
             /// A copy in which no option of `group` is set.
             #[cfg(feature = "cli")]
             pub(crate) fn without(&self, group: Group) -> Self {
-                let mut config = self.clone();
+                let (mut config, defaults) = (self.clone(), Self::default());
                 $(if group == Group::$group {
-                    $(config.$field = Default::default(); config.given.remove(&OptionId::$id);)*
+                    $(config.$field = defaults.$field; config.given.remove(&OptionId::$id);)*
                 })*
                 config
             }

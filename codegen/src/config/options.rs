@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | The doc comment | The documentation of the method |
 //! | `Id = "name"` | Its [`OptionId`](super::OptionId), the flag `--name`, and the key `name` in `exactify.toml` |
-//! | `field` | The field of [`Config`](super::Config), and its kind, which says how a value is written |
+//! | `field` | The field of [`Config`](super::Config), its kind, which says how a value is written, and its default if that is not the kind's |
 //! | `method` | The method of `Config`, and the names of its parameters |
 //! | `value`, `help` | The placeholder and the line in `--help`. A switch has no placeholder |
 //!
@@ -58,97 +58,24 @@ macro_rules! with_options { ($then:ident) => { $then! {
         }
     }
     Mapping {
-        /// Chooses an edition, which is a preset of switches. The newest is 2. The default is 1, which gives the types
-        /// of release 1.
+        /// Changes nothing: there is one mapping, and 2 is its number. Any other is an error.
         Edition = "edition" {
             field: edition as Number,
-            method: edition(edition),
-            value: "N",
-            help: "The preset of switches below: 2 turns them all on [default: 1]",
+            method: edition(number),
+            value: "2",
+            help: "Changes nothing; 2 is the only value",
         }
-        /// Gives short names: a type that belongs to another is in a module named after that one, as `server::Tls`.
-        ShortNames = "short-names" {
-            field: short_names as Switch,
-            method: short_names(yes),
-            help: "Short names, in a module for each parent type",
-        }
-        /// Makes each named string, number and boolean a type of its own, and not an alias.
+        /// Makes each named string, number and boolean a type of its own, and not an alias. By default it is.
         Newtypes = "newtypes" {
-            field: newtypes as Switch,
+            field: newtypes as Switch = true,
             method: newtypes(yes),
-            help: "A type of its own for each named scalar",
+            help: "A type of its own for each named scalar; --newtypes=false gives aliases [default: true]",
         }
-        /// Checks the formats `int8` to `uint64`, and uses `i8` to `u64` wherever the bounds are exactly theirs.
-        PrimitiveNumbers = "primitive-numbers" {
-            field: primitive_numbers as Switch,
-            method: primitive_numbers(yes),
-            help: "i8 to u64 for the formats int8 to uint64, and for their bounds",
-        }
-        /// Keeps the members of maps, `extra` included, in the order in which they were read.
+        /// Keeps the members of maps, `extra` included, in the order in which they were read. By default they are.
         OrderedMaps = "ordered-maps" {
-            field: ordered_maps as Switch,
+            field: ordered_maps as Switch = true,
             method: ordered_maps(yes),
-            help: "Maps keep their order",
-        }
-        /// Makes one struct of an `anyOf` of open objects that only add members.
-        MergeFacets = "merge-facets" {
-            field: merge_facets as Switch,
-            method: merge_facets(yes),
-            help: "One struct for an anyOf of open objects that only add members",
-        }
-        /// Makes an enum with `Other(..)` of listed values beside any string or any integer.
-        OpenEnums = "open-enums" {
-            field: open_enums as Switch,
-            method: open_enums(yes),
-            help: "An enum with Other(..) for listed values beside any string or integer",
-        }
-        /// Gives unions `is_*`, `as_*`, the members that all variants share, `From` and `Display`.
-        UnionMethods = "union-methods" {
-            field: union_methods as Switch,
-            method: union_methods(yes),
-            help: "is_*, as_*, shared members, From and Display for unions",
-        }
-        /// Makes a branch that is a closed object of one member a variant that holds that member's value.
-        KeyedVariants = "keyed-variants" {
-            field: keyed_variants as Switch,
-            method: keyed_variants(yes),
-            help: "A variant holds the value of a closed object's only member",
-        }
-        /// Gives the members that depend on a tag a type for each case, however many values the tag has.
-        TypedCases = "typed-cases" {
-            field: typed_cases as Switch,
-            method: typed_cases(yes),
-            help: "A type for each case of a tag, however many there are",
-        }
-        /// Uses a definition's type wherever a subschema only narrows it, under a member such as `partOf` too.
-        WrapNarrowed = "wrap-narrowed" {
-            field: wrap_narrowed as Switch,
-            method: wrap_narrowed(yes),
-            help: "Wrap a narrowed definition under a member named like partOf too",
-        }
-        /// Implements `Default` from a schema's `default`.
-        ImplDefault = "impl-default" {
-            field: impl_default as Switch,
-            method: impl_default(yes),
-            help: "impl Default from a schema's default",
-        }
-        /// Marks what a schema calls `deprecated` with `#[deprecated]`.
-        MarkDeprecated = "mark-deprecated" {
-            field: mark_deprecated as Switch,
-            method: mark_deprecated(yes),
-            help: "#[deprecated] for what the schema calls deprecated",
-        }
-        /// Derives no `Copy` or `Ord` for a `non-exhaustive` struct, since a new member could take them away.
-        StableDerives = "stable-derives" {
-            field: stable_derives as Switch,
-            method: stable_derives(yes),
-            help: "No Copy or Ord for a non-exhaustive struct",
-        }
-        /// Makes `from_value`, `to_value`, `to_json_pretty` and `errors` inherent, so that they need no import.
-        InherentMethods = "inherent-methods" {
-            field: inherent_methods as Switch,
-            method: inherent_methods(yes),
-            help: "from_value, to_value, to_json_pretty and errors without an import",
+            help: "Maps keep their order; --ordered-maps=false sorts them [default: true]",
         }
     }
     Shaping {
@@ -161,7 +88,7 @@ macro_rules! with_options { ($then:ident) => { $then! {
         }
         /// Whether structs get builders. By default they do.
         Builders = "builders" {
-            field: builders as Switch,
+            field: builders as Switch = true,
             method: builders(yes),
             help: "Give structs builders; --builders=false leaves them out [default: true]",
         }

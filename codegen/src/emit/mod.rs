@@ -46,7 +46,7 @@ pub(crate) fn table(item: &Item) -> Option<Table> {
 
 /// The line that makes `from_value` and the like inherent in each struct and enum.
 pub(crate) fn methods(module: &Module) -> Option<Table> {
-    let types = module.items.iter().filter(|item| module.has_inherent_methods && !matches!(item.kind, Kind::Alias(..)));
+    let types = module.items.iter().filter(|item| !matches!(item.kind, Kind::Alias(..)));
     let names: Vec<String> = types.map(Item::path).collect();
     let rows = names.chunks(4).map(|names| names.join(", ") + ",");
     (!names.is_empty()).then(|| Table::new("methods", rows))

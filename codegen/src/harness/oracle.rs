@@ -55,7 +55,7 @@ impl Oracles {
         let prepared = |file: FileId| {
             let mut schema = Value::clone(&graph[file].document.value);
             encode_references(&mut schema, graph[file].draft);
-            if loaded.config.primitive_numbers && config.formats == Formats::Assert {
+            if config.formats == Formats::Assert {
                 let formatted = graph.nodes.iter().filter(|node| node.notes.format.is_some());
                 for origin in formatted.filter_map(|node| node.origin.as_ref()).filter(|origin| origin.file == file) {
                     schema.pointer_mut(&origin.pointer).and_then(bound_integers);

@@ -132,9 +132,9 @@ impl Scratch {
             .collect())
     }
 
-    /// For each unit that clippy or rustdoc objects to on `edition`, the first objection.
-    pub fn lint(&self, units: &[Unit], edition: &str) -> Result<BTreeMap<usize, String>, Error> {
-        self.write_crate(units, &BTreeMap::new(), &Build::default(), edition)?;
+    /// For each unit that clippy or rustdoc objects to as the Rust of `year`, the first objection.
+    pub fn lint(&self, units: &[Unit], year: &str) -> Result<BTreeMap<usize, String>, Error> {
+        self.write_crate(units, &BTreeMap::new(), &Build::default(), year)?;
         // In a binary the modules are private and mostly unused; in the library they are public and documented.
         let mut objections = BTreeMap::new();
         for command in [&["clippy", "--lib", "--bins", "--keep-going"][..], &["doc", "--lib", "--no-deps"]] {
@@ -155,7 +155,7 @@ impl Scratch {
         units: &[Unit],
         left_out: &BTreeMap<usize, String>,
         build: &Build,
-        edition: &str,
+        year: &str,
     ) -> Result<Vec<Vec<usize>>, Error> {
         let write = |path: &str, text: &str| output::write(&self.folder.join("probe").join(path), text.as_bytes());
         let (mut batches, mut size): (Vec<Vec<usize>>, usize) = (vec![Vec::new()], 0);
@@ -174,7 +174,7 @@ impl Scratch {
 
         let features: BTreeSet<&str> = units.iter().flat_map(|unit| unit.generated.runtime_features()).collect();
         let mut manifest = format!(
-            "[workspace]\n\n[package]\nname = \"probe\"\nversion = \"0.0.0\"\nedition = {edition:?}\n\n\
+            "[workspace]\n\n[package]\nname = \"probe\"\nversion = \"0.0.0\"\nedition = {year:?}\n\n\
              [features]\nlint = []\n\n[profile.dev]\ndebug = false\nincremental = false\n\n[dependencies]\n\
              exactify-runtime = {{ path = \"../runtime\", features = {:?} }}\n",
             Vec::from_iter(features),

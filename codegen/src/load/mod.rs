@@ -37,7 +37,6 @@ use self::catalog::Catalog;
 #[cfg(feature = "harness")]
 pub(crate) use self::catalog::fragment;
 use self::container::Role;
-use self::family::Family;
 #[cfg(feature = "cli")]
 pub(crate) use self::family::is_container;
 #[cfg(feature = "harness")]
@@ -60,7 +59,7 @@ use crate::schema::{FileId, Graph, NodeId, Origin};
 const MAX_PROBLEMS: usize = 200;
 
 pub(crate) struct Loaded {
-    /// The options, with the switches of their edition turned on.
+    /// The options, with those that the inputs imply.
     pub config: Config,
     pub graph: Graph,
     /// The root of each file that was asked for, in order.
@@ -100,9 +99,7 @@ pub(crate) fn load_into(mut graph: Graph, config: &Config, files: &dyn Files) ->
     let first_node = graph.nodes.len();
     let mut catalog = Catalog::new(config, files, std::mem::take(&mut graph.files));
     let inputs = inputs::open(&mut catalog, config, files);
-    // Release 1 took no description and no CRD, so these have no older types to keep.
-    let has_container = inputs.iter().any(|input| catalog.family(input.file) != Family::JsonSchema);
-    let mut config = config.in_edition(if has_container { 2 } else { 1 });
+    let mut config = config.clone();
     wanted::expect_a_schema(&mut catalog, &inputs, &config);
     let mut meta_schemas = MetaSchemas::default();
     meta_schemas.check(&mut catalog);

@@ -248,14 +248,14 @@ impl<'r> Reader<'r, '_, '_> {
     }
 
     fn format(&mut self) {
-        if self.config.primitive_numbers && self.annotation("format") == Some(BYTE.name) {
+        if self.annotation("format") == Some(BYTE.name) {
             return self.add("format", Keyword::Format(&BYTE));
         }
         let asserted = self.config.formats == Formats::Assert || self.dialect.format_assertion;
         let Some(name) = self.annotation("format").filter(|_| asserted) else { return };
         if let Some(format) = FORMATS.iter().find(|format| format.name == name) {
             self.add("format", Keyword::Format(format));
-        } else if let Some(width) = Width::of_format(name).filter(|_| self.config.primitive_numbers) {
+        } else if let Some(width) = Width::of_format(name) {
             self.width(width);
         } else if LEFT_OUT.contains(&name) {
             let message = format!("the format {name} needs the `fallback` feature, of exactify and of its runtime");

@@ -21,6 +21,6 @@ pub(super) struct Context<'a> {
 impl Context<'_> {
     /// Whether what `node` documents gets `#[deprecated]`.
     pub fn is_deprecated(self, node: Option<NodeId>) -> bool {
-        self.plan.config.mark_deprecated && node.is_some_and(|node| self.graph[node].notes.deprecated)
+        node.is_some_and(|node| self.graph[node].notes.deprecated)
     }
 }

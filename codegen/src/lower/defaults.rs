@@ -20,7 +20,7 @@ fn needs_no_value(shape: &Shape) -> bool {
 fn by_schema(cx: Context<'_>, id: TypeId) -> Option<DefaultValue> {
     let ty = &cx.plan[id];
     // A shared type is of several places, which may not agree.
-    if !cx.plan.config.impl_default || ty.form == Form::Alias || ty.is_shared || cx.traits.holds_custom(id) {
+    if ty.form == Form::Alias || ty.is_shared || cx.traits.holds_custom(id) {
         return None;
     }
     let is_valid = |value: &Value| ty.rules.iter().all(|&rule| cx.graph.holds(rule, value));

@@ -12,7 +12,7 @@ use super::model::{
 };
 use super::ty::Type;
 use super::{docs, record};
-use crate::plan::{self, Dispatch, Form, Shape, TypeId, words};
+use crate::plan::{self, Dispatch, Shape, TypeId, words};
 use crate::schema::{Kinds, Width};
 
 fn choice<T>(cx: Context<'_>, choice: &plan::Choice, value: T) -> Choice<T> {
@@ -120,10 +120,7 @@ pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
         Payload::Value {
             value: cx.spelling.stored(payload),
             key: key.cloned(),
-            has_from: match cx.plan.config.union_methods {
-                true => alike[&identity(cx.plan, payload)] == 1,
-                false => is_unambiguous && matches!(ty.form, Form::Declared | Form::Newtype),
-            },
+            has_from: alike[&identity(cx.plan, payload)] == 1,
             takes_plain: is_unambiguous && key.is_none() && is_told_by_its_input,
         }
     };

@@ -68,7 +68,7 @@ fn module(
     let items = module.types.iter().map(|&id| {
         let ty = &cx.plan[id];
 
-        add_format_features(cx.plan, id, features);
+        add_features(cx.plan, id, features);
         let kind = kind(cx, &mut checks, entries, id, builders.remove(&id).filter(|_| cx.plan.config.builders));
         let default = defaults::of(cx, id);
         Item {
@@ -92,7 +92,7 @@ fn module(
     });
     let mut items: Vec<Item> = items.collect();
     let mut shared = SharedMembers::new(cx);
-    for item in items.iter_mut().filter(|_| cx.plan.config.union_methods) {
+    for item in &mut items {
         let shared =
             if let Shape::Union(union) = &cx.plan[item.id].shape { shared.of(item.id, union) } else { Vec::new() };
         item.methods = variant_methods::of(item, shared);
@@ -106,7 +106,6 @@ fn module(
         file_name: document.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
         schema: document.value.clone(),
         items,
-        has_inherent_methods: cx.plan.config.inherent_methods,
         checks,
         patterns,
     }
@@ -153,12 +152,20 @@ fn kind(
     }
 }
 
-/// Adds the runtime's features that the formats in the type's own spelling need.
-fn add_format_features(plan: &Plan, id: TypeId, features: &mut BTreeSet<Feature>) {
+/// Adds the runtime's features that the formats and maps in the type's own spelling need.
+fn add_features(plan: &Plan, id: TypeId, features: &mut BTreeSet<Feature>) {
+    let has_map = match &plan[id].shape {
+        Shape::Map(_) => true,
+        Shape::Struct(record) => record.rest.iter().any(|rest| rest.value.is_some()),
+        _ => false,
+    };
+    if has_map && plan.config.ordered_maps {
+        features.insert(Feature::Indexmap);
+    }
     if let Shape::Text { format: Some(format), .. } = plan[id].shape {
         features.extend(format.feature);
     }
     for part in plan[id].shape.parts().into_iter().filter(|&part| plan[part].form == Form::Inline) {
-        add_format_features(plan, part, features);
+        add_features(plan, part, features);
     }
 }

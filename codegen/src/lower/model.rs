@@ -32,8 +32,6 @@ pub(crate) struct Module {
     pub file_name: String,
     pub schema: Rc<Value>,
     pub items: Vec<Item>,
-    /// Whether its structs and enums have `from_value` and the like as methods of their own.
-    pub has_inherent_methods: bool,
     pub checks: Vec<CheckFunction>,
     pub patterns: Vec<PatternFunction>,
 }

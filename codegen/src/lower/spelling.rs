@@ -86,7 +86,7 @@ impl<'a> Spelling<'a> {
     fn width(self, min: Option<i128>, max: Option<i128>) -> Option<&'static Width> {
         match (min?, max) {
             (0, None) => Some(Width::U64),
-            (min, max) => Width::of_bounds(min, max?).filter(|_| self.plan.config.primitive_numbers),
+            (min, max) => Width::of_bounds(min, max?),
         }
     }
 

@@ -33,11 +33,8 @@ impl Traits {
             _ => holds_json(shape),
         };
         // A member that is added to such a struct may be neither `Copy` nor `Ord`.
-        let may_grow = |shape: &Shape| {
-            plan.config.stable_derives
-                && plan.config.non_exhaustive
-                && matches!(shape, Shape::Struct(_) | Shape::Tuple(_))
-        };
+        let may_grow =
+            |shape: &Shape| plan.config.non_exhaustive && matches!(shape, Shape::Struct(_) | Shape::Tuple(_));
         let mut recursive = vec![false; plan.types.len()];
         for group in groups(plan.ids(), &|id| plan[id].shape.parts()) {
             for &id in &group {

@@ -9,10 +9,10 @@ mod context;
 mod defaults;
 mod gaps;
 mod labels;
+mod limits;
 mod logic;
 mod model;
 mod naming;
-mod options;
 mod overrides;
 mod places;
 mod roots;
@@ -23,25 +23,25 @@ mod tests;
 pub(crate) mod words;
 
 pub(crate) use self::defaults::stated_default;
+use self::limits::Limits;
 use self::logic::Logic;
 pub(crate) use self::model::*;
-use self::options::Options;
 use self::overrides::Overrides;
 use self::places::Places;
 use self::table::Table;
 use crate::error::Error;
 use crate::load::Loaded;
 
-/// [`Options::max_merged_parts`] for a schema that has proved to need more than it may have.
+/// [`Limits::max_merged_parts`] for a schema that has proved to need more than it may have.
 const FEW_MERGED_PARTS: usize = 500;
 
 pub(crate) fn plan(loaded: &Loaded) -> Result<Plan, Error> {
-    plan_with(loaded, Options::of(&loaded.config))
+    plan_with(loaded, Limits::default())
 }
 
-fn plan_with(loaded: &Loaded, options: Options) -> Result<Plan, Error> {
-    let mut logic = Logic::new(loaded.graph.clone(), options.max_wasted_fuel);
-    let (mut table, mut roots) = start(&mut logic, loaded, options)?;
+fn plan_with(loaded: &Loaded, limits: Limits) -> Result<Plan, Error> {
+    let mut logic = Logic::new(loaded.graph.clone(), limits.max_wasted_fuel);
+    let (mut table, mut roots) = start(&mut logic, loaded, limits)?;
     let mut overrun = None;
     while let Some(subject) = table.next_unshaped() {
         let (shape, checks) = shape::of(&mut logic, &mut table, &subject);
@@ -49,7 +49,7 @@ fn plan_with(loaded: &Loaded, options: Options) -> Result<Plan, Error> {
         if overrun.is_none() && (table.is_out_of_merges() || logic.is_rationed()) {
             // Going on would leave thousands of merged types that nobody wants, so start again with few.
             overrun = Some(table.place_of(&logic.graph, subject.id));
-            (table, roots) = start(&mut logic, loaded, Options { max_merged_parts: FEW_MERGED_PARTS, ..options })?;
+            (table, roots) = start(&mut logic, loaded, Limits { max_merged_parts: FEW_MERGED_PARTS, ..limits })?;
         }
     }
     let mut warnings = [loaded.warnings.clone(), table.gaps.warnings(&logic.graph)].concat();
@@ -67,9 +67,7 @@ fn plan_with(loaded: &Loaded, options: Options) -> Result<Plan, Error> {
         derived_from: logic.derived_from,
         warnings,
     };
-    if options.short_names {
-        roots::unname_empty(&mut plan, loaded);
-    }
+    roots::unname_empty(&mut plan, loaded);
     let mut problems = naming::name_all(&mut plan, &places, &overrides);
     overrides.decorate(&mut plan.types);
     problems.extend(overrides.unused());
@@ -78,10 +76,10 @@ fn plan_with(loaded: &Loaded, options: Options) -> Result<Plan, Error> {
 }
 
 /// A table with a type, not yet shaped, for each root and definition; and the types of the roots.
-fn start(logic: &mut Logic, loaded: &Loaded, options: Options) -> Result<(Table, Vec<TypeId>), Error> {
+fn start(logic: &mut Logic, loaded: &Loaded, limits: Limits) -> Result<(Table, Vec<TypeId>), Error> {
     let written = places::nodes_by_origin(&loaded.graph);
     let overrides = Overrides::new(logic, loaded, &loaded.config, &written)?;
-    let mut table = Table::new(Places::new(&loaded.graph, &overrides, written, options), overrides, options);
+    let mut table = Table::new(Places::new(&loaded.graph, &overrides, written), overrides, limits);
     let roots = roots::ask_for_types(logic, &mut table, loaded);
     for &definition in &loaded.definitions {
         table.type_at(logic, definition);

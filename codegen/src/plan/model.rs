@@ -14,7 +14,7 @@ use crate::schema::{FileId, Format, Graph, Kinds, NodeId, RuleId};
 pub(crate) struct TypeId(pub usize);
 
 pub(crate) struct Plan {
-    /// The options, with the switches of their edition turned on.
+    /// The options, with those that the inputs imply.
     pub config: Config,
     /// The loaded graph under the same ids, with the rules and subschemas that planning derived from it.
     pub graph: Graph,

@@ -7,14 +7,12 @@ use serde_json::Value;
 use super::context::NameContext;
 use super::labels::{self, short_title};
 use super::logic::Logic;
-use super::options::Options;
 use super::overrides::Overrides;
 use super::words;
 use crate::document::{child, parent, segments};
 use crate::schema::{FileId, Graph, NodeId, Origin};
 
 pub(super) struct Places {
-    options: Options,
     /// The name of each file's root type.
     root_names: Vec<String>,
     nodes: HashMap<Origin, NodeId>,
@@ -34,7 +32,7 @@ pub(super) fn first_written(graph: &Graph, nodes: &[NodeId]) -> Option<NodeId> {
 }
 
 impl Places {
-    pub fn new(graph: &Graph, overrides: &Overrides, nodes: HashMap<Origin, NodeId>, options: Options) -> Self {
+    pub fn new(graph: &Graph, overrides: &Overrides, nodes: HashMap<Origin, NodeId>) -> Self {
         let root_names = graph.files.iter().enumerate().map(|(index, file)| {
             let chosen = overrides.name_at(&Origin { file: FileId(index), pointer: String::new() });
             let given = file.names.get("").map(String::as_str).or(short_title(&file.document.value));
@@ -43,7 +41,7 @@ impl Places {
         });
         let lists = graph.rules.iter().filter(|rule| matches!(rule.source, Some((_, "allOf" | "anyOf" | "oneOf"))));
         let branches = lists.flat_map(|rule| rule.keyword.in_place()).collect();
-        Self { options, root_names: root_names.collect(), nodes, branches, labels: HashMap::new() }
+        Self { root_names: root_names.collect(), nodes, branches, labels: HashMap::new() }
     }
 
     /// How many subschemas are written in the files and in use.
@@ -55,22 +53,20 @@ impl Places {
         &self.root_names[file.0]
     }
 
-    pub fn is_branch(&self, graph: &Graph, node: NodeId) -> bool {
-        let has_of_suffix = |origin: &Origin| parent(&origin.pointer).ends_with("Of");
+    pub fn is_branch(&self, node: NodeId) -> bool {
         self.branches.contains(&node)
-            || self.options.of_suffix_means_branch && graph[node].origin.as_ref().is_some_and(has_of_suffix)
     }
 
     /// Walks from the file's root down to `node`, and lets each keyword on the way add to the name.
     pub fn context_of(&mut self, logic: &Logic, overrides: &Overrides, node: NodeId) -> NameContext {
         let (file, pointer) = logic.graph[node].origin.as_ref().map_or((FileId(0), ""), |at| (at.file, &at.pointer));
         let home = logic.graph[file].home;
-        let mut context = NameContext::root(self.root_name(file).to_owned(), home, self.options.short_names);
+        let mut context = NameContext::root(self.root_name(file).to_owned(), home);
         let mut at = Origin { file, pointer: String::new() };
         let (mut path, mut is_in_definition) = (segments(pointer), false);
         while let Some(keyword) = path.next() {
             let is_at_root = at.pointer.is_empty();
-            let is_in_keyed_branch = self.options.keyed_variants && is_keyed_branch(&logic.graph, &at);
+            let is_in_keyed_branch = is_keyed_branch(&logic.graph, &at);
             at.pointer = child(&at.pointer, &keyword);
             let held = logic.graph.source(&at);
             let holds_map = matches!(
@@ -110,22 +106,18 @@ impl Places {
     /// The names that the variant for `branch` would like, the best first. `union` is where its enum is.
     pub fn wishes(&mut self, logic: &Logic, overrides: &Overrides, branch: NodeId, union: &NameContext) -> Vec<String> {
         let label = self.label(logic, overrides, branch);
-        if !self.options.short_names {
-            return vec![label];
-        }
         let definition = self.definition_name(&logic.graph, overrides, branch);
         let shorter = definition.and_then(|_| words::without_words_of(&label, union.stem()));
         let others = labels::distinctions(logic, branch, &label);
         shorter.into_iter().chain([label]).chain(others).collect()
     }
 
-    /// What tells a branch from its siblings. With short names no two branches of one list have the same.
+    /// What tells a branch from its siblings. No two branches of one list have the same.
     fn label(&mut self, logic: &Logic, overrides: &Overrides, branch: NodeId) -> String {
         if let Some(label) = self.labels.get(&branch) {
             return label.clone();
         }
-        let siblings = self.options.short_names.then(|| self.siblings(&logic.graph, branch)).flatten();
-        let branches = siblings.unwrap_or_else(|| vec![branch]);
+        let branches = self.siblings(&logic.graph, branch).unwrap_or_else(|| vec![branch]);
         let mut names: Vec<String> = branches.iter().map(|&it| self.own_label(logic, overrides, it)).collect();
         if branches.len() > 1 {
             let wishes = branches.iter().zip(names).map(|(&branch, label)| {
@@ -159,7 +151,7 @@ impl Places {
         let target = &graph[overrides.resolve(graph, branch)];
         let origin = target.origin.as_ref().filter(|_| target.is_definition)?;
         let given = (graph.name_at(origin).map(str::to_owned).or_else(|| segments(&origin.pointer).last()))
-            .map(|key| words::type_name(if self.options.short_names { words::qualified(&key).1 } else { &key }));
+            .map(|key| words::type_name(words::qualified(&key).1));
         let name = overrides.name_at(origin).map(str::to_owned).or(given);
         Some(name.unwrap_or_else(|| self.root_names[origin.file.0].clone()))
     }

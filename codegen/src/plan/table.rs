@@ -7,9 +7,9 @@ use std::ops::{Index, IndexMut};
 
 use super::context::NameContext;
 use super::gaps::{Gap, Gaps};
+use super::limits::Limits;
 use super::logic::Logic;
 use super::model::{NamePriority, Shape, Type, TypeId};
-use super::options::Options;
 use super::overrides::Overrides;
 use super::places::{Places, first_written};
 use crate::schema::{Graph, NodeId, RuleId};
@@ -21,7 +21,6 @@ pub(super) struct Subject {
 }
 
 pub(super) struct Table {
-    pub options: Options,
     pub overrides: Overrides,
     pub places: Places,
     pub gaps: Gaps,
@@ -35,10 +34,9 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn new(places: Places, overrides: Overrides, options: Options) -> Self {
+    pub fn new(places: Places, overrides: Overrides, limits: Limits) -> Self {
         Self {
-            merge_budget: options.max_merged_parts + places.count(),
-            options,
+            merge_budget: limits.max_merged_parts + places.count(),
             overrides,
             places,
             gaps: Gaps::default(),

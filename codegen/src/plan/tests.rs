@@ -1,18 +1,18 @@
-//! The planner's effort, and its options that no edition sets.
+//! The planner's effort, and what its shapes hide from the generated code.
 
 use serde_json::{Value, json};
 
-use super::{Logic, Options, Plan, Shape, plan_with, shape, start};
+use super::{Limits, Logic, Plan, Shape, plan_with, shape, start};
 use crate::config::Config;
 use crate::load::{Disk, load};
 
-fn planned(schema: &Value, options: Options) -> Plan {
+fn planned(schema: &Value, limits: Limits) -> Plan {
     let config = Config::new().schema_text("schema.json", schema.to_string());
-    plan_with(&load(&config, &Disk).unwrap(), options).unwrap()
+    plan_with(&load(&config, &Disk).unwrap(), limits).unwrap()
 }
 
 #[test]
-fn without_the_quirk_only_a_real_branch_copies_the_definition_that_it_narrows() {
+fn only_a_real_branch_copies_the_definition_that_it_narrows() {
     let narrowed = |id: &str| json!({ "$ref": "#/$defs/base", "properties": { "id": { "pattern": id } } });
     let schema = json!({
         "type": "object",
@@ -23,13 +23,10 @@ fn without_the_quirk_only_a_real_branch_copies_the_definition_that_it_narrows() 
         },
         "$defs": { "base": { "type": "object", "properties": { "id": { "type": "string" } } } },
     });
-    let wraps = |of_suffix_means_branch: bool| {
-        let plan = planned(&schema, Options { of_suffix_means_branch, ..Options::default() });
-        let shape = |name: &str| &plan.types.iter().find(|ty| ty.name == name).unwrap().shape;
-        ["Part", "PartOfItem", "EitherObject"].map(|name| matches!(shape(name), Shape::Refined(_)))
-    };
-    assert_eq!(wraps(false), [true, true, false]);
-    assert_eq!(wraps(true), [true, false, false]);
+    let plan = planned(&schema, Limits::default());
+    let shape = |name: &str| &plan.types.iter().find(|ty| ty.name == name).unwrap().shape;
+    let wraps = ["Part", "PartOfItem", "EitherObject"].map(|name| matches!(shape(name), Shape::Refined(_)));
+    assert_eq!(wraps, [true, true, false]);
 }
 
 /// The definitions all accept the same values, which takes exponentially many steps to show.
@@ -42,17 +39,17 @@ fn questions_without_an_answer_are_bounded_and_located() {
         (format!("d{index}"), json!({ "type": "object", "properties": properties }))
     };
     let schema = json!({ "$defs": (0..24).map(definition).collect::<Value>() });
-    let plan = planned(&schema, Options { max_wasted_fuel: 10_000, ..Options::default() });
+    let plan = planned(&schema, Limits { max_wasted_fuel: 10_000, ..Limits::default() });
     assert!(plan.types.len() < 1_000, "{} types", plan.types.len());
     assert!(plan.warnings.iter().any(|warning| warning.message().contains("ran out") && warning.line().is_some()));
 }
 
 /// The solver's steps for all the shapes of `schema`.
 fn fuel(schema: &Value) -> usize {
-    let (config, options) = (Config::new().schema_text("schema.json", schema.to_string()), Options::default());
+    let (config, limits) = (Config::new().schema_text("schema.json", schema.to_string()), Limits::default());
     let loaded = load(&config, &Disk).unwrap();
-    let mut logic = Logic::new(loaded.graph.clone(), options.max_wasted_fuel);
-    let (mut table, _) = start(&mut logic, &loaded, options).unwrap();
+    let mut logic = Logic::new(loaded.graph.clone(), limits.max_wasted_fuel);
+    let (mut table, _) = start(&mut logic, &loaded, limits).unwrap();
     while let Some(subject) = table.next_unshaped() {
         shape::of(&mut logic, &mut table, &subject);
     }

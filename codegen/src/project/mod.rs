@@ -10,7 +10,7 @@ use exactify_runtime::__private::generator::line_and_column;
 use serde::Deserialize;
 
 use self::table::Table;
-use crate::config::Config;
+use crate::config::{Config, retired};
 use crate::document::decode;
 use crate::error::{Error, Problem};
 use crate::load::{Files, absolute};
@@ -38,6 +38,7 @@ pub(crate) struct Project {
     pub text: String,
     pub out_dir: PathBuf,
     pub entries: Vec<Entry>,
+    pub warnings: Vec<Problem>,
 }
 
 /// One `[[schema]]`.
@@ -87,6 +88,7 @@ impl Project {
 
         let base = file.parent().unwrap_or(Path::new(""));
         let (mut entries, mut problems): (Vec<Entry>, _) = (Vec::new(), Vec::new());
+        let mut ignored = retired::Ignored::default();
         for table in manifest.schema {
             let (offset, table) = (table.span().start, table.into_inner());
             let Some(first) = table.paths.first() else {
@@ -107,11 +109,9 @@ impl Project {
                         .help("give each its own `module`"),
                 );
             }
-            let Table { paths, config, feature, doc, upstream, frozen, accept, .. } = table;
-            let config = match config.edition.or(manifest.edition) {
-                Some(edition) => config.edition(edition),
-                None => config,
-            };
+            let Table { paths, mut config, retired_switches, feature, doc, upstream, frozen, accept, .. } = table;
+            config.edition = config.edition.or(manifest.edition);
+            ignored.take(&mut config, &retired_switches);
             let config = paths.into_iter().fold(Config { base: base.to_owned(), ..config }, Config::schema);
             entries.push(Entry { module, config, feature, doc, upstream, frozen, accept });
         }
@@ -122,6 +122,7 @@ impl Project {
             file: file.to_owned(),
             out_dir: base.join(manifest.out_dir.unwrap_or_else(|| "generated".into())),
             entries,
+            warnings: ignored.warning().map(|warning| warning.in_file(&name)).into_iter().collect(),
             text,
         })
     }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde::de::{DeserializeSeed, EnumAccess, Error as _, MapAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::config::{Config, Named, OPTIONS, OptionId, Slot};
+use crate::config::{Config, Named, OPTIONS, OptionId, Slot, retired};
 
 /// [`Entry`](super::Entry) explains the fields.
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub(super) struct Table {
     pub paths: Vec<PathBuf>,
     /// The options alone, with no schema yet.
     pub config: Config,
+    pub retired_switches: Vec<&'static str>,
     pub module: Option<String>,
     pub feature: Option<String>,
     pub doc: Option<PathBuf>,
@@ -28,6 +29,7 @@ pub(super) struct Table {
 enum Key {
     Path,
     Option(OptionId),
+    RetiredSwitch(&'static str),
     Module,
     Feature,
     Doc,
@@ -52,6 +54,9 @@ impl<'de> Deserialize<'de> for Key {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| keys().map(|(name, _)| name).collect());
         let name = String::deserialize(deserializer)?;
+        if let Some(switch) = retired::SWITCHES.into_iter().find(|&switch| switch == name) {
+            return Ok(Key::RetiredSwitch(switch));
+        }
         let key = keys().find_map(|(known, key)| (known == name).then_some(key));
         key.ok_or_else(|| D::Error::unknown_field(&name, &NAMES))
     }
@@ -75,6 +80,10 @@ impl<'de> Visitor<'de> for Table {
             match key {
                 Key::Path => self.paths = map.next_value::<OneOrMore<_>>()?.into_vec(),
                 Key::Option(option) => fill(self.config.slot(option), &mut map)?,
+                Key::RetiredSwitch(name) => {
+                    map.next_value::<bool>()?;
+                    self.retired_switches.push(name);
+                }
                 Key::Module => self.module = map.next_value()?,
                 Key::Feature => self.feature = map.next_value()?,
                 Key::Doc => self.doc = map.next_value()?,

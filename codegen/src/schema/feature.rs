@@ -5,6 +5,7 @@ use crate::pattern::Strategy;
 /// A feature that generated code may need.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Feature {
+    Indexmap,
     Regex,
     Backtracking,
     Uri,
@@ -14,6 +15,7 @@ pub(crate) enum Feature {
 impl Feature {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Indexmap => "indexmap",
             Self::Regex => "regex",
             Self::Backtracking => "backtracking",
             Self::Uri => "uri",

@@ -24,7 +24,7 @@ fn generate_names_the_dependency_and_check_compares_with_the_file() {
     folder.file("a.json", r#"{"type": "string", "format": "uri"}"#);
     assert_has(
         &folder.run("generate a.json -o src/a.rs", 0).stderr,
-        &[r#"exactify-runtime = { version = "0.1", features = ["uri"] }"#],
+        &[r#"exactify-runtime = { version = "0.2", features = ["uri"] }"#],
     );
     folder.run("generate a.json -o src/a.rs --check", 0);
     assert_has(

@@ -72,7 +72,7 @@ fn a_description_in_several_files_has_a_type_for_each_schema_and_body() {
     structs.iter().for_each(|name| assert_has(&ran.stdout, &[&format!("pub struct {name} ")]));
     assert_has(&ran.stdout, &["pub enum Pet ", "pub name: Option<rt::Nullable<String>>"]);
     assert!(!ran.stdout.contains("file:/") && !ran.stdout.contains("addPet"));
-    assert!(!ran.stderr.contains("warning") && !ran.stderr.contains("edition"), "{}", ran.stderr);
+    assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
     // No type stands for the description, and no module for one of its files.
     for unwanted in ["pub struct Shop", "pub type Pet ", "pub mod pets", "pub mod shop"] {
         assert!(!ran.stdout.contains(unwanted), "{unwanted}");

@@ -70,7 +70,7 @@ fn the_table_of_types_is_what_is_generated() {
     for row in rows {
         let member: serde_json::Value = serde_json::from_str(row[1]).unwrap();
         let schema = serde_json::json!({ "type": "object", "required": ["item"], "properties": { "item": member } });
-        let generated = config(&schema).edition(2).generate().unwrap().code().to_owned();
+        let generated = config(&schema).generate().unwrap().code().to_owned();
         let spellings = [format!("pub item: {},", row[3]), format!("pub type Item = {};", row[3])];
         assert!(spellings.iter().any(|spelling| generated.contains(spelling)), "{} is not {}", row[1], row[3]);
     }

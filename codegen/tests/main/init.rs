@@ -23,7 +23,7 @@ fn it_finds_the_schemas_and_what_it_writes_generates() {
     let ran = folder.run("init", 0);
     assert_eq!(ran.stdout, "wrote exactify.toml: 3 modules for 4 schemas\n");
     assert_has(&ran.stderr, &["passed over", "tsconfig.json"]);
-    assert_has(&folder.read("exactify.toml"), &["edition = 2\n", "path = \"schemas/order.json\"\nmodule = \"order\""]);
+    assert_has(&folder.read("exactify.toml"), &["path = \"schemas/order.json\"\nmodule = \"order\""]);
     assert_has(&folder.run("generate", 0).stdout.replace('\\', "/"), &["src/generated/order.rs", "v2_order.rs"]);
 
     folder.run("init schemas/v2 --config other/exactify.toml", 0);

@@ -35,15 +35,13 @@ fn a_branch_is_chosen_without_trying_the_others() {
     let wide = json!({ "oneOf": [requiring('a'), requiring('b')] });
 
     let program = Outside::on_runtime_with("unions", "backtracking", r#"serde_core = "1""#);
-    let mut main = String::new();
-    for (name, schema, edition) in [("first", &expression, 1), ("second", &expression, 2)] {
-        let generated = config(schema).edition(edition).replace_format("counted", "crate::Counted").generate();
-        program.file(&format!("src/{name}.rs"), generated.unwrap().code());
-        main += &format!("mod {name};\n");
-    }
+    let generated = config(&expression).replace_format("counted", "crate::Counted").generate();
+    program.file("src/expression.rs", generated.unwrap().code());
     program.file("src/words.rs", config(&words).generate().unwrap().code());
     program.file("src/wide.rs", config(&wide).builders(false).generate().unwrap().code());
-    program.file("src/main.rs", format!("{main}mod wide;\nmod words;\n{}", include_str!("programs/unions.rs"))).run();
+    program
+        .file("src/main.rs", format!("mod expression;\nmod wide;\nmod words;\n{}", include_str!("programs/unions.rs")))
+        .run();
 }
 
 #[test]
@@ -62,6 +60,6 @@ fn main() {
     assert!(types::Root::from_json(r#"{"x": {"a": 1}}"#).unwrap().is_counting());
     assert!(types::Root::from_json(r#"{"x": {"a": "one"}}"#).unwrap().is_loose());
 }"##;
-    let generated = config(&schema).edition(2).generate().unwrap();
+    let generated = config(&schema).generate().unwrap();
     Outside::on_runtime("misfit").file("src/types.rs", generated.code()).file("src/main.rs", main).run();
 }

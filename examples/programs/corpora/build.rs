@@ -32,7 +32,7 @@ fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 fn mcp(folder: &Path) -> Result<String> {
     let (schema, examples) = (read(&folder.join("schema.json"))?, read(&folder.join("examples.json"))?);
-    // With their names fixed, the calls need not know how an edition names types.
+    // With their names fixed, the calls need not know how types are named.
     let mut config = Config::new().schema_text("mcp.json", schema.to_string());
     let mut calls = String::new();
     for (name, definition) in members(&schema["$defs"]) {
@@ -50,19 +50,16 @@ fn mcp(folder: &Path) -> Result<String> {
             }
         }
     }
-    let module = |edition| {
-        let types = config.clone().edition(edition).builders(false).generate()?;
-        let run = format!("pub fn run(tally: &mut crate::Tally) {{\nuse crate::{{definition, variant}};\n{calls}}}");
-        Ok(format!("mod edition_{edition} {{\n{}\n{run}\n}}\n", types.code()))
-    };
-    [1, 2].into_iter().map(module).collect()
+    let types = config.builders(false).generate()?;
+    let run = format!("pub fn run(tally: &mut crate::Tally) {{\nuse crate::{{definition, variant}};\n{calls}}}");
+    Ok(format!("mod types {{\n{}\n{run}\n}}\n", types.code()))
 }
 
 fn configs(file: &Path) -> Result<String> {
     let (mut modules, mut calls) = (String::new(), String::new());
     for (index, group) in elements(&read(file)?).enumerate() {
         let config = Config::new().schema_text("schema.json", group["schema"].to_string()).root_type("Root");
-        let types = config.edition(2).formats(Formats::Annotate).builders(false).generate()?;
+        let types = config.formats(Formats::Annotate).builders(false).generate()?;
         modules += &format!("mod schema_{index} {{\n{}}}\n", types.code());
         // Here serde_json keeps the order of members, which it does not in the test.
         let texts = elements(&group["tests"]).map(|test| [format!("{}", test["data"]), format!("{:#}", test["data"])]);

@@ -10,6 +10,7 @@ macro_rules! guards {
 }
 
 guards! {
+    needs_indexmap = "indexmap",
     needs_regex = "regex",
     needs_backtracking = "backtracking",
     needs_uri = "uri",

@@ -1,7 +1,6 @@
 //! What generated code and the generator call. Not part of the API.
 
 mod guards;
-pub mod v1;
 pub mod v2;
 
 const fn expect_revision(needed: u32, present: u32) {

@@ -1,5 +1,4 @@
-//! What generated modules name. Stored ones depend on these items and on the syntax of these macros' tables, so both
-//! may only grow.
+//! What generated modules name.
 
 pub use super::guards::*;
 pub use crate::__impl::variants::{lend, text_member};

@@ -316,11 +316,6 @@ impl dyn Items + '_ {
         Ok(slot)
     }
 
-    /// Reads the next item of an array that has at least `min_items`.
-    pub fn required<T: Exact>(&mut self, min_items: usize) -> Result<T, Error> {
-        self.optional()?.ok_or_else(|| too_few(min_items))
-    }
-
     /// Reads all the items that are left.
     #[inline]
     pub fn rest<T: Exact>(&mut self) -> Result<Vec<T>, Error> {

@@ -61,7 +61,7 @@ impl Node {
         members.iter().find_map(|(key, value)| (key == name).then_some(value))
     }
 
-    /// What an error shows of it. Release 1 showed a `Value`, whose members are sorted.
+    /// What an error shows of it.
     #[cold]
     pub(super) fn shown(&self) -> Value {
         crate::write::to_value(self, 0).unwrap_or_default()

@@ -36,7 +36,14 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(u64, i64, i128, f64);
+numbers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, i128, isize, f32, f64);
+
+impl PlainScalar for bool {
+    #[inline]
+    fn read_as<T: Exact>(self) -> Result<T, Error> {
+        T::read(Input::Bool(self))
+    }
+}
 
 /// Reads a number or a boolean as Rust spells it.
 pub fn parse_scalar<T: Exact>(text: &str) -> Result<T, Error> {

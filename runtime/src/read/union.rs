@@ -117,7 +117,7 @@ impl Dispatch {
 
 /// How to choose among branches that share a JSON type.
 #[derive(Clone, Copy)]
-pub(crate) struct Choice {
+struct Choice {
     union: TypeId,
     /// Whether a value that two branches accept is refused.
     exclusive: bool,
@@ -126,12 +126,6 @@ pub(crate) struct Choice {
 }
 
 impl Choice {
-    /// For a union that states no outlines, so that every branch is tried.
-    pub(crate) fn blind(union: TypeId, exclusive: bool) -> Self {
-        static UNUSED: BranchTable = BranchTable::new();
-        Self { union, exclusive, outlines: &[], table: &UNUSED }
-    }
-
     /// Whether the first branch that may accept `text` does, and no other matters.
     fn takes_string(self, text: &str, attempt: &mut Attempt<'_>) -> bool {
         let likely = Likely::for_string(self.outlines, text).filter(|it| !(self.exclusive && it.has_several()));
@@ -163,7 +157,7 @@ pub fn read_union<T: Exact>(
 
 /// What the last successful attempt of `choose` has read.
 #[inline]
-pub(crate) fn with_readers<T>(
+fn with_readers<T>(
     readers: &[Reading<T>],
     choose: impl FnOnce(&mut Attempt<'_>) -> Result<(), Error>,
 ) -> Result<T, Error> {
@@ -192,7 +186,7 @@ fn read_only_member(members: &mut dyn Members, key: &str, slot: &mut dyn Reader)
 
 /// Reads the branch that the member `name` selects among `tags`. Unless the object is in memory, the members before
 /// that one are buffered.
-pub(crate) fn by_tag<'t, B, T>(
+fn by_tag<'t, B, T>(
     input: Input<'_>,
     name: &str,
     tags: impl Iterator<Item = (&'t Literal, B)> + Clone,
@@ -224,7 +218,7 @@ fn read_through(members: &mut dyn Members, name: &str) -> Result<Vec<Member>, Er
 }
 
 /// Reads the best of the `candidates` that accept the value or, if they are `exclusive`, the only one.
-pub(crate) fn by_trial(
+fn by_trial(
     input: Input<'_>,
     choice: Choice,
     candidates: &mut dyn Iterator<Item = usize>,

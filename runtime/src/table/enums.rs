@@ -8,11 +8,8 @@
 #[macro_export]
 macro_rules! __string_enum {
     ($type:path; $($variant:ident = $text:literal,)+) => {
-        $crate::__string_enum!($type = &[$((Self::$variant, $text)),+]);
-    };
-    ($type:path = $variants:expr) => {
         impl $crate::__impl::StringEnum for $type {
-            const VARIANTS: &'static [(Self, &'static str)] = $variants;
+            const VARIANTS: &'static [(Self, &'static str)] = &[$((Self::$variant, $text)),+];
 
             #[inline]
             fn names() -> &'static $crate::__impl::Names {
@@ -66,11 +63,8 @@ macro_rules! __string_enum {
 #[macro_export]
 macro_rules! __value_enum {
     ($type:path; $($variant:ident = $value:expr,)+) => {
-        $crate::__value_enum!($type = &[$((Self::$variant, $value)),+]);
-    };
-    ($type:path = $variants:expr) => {
         impl $crate::__impl::ValueEnum for $type {
-            const VARIANTS: &'static [(Self, $crate::__impl::Literal)] = $variants;
+            const VARIANTS: &'static [(Self, $crate::__impl::Literal)] = &[$((Self::$variant, $value)),+];
         }
 
         impl $crate::__impl::Textual for $type {}

@@ -1,6 +1,5 @@
 //! The macros that turn a generated type's table into its reader, writer and builder, and all that they expand to.
 //!
-//! Stored modules depend on the syntax of the tables and not on their expansion, which is therefore free to change.
 //! What the macros write is `#[inline]`, so that only what a program uses is compiled to machine code.
 
 mod builder;
@@ -22,7 +21,9 @@ pub(crate) mod variants;
 pub use schemars;
 pub use serde_core as serde;
 
-pub use crate::build::{Boolean, Buildable, Builder, Extra, Field, FromPlain, Numeric, Textual, Via, Whole};
+pub use crate::build::{
+    Boolean, Buildable, Builder, Extra, Field, FromPlain, Numeric, PlainNumber, Textual, Via, Whole,
+};
 pub use crate::check::{check, depends, passes};
 pub use crate::layout::{Recorder, in_layout};
 pub use crate::overlap::reads_back;

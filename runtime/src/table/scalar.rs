@@ -28,11 +28,18 @@ macro_rules! __scalar {
     };
 }
 
-/// `FromStr`, and comparison with a plain value.
+/// `new`, `FromStr`, and comparison with a plain value.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __like_plain {
     (String, $type:path) => {
+        impl $type {
+            /// Makes one of a string. It fails if the schema does not accept that.
+            pub fn new(text: impl ::core::convert::AsRef<str>) -> ::core::result::Result<Self, $crate::Error> {
+                $crate::__impl::PlainScalar::read_as(text.as_ref())
+            }
+        }
+
         $crate::__from_str!($type, |text| $crate::Exact::read($crate::__impl::Input::Str(text)));
         $crate::__compares_with!($type, str, |this, other| this[..] == *other);
         $crate::__compares_with!($type, &str, |this, other| this[..] == **other);
@@ -51,7 +58,20 @@ macro_rules! __like_plain {
             }
         }
     };
+    (f64, $type:path) => {
+        $crate::__like_plain!(f64, $type, impl $crate::__impl::PlainScalar + $crate::__impl::PlainNumber);
+    };
     ($plain:ident, $type:path) => {
+        $crate::__like_plain!($plain, $type, $plain);
+    };
+    ($plain:ident, $type:path, $source:ty) => {
+        impl $type {
+            /// Makes one of a plain value. It fails if the schema does not accept that.
+            pub fn new(value: $source) -> ::core::result::Result<Self, $crate::Error> {
+                $crate::__impl::PlainScalar::read_as(value)
+            }
+        }
+
         $crate::__from_str!($type, |text| $crate::__impl::parse_scalar(text));
         $crate::__compares_with!($type, $plain, |this, other| this.0 == *other);
     };

@@ -2,6 +2,7 @@
 
 use super::model::{Convenience, Kind, Meaning, Member, Public, Surface, Ty};
 use super::{Api, Bump};
+use crate::schema::Feature;
 
 /// One type in one version.
 type Side<'a> = (&'a Surface, &'a Public);
@@ -18,7 +19,8 @@ pub(super) fn compare(old: &Surface, new: &Surface) -> Api {
     for name in new.types.keys().filter(|name| !old.types.contains_key(*name)) {
         api.note(Bump::Minor, name, "is a new type");
     }
-    for name in new.features.difference(&old.features) {
+    // The runtime has `indexmap` by default, so a first map breaks no build.
+    for name in new.features.difference(&old.features).filter(|name| *name != Feature::Indexmap.name()) {
         api.note(Bump::Major, name, "is now a needed feature of exactify-runtime");
     }
     api.changes.sort_by_key(|change| std::cmp::Reverse(change.bump));

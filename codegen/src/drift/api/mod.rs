@@ -3,7 +3,6 @@
 mod compare;
 mod lowered;
 mod model;
-mod release1;
 mod source;
 mod syntax;
 
@@ -81,7 +80,7 @@ impl Api {
         self.push(bump, item, what, true);
     }
 
-    /// A break that release 1 did not report. It stays out of the id, so that the ids which users have stored still match.
+    /// A break that stays out of the id, so that the ids which users have stored still match.
     fn note_outside_id(&mut self, item: &str, what: &str) {
         self.push(Bump::Major, item, what, false);
     }

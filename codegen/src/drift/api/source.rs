@@ -7,7 +7,7 @@ use quote::ToTokens;
 use syn::{Item, UseTree};
 
 use super::model::{Kind, Public, Surface};
-use super::{release1, syntax};
+use super::syntax;
 use crate::error::Problem;
 
 /// The items of one schema file.
@@ -60,7 +60,6 @@ pub(super) fn surface(code: &str, today: Option<&Surface>) -> Result<Surface, Pr
     for (path, public) in &mut surface.types {
         today.and_then(|today| today.types.get(path)).into_iter().for_each(|today| complete(public, today));
     }
-    modules.iter().for_each(|module| release1::add(&mut surface, module.items, &module.prefix));
     Ok(surface)
 }
 
@@ -71,7 +70,7 @@ fn submodules(items: &[Item]) -> impl Iterator<Item = (&syn::ItemMod, &[Item])> 
     })
 }
 
-/// `items` and those of the modules that short names nest them in, each with these modules.
+/// `items` and those of the modules that they are nested in, each with these modules.
 fn nested_items(items: &[Item]) -> Vec<(Vec<String>, &Item)> {
     let mut found = Vec::new();
     for item in items {

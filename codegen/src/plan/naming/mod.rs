@@ -15,6 +15,6 @@ use crate::error::Problem;
 
 pub(super) fn name_all(plan: &mut Plan, places: &Places, overrides: &Overrides) -> Vec<Problem> {
     members::name_members(&mut plan.types);
-    let aliases = if plan.config.short_names { shared::share_scalar_unions(plan, overrides) } else { Vec::new() };
+    let aliases = shared::share_scalar_unions(plan, overrides);
     types::name_types(plan, places, &aliases)
 }

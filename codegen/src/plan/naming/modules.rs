@@ -1,4 +1,4 @@
-//! Names the modules: one for each schema file, and with short names one for the parts of each type.
+//! Names the modules: one for each schema file, and one for the parts of each type.
 
 use std::collections::HashSet;
 

@@ -123,6 +123,16 @@ impl Overrides {
         self.type_names.contains_key(&node) || self.is_custom(node)
     }
 
+    /// Whether the user has named the variant of the branch `node`.
+    pub fn names_variant(&self, node: NodeId) -> bool {
+        self.branch_names.contains_key(&node)
+    }
+
+    /// Whether the user has a name, a derive or an attribute for a type of the branch `node`'s own.
+    pub fn wants_own_type(&self, node: NodeId) -> bool {
+        self.type_names.contains_key(&node) || self.decorates(Some(node))
+    }
+
     /// Whether `node` gets a type even if it only refers to another subschema.
     pub fn has_named_type(&self, graph: &Graph, node: NodeId) -> bool {
         graph[node].is_definition || self.touches_type(node)

@@ -24,9 +24,15 @@ pub(super) struct Facets {
 /// The facets among an object's `rules`.
 pub(super) fn find(logic: &mut Logic, table: &Table, rules: &[RuleId]) -> Facets {
     let mut facets = Facets::default();
-    for &rule in rules.iter().filter(|_| table.options.merge_facets) {
+    for &rule in rules {
         let Keyword::Any(branches) = &*logic.graph.keyword(rule) else { continue };
-        let is_users = |&branch: &NodeId| table.overrides.is_custom(table.overrides.resolve(&logic.graph, branch));
+        // A branch that the user's options are about keeps its variant.
+        let overrides = &table.overrides;
+        let is_users = |&branch: &NodeId| {
+            overrides.is_custom(overrides.resolve(&logic.graph, branch))
+                || overrides.names_variant(branch)
+                || overrides.wants_own_type(branch)
+        };
         if branches.iter().any(|branch| is_users(branch) || !is_facet(&logic.graph, *branch)) {
             continue;
         }

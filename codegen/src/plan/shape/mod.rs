@@ -39,7 +39,7 @@ pub(super) fn of(logic: &mut Logic, table: &mut Table, subject: &Subject) -> Pla
     if let Some(planned) = table[subject.id].node.and_then(|node| by_reference(logic, table, node, &subject.context)) {
         return planned;
     }
-    if let Some(shape) = table.options.open_enums.then(|| open_enum::of(logic, table, subject)).flatten() {
+    if let Some(shape) = open_enum::of(logic, table, subject) {
         return (shape, Vec::new());
     }
     let rules = logic.simplify(&table[subject.id].rules);
@@ -63,7 +63,7 @@ fn by_reference(logic: &mut Logic, table: &mut Table, node: NodeId, context: &Na
     let (base, checks) = match logic.graph.forwards_to(node) {
         Some(target) => (target, Vec::new()),
         None => {
-            let is_branch = table.places.is_branch(&logic.graph, node);
+            let is_branch = table.places.is_branch(node);
             refinement::find(logic, &table.overrides, node, is_branch)?
         }
     };

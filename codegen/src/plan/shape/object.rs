@@ -5,13 +5,14 @@ use indexmap::IndexMap;
 use super::layout::{Layout, layout};
 use super::{Planned, cases, facets, fields, parts, split, tag, union};
 use crate::plan::context::NameContext;
+use crate::plan::limits::MAX_CASES;
 use crate::plan::logic::Logic;
 use crate::plan::model::{Rest, Shape, Struct};
 use crate::plan::table::Table;
 use crate::schema::{Keyword, Kinds, Members, NodeId, RuleId};
 
 pub(super) fn object(logic: &mut Logic, table: &mut Table, rules: &[RuleId], context: &NameContext) -> Planned {
-    let tags = tag::find(logic, rules, table.options.max_cases);
+    let tags = tag::find(logic, rules, MAX_CASES);
     if let Some(splits) = tags.usable.and_then(|tag| split::by_tag(logic, table, tag, rules)) {
         return cases::struct_with_cases(logic, table, &splits, context);
     }
@@ -23,7 +24,7 @@ pub(super) fn object(logic: &mut Logic, table: &mut Table, rules: &[RuleId], con
 
     let Layout { members, rest, mut checks } = layout(logic, &table.overrides, rules);
     if let Some(tag) = tags.oversized {
-        tag::warn_of_oversized(logic, &mut table.gaps, tag, rules, table.options.max_cases);
+        tag::warn_of_oversized(logic, &mut table.gaps, tag, rules, MAX_CASES);
     }
     let unsplit: Vec<RuleId> = checks.iter().copied().filter(|rule| !facets.unions.contains(rule)).collect();
     parts::warn_of_unsplit(logic, &mut table.gaps, rules, &unsplit);

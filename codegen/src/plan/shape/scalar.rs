@@ -99,7 +99,7 @@ pub(super) fn choices(graph: &Graph, table: &Table, values: Vec<Listed>) -> Vec<
     let mut listed_names = HashMap::new();
     let choice = |(value, listing): Listed| {
         let node = listing.filter(|node| has_several && lists_one(node));
-        let label = listing.filter(|_| table.options.short_names).and_then(|listing| {
+        let label = listing.and_then(|listing| {
             let names = listed_names.entry(listing).or_insert_with(|| labels::of_listed(graph, listing));
             names.get(&value).cloned().or_else(|| labels::of_constant(graph, node?, &value))
         });

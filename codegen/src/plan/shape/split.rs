@@ -44,13 +44,13 @@ impl Splits {
 
 /// The splits, if a struct with one enum field for them reads better than a plain struct or a plain enum.
 pub(super) fn by_tag(logic: &mut Logic, table: &Table, tag: Tag, rules: &[RuleId]) -> Option<Splits> {
-    let (overrides, typed_cases) = (&table.overrides, table.options.typed_cases);
+    let overrides = &table.overrides;
     let whole = layout(logic, overrides, rules);
     let tagged = [Keyword::Types(Kinds::OBJECT), Keyword::Required(vec![tag.name.clone()])];
     let tagged = [rules, &tagged.map(|keyword| logic.graph.rule(keyword))].concat();
-    let index = typed_cases.then(|| TagIndex::new(logic, &tag.name, &tagged));
+    let index = TagIndex::new(logic, &tag.name, &tagged);
     let cases = tag.values.into_iter().filter_map(|value| {
-        let relevant = index.as_ref().map_or_else(|| tagged.clone(), |index| index.rules_for(logic, &value));
+        let relevant = index.rules_for(logic, &value);
         with_value(logic, overrides, &relevant, &tag.name, value)
     });
     let cases: Vec<Split> = cases.collect();
@@ -67,7 +67,7 @@ pub(super) fn by_tag(logic: &mut Logic, table: &Table, tag: Tag, rules: &[RuleId
     let has_only_the_tag = whole.members.keys().all(|key| *key == tag.name);
     // Such an object reads better as an enum of structs, which conditions give only up to a limit.
     let is_conditional = rules.iter().any(|&rule| matches!(logic.graph[rule], Keyword::If { .. }));
-    let is_enum = has_only_the_tag && !(typed_cases && is_conditional && cases.len() >= MAX_COPIES);
+    let is_enum = has_only_the_tag && !(is_conditional && cases.len() >= MAX_COPIES);
     if varying.is_empty() || is_enum || cases.iter().any(|case| case.layout.rest != first.layout.rest) {
         return None;
     }

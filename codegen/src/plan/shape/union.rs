@@ -144,7 +144,7 @@ pub(super) fn of_conditions(
             return None;
         }
         let mut wishes = table.places.wishes(logic, &table.overrides, condition, context);
-        if table.options.short_names && wishes.first().is_some_and(|label| words::is_kind_label(label)) {
+        if wishes.first().is_some_and(|label| words::is_kind_label(label)) {
             wishes.splice(..0, labels::tested_member(&logic.graph, condition));
         }
         alternatives.push(Alternative { wishes, node: Some(then), rules: of_variant, stands_alone: false });
@@ -191,8 +191,7 @@ fn union_of(
             Some([(value, _)]) if !is_overridden => Payload::Constant(value.clone()),
             _ => {
                 let context = context.variant(&name, context.copies);
-                let branch = alternative.node.filter(|_| table.options.keyed_variants);
-                let keyed = branch.and_then(|branch| keyed::payload(logic, table, branch, rules, &context));
+                let keyed = alternative.node.and_then(|branch| keyed::payload(logic, table, branch, rules, &context));
                 keyed.unwrap_or_else(|| Payload::Value(type_of(logic, table, alternative, &context)))
             }
         };

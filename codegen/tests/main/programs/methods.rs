@@ -1,6 +1,6 @@
 mod bare;
-mod first;
-mod second;
+mod sorted;
+mod types;
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -79,15 +79,15 @@ fn list_faults(errors: fn(&str) -> Vec<Error>) {
 }
 
 fn keep_order() -> Result<(), Error> {
-    use second::{Base, Closed, Conditions};
+    use types::{Base, Closed, Conditions};
 
     let text = r#"{"id":1,"z":1,"a":2}"#;
     assert_eq!(Base::from_json(text)?.to_json()?, text);
-    assert_eq!(second::Reply::from_json(text)?.to_json()?, text);
+    assert_eq!(types::Reply::from_json(text)?.to_json()?, text);
     assert_eq!(Base::builder().id(1).extra("z", 0).extra("a", 2).extra("z", 1).build()?.to_json()?, text);
-    assert_eq!(first::Base::from_json(text)?.to_json()?, r#"{"id":1,"a":2,"z":1}"#);
+    assert_eq!(sorted::Base::from_json(text)?.to_json()?, r#"{"id":1,"a":2,"z":1}"#);
 
-    let tagged = second::Tagged::from_json(r#"{"z":1,"y":2,"is":1,"x":3}"#)?;
+    let tagged = types::Tagged::from_json(r#"{"z":1,"y":2,"is":1,"x":3}"#)?;
     assert_eq!(tagged.to_json()?, r#"{"is":1,"z":1,"y":2,"x":3}"#);
 
     let text = r#"{"types":"t","import":"i","browser":"b","require":"r"}"#;
@@ -109,43 +109,17 @@ fn keep_order() -> Result<(), Error> {
     Ok(())
 }
 
-/// A program of release 1 may have these names already, and may import all of the runtime.
-mod own_methods {
-    use exactify_runtime::*;
-
-    use crate::first::Base;
-
-    trait ToValue {
-        fn to_value(&self) -> u8 {
-            1
-        }
-    }
-
-    impl<T: Exact> ToValue for T {}
-
-    impl Base {
-        fn errors(&self) -> u8 {
-            2
-        }
-    }
-
-    pub fn call(base: &Base) -> [u8; 3] {
-        [base.to_value(), base.id.to_value(), base.errors()]
-    }
-}
-
 fn main() -> Result<(), Error> {
-    choose_branches!(first);
-    choose_branches!(second);
-    list_faults(|text| <first::Root as exactify_runtime::prelude::Json>::errors(text));
-    list_faults(|text| second::Root::errors(text));
+    choose_branches!(sorted);
+    choose_branches!(types);
+    list_faults(|text| sorted::Root::errors(text));
+    list_faults(|text| types::Root::errors(text));
     keep_order()?;
-    assert_eq!(own_methods::call(&first::Base::from_json(r#"{"id": 1}"#)?), [1, 1, 2]);
 
-    let mut named = second::Named::from_value(json!({ "id": 1, "name": "a" }))?;
-    assert!(matches!(second::Reply::from_value(named.to_value()?)?, second::Reply::Named(_)));
+    let mut named = types::Named::from_value(json!({ "id": 1, "name": "a" }))?;
+    assert!(matches!(types::Reply::from_value(named.to_value()?)?, types::Reply::Named(_)));
     assert_eq!(named.to_json_pretty()?, "{\n  \"id\": 1,\n  \"name\": \"a\"\n}");
-    assert_eq!(second::Named::from_value(&json!({ "id": "a" })).unwrap_err().pointer(), "/id");
+    assert_eq!(types::Named::from_value(&json!({ "id": "a" })).unwrap_err().pointer(), "/id");
     named.extra.insert("id".into(), json!(2));
     assert_eq!([named.to_value().unwrap_err().pointer(), named.to_json_pretty().unwrap_err().pointer()], ["/id"; 2]);
     Ok(())

@@ -63,8 +63,7 @@ fn wide_branches() {
 
 fn main() {
     wide_branches();
-    expressions(first::Root::from_json);
-    expressions(second::Root::from_json);
+    expressions(expression::Root::from_json);
 
     for word in words::Root::all() {
         assert_eq!(words::Root::from_json(format!("{:?}", word.as_str())), Ok(word));

@@ -1,4 +1,4 @@
-//! The examples of the Model Context Protocol, in both editions.
+//! The examples of the Model Context Protocol.
 
 use std::any::type_name;
 use std::fmt::Debug;
@@ -39,9 +39,7 @@ fn variant<Union: Json + Debug, T: Json + Debug>(tally: &mut Tally, text: &str) 
 
 #[test]
 fn each_reads_as_its_definition_and_comes_back_from_a_union_as_its_own_variant() {
-    for run in [edition_1::run, edition_2::run] {
-        let mut tally = Tally::default();
-        run(&mut tally);
-        assert_eq!(tally, Tally { definitions: 129, variants: 73, others: Vec::new() });
-    }
+    let mut tally = Tally::default();
+    types::run(&mut tally);
+    assert_eq!(tally, Tally { definitions: 129, variants: 73, others: Vec::new() });
 }

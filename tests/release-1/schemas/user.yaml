@@ -1,4 +1,0 @@
-type: object
-required: [name]
-properties:
-  name: { type: string, pattern: "^[a-z]+$" }
