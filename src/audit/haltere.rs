@@ -1,8 +1,7 @@
 //! Haltere's rules.
 
-use std::collections::HashMap;
-
-use super::memory::{Memory, in_table};
+use super::memory::Memory;
+use super::seen::Seen;
 use super::{Finding, Location, RuleId, quoted};
 use crate::canonical::Digest;
 use crate::haltere::v0_1::{CheckResult, Effect, Receipt};
@@ -33,22 +32,15 @@ fn is_empty(effect: &Effect) -> bool {
         && effect.extra.values().all(says_nothing)
 }
 
-/// The first half of an id's SHA-256, so that an id of any length costs the same.
-type Fingerprint = [u8; 16];
-
-/// Where each id was first used.
-#[derive(Debug, Default)]
-pub(super) struct Ids(HashMap<Fingerprint, Location>);
-
-impl Ids {
-    pub fn add(&mut self, id: &str, at: Location, memory: &mut Memory, found: &mut Vec<Finding>) {
-        let digest = Digest::of_bytes(id);
-        let fingerprint = std::array::from_fn(|index| digest.as_bytes()[index]);
-        if let Some(&first) = self.0.get(&fingerprint) {
-            let message = format!("the id {} has been used before", quoted(id));
-            found.push(Finding::new(RuleId::HaltereDuplicateId, at, "/id", message).and(first));
-        } else if memory.take(in_table::<(Fingerprint, Location)>()) {
-            self.0.insert(fingerprint, at);
-        }
+pub(super) fn check_id(
+    id: &str,
+    at: Location,
+    ids: &mut Seen<Location>,
+    memory: &mut Memory,
+    found: &mut Vec<Finding>,
+) {
+    if let Some(first) = ids.earlier(Digest::of_bytes(id), at, memory) {
+        let message = format!("the id {} has been used before", quoted(id));
+        found.push(Finding::new(RuleId::HaltereDuplicateId, at, "/id", message).and(first));
     }
 }

@@ -1,13 +1,18 @@
-//! How much the rules across a log may still remember.
+//! How much memory is left for reading a record, and for what has to be kept of earlier ones.
 
-#[derive(Debug)]
-pub(super) struct Memory {
+/// What a record may take beyond the limit, so that ordinary ones are still checked once that is reached.
+pub(super) const RESERVE: usize = 8 << 20;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Memory {
     pub limit: usize,
     used: usize,
     is_full: bool,
 }
 
 impl Memory {
+    pub const DEFAULT_LIMIT: usize = 1 << 30;
+
     pub const fn new(limit: usize) -> Self {
         Self { limit, used: 0, is_full: false }
     }
@@ -19,6 +24,11 @@ impl Memory {
             self.used += bytes;
         }
         !self.is_full
+    }
+
+    /// The bytes that the next record may take while it is read.
+    pub const fn room(&self) -> usize {
+        self.limit.saturating_sub(self.used).saturating_add(RESERVE)
     }
 
     pub const fn is_full(&self) -> bool {

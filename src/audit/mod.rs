@@ -20,11 +20,12 @@ mod finding;
 mod govp;
 mod haltere;
 pub(crate) mod input;
-mod memory;
-mod openreceipt;
+pub(crate) mod memory;
+pub(crate) mod openreceipt;
 pub(crate) mod printable;
 mod rule;
 pub mod sap;
+mod seen;
 mod summary;
 pub mod trust;
 
@@ -37,6 +38,7 @@ use self::input::{Arrays, Input};
 use self::memory::Memory;
 use self::printable::quoted;
 pub use self::rule::{RuleId, Severity};
+use self::seen::Seen;
 pub use self::summary::{Signatures, Summary};
 use crate::Evidence;
 
@@ -45,9 +47,10 @@ use crate::Evidence;
 /// Give it the records by [`read`](Self::read) or [`check`](Self::check), and then call [`finish`](Self::finish).
 #[derive(Debug)]
 pub struct Audit {
-    trusted: Vec<VerifyingKey>,
+    verifier: openreceipt::Verifier,
     memory: Memory,
-    haltere_ids: haltere::Ids,
+    haltere_ids: Seen<Location>,
+    trust_events: Seen<Location>,
     exchanges: sap::Exchanges,
     files_read: u32,
     summary: Summary,
@@ -55,31 +58,32 @@ pub struct Audit {
 
 impl Audit {
     /// The limit that [`memory_limit`](Self::memory_limit) changes: 1 GiB.
-    pub const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
+    pub const DEFAULT_MEMORY_LIMIT: usize = Memory::DEFAULT_LIMIT;
 
     /// An audit that trusts no key.
     pub fn new() -> Self {
         Self {
-            trusted: Vec::new(),
+            verifier: openreceipt::Verifier::default(),
             memory: Memory::new(Self::DEFAULT_MEMORY_LIMIT),
-            haltere_ids: haltere::Ids::default(),
+            haltere_ids: Seen::default(),
+            trust_events: Seen::default(),
             exchanges: sap::Exchanges::default(),
             files_read: 0,
             summary: Summary::default(),
         }
     }
 
-    /// Trusts the OpenReceipts that `key` has signed.
+    /// Trusts the OpenReceipts that `key` has signed. Every receipt then has to be signed by a trusted key.
     #[must_use]
     pub fn trust(mut self, key: VerifyingKey) -> Self {
-        self.trusted.push(key);
+        self.verifier.trust(key);
         self
     }
 
-    /// Sets the most bytes that are spent on remembering Haltere's ids and SAP's exchanges.
+    /// Sets the most bytes that are spent on the record being read, and on what is kept of earlier ones.
     ///
-    /// The record that does not fit gets the error [`RuleId::LogMemoryLimit`]. From there on records are still checked,
-    /// alone and against those remembered, but not against one another.
+    /// A record that does not fit gets the error [`RuleId::LogMemoryLimit`]. Once no more can be kept, records are
+    /// still checked alone and against those that were kept, but not against one another.
     #[must_use]
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.memory.limit = bytes;
@@ -89,13 +93,14 @@ impl Audit {
     /// Checks the records of one file, holding one at a time, as the findings are taken.
     ///
     /// The file is JSON Lines, a document, a JSON array or several of those two, in UTF-8 or, with a byte-order mark,
-    /// UTF-16. A record that cannot be read is a finding. An error of `file` itself is the last item.
+    /// UTF-16. It may be packed with gzip. A record that cannot be read is a finding. An error of `file` itself is the
+    /// last item.
     #[must_use = "nothing is read until the findings are taken"]
     pub fn read(&mut self, file: impl Read) -> impl Iterator<Item = io::Result<Finding>> {
         let mut input = Input::new(file, self.files_read, Arrays::Split);
         self.files_read = self.files_read.saturating_add(1);
         let found = std::iter::from_fn(move || {
-            input.next_with(input::evidence).map(|record| {
+            input.next_with(self.memory.room(), input::evidence).map(|record| {
                 record.map(|record| match record {
                     Ok((at, evidence)) => self.check_at(at, &evidence),
                     Err(finding) => {
@@ -125,13 +130,18 @@ impl Audit {
         match evidence {
             Evidence::GovpV0_1(claims) => govp::check(claims, at, &mut found),
             Evidence::OpenreceiptV1(receipt) => {
-                openreceipt::check(receipt, at, &self.trusted, &mut self.summary.signatures, &mut found);
+                self.verifier.check(receipt, at, &mut self.summary.signatures, &mut self.memory, &mut found);
             }
             Evidence::HaltereV0_1(receipt) => {
+                openreceipt::check_disguise(receipt.extra.get("schema"), evidence.format(), at, &mut found);
                 haltere::check(receipt, at, &mut found);
-                self.haltere_ids.add(&receipt.id, at, &mut self.memory, &mut found);
+                haltere::check_id(&receipt.id, at, &mut self.haltere_ids, &mut self.memory, &mut found);
             }
-            Evidence::TrustGraduationV0_1(row) => trust::check(row, at, &mut found),
+            Evidence::TrustGraduationV0_1(row) => {
+                openreceipt::check_disguise(row.extra.get("schema"), evidence.format(), at, &mut found);
+                trust::check(row, at, &mut found);
+                trust::check_repeat(row, at, &mut self.trust_events, &mut self.memory, &mut found);
+            }
             Evidence::SapV2026_10_21(envelope) => {
                 sap::check(envelope, at, &mut found);
                 self.exchanges.add(envelope, at, &mut self.memory, &mut found);
@@ -149,10 +159,14 @@ impl Audit {
         found
     }
 
-    /// Ends the log, and gives what only its end can show: the offers that never came, and the lone envelopes.
+    /// Ends the log, and gives what only its end can show: offers that never came, lone envelopes, or no record at all.
     #[must_use = "these findings are counted only as they are taken"]
     pub fn finish(&mut self) -> impl Iterator<Item = Finding> {
-        std::mem::take(&mut self.exchanges).finish().inspect(|finding| self.summary.add(finding))
+        let mut empty = None;
+        if self.summary.records() == 0 {
+            empty = Some(Finding::new(RuleId::LogEmpty, Location::new(0, 1), "", "the log has no record"));
+        }
+        std::mem::take(&mut self.exchanges).finish().chain(empty).inspect(|finding| self.summary.add(finding))
     }
 
     /// The counts of the records and findings so far.

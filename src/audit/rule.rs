@@ -56,9 +56,13 @@ rules! {
     LogFormat = "log.format", Error;
     /// A record is valid in the format that it resembles. Source: that format's schema.
     LogSchema = "log.schema", Error;
+    /// The log has a record. Without one there is nothing to vouch for.
+    LogEmpty = "log.empty", Error;
+    /// A gzip file is whole. Source: RFC 1952. As a limit, past 32 MiB it unpacks to at most 200 times its size.
+    LogGzip = "log.gzip", Error;
     /// A record takes at most 16 MiB. This is a limit of the audit, and no publisher's rule.
     LogTooLong = "log.too_long", Error;
-    /// What has to be remembered fits [`Audit::memory_limit`](super::Audit::memory_limit). This too is a limit.
+    /// A record, and what is kept of earlier ones, fit [`Audit::memory_limit`](super::Audit::memory_limit).
     LogMemoryLimit = "log.memory_limit", Error;
 
     /// A grant's `valid_from` is an instant before its `valid_until`. Inferred from the names in GOVP's schema.
@@ -70,8 +74,15 @@ rules! {
 
     /// A signature holds over the canonical bytes, under the key that it names. Source: OpenReceipt's schema.
     OpenreceiptSignature = "openreceipt.signature", Error;
-    /// A signature names a trusted key. Source: OpenReceipt's schema, by which a receipt carries its own key.
+    /// There is a trusted key to verify a signature by. Source: OpenReceipt's schema, by which a receipt carries its
+    /// own key.
     OpenreceiptUnverified = "openreceipt.unverified", Warning;
+    /// If any key is trusted, a signature names a trusted one.
+    OpenreceiptUntrusted = "openreceipt.untrusted", Error;
+    /// If any key is trusted, a receipt is signed. Whoever alters one can also remove its signature.
+    OpenreceiptUnsigned = "openreceipt.unsigned", Error;
+    /// A signed receipt is in the log once. Inferred: a copy takes no key to make.
+    OpenreceiptDuplicate = "openreceipt.duplicate", Warning;
 
     /// After a failed check there is no approval. Source: Haltere's schema, at `checks` and `approval`.
     HaltereApproval = "haltere.approval", Error;
@@ -87,6 +98,13 @@ rules! {
     /// The evidence weight is "normally" the product of the other two. Source: Trust Graduation's schema, and section 4
     /// of its specification.
     TrustGraduationWeight = "trust_graduation.weight", Warning;
+    /// A written weight has the sign of its label. Inferred from section 4.1 of Trust Graduation's specification.
+    TrustGraduationSign = "trust_graduation.sign", Warning;
+    /// `model_inferred` evidence weighs no more than a connector's. Source: section 4.2 of Trust Graduation's
+    /// specification, which forbids giving it a receipt's weight.
+    TrustGraduationUpgraded = "trust_graduation.upgraded", Error;
+    /// A row that identifies its event is in the log once. Inferred from Trust Graduation's schema.
+    TrustGraduationDuplicate = "trust_graduation.duplicate", Warning;
 
     /// An envelope takes at most 65,536 bytes as compact JSON. Source: SAP's validator.
     SapEnvelopeSize = "sap.envelope_size", Error;

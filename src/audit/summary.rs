@@ -29,8 +29,10 @@ pub struct Signatures {
     pub unverified: u64,
     /// The signature does not hold.
     pub broken: u64,
-    /// It has no signature, which the format allows.
+    /// It has no signature, which is an error if any key is trusted.
     pub unsigned: u64,
+    /// It repeats a receipt that is counted as verified or unverified.
+    pub duplicate: u64,
 }
 
 impl Summary {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::failure::Failure;
 use super::files::Files;
+use super::limit::{self, Limit};
 use super::output::{Output, Style, counted, tell};
 use super::{Verdict, keys};
 use crate::audit::{Audit, Finding, Location, RuleId, Severity, Signatures, Summary};
@@ -15,7 +16,7 @@ pub(super) struct Arguments {
     /// JSON Lines, a document, a JSON array, a folder of those, or - for standard input. Together they are one log
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Trust the OpenReceipts that this Ed25519 key, as PEM or Base64, has signed. May repeat
+    /// Trust this Ed25519 key, as PEM or Base64. Every OpenReceipt then has to be signed by a trusted key. May repeat
     #[arg(long = "key", value_name = "FILE")]
     keys: Vec<PathBuf>,
     /// How to print the findings
@@ -24,17 +25,16 @@ pub(super) struct Arguments {
     /// Exit with 1 on a warning too
     #[arg(long)]
     strict: bool,
-    /// The most memory for remembering ids and exchanges, in MiB
-    #[arg(long, value_name = "MIB", default_value_t = Audit::DEFAULT_MEMORY_LIMIT >> 20)]
-    memory_limit: usize,
+    #[command(flatten)]
+    limit: Limit,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
-    let mut audit = Audit::new().memory_limit(arguments.memory_limit.saturating_mul(1 << 20));
+    let mut audit = Audit::new().memory_limit(arguments.limit.bytes());
     for path in &arguments.keys {
         audit = audit.trust(keys::public(path)?);
     }
-    let files = Files::find(&arguments.files)?;
+    let files = Files::find(&arguments.files, &arguments.limit)?;
     let spell = |finding: &Finding| match arguments.format {
         Style::Text => files.describe(finding),
         Style::Json => finding_as_json(finding, &files),
@@ -52,8 +52,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
                 (false, Some(_)) => output.line(&line)?,
             }
         }
-        // An export that failed leaves such a file, and so does a day on which nothing happened.
-        if audit.summary().records() == records {
+        // Rotating a log leaves such a file. Only a whole log without a record is an error.
+        if audit.summary().records() == records && files.iter().nth(1).is_some() {
             progress.aside(|| tell(&format!("{}: there is no record", source.name)));
         }
     }
@@ -62,12 +62,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
 
     let summary = audit.summary();
     output.line(&match arguments.format {
-        Style::Text => summary_as_text(summary),
+        Style::Text => summary_as_text(summary, !arguments.keys.is_empty()),
         Style::Json => summary_as_json(summary).to_string(),
     })?;
     output.flush()?;
     if summary.rules.contains_key(&RuleId::LogMemoryLimit) {
-        return Err(Failure::Because("the log was not checked in full; raise --memory-limit".to_owned()));
+        return Err(limit::reached());
     }
     let has_failed = summary.count(Severity::Error) > 0 || arguments.strict && summary.count(Severity::Warning) > 0;
     Ok(if has_failed { Verdict::Failed } else { Verdict::Passed })
@@ -91,7 +91,7 @@ fn finding_as_json(finding: &Finding, files: &Files) -> String {
     )
 }
 
-fn summary_as_text(summary: &Summary) -> String {
+fn summary_as_text(summary: &Summary, has_keys: bool) -> String {
     let formats = summary.formats.iter().map(|(format, &count)| (format.name(), count));
     let records = counted(summary.records(), "record") + &listed(formats.chain([("unreadable", summary.unreadable)]));
     let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
@@ -100,6 +100,7 @@ fn summary_as_text(summary: &Summary) -> String {
             + &listed(rules.map(|(rule, &count)| (rule.as_str(), count)))
     });
     let signatures = match parts(states(summary.signatures)) {
+        parts if parts.is_empty() && has_keys => "; signatures: none, as there is no OpenReceipt".to_owned(),
         parts if parts.is_empty() => parts,
         parts => format!("; signatures: {parts}"),
     };
@@ -118,8 +119,14 @@ fn summary_as_json(summary: &Summary) -> Value {
     } })
 }
 
-fn states(Signatures { verified, unverified, broken, unsigned }: Signatures) -> [(&'static str, u64); 4] {
-    [("verified", verified), ("unverified", unverified), ("broken", broken), ("unsigned", unsigned)]
+fn states(Signatures { verified, unverified, broken, unsigned, duplicate }: Signatures) -> [(&'static str, u64); 5] {
+    [
+        ("verified", verified),
+        ("unverified", unverified),
+        ("broken", broken),
+        ("unsigned", unsigned),
+        ("duplicate", duplicate),
+    ]
 }
 
 /// `2 sap, 1 govp`, without those that count 0.

@@ -8,6 +8,7 @@ use serde_core::de::IgnoredAny;
 use super::Verdict;
 use super::failure::Failure;
 use super::files::Files;
+use super::limit::{self, Limit};
 use super::output::print;
 use crate::audit::input::{Arrays, unreadable};
 use crate::audit::{Finding, Location};
@@ -22,14 +23,18 @@ pub(super) struct Arguments {
     /// Print base64url, as GOVP has it, and not hex
     #[arg(long)]
     base64url: bool,
+    #[command(flatten)]
+    limit: Limit,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
-    let (files, mut digests) = (Files::find(std::slice::from_ref(&arguments.file))?, Vec::new());
-    files.read(Arrays::Whole, &files.progress(), digest, |record| {
+    let files = Files::find(std::slice::from_ref(&arguments.file), &arguments.limit)?;
+    let (mut digests, mut memory) = (Vec::new(), arguments.limit.memory());
+    files.read(Arrays::Whole, &files.progress(), memory.room(), digest, |record| {
         let (at, digest) = record.map_err(|finding| Failure::Because(files.describe(&finding)))?;
         digests.push(digest.map_err(|error| Failure::of(files.place(at), error))?);
-        Ok(())
+        // Twice the size, for the room that a vector keeps as it grows.
+        if memory.take(2 * size_of::<Digest>()) { Ok(memory.room()) } else { Err(limit::reached()) }
     })?;
     if digests.is_empty() {
         return Err(Failure::of(arguments.file.display(), "there is no document"));
@@ -41,11 +46,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
 /// The outer error is for text that cannot be read, and the inner one for JSON that has no canonical form.
 fn digest(text: &[u8], at: Location) -> Result<Result<Digest, Error>, Finding> {
     match Evidence::from_json(text) {
-        Ok(Evidence::OpenreceiptV1(receipt)) => Ok(receipt.digest()),
+        Ok(Evidence::OpenreceiptV1(receipt)) => return Ok(receipt.digest()),
         // As plain JSON, a receipt with a slip in it would be hashed together with its signature.
         Err(error @ (EvidenceError::NotJson(_) | EvidenceError::Invalid { format: Format::OpenreceiptV1, .. })) => {
-            Err(unreadable(text, at, &error))
+            return Err(unreadable(text, at, &error));
         }
-        _ => Ok(Custom::<IgnoredAny>::from_json(text).and_then(|json| canonical::digest(&json))),
+        _ => {}
     }
+    Ok(Custom::<IgnoredAny>::from_json(text).and_then(|json| canonical::digest(&json)))
 }

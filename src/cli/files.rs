@@ -5,16 +5,12 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use super::failure::Failure;
-use super::output::{counted, tell};
+use super::folder;
+use super::limit::Limit;
 use super::progress::Progress;
 use crate::audit::input::{Arrays, Input, Record};
 use crate::audit::{Finding, Location};
-
-/// What is read of a folder.
-const EXTENSIONS: [&str; 3] = ["json", "jsonl", "ndjson"];
 
 /// In the order that they are read in, which gives each [`Location`] its `file`.
 pub(super) struct Files(Vec<Source>);
@@ -29,14 +25,17 @@ pub(super) struct Source {
 
 impl Files {
     /// Finds them all before any is read. A file that is named twice is read once, lest its ids seem to repeat.
-    pub fn find(arguments: &[PathBuf]) -> Result<Self, Failure> {
+    pub fn find(arguments: &[PathBuf], limit: &Limit) -> Result<Self, Failure> {
         let mut sources = Vec::new();
         for path in arguments {
             if path.as_os_str() == "-" {
                 sources.push(Source { name: "<stdin>".to_owned(), path: None, size: None });
             } else if path.is_dir() {
-                sources.extend(in_folder(path)?);
+                for log in folder::logs(path, limit.memory().room())? {
+                    sources.push(Source::at(&log)?);
+                }
             } else {
+                folder::refuse_if_packed(path)?;
                 sources.push(Source::at(path)?);
             }
         }
@@ -55,17 +54,20 @@ impl Files {
     }
 
     /// Hands `take` what `parse` makes of each record of each file.
+    ///
+    /// The first record may take `room` bytes of memory, and each other what `take` has returned before it.
     pub fn read<T>(
         &self,
         arrays: Arrays,
         progress: &Progress,
+        mut room: usize,
         parse: impl Fn(&[u8], Location) -> Result<T, Finding>,
-        mut take: impl FnMut(Record<T>) -> Result<(), Failure>,
+        mut take: impl FnMut(Record<T>) -> Result<usize, Failure>,
     ) -> Result<(), Failure> {
         for (file, source) in (0..).zip(self.iter()) {
             let mut input = Input::new(progress.follow(source.open()?), file, arrays);
-            while let Some(record) = input.next_with(&parse) {
-                take(record.map_err(|error| Failure::of(&source.name, error))?)?;
+            while let Some(record) = input.next_with(room, &parse) {
+                room = take(record.map_err(|error| Failure::of(&source.name, error))?)?;
             }
         }
         Ok(())
@@ -101,26 +103,4 @@ impl Source {
             None => Box::new(io::stdin().lock()),
         })
     }
-}
-
-/// The logs at any depth of `folder`, in the order of their names.
-fn in_folder(folder: &Path) -> Result<Vec<Source>, Failure> {
-    let (mut sources, mut skipped) = (Vec::new(), 0);
-    for entry in WalkDir::new(folder).follow_links(true).sort_by(|a, b| a.file_name().cmp(b.file_name())) {
-        let entry = entry.map_err(|error| Failure::Because(error.to_string()))?;
-        let extension = entry.path().extension().unwrap_or_default();
-        if entry.file_type().is_file() && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
-            sources.push(Source::at(entry.path())?);
-        } else if !entry.file_type().is_dir() {
-            skipped += 1;
-        }
-    }
-    let (folder, kinds) = (folder.display(), format!("*.{}", EXTENSIONS.join(", *.")));
-    if sources.is_empty() {
-        return Err(Failure::of(folder, format_args!("no file in this folder is one of {kinds}")));
-    }
-    if skipped > 0 {
-        tell(&format!("{folder}: skipped {} other than {kinds}", counted(skipped, "file")));
-    }
-    Ok(sources)
 }

@@ -15,6 +15,8 @@ use crate::audit::input::decoded;
 /// Far more than any key takes.
 const MAX_FILE: u64 = 64 << 10;
 
+const IS_PUBLIC: &str = "this is a public key, and signing takes the private one";
+
 enum Key {
     Public(VerifyingKey),
     Private(SigningKey),
@@ -33,8 +35,20 @@ pub(super) fn public(path: &Path) -> Result<VerifyingKey, Failure> {
 
 pub(super) fn private(path: &Path) -> Result<SigningKey, Failure> {
     match read(path)? {
-        Key::Public(_) => Err(Failure::of(path.display(), "this is a public key, and signing takes the private one")),
+        Key::Public(_) => Err(Failure::of(path.display(), IS_PUBLIC)),
         Key::Private(key) => Ok(key),
+        Key::Raw(_) => Err(Failure::of(
+            path.display(),
+            "32 bare bytes may be a public key, with which anyone could sign; if they are the secret seed, use --seed",
+        )),
+    }
+}
+
+/// The private key whose 32 bytes are in the file. Only the user can know that they are not a public key.
+pub(super) fn from_seed(path: &Path) -> Result<SigningKey, Failure> {
+    match read(path)? {
+        Key::Public(_) => Err(Failure::of(path.display(), IS_PUBLIC)),
+        Key::Private(_) => Err(Failure::of(path.display(), "this is not a bare seed but a private key; use --key")),
         Key::Raw(seed) => Ok(SigningKey::from_bytes(&seed)),
     }
 }

@@ -7,10 +7,10 @@ use std::process::Command;
 use agent_evidence::canonical::Digest;
 use serde_json::{Value, json};
 
-use crate::{fixture, lines, row, signed};
+use crate::{fixture, input_file, lines, row, signed};
 
 /// The key whose seed is 32 bytes of 7, with its PEM forms as OpenSSL writes their insides.
-const SEED: &str = "BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=";
+pub const SEED: &str = "BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=";
 const PUBLIC: &str = "6kpsY+KcUgq+9VB7Ey7F+ZVHdq6+vnuSQh7qaRRG0iw=";
 const PKCS8: &str = "MC4CAQAwBQYDK2VwBCIEIAcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcH";
 const SPKI: &str = "MCowBQYDK2VwAyEA6kpsY+KcUgq+9VB7Ey7F+ZVHdq6+vnuSQh7qaRRG0iw=";
@@ -55,14 +55,14 @@ impl Folder {
     }
 
     #[track_caller]
-    fn output(&self, arguments: &str, status: i32) -> String {
+    pub fn output(&self, arguments: &str, status: i32) -> String {
         let run = self.run(arguments);
         assert_eq!(run.status, status, "{}{}", run.out, run.err);
         run.out
     }
 
     #[track_caller]
-    fn cannot_run(&self, arguments: &str, cause: &str) {
+    pub fn cannot_run(&self, arguments: &str, cause: &str) {
         let run = self.run(arguments);
         assert!(
             run.status == 2 && run.out.is_empty() && run.err.contains(cause),
@@ -102,7 +102,10 @@ fn the_files_of_a_folder_are_one_log() {
         json!([fixture("sap/offer", &[("/payload/locality", json!("remote"))])]).to_string(),
     );
     let run = folder.run("check logs logs/a.json --format json");
-    assert_eq!((run.status, run.err.as_str()), (1, "logs: skipped 1 file other than *.json, *.jsonl, *.ndjson\n"));
+    assert_eq!(
+        (run.status, run.err.replace('\\', "/").as_str()),
+        (1, "logs/notes.txt: skipped, as it holds no record\n")
+    );
     assert_eq!(
         run.out.replace(r"\\", "/").lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>(),
         [
@@ -115,7 +118,7 @@ fn the_files_of_a_folder_are_one_log() {
             json!({ "summary": {
                 "records": 2, "formats": { "sap": 2 }, "unreadable": 0, "errors": 1, "warnings": 0,
                 "rules": { "sap.local_only": 1 },
-                "signatures": { "verified": 0, "unverified": 0, "broken": 0, "unsigned": 0 },
+                "signatures": { "verified": 0, "unverified": 0, "broken": 0, "unsigned": 0, "duplicate": 0 },
             } }),
         ]
     );
@@ -125,7 +128,7 @@ fn the_files_of_a_folder_are_one_log() {
 fn a_key_is_read_as_pem_or_base64_however_it_was_saved() {
     let folder = Folder::new("keys");
     folder.write("log", lines(&[signed(&[])])).write("other", "E5j2LG0aRXxRumpLXz29L2n8qTIWIY3ImX5Ba9F9k8o=");
-    assert!(folder.output("check log --key other --strict", 1).ends_with("signatures: 1 unverified\n"));
+    assert!(folder.output("check log --key other", 1).ends_with("signatures: 1 unverified\n"));
     for text in [PUBLIC.to_owned(), SPKI.to_owned(), pem("PUBLIC KEY", SPKI), pem("PRIVATE KEY", PKCS8)] {
         let windows = format!("\u{feff}\n{text}\n\n").replace('\n', "\r\n");
         for bytes in [text.into_bytes(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
@@ -145,6 +148,63 @@ fn a_key_is_read_as_pem_or_base64_however_it_was_saved() {
     }
 }
 
+#[test]
+fn with_a_key_an_altered_receipt_fails_however_it_is_signed() {
+    let folder = Folder::new("altered");
+    folder.write("key", PUBLIC);
+    for (name, finding) in [("stripped", "error[openreceipt.unsigned]"), ("resigned", "error[openreceipt.untrusted]")] {
+        folder.write("log", input_file(name)).output("check log", 0);
+        assert!(folder.output("check log --key key", 1).contains(finding), "{name}");
+    }
+    let output = folder.write("log", lines(&[row("a.b", "sent", &[])])).output("check log --key key", 0);
+    assert!(output.ends_with("signatures: none, as there is no OpenReceipt\n"));
+}
+
+#[test]
+fn no_command_passes_on_no_record() {
+    let folder = Folder::new("nothing");
+    folder.write("seed", SEED);
+    for empty in ["", "\u{feff}\r\n\r\n", "[]"] {
+        folder.write("stdin", empty).write("logs/a.jsonl", empty).write("logs/a.jsonl.1", empty);
+        for log in ["-", "stdin", "logs"] {
+            assert!(folder.output(&format!("check {log}"), 1).contains("error[log.empty]"));
+            assert_eq!(folder.output(&format!("trust {log} --format json"), 1), "");
+            folder.cannot_run(&format!("sign --seed seed {log}"), "there is no receipt");
+        }
+    }
+    folder.write("stdin", "\n").cannot_run("digest", "there is no document");
+    let run = folder.write("stdin", lines(&[fixture("govp/grant", &[])])).run("trust -");
+    assert_eq!((run.status, run.err.as_str()), (1, "There is no Trust Graduation row.\n"));
+}
+
+#[test]
+fn sign_takes_32_bare_bytes_only_as_a_seed_that_is_called_one() {
+    let folder = Folder::new("seed");
+    folder.write("stdin", unsigned().to_string());
+    for (flag, text, cause) in [
+        ("--key", PUBLIC.to_owned(), "may be a public key"),
+        ("--key", format!("{}\r\n", PUBLIC.trim_end_matches('=')), "may be a public key"),
+        ("--key", SEED.to_owned(), "use --seed"),
+        ("--key", SPKI.to_owned(), "this is a public key"),
+        ("--key", "07".repeat(32), "not one Ed25519 key"),
+        ("--key", format!("ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI{PUBLIC}"), "not one Ed25519 key"),
+        ("--seed", SPKI.to_owned(), "this is a public key"),
+        ("--seed", pem("PRIVATE KEY", PKCS8), "use --key"),
+        ("--seed key --key", SEED.to_owned(), "cannot be used with"),
+    ] {
+        folder.write("key", text).cannot_run(&format!("sign {flag} key"), cause);
+    }
+    folder.cannot_run("sign", "--key");
+}
+
+#[test]
+fn sign_names_each_broken_signature_that_it_replaces() {
+    let folder = Folder::new("replace");
+    folder.write("seed", SEED).write("log", lines(&[signed(&[]), signed(&[("/decision", json!("DENY"))])]));
+    let told = folder.run("sign --seed seed log").err;
+    assert!(told.starts_with("log:2: the signature that is replaced did not hold\nsigned 2 receipts"), "{told}");
+}
+
 fn unsigned() -> Value {
     let mut receipt = signed(&[]);
     receipt.as_object_mut().unwrap().remove("signature");
@@ -155,13 +215,13 @@ fn unsigned() -> Value {
 fn sign_gives_the_signature_of_the_other_implementation() {
     let folder = Folder::new("sign");
     folder.write("stdin", format!("{:#}", unsigned())).write("seed", SEED).write("pem", pem("PRIVATE KEY", PKCS8));
-    for arguments in ["sign --key seed", "sign --key pem -", "sign stdin --key pem"] {
+    for arguments in ["sign --seed seed", "sign --key pem -", "sign stdin --key pem"] {
         assert_eq!(serde_json::from_str::<Value>(&folder.output(arguments, 0)).unwrap(), signed(&[]));
     }
     folder.write("public", pem("PUBLIC KEY", SPKI)).cannot_run("sign --key public", "this is a public key");
     folder.write("mixed", lines(&[unsigned(), row("a.b", "sent", &[])]));
-    folder.cannot_run("sign --key seed mixed", "mixed:2: this is trust_graduation");
-    folder.write("stdin", "").cannot_run("sign --key seed", "there is no receipt");
+    folder.cannot_run("sign --seed seed mixed", "mixed:2: this is trust_graduation");
+    folder.write("stdin", "").cannot_run("sign --seed seed", "there is no receipt");
 }
 
 #[test]
@@ -177,21 +237,6 @@ fn digest_hashes_the_canonical_form() {
     folder.write("stdin", "{}\n[9007199254740993]").cannot_run("digest", "<stdin>:2: /0: ");
     folder.write("stdin", "{\"a\": 1, \"a\": 2}").cannot_run("digest", "duplicate key");
     folder.write("stdin", lines(&[signed(&[("/decision", json!("?"))])])).cannot_run("digest", "/decision");
-}
-
-#[test]
-fn trust_always_says_that_violations_are_unchecked() {
-    let folder = Folder::new("trust");
-    let mut log = vec![row("draft.compose", "sent", &[]); 23];
-    log.extend([row("draft.compose", "leak", &[]), fixture("govp/grant", &[])]);
-    let table = folder.write("log", lines(&log)).output("trust log", 0);
-    assert!(table.contains("0.8036 to 0.9905") && table.contains("1  ready unless violated\n"), "{table}");
-    assert!(table.contains("Violations cannot be recognized"));
-    let class: Value = serde_json::from_str(&folder.output("trust log --format json", 0)).unwrap();
-    assert_eq!([&class["ready_unless_violated"], &class["violations_checked"]], [true, false]);
-
-    let run = folder.write("cut", "{\"action_class\": ").run("trust log cut");
-    assert!(run.status == 1 && run.out == table && run.err.starts_with("cut:1: error[log.json]"));
 }
 
 #[test]
@@ -212,12 +257,12 @@ fn text_from_a_record_reaches_no_terminal_as_control_codes() {
         .write("log", lines(&log))
         .write("seed", SEED)
         .write("stdin", signed(&[("/nonce", text.clone())]).to_string());
-    for arguments in ["check log", "check log --format json", "trust log", "sign --key seed", "sign --key seed log"] {
+    for arguments in ["check log", "check log --format json", "trust log", "sign --seed seed", "sign --seed seed log"] {
         let run = folder.run(arguments);
         let printed = run.out + &run.err;
         assert!(!printed.contains(|c: char| c != '\n' && c.is_control() || c == '\u{202e}'), "{printed:?}");
-        assert!(printed.contains(r"\u001b") || arguments == "sign --key seed log", "{printed}");
+        assert!(printed.contains(r"\u001b") || arguments == "sign --seed seed log", "{printed}");
     }
     assert_eq!(folder.output("check log", 1).lines().count(), 7);
-    assert_eq!(serde_json::from_str::<Value>(&folder.output("sign --key seed", 0)).unwrap()["nonce"], text);
+    assert_eq!(serde_json::from_str::<Value>(&folder.output("sign --seed seed", 0)).unwrap()["nonce"], text);
 }

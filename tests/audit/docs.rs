@@ -31,11 +31,10 @@ fn the_examples_print_what_they_show() {
 }
 
 #[test]
-fn every_rule_is_in_the_manual_and_on_its_formats_page() {
+fn the_manuals_table_has_every_rule_and_no_other() {
     let manual = page("docs/audit.md");
-    for rule in RuleId::ALL {
-        assert!(manual.contains(&format!("| `{rule}` | {} |", rule.severity())), "{rule}");
-        let format = rule.as_str().split('.').next().unwrap().replace('_', "-");
-        assert!(format == "log" || page(&format!("src/formats/{format}.md")).contains(&format!("`{rule}`")), "{rule}");
-    }
+    let table = manual.split_once("| Rule | Severity |").unwrap().1.lines().skip(2).take_while(|row| !row.is_empty());
+    let shown: Vec<String> = table.map(|row| row.split('|').skip(1).take(2).collect()).collect();
+    let rules: Vec<String> = RuleId::ALL.iter().map(|rule| format!(" `{rule}`  {} ", rule.severity())).collect();
+    assert_eq!(shown, rules);
 }

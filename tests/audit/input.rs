@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 
-use agent_evidence::audit::{Audit, RuleId, Summary};
+use agent_evidence::audit::{Audit, RuleId, Severity, Summary};
 use serde_json::{Value, json};
 
-use crate::{expect, expect_in, findings, fixture, lines, row, signed};
+use crate::{expect, expect_in, findings, fixture, input_file, lines, row, signed};
 
 fn good() -> Value {
     row("a.b", "sent", &[])
@@ -49,7 +49,7 @@ fn every_layout_and_encoding_gives_the_same_result() {
         }
     }
     for empty in ["", "\u{feff}", "\r\n\r\n", "[]", "[\n]\n"] {
-        assert_eq!(result(empty), (Vec::new(), Summary::default()));
+        expect_in(empty, &["1 error log.empty"]);
     }
 }
 
@@ -108,6 +108,54 @@ fn a_bad_line_costs_only_itself() {
         &[json!({ "id": 1 }), json!({ "actionClass": "a.b", "type": "sent" })],
         &["1 error log.format", "2 error log.format"],
     );
+}
+
+#[test]
+fn a_cut_first_line_and_a_stray_one_cost_only_themselves() {
+    let effect = |line| format!("{line} error haltere.effect /effect");
+    expect_in(
+        input_file("cut-then-stray"),
+        &[
+            "1 error log.json /kind",
+            "2 error log.json",
+            &effect(3),
+            &effect(4),
+            "4 error haltere.duplicate_id /id see 3",
+        ],
+    );
+}
+
+/// The lines of the records with the label [`odd`] that are read, in a log that has to have a fault of syntax.
+#[track_caller]
+fn lines_read(log: &str) -> Vec<u64> {
+    let found = findings(&mut Audit::new(), log);
+    assert!(found.iter().any(|finding| finding.severity == Severity::Error), "{log}");
+    let read = found.iter().filter(|finding| finding.rule == RuleId::TrustGraduationLabel);
+    read.map(|finding| finding.location.line).collect()
+}
+
+#[test]
+fn no_three_broken_lines_hide_the_records_after_them() {
+    let broken = ["{", "[", "[{", r#"{"a":"#, r#"{"a":["#, r#"{"a":"b"#, "[1] x", "restarted", "}", "12"];
+    let (odd, count) = (odd(), broken.len());
+    for index in 0..count.pow(3) {
+        let [a, b, c] = [1, count, count * count].map(|place| broken[index / place % count]);
+        let log = format!("{a}\n{b}\n{c}\n{odd}\n{odd}\n");
+        assert_eq!(lines_read(&log), [4, 5], "{log}");
+    }
+}
+
+#[test]
+fn reading_goes_on_after_a_broken_document_or_item() {
+    let (whole, odd) = (format!("{:#}", good()), odd());
+    for cut in (1..whole.len()).map(|end| &whole[..end]) {
+        let next = cut.split('\n').count() as u64 + 1;
+        assert_eq!(lines_read(&format!("{cut}\n{odd:#}\n{odd:#}")), [next, next + 5], "{cut}");
+    }
+    let array = format!("[\n{{'a'}},\n{odd},\n{odd}\n]\n");
+    let found = findings(&mut Audit::new(), &array);
+    assert!(found.len() == 3 && found[0].message.ends_with("; reading goes on at line 3"), "{found:?}");
+    assert_eq!(lines_read(&array), [3, 4]);
 }
 
 #[test]

@@ -3,7 +3,10 @@
 
 mod command;
 mod docs;
+mod folders;
 mod input;
+mod memory;
+mod readiness;
 mod rules;
 mod sap;
 mod trust;
@@ -35,6 +38,16 @@ fn fixture(name: &str, edits: &[(&str, Value)]) -> Value {
 
 fn row(class: &str, label: &str, edits: &[(&str, Value)]) -> Value {
     edited(json!({ "action_class": class, "label": label, "date": "2026-03-04" }), edits)
+}
+
+/// Rows that are each about an object of their own.
+fn rows(class: &str, label: &str, count: usize) -> Vec<Value> {
+    (0..count).map(|id| row(class, label, &[("/object_id", json!(id.to_string()))])).collect()
+}
+
+/// `tests/audit/inputs/NAME.jsonl`.
+fn input_file(name: &str) -> Vec<u8> {
+    std::fs::read(root().join(format!("tests/audit/inputs/{name}.jsonl"))).unwrap()
 }
 
 /// A receipt that another implementation has signed with [`key`].

@@ -3,6 +3,7 @@
 use agent_evidence::Evidence;
 use agent_evidence::audit::{Audit, Signatures};
 use agent_evidence::ed25519_dalek::SigningKey;
+use agent_evidence::openreceipt::v1::Receipt;
 use serde_json::{Value, json};
 
 use crate::{expect, findings, fixture, key, lines, outline, signed};
@@ -100,16 +101,13 @@ fn an_id_is_never_used_twice() {
 
 #[test]
 fn a_signature_holds_over_the_canonical_bytes() {
-    expect(&[signed(&[]), fixture("openreceipt/minimal", &[])], &[]);
+    expect(&[signed(&[])], &[]);
     for edit in [("/decision", json!("DENY")), ("/signature/signature", json!("AAAA"))] {
         expect(&[signed(&[edit])], &["1 error openreceipt.signature /signature/signature"]);
     }
     expect(
         &[signed(&[("/signature/public_key", json!("?"))])],
-        &[
-            "1 error openreceipt.signature /signature/public_key",
-            "1 warning openreceipt.unverified /signature/public_key",
-        ],
+        &["1 error openreceipt.signature /signature/public_key", "1 error openreceipt.untrusted /signature/public_key"],
     );
 }
 
@@ -121,20 +119,51 @@ fn only_a_trusted_key_verifies() {
         [verified, unverified, broken, unsigned]
     };
     let stranger = SigningKey::from_bytes(&[8; 32]).verifying_key();
-    for mut audit in [Audit::new(), Audit::new().trust(stranger)] {
-        assert_eq!(
-            findings(&mut audit, &log).iter().map(outline).collect::<Vec<_>>(),
-            [
-                "1 warning openreceipt.unverified /signature/public_key",
-                "2 error openreceipt.signature /signature/signature",
-                "2 warning openreceipt.unverified /signature/public_key",
-            ]
-        );
-        assert_eq!(counts(&audit), [0, 1, 1, 1]);
+    let (broken, unsigned) = ("2 error openreceipt.signature", "3 error openreceipt.unsigned");
+    for (mut audit, expected, expected_counts) in [
+        (
+            Audit::new(),
+            &["1 warning openreceipt.unverified", broken, "2 warning openreceipt.unverified"][..],
+            [0, 1, 1, 1],
+        ),
+        (
+            Audit::new().trust(stranger),
+            &["1 error openreceipt.untrusted", broken, "2 error openreceipt.untrusted", unsigned],
+            [0, 1, 1, 1],
+        ),
+        (Audit::new().trust(stranger).trust(key().verifying_key()), &[broken, unsigned], [1, 0, 1, 1]),
+    ] {
+        let found = findings(&mut audit, &log);
+        let found: Vec<_> =
+            found.iter().map(|it| format!("{} {} {}", it.location.line, it.severity, it.rule)).collect();
+        assert_eq!(found, expected);
+        assert_eq!(counts(&audit), expected_counts);
     }
-    let mut audit = Audit::new().trust(stranger).trust(key().verifying_key());
-    assert_eq!(findings(&mut audit, &log).len(), 1);
-    assert_eq!(counts(&audit), [1, 0, 1, 1]);
+}
+
+#[test]
+fn a_signed_receipt_counts_once() {
+    let mut copy = Receipt::from_json(signed(&[]).to_string()).unwrap();
+    let respelled = copy.to_json().unwrap().replace("ed25519", r"\u0065d25519");
+    copy.sign(&SigningKey::from_bytes(&[8; 32])).unwrap();
+    // The stranger's copy comes first, and does not displace the real receipt.
+    let log = format!("{}\n{}\n{respelled}", copy.to_json().unwrap(), signed(&[]));
+    let mut audit = Audit::new().trust(key().verifying_key());
+    assert_eq!(
+        findings(&mut audit, log).iter().map(outline).collect::<Vec<_>>(),
+        ["1 error openreceipt.untrusted /signature/public_key", "3 warning openreceipt.duplicate  see 2"]
+    );
+    let Signatures { verified, unverified, duplicate, .. } = audit.summary().signatures;
+    assert_eq!([verified, unverified, duplicate], [1, 1, 1]);
+}
+
+#[test]
+fn a_receipt_cannot_escape_its_signature_as_another_format() {
+    for other in [crate::row("a.b", "sent", &[]), receipt("a")] {
+        let mut altered = signed(&[("/decision", json!("DENY"))]);
+        altered.as_object_mut().unwrap().extend(other.as_object().unwrap().clone());
+        expect(&[altered], &["1 error log.format /schema"]);
+    }
 }
 
 #[test]

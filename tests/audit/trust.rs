@@ -5,7 +5,7 @@ use agent_evidence::audit::trust::{Posterior, Posteriors, Readiness, Threshold, 
 use agent_evidence::trust_graduation::v0_1::EvidenceRow;
 use serde_json::{Value, json};
 
-use crate::{expect, findings, lines, row};
+use crate::{expect, findings, lines, row, rows};
 
 const WRONG_WEIGHT: &[&str] = &["1 warning trust_graduation.weight /evidence_weight"];
 
@@ -40,7 +40,9 @@ fn the_evidence_weight_is_the_product_of_the_label_and_the_source() {
             };
             assert_eq!(Weights::of(&typed(&with(None))).evidence, product, "{label} from {source:?}");
             expect(&[with(None), with(Some(product))], &[]);
-            expect(&[with(Some(0.5))], WRONG_WEIGHT);
+            if product != 0.0 {
+                expect(&[with(Some(product / 2.0))], WRONG_WEIGHT);
+            }
         }
     }
 }
@@ -55,9 +57,9 @@ fn a_written_weight_wins_and_is_held_to_four_decimals() {
             &names.into_iter().zip([decision, provenance, evidence].map(Value::from)).collect::<Vec<_>>(),
         )
     };
-    expect(&[weighed(-1.0, 0.5, -0.5), weighed(0.333, 0.333, 0.1109), weighed(0.333, 0.333, 0.110889)], &[]);
+    expect(&[weighed(1.0, 0.5, 0.5), weighed(0.333, 0.333, 0.1109), weighed(0.333, 0.333, 0.110889)], &[]);
     expect(&[weighed(0.333, 0.333, 0.1108)], WRONG_WEIGHT);
-    expect(&[weighed(-1.0, 0.5, 1.0)], WRONG_WEIGHT);
+    expect(&[weighed(1.0, 0.5, 1.0)], WRONG_WEIGHT);
 
     assert_eq!(Weights::of(&typed(&weighed(-1.0, 0.5, 1.0))).evidence, 1.0);
     let factors = [
@@ -69,9 +71,39 @@ fn a_written_weight_wins_and_is_held_to_four_decimals() {
 }
 
 #[test]
+fn a_written_weight_has_the_sign_of_its_label() {
+    for (label, weight) in [("rejected", 1.0), ("edited", 0.0), ("sent", -1.0), ("held", 0.5)] {
+        let decision = row("a.b", label, &[("/decision_weight", json!(weight))]);
+        expect(&[decision], &["1 warning trust_graduation.sign /decision_weight"]);
+        let evidence = row("a.b", label, &[("/evidence_weight", json!(weight))]);
+        expect(&[evidence], &[WRONG_WEIGHT[0], "1 warning trust_graduation.sign /evidence_weight"]);
+    }
+    expect(&[row("a.b", "rejected", &[("/provenance_weight", json!(0)), ("/evidence_weight", json!(0))])], &[]);
+}
+
+#[test]
+fn a_models_inference_does_not_get_a_receipts_weight() {
+    let inferred = |label, pointer, weight: f64| {
+        [row("a.b", label, &[("/source_type", json!("model_inferred")), (pointer, json!(weight))])]
+    };
+    expect(&inferred("sent", "/provenance_weight", 0.3), &[]);
+    for weight in [0.31, 0.99, 1.0] {
+        expect(
+            &inferred("sent", "/provenance_weight", weight),
+            &["1 error trust_graduation.upgraded /provenance_weight"],
+        );
+    }
+    expect(
+        &inferred("approved", "/evidence_weight", 0.85),
+        &[WRONG_WEIGHT[0], "1 error trust_graduation.upgraded /evidence_weight"],
+    );
+    expect(&inferred("leak", "/evidence_weight", -1.0), &["1 warning trust_graduation.label /label"]);
+}
+
+#[test]
 fn an_unknown_label_is_a_warning() {
     expect(&[row("a.b", "minor_edit", &[])], &[]);
-    for label in ["leaked_data", "Sent", ""] {
+    for label in ["leaked_data", "Rejected", "rollback", ""] {
         expect(&[row("a.b", label, &[("/evidence_weight", json!(-1))])], &["1 warning trust_graduation.label /label"]);
     }
 }
@@ -120,7 +152,7 @@ fn a_class_is_ready_at_its_threshold() {
     ] {
         let threshold = Threshold::of(class);
         assert_eq!((threshold.lower_end, threshold.samples), (lower_end, samples));
-        let mut rows = vec![row(class, "sent", &[]); needed];
+        let mut rows = rows(class, "sent", needed);
         let ready = posterior(class, &rows);
         assert_eq!(format!("{:.4} {:.4}", ready.interval().start(), ready.interval().end()), interval);
         assert_eq!(ready.readiness(), Readiness::ReadyUnlessViolated);

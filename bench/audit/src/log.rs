@@ -40,7 +40,7 @@ pub fn write(path: &Path, records: usize, faulty_every: usize) -> io::Result<usi
         // As long as a UUID, which is too long to be kept inline.
         let id = format!("{round:036x}");
         let text = (if is_faulty { &faulty } else { &sound }).replace("exchange-1", &id).replace("offer-1", &id);
-        file.write_all(text.replace("op-884", &id).as_bytes())?;
+        file.write_all(text.replace("op-884", &id).replace("draft-311", &id).as_bytes())?;
         errors += 3 * usize::from(is_faulty);
     }
     file.flush().map(|()| errors)

@@ -24,14 +24,27 @@ pub(super) fn of(text: &mut impl BufRead) -> io::Result<(Layout, Vec<u8>)> {
         // A stray line, such as `[INFO] started`.
         ([b'[', rest @ ..], Err(error)) if !error.is_eof() && !rest.trim_ascii().starts_with(b"{") => true,
         ([b'[', ..], Err(error)) if error.is_eof() => false,
-        ([b'[' | b'{', ..], Err(_)) if text.limit() > 0 => {
-            // This opens a value, unless it is a broken record and the next line starts another.
-            let second = next_line(&mut text, &mut start)?;
-            start[second..].starts_with(b"{") && (parse(&start[second..]).is_ok() || parse(&start).is_err_and(is_wrong))
-        }
+        ([b'[' | b'{', ..], Err(_)) if text.limit() > 0 => is_broken_record(&mut text, &mut start)?,
         _ => !line.starts_with(b"["),
     };
     Ok((if is_lines { Layout::Lines } else { Layout::Values }, start))
+}
+
+/// Whether the first line, which is in `start` and is not a whole value, is a broken record of JSON Lines. If not, it
+/// opens a document.
+fn is_broken_record(text: &mut impl BufRead, start: &mut Vec<u8>) -> io::Result<bool> {
+    let mut line = next_line(text, start)?;
+    if !parse(start).is_err_and(is_wrong) {
+        return Ok(false);
+    }
+    // More broken or stray lines, such as `restarted`, may come before the next record.
+    while line < start.len() {
+        if start[line..].starts_with(b"{") && parse(&start[line..]).is_ok() {
+            return Ok(true);
+        }
+        line = next_line(text, start)?;
+    }
+    Ok(false)
 }
 
 /// Adds to `start` up to the end of the next line that is not blank, and gives that line's offset.

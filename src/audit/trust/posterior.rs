@@ -1,51 +1,13 @@
-//! The evidence for each class, summed up.
+//! The evidence for one class, summed up.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::class::{Threshold, canonical_class};
+use super::class::Threshold;
 use super::quantile::quantile;
-use super::weights::{Label, Weights};
-use crate::trust_graduation::v0_1::EvidenceRow;
 
 /// Both parameters of a class that has no evidence.
 const PRIOR: f64 = 2.0;
-
-/// The posterior of each class of action, by its canonical name. It keeps no rows.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Posteriors(BTreeMap<String, Posterior>);
-
-impl Posteriors {
-    /// No evidence yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Counts `row` for its class.
-    pub fn add(&mut self, row: &EvidenceRow) {
-        let class = canonical_class(&row.action_class);
-        self.0.entry(class.to_owned()).or_insert_with(|| Posterior::prior(class)).add(row);
-    }
-
-    /// The posterior of `class`, if it has a row.
-    pub fn get(&self, class: &str) -> Option<&Posterior> {
-        self.0.get(canonical_class(class))
-    }
-
-    /// Each class and its posterior, in the order of their names.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Posterior)> {
-        self.0.iter().map(|(class, posterior)| (class.as_str(), posterior))
-    }
-}
-
-impl<'a> FromIterator<&'a EvidenceRow> for Posteriors {
-    fn from_iter<I: IntoIterator<Item = &'a EvidenceRow>>(rows: I) -> Self {
-        let mut posteriors = Self::new();
-        rows.into_iter().for_each(|row| posteriors.add(row));
-        posteriors
-    }
-}
 
 /// The Beta distribution of the chance that an action of one class goes well.
 #[derive(Debug, Clone, PartialEq)]
@@ -53,33 +15,48 @@ pub struct Posterior {
     alpha: f64,
     beta: f64,
     samples: u64,
-    unknown_labels: u64,
     threshold: Threshold,
+    pub(super) copies: u64,
+    pub(super) unknown_labels: u64,
+    pub(super) violations: u64,
+    pub(super) not_understood: u64,
+    /// Whether a record of the log was left out, which may have been of this class.
+    pub(super) has_gap: bool,
 }
 
 /// Whether a class has the evidence to graduate.
-///
-/// Graduating also takes 30 days without a violation of trust. **Violations cannot be recognized**: the pattern that
-/// marks their labels is not published. [`Posterior::unknown_labels`] counts the rows that might be one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Readiness {
-    /// The interval or the number of samples is short of the threshold.
+    /// The interval or the number of samples is short of the threshold, or the class
+    /// [needs review](Posterior::needs_review).
     NotReady,
-    /// The threshold is met. Whether there was a violation is for you to find out.
+    /// The threshold is met, and the rows show no violation in 30 days. They cannot show one that was not recorded.
     ReadyUnlessViolated,
 }
 
 impl Posterior {
-    fn prior(class: &str) -> Self {
-        Self { alpha: PRIOR, beta: PRIOR, samples: 0, unknown_labels: 0, threshold: Threshold::of(class) }
+    pub(super) fn prior(class: &str) -> Self {
+        Self {
+            alpha: PRIOR,
+            beta: PRIOR,
+            samples: 0,
+            threshold: Threshold::of(class),
+            copies: 0,
+            unknown_labels: 0,
+            violations: 0,
+            not_understood: 0,
+            has_gap: false,
+        }
     }
 
-    fn add(&mut self, row: &EvidenceRow) {
-        let weight = Weights::of(row).evidence;
-        *if weight > 0.0 { &mut self.alpha } else { &mut self.beta } += weight.abs();
+    pub(super) fn add(&mut self, weight: f64) {
+        if weight > 0.0 {
+            self.alpha += weight;
+        } else {
+            self.beta -= weight;
+        }
         self.samples += u64::from(weight != 0.0);
-        self.unknown_labels += u64::from(Label::from_name(&row.label).is_none());
     }
 
     /// 2, and the positive weights.
@@ -92,7 +69,7 @@ impl Posterior {
         self.beta
     }
 
-    /// How many rows have a weight other than 0.
+    /// How many rows have a weight other than 0, and are not copies.
     pub const fn samples(&self) -> u64 {
         self.samples
     }
@@ -100,6 +77,26 @@ impl Posterior {
     /// How many rows, of any date, have a label that is not canonical.
     pub const fn unknown_labels(&self) -> u64 {
         self.unknown_labels
+    }
+
+    /// How many rows were left out as copies of earlier ones.
+    pub const fn copies(&self) -> u64 {
+        self.copies
+    }
+
+    /// How many rows record a violation of trust in the last 30 days, or at a later date.
+    pub const fn violations(&self) -> u64 {
+        self.violations
+    }
+
+    /// How many rows have a label of unknown meaning, or a weight that contradicts their label or their source.
+    pub const fn not_understood(&self) -> u64 {
+        self.not_understood
+    }
+
+    /// Whether a recent violation, a row that was not understood or an unreadable record keeps the class from being ready.
+    pub const fn needs_review(&self) -> bool {
+        self.violations > 0 || self.not_understood > 0 || self.has_gap
     }
 
     /// The distribution's mean.
@@ -117,13 +114,10 @@ impl Posterior {
         self.threshold
     }
 
-    /// Whether the threshold is met. That leaves violations of trust unchecked, as [`Readiness`] explains.
+    /// Whether the threshold is met, and nothing needs review.
     pub fn readiness(&self) -> Readiness {
-        if self.samples >= self.threshold.samples && *self.interval().start() >= self.threshold.lower_end {
-            Readiness::ReadyUnlessViolated
-        } else {
-            Readiness::NotReady
-        }
+        let is_met = self.samples >= self.threshold.samples && *self.interval().start() >= self.threshold.lower_end;
+        if is_met && !self.needs_review() { Readiness::ReadyUnlessViolated } else { Readiness::NotReady }
     }
 }
 

@@ -55,6 +55,29 @@ impl fmt::Display for Label {
     }
 }
 
+/// The publisher's `src/evidence.js` gives -1 to a label that contains one of these.
+const VIOLATION_WORDS: [&str; 8] =
+    ["reject", "overrode", "override", "rollback", "trust_issue", "complaint", "hallucination", "repair"];
+
+/// The decision weight that `label` stands for, whatever the case of its letters.
+pub(super) fn label_weight(label: &str) -> Option<f64> {
+    let label = label.to_ascii_lowercase();
+    match Label::from_name(&label) {
+        Some(canonical) => Some(canonical.weight()),
+        None if VIOLATION_WORDS.iter().any(|word| label.contains(word)) => Some(-1.0),
+        None => None,
+    }
+}
+
+/// Whether the label is free text that a word in it, or a negative weight beside it, marks as a violation of trust.
+pub(super) fn is_violation(row: &EvidenceRow) -> bool {
+    if Label::from_name(&row.label.to_ascii_lowercase()).is_some() {
+        return false;
+    }
+    let written = row.decision_weight.or(row.evidence_weight).map(f64::from);
+    label_weight(&row.label).or(written).is_some_and(|weight| weight < 0.0)
+}
+
 /// The provenance weight of a row that has none written, by its `source_type`.
 pub const fn provenance_weight(source_type: Option<SourceType>) -> f64 {
     match source_type {
@@ -68,7 +91,7 @@ pub const fn provenance_weight(source_type: Option<SourceType>) -> f64 {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Weights {
-    /// The weight of the label. `None` if that is not canonical.
+    /// The weight of the label. -1 if a word in it marks a violation, and `None` if it is unknown.
     pub decision: Option<f64>,
     /// The weight of the source type.
     pub provenance: f64,
@@ -79,7 +102,7 @@ pub struct Weights {
 impl Weights {
     /// The weights of `row`.
     pub fn of(row: &EvidenceRow) -> Self {
-        let decision = row.decision_weight.map(f64::from).or_else(|| Label::from_name(&row.label).map(Label::weight));
+        let decision = row.decision_weight.map(f64::from).or_else(|| label_weight(&row.label));
         let provenance = row.provenance_weight.map_or(provenance_weight(row.source_type), f64::from);
         let evidence = row.evidence_weight.map_or_else(|| product(decision.unwrap_or(0.0), provenance), f64::from);
         Self { decision, provenance, evidence }
