@@ -17,8 +17,14 @@ use crate::project::{Entry, Project};
 use crate::{Config, output};
 
 /// What fails unless `--fail-on` says otherwise, and what `--update` never stores over an old version unasked.
-const BREAKING: [Finding; 5] =
-    [Finding::Narrower, Finding::Incompatible, Finding::OptionalMember, Finding::Unknown, Finding::RustApi];
+const BREAKING: [Finding; 6] = [
+    Finding::Narrower,
+    Finding::Incompatible,
+    Finding::OptionalMember,
+    Finding::Unknown,
+    Finding::Changed,
+    Finding::RustApi,
+];
 
 /// Prove what a change to a schema breaks: documents, and programs
 #[derive(clap::Args)]

@@ -15,12 +15,12 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::changes::{self, Change, Class};
-use super::{Version, dedup};
+use super::dedup;
 use crate::document::{child, parent, segments};
 use crate::error::{Error, Problem, clipped};
 use crate::harness::neighbours::Walker;
 use crate::harness::{Oracles, is_valid};
-use crate::load::{Subject, load_into};
+use crate::load::{ContainerKind, Loaded, Subject};
 use crate::schema::{Graph, Keyword, NodeId, Origin, Writer};
 use crate::solve::{Answer, Solver, Term};
 
@@ -48,11 +48,19 @@ impl Direction {
 
 /// How the documents of two versions differ.
 pub(super) struct Found {
-    pub file: String,
     pub only_old: Direction,
     pub only_new: Direction,
     pub only_by_optional_members: bool,
     pub changes: Vec<Change>,
+}
+
+/// One schema in both versions.
+#[derive(Clone, Copy)]
+pub(super) struct Pairing {
+    pub old: NodeId,
+    pub new: NodeId,
+    /// What has it, unless it is plain JSON Schema.
+    pub container: Option<ContainerKind>,
 }
 
 /// Both versions in one graph.
@@ -78,9 +86,8 @@ struct Root<'a> {
     graph: &'a Graph,
 }
 
-fn load(graph: Graph, Version { config, files }: Version<'_>) -> Result<(Graph, Side), Error> {
-    let loaded = load_into(graph, config, files)?;
-    let oracles = Oracles::new(&loaded, config)?;
+fn side(loaded: Loaded) -> Result<(Graph, Side), Error> {
+    let oracles = Oracles::new(&loaded, &loaded.config)?;
     let has_keys = loaded.graph.rules.iter().any(|rule| matches!(*rule.keyword, Keyword::UniqueBy(_)));
     let is_writable = !loaded.graph.has_draft4_integer && !has_keys;
     Ok((loaded.graph, Side { subjects: loaded.subjects, oracles, is_writable }))
@@ -112,9 +119,10 @@ fn bundle(graph: &Graph, root: NodeId) -> Value {
 }
 
 impl Comparison {
-    pub fn new(old: Version<'_>, new: Version<'_>) -> Result<Self, Error> {
-        let (graph, old) = load(Graph::new(), old)?;
-        let (graph, new) = load(graph, new)?;
+    /// `load` adds a version to a graph: 0 is the old, and 1 the new.
+    pub fn loaded_by(load: impl Fn(Graph, usize) -> Result<Loaded, Error>) -> Result<Self, Error> {
+        let (graph, old) = side(load(Graph::new(), 0)?)?;
+        let (graph, new) = side(load(graph, 1)?)?;
         Ok(Self { graph, old, new })
     }
 
@@ -123,28 +131,30 @@ impl Comparison {
         (&self.old.subjects, &self.new.subjects)
     }
 
-    /// Every file of both versions, with its members sorted.
-    pub fn sources(&self) -> impl Iterator<Item = Value> {
-        self.graph.files.iter().map(|file| {
-            let mut value = Value::clone(&file.document.value);
-            value.sort_all_objects();
-            value
-        })
+    /// Every file of both versions.
+    pub fn sources(&self) -> impl Iterator<Item = &Value> {
+        self.graph.files.iter().map(|file| &*file.document.value)
     }
 
-    pub fn file_of(&self, node: NodeId) -> String {
-        self.graph[node].origin.as_ref().map(|origin| self.graph[origin.file].document.name.clone()).unwrap_or_default()
+    /// The name of the file that has `node`, and its pointer there.
+    pub fn address(&self, node: NodeId) -> (String, String) {
+        let Some(origin) = &self.graph[node].origin else { return Default::default() };
+        // The union of a parent's children stands for the parent.
+        let is_union = origin.pointer.ends_with("/discriminator") && self.graph[node].is_definition;
+        let pointer = if is_union { parent(&origin.pointer) } else { &origin.pointer };
+        (self.graph[origin.file].document.name.clone(), pointer.to_owned())
     }
 
     /// Compares each pair of an old and a new schema, within `budget` for each. `named` are those among them that
     /// others refer to.
     pub fn run(
         &self,
-        pairs: &[(NodeId, NodeId)],
+        pairs: &[Pairing],
         named: &HashSet<(NodeId, NodeId)>,
         budget: Duration,
     ) -> Result<Vec<Found>, Error> {
-        let changes: Vec<Vec<Change>> = pairs.iter().map(|&pair| changes::between(&self.graph, pair, named)).collect();
+        let changes: Vec<Vec<Change>> =
+            pairs.iter().map(|it| changes::between(&self.graph, (it.old, it.new), it.container, named)).collect();
         let optional = changes.iter().flatten().filter(|change| change.class == Class::OptionalMember);
         let optional: HashSet<Origin> = optional.map(|change| change.origin.clone()).collect();
         let merged = |undeclared: &HashSet<Origin>| {
@@ -155,7 +165,7 @@ impl Comparison {
             graph
         };
         let (mut graph, mut without_optional) = (merged(&HashSet::new()), None);
-        let found = pairs.iter().zip(changes).map(|(&(old, new), changes)| {
+        let found = pairs.iter().zip(changes).map(|(&Pairing { old, new, .. }, changes)| {
             let start = Instant::now();
             let [before, after] =
                 [(old, &self.old), (new, &self.new)].map(|(node, side)| Root { node, side, graph: &self.graph });
@@ -165,7 +175,7 @@ impl Comparison {
                 let graph = without_optional.get_or_insert_with(|| merged(&optional));
                 Solver::until(start + budget).solve(graph, &[Term::Is(old), Term::IsNot(new)], usize::MAX).is_empty()
             };
-            Ok(Found { file: self.file_of(new), only_old, only_new, only_by_optional_members, changes })
+            Ok(Found { only_old, only_new, only_by_optional_members, changes })
         });
         found.collect()
     }

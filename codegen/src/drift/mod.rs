@@ -2,20 +2,23 @@
 
 mod api;
 mod changes;
+mod contract;
 mod dedup;
 mod documents;
 mod download;
 pub(crate) mod git;
+mod prose;
 pub(crate) mod render;
 mod report;
 mod subjects;
 pub(crate) mod update;
 pub(crate) mod upstream;
 
+use std::path::Path;
 use std::time::Duration;
 
 use self::api::{Api, Code};
-pub(crate) use self::report::{Finding, Report, Verdict};
+pub(crate) use self::report::{About, Finding, Report, Verdict};
 use crate::config::{Config, SettingKey};
 
 use crate::error::Error;
@@ -31,8 +34,15 @@ pub(crate) struct Version<'a> {
     pub files: &'a dyn Files,
 }
 
-/// One report for each root, or for each type of a description or CRD. `old_code` is the old Rust file, where one was
-/// kept.
+impl Version<'_> {
+    /// An input's name from the configuration's folder, which may have moved between the versions.
+    fn label<'i>(&self, input: &'i str) -> &'i str {
+        Path::new(input).strip_prefix(&self.config.base).ok().and_then(Path::to_str).unwrap_or(input)
+    }
+}
+
+/// One report for each root, or for each type of a description or CRD and for whatever else differs in those.
+/// `old_code` is the old Rust file, where one was kept.
 pub(crate) fn compare(
     name: &str,
     old: Version<'_>,
@@ -40,7 +50,7 @@ pub(crate) fn compare(
     old_code: Option<String>,
     budget: Duration,
 ) -> Result<Vec<Report>, Error> {
-    subjects::reports(name, old, new, compare_api(old, new, old_code)?, budget)
+    subjects::reports(name, [old, new], compare_api(old, new, old_code)?, budget)
 }
 
 fn compare_api(old: Version<'_>, new: Version<'_>, checked_in: Option<String>) -> Result<Api, Error> {

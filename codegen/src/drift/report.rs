@@ -1,11 +1,12 @@
 //! What a comparison found, and which findings make it fail.
 
 use serde::Serialize;
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::api::{Api, Bump};
-use super::changes::Change;
-use super::documents::Direction;
+use super::changes::{Change, Class};
+use super::documents::{Direction, Found};
 
 /// How the documents of the new version stand to those of the old.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -16,16 +17,57 @@ pub(crate) enum Verdict {
     Narrower,
     Incompatible,
     Unknown,
+    /// No document is lost by the schema's rules, but there is a change of [`Class::Behaviour`].
+    Changed,
     /// There is no old version.
     Added,
     /// There is no new version.
     Removed,
 }
 
+impl Verdict {
+    /// This verdict on a schema's rules, with what `changes` show besides.
+    pub(super) fn with(self, changes: &[Change]) -> Self {
+        let has = |class| changes.iter().any(|change| change.class == class);
+        match self {
+            Self::Same | Self::Wider if has(Class::Behaviour) => Self::Changed,
+            Self::Same if has(Class::Harmless) => Self::Wider,
+            _ => self,
+        }
+    }
+}
+
+/// What a report is about.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum About {
+    /// The root of a file.
+    Schema,
+    /// One of the many types of a description or of CRDs.
+    Type,
+    /// A schema of an operation that is not compared as a type, such as a parameter's.
+    Untyped,
+    Operation,
+    /// What a description says of all its operations.
+    Description,
+    /// What a CRD says outside its schemas.
+    Crd,
+}
+
+impl About {
+    pub fn has_documents(self) -> bool {
+        matches!(self, Self::Schema | Self::Type | Self::Untyped)
+    }
+
+    pub fn has_rust_api(self) -> bool {
+        matches!(self, Self::Schema | Self::Type)
+    }
+}
+
 /// What `--fail-on` chooses from.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Finding {
-    /// Some old document is refused (this includes incompatible, and a removed schema)
+    /// Some old document is refused (this includes incompatible, and a removed schema or operation)
     Narrower,
     /// Each version accepts a document that the other refuses
     Incompatible,
@@ -33,8 +75,10 @@ pub(crate) enum Finding {
     OptionalMember,
     /// Some new document was refused before (this includes incompatible)
     Wider,
-    /// A direction could not be decided
+    /// A direction could not be decided (this includes changed)
     Unknown,
+    /// A description or a CRD differs in more than its schemas' rules, in a way that is not proved harmless
+    Changed,
     /// The Rust API needs a major version
     RustApi,
     /// Anything changed, even an annotation
@@ -59,16 +103,15 @@ pub(crate) struct Report {
     /// Names this exact change, for `accept` in the configuration.
     pub id: String,
     pub accepted: bool,
-    /// Whether it is about one of the many types of a description or of CRDs.
-    pub is_one_type: bool,
+    pub about: About,
 }
 
 impl Report {
-    /// For a schema that only one side has.
-    pub fn one_sided(name: String, file: String, verdict: Verdict) -> Self {
+    /// One with no witness, no change and no change to the Rust API.
+    pub(super) fn new(about: About, name: String, file: String, verdict: Verdict, id: String) -> Self {
         Self {
-            id: id_of([name.as_str(), if verdict == Verdict::Added { "added" } else { "removed" }]),
-            api: Api::of_module(&name, verdict == Verdict::Added),
+            id,
+            api: Api::default(),
             name,
             file,
             verdict,
@@ -77,8 +120,29 @@ impl Report {
             only_by_optional_members: false,
             changes: Vec::new(),
             accepted: false,
-            is_one_type: false,
+            about,
         }
+    }
+
+    /// For a schema that only one side has.
+    pub fn one_sided(name: String, file: String, verdict: Verdict) -> Self {
+        let id = id_of([name.as_str(), if verdict == Verdict::Added { "added" } else { "removed" }]);
+        Self {
+            api: Api::of_module(&name, verdict == Verdict::Added),
+            ..Self::new(About::Schema, name, file, verdict, id)
+        }
+    }
+
+    pub(super) fn with_documents(self, found: Found) -> Self {
+        let Found { only_old, only_new, only_by_optional_members, changes } = found;
+        let verdict = match (&only_old, &only_new) {
+            (Direction::Unknown(_), _) | (_, Direction::Unknown(_)) => Verdict::Unknown,
+            (Direction::Safe, Direction::Safe) => Verdict::Same,
+            (Direction::Safe, _) => Verdict::Wider,
+            (_, Direction::Safe) => Verdict::Narrower,
+            _ => Verdict::Incompatible,
+        };
+        Self { verdict: verdict.with(&changes), only_old, only_new, only_by_optional_members, changes, ..self }
     }
 
     pub fn has(&self, finding: Finding) -> bool {
@@ -88,8 +152,9 @@ impl Report {
             Finding::Narrower => really_loses || self.verdict == Verdict::Removed,
             Finding::Incompatible => really_loses && gains,
             Finding::OptionalMember => loses && self.only_by_optional_members,
-            Finding::Wider => gains,
-            Finding::Unknown => self.verdict == Verdict::Unknown,
+            Finding::Wider => gains || self.verdict == Verdict::Wider,
+            Finding::Unknown => self.verdict == Verdict::Unknown || self.has(Finding::Changed),
+            Finding::Changed => self.changes.iter().any(|change| change.class == Class::Behaviour),
             Finding::RustApi => self.api.bump == Bump::Major,
             Finding::Any => self.verdict != Verdict::Same || !self.changes.is_empty() || self.api.bump != Bump::None,
             Finding::None => false,
@@ -104,6 +169,13 @@ impl Report {
     pub fn fails(&self, fail_on: &[Finding]) -> bool {
         !self.accepted && fail_on.iter().any(|&finding| self.has(finding))
     }
+}
+
+/// `value` as it is hashed into an id, which the order of keys must not change.
+pub(super) fn sorted_text(value: &Value) -> String {
+    let mut value = value.clone();
+    value.sort_all_objects();
+    value.to_string()
 }
 
 /// A short hash of `parts`. Users store it in `accept`, so it must stay the same.

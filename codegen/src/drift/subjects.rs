@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use super::Version;
 use super::api::{Api, Bump};
-use super::documents::{Comparison, Direction, Found};
-use super::report::{Report, Verdict, id_of};
+use super::contract::{self, Contracts};
+use super::documents::{Comparison, Pairing};
+use super::report::{About, Report, Verdict, id_of, sorted_text};
 use crate::error::Error;
-use crate::load::Subject;
+use crate::load::{Subject, Written, load_into};
 use crate::schema::NodeId;
 
 /// What a schema is known by in both versions: its input if there are several, and its name in that.
@@ -16,77 +17,75 @@ type Key<'s> = (Option<&'s str>, Option<&'s str>);
 
 pub(super) fn reports(
     name: &str,
-    old: Version<'_>,
-    new: Version<'_>,
+    versions: [Version<'_>; 2],
     api: Api,
     budget: Duration,
 ) -> Result<Vec<Report>, Error> {
-    let comparison = Comparison::new(old, new)?;
+    let [old, new] = versions;
+    let comparison =
+        Comparison::loaded_by(|graph, side| load_into(graph, versions[side].config, versions[side].files))?;
+    let written = versions.map(|version| Written::read(version.config, version.files));
     let (before, after) = comparison.subjects();
     let has_one_input = [before, after].iter().all(|side| side.iter().all(|subject| subject.input == side[0].input));
-    let earlier: HashMap<Key<'_>, NodeId> = before.iter().map(|it| (key(it, has_one_input), it.node)).collect();
-    let pair = |subject: &Subject| Some((*earlier.get(&key(subject, has_one_input))?, subject.node));
-    let pairs: Vec<(NodeId, NodeId)> = after.iter().filter_map(pair).collect();
-    let named: HashSet<(NodeId, NodeId)> = after.iter().filter(|it| it.name.is_some()).filter_map(pair).collect();
+    let earlier: HashMap<Key<'_>, NodeId> = before.iter().map(|it| (key(old, it, has_one_input), it.node)).collect();
+    let containers: HashMap<&str, _> = written[1].containers.iter().map(|it| (&*it.input, it.kind)).collect();
+    let pair = |subject: &Subject| {
+        let (node, container) = (earlier.get(&key(new, subject, has_one_input))?, containers.get(&*subject.input));
+        Some(Pairing { old: *node, new: subject.node, container: container.copied() })
+    };
+    let pairs: Vec<Pairing> = after.iter().filter_map(pair).collect();
+    let named = after.iter().filter(|it| it.name.is_some()).filter_map(pair);
+    let named: HashSet<(NodeId, NodeId)> = named.map(|it| (it.old, it.new)).collect();
     let mut found = comparison.run(&pairs, &named, budget)?.into_iter();
 
-    let later: HashSet<Key<'_>> = after.iter().map(|it| key(it, has_one_input)).collect();
-    let removed = before.iter().filter(|it| !later.contains(&key(it, has_one_input)));
+    let later: HashSet<Key<'_>> = after.iter().map(|it| key(new, it, has_one_input)).collect();
+    let removed = before.iter().filter(|it| !later.contains(&key(old, it, has_one_input)));
     let subjects: Vec<&Subject> = after.iter().chain(removed).collect();
     let first_pair = after.iter().position(|subject| pair(subject).is_some()).unwrap_or(0);
     let apis = share_out(api, &subjects, first_pair);
 
-    let settings = [old, new].map(|version| version.config.draft.to_string());
-    let contents: Vec<String> = comparison.sources().map(|value| value.to_string()).chain(settings).collect();
+    let settings = versions.map(|version| version.config.draft.to_string());
+    let contents: Vec<String> = comparison.sources().map(sorted_text).chain(settings).collect();
     let of_contents = id_of(contents.iter().map(String::as_str));
-    let reports = subjects.iter().zip(apis).enumerate().map(|(index, (subject, api))| {
-        let (input, type_name) = key(subject, has_one_input);
-        let title = match [input, type_name].into_iter().flatten().collect::<Vec<_>>().join(": ") {
-            place if place.is_empty() => name.to_owned(),
-            place => format!("{name} ({place})"),
+    let mut reports = Vec::new();
+    for (index, (subject, api)) in subjects.iter().zip(apis).enumerate() {
+        let title = match (has_one_input, &subject.name) {
+            (true, None) => name.to_owned(),
+            (true, Some(type_name)) => format!("{name} ({type_name})"),
+            (false, None) => format!("{name} ({})", subject.input),
+            (false, Some(type_name)) => format!("{name} ({}: {type_name})", subject.input),
         };
-        let Some(found) = (index < after.len() && pair(subject).is_some()).then(|| found.next()).flatten() else {
-            let verdict = if index < after.len() { Verdict::Added } else { Verdict::Removed };
-            let report = Report::one_sided(title, comparison.file_of(subject.node), verdict);
-            return if type_name.is_some() { Report { api, is_one_type: true, ..report } } else { report };
+        let about = if subject.name.is_some() { About::Type } else { About::Schema };
+        let (file, is_new) = (comparison.address(subject.node).0, index < after.len());
+        let found = if is_new && pair(subject).is_some() { found.next() } else { None };
+        let Some(found) = found else {
+            let report = Report::one_sided(title, file, if is_new { Verdict::Added } else { Verdict::Removed });
+            reports.push(if about == About::Type { Report { api, about, ..report } } else { report });
+            continue;
         };
-        let inputs = match type_name {
+        let inputs = match &subject.name {
             Some(type_name) => vec![of_contents.as_str(), type_name],
             None => contents.iter().map(String::as_str).collect(),
         };
         let breaks = api.changes.iter().filter(|change| change.is_in_id).map(|change| change.message.as_str());
         let id = id_of(inputs.into_iter().chain(breaks));
-        let verdict = verdict(&found);
-        let Found { file, only_old, only_new, only_by_optional_members, changes } = found;
-        Report {
-            name: title,
-            file,
-            verdict,
-            only_old,
-            only_new,
-            only_by_optional_members,
-            changes,
-            api,
-            accepted: false,
-            is_one_type: type_name.is_some(),
-            id,
-        }
-    });
-    Ok(reports.collect())
-}
-
-fn key(subject: &Subject, has_one_input: bool) -> Key<'_> {
-    ((!has_one_input).then_some(&subject.input), subject.name.as_deref())
-}
-
-fn verdict(found: &Found) -> Verdict {
-    match (&found.only_old, &found.only_new) {
-        (Direction::Unknown(_), _) | (_, Direction::Unknown(_)) => Verdict::Unknown,
-        (Direction::Safe, Direction::Safe) => Verdict::Same,
-        (Direction::Safe, _) => Verdict::Wider,
-        (_, Direction::Safe) => Verdict::Narrower,
-        _ => Verdict::Incompatible,
+        reports.push(Report { api, ..Report::new(about, title, file, Verdict::Same, id).with_documents(found) });
     }
+
+    reports.extend(contract::reports(&Contracts {
+        name,
+        versions,
+        written: written.each_ref(),
+        types: [before, after].map(|side| side.iter().map(|subject| comparison.address(subject.node)).collect()),
+        pairs: pairs.iter().map(|pair| [pair.old, pair.new].map(|node| comparison.address(node))).collect(),
+        budget,
+    }));
+    Ok(reports)
+}
+
+fn key<'s>(version: Version<'_>, subject: &'s Subject, has_one_input: bool) -> Key<'s> {
+    let input = if has_one_input { None } else { Some(version.label(&subject.input)) };
+    (input, subject.name.as_deref())
 }
 
 /// Gives each change of the Rust API to the named schema that its item is called after, or else to the one at `fallback`.

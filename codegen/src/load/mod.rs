@@ -28,6 +28,8 @@ mod unevaluated;
 mod used;
 mod wanted;
 mod warnings;
+#[cfg(feature = "cli")]
+mod written;
 
 use std::collections::HashMap;
 
@@ -51,6 +53,8 @@ use self::link::Linker;
 use self::meta::MetaSchemas;
 use self::used::Used;
 use self::wanted::Wanted;
+#[cfg(feature = "cli")]
+pub(crate) use self::written::{Container, ContainerKind, Place, Written};
 use crate::config::Config;
 use crate::error::{Error, Problem};
 use crate::schema::{FileId, Graph, NodeId, Origin};
@@ -92,7 +96,17 @@ pub(crate) fn load(config: &Config, files: &dyn Files) -> Result<Loaded, Error> 
 }
 
 /// Adds the schemas of `config` to `graph`, sharing nothing with those that it has.
-pub(crate) fn load_into(mut graph: Graph, config: &Config, files: &dyn Files) -> Result<Loaded, Error> {
+pub(crate) fn load_into(graph: Graph, config: &Config, files: &dyn Files) -> Result<Loaded, Error> {
+    load_adjusted(graph, config, files, |_, _, _| {})
+}
+
+/// `adjust` may ask for other schemas than those that get a type.
+fn load_adjusted(
+    mut graph: Graph,
+    config: &Config,
+    files: &dyn Files,
+    adjust: impl FnOnce(&mut Catalog<'_>, &[inputs::Input], &mut Wanted),
+) -> Result<Loaded, Error> {
     if config.sources.is_empty() {
         return Err(Problem::new("no schema was given").into());
     }
@@ -106,6 +120,7 @@ pub(crate) fn load_into(mut graph: Graph, config: &Config, files: &dyn Files) ->
 
     let mut wanted = wanted::find(&mut catalog, &inputs, &mut config);
     only::narrow(&mut wanted, &mut catalog, &config);
+    adjust(&mut catalog, &inputs, &mut wanted);
     let (mut roots, reached) = read(&mut graph, &mut catalog, &config, &mut wanted)?;
     let used = Used::new(&reached);
     let parts: Vec<Origin> =

@@ -142,6 +142,8 @@ fn drift_reports_type_by_type() {
         "(addPet 404 response) same 0",
         "(get /status response) added 0",
         "(get /health response) removed 0",
+        "(GET /status) added 0",
+        "(GET /health) removed 0",
     ];
     assert_eq!(verdicts("api/shop.yaml api/next.yaml"), expected);
     assert_has(&folder.run("drift api/shop.yaml api/next.yaml", 1).stdout, &["2 types are the same. Failed"]);

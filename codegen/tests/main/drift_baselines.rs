@@ -18,7 +18,7 @@ pub fn git(folder: &Folder, arguments: &[&str]) {
     assert!(output.status.success(), "{}", crate::outside::text(&output));
 }
 
-fn commit_all(folder: &Folder) {
+pub fn commit_all(folder: &Folder) {
     for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "Change"]] {
         git(folder, arguments);
     }

@@ -8,6 +8,7 @@ mod dialects;
 mod docs;
 mod drift;
 mod drift_baselines;
+mod drift_contracts;
 mod extremes;
 mod idioms;
 mod init;

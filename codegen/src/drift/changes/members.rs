@@ -2,8 +2,9 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Class;
 use super::walk::{Pair, Walk, all_parts};
+use super::{Class, kubernetes};
+use crate::load::ContainerKind;
 use crate::schema::{Graph, Keyword, Kinds, Members, NodeId, Origin, RuleId};
 
 /// Each name that `rules` require, and the rule that does.
@@ -64,6 +65,14 @@ pub(super) fn declared<'g>(walk: &mut Walk<'g>, old: &[RuleId], new: &[RuleId], 
                     place,
                     format!("`{name}` is a new {need} member of {subject}: {}", graph.describe_node(node)),
                 );
+                // No witness stands for a member that takes anything, and yet it may have a CEL rule or a default.
+                if class == Class::Annotation && walk.container == Some(ContainerKind::Crd) {
+                    walk.descend((old, new), format!("`{name}`"), pair, all_parts);
+                }
+            }
+            (Some(_), None) if kubernetes::prunes(walk, pair) => {
+                let message = format!("`{name}` is no longer declared in {subject}, so the API server prunes it");
+                walk.note(Class::Behaviour, object.child("properties").child(name), message);
             }
             (Some(_), None) => {
                 let now =
@@ -124,6 +133,9 @@ pub(super) fn declared<'g>(walk: &mut Walk<'g>, old: &[RuleId], new: &[RuleId], 
             object.child("additionalProperties"),
             format!("{subject} {verb} undeclared members by `additionalProperties`"),
         );
+    } else if !old.is_empty() && kubernetes::prunes(walk, pair) {
+        let message = format!("`additionalProperties` is gone, so the API server prunes the members of {subject}");
+        walk.note(Class::Behaviour, object.child("additionalProperties"), message);
     } else if !old.is_empty() || !new.is_empty() {
         walk.descend((old, new), format!("each undeclared member of {subject}"), pair, all_parts);
     }

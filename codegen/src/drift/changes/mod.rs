@@ -1,7 +1,8 @@
 //! Says what changed and where. It walks both versions side by side with references resolved, so that moving a
-//! subschema into a definition is no change. The verdict does not depend on this list.
+//! subschema into a definition is no change. Which documents are accepted is decided without this list.
 
 mod annotations;
+mod kubernetes;
 mod members;
 mod rules;
 mod walk;
@@ -14,7 +15,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use self::walk::{Pair, Walk};
+use crate::document::Document;
 use crate::error::clipped;
+use crate::load::ContainerKind;
 use crate::schema::{Graph, NodeId, Origin};
 
 /// The list stops after this many places.
@@ -26,6 +29,10 @@ pub(crate) enum Class {
     Rule,
     /// An open object declares a member that it does not require.
     OptionalMember,
+    /// A description or a CRD says something else, which no schema's rules show, and that is not known to be harmless.
+    Behaviour,
+    /// It offers more than before, or asks for less.
+    Harmless,
     Annotation,
 }
 
@@ -41,10 +48,18 @@ pub(crate) struct Change {
     pub origin: Origin,
 }
 
+impl Change {
+    pub(super) fn new(class: Class, document: &Document, origin: Origin, message: String) -> Self {
+        let (file, line) = (document.name.clone(), document.position(&origin.pointer).0);
+        Self { class, file, pointer: origin.pointer.clone(), line, message, origin }
+    }
+}
+
 /// `elsewhere` has the pairs of definitions whose changes are listed by themselves.
 pub(super) fn between(
     graph: &Graph,
     (old, new): (NodeId, NodeId),
+    container: Option<ContainerKind>,
     elsewhere: &HashSet<(NodeId, NodeId)>,
 ) -> Vec<Change> {
     let Some(fallback) = graph[new].origin.clone() else { return Vec::new() };
@@ -56,39 +71,40 @@ pub(super) fn between(
         old_rules: Rc::new(graph.in_place_closure(&graph.flatten(&[old]))),
         fallback,
     };
-    let mut walk = Walk { graph, pending: vec![root], changes: IndexMap::new() };
+    let mut walk = Walk { graph, container, pending: vec![root], changes: IndexMap::new() };
     let mut seen = HashSet::new();
-    while let Some(mut pair) = walk.pending.pop().filter(|_| seen.len() < MAX_PAIRS) {
+    while let Some(mut pair) = walk.pending.pop() {
+        if seen.len() >= MAX_PAIRS {
+            // Only this list shows what a server does with a default or a CEL rule.
+            let class = if container.is_some() { Class::Behaviour } else { Class::Annotation };
+            walk.note(class, pair.fallback, format!("the search for changes stopped after {MAX_PAIRS} places"));
+            break;
+        }
         let target = |nodes: &[NodeId]| {
             let &[node] = nodes else { return None };
             std::iter::successors(graph.forwards_to(node), |&it| graph.forwards_to(it))
                 .find(|&it| graph[it].is_definition)
         };
-        if !seen.is_empty() && target(&pair.old).zip(target(&pair.new)).is_some_and(|it| elsewhere.contains(&it)) {
-            continue;
-        }
-        if seen.insert((pair.old.clone(), pair.new.clone(), pair.old_rules.clone())) {
-            pair.fallback = pair.new.iter().find_map(|&node| graph[node].origin.clone()).unwrap_or(pair.fallback);
-            annotations::compare(&mut walk, &pair);
+        pair.fallback = pair.new.iter().find_map(|&node| graph[node].origin.clone()).unwrap_or(pair.fallback);
+        if let Some((old, new)) = target(&pair.old).zip(target(&pair.new))
+            && !seen.is_empty()
+            && elsewhere.contains(&(old, new))
+        {
+            // What stands beside the reference, such as a `default`, is no part of the definition.
+            annotations::compare(&mut walk, &pair, &[old, new]);
+        } else if seen.insert((pair.old.clone(), pair.new.clone(), pair.old_rules.clone())) {
+            annotations::compare(&mut walk, &pair, &[]);
             rules::compare(&mut walk, &pair);
         }
     }
-    let changes = walk.changes.into_iter().map(|((origin, message), class)| {
-        let document = &graph[origin.file].document;
-        Change {
-            class,
-            file: document.name.clone(),
-            pointer: origin.pointer.clone(),
-            line: document.position(&origin.pointer).0,
-            message,
-            origin,
-        }
-    });
-    let mut changes: Vec<Change> = changes.collect();
+    let changes = walk.changes.into_iter();
+    let mut changes: Vec<Change> = changes
+        .map(|((origin, message), class)| Change::new(class, &graph[origin.file].document, origin, message))
+        .collect();
     changes.sort_by(|a, b| (a.origin.file, a.line, &a.pointer).cmp(&(b.origin.file, b.line, &b.pointer)));
     changes
 }
 
-fn quoted(value: &Value) -> String {
+pub(super) fn quoted(value: &Value) -> String {
     format!("`{}`", clipped(&value.to_string(), 120))
 }

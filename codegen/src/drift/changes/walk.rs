@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use serde_json::Value;
 
 use super::Class;
 use crate::document::segments;
+use crate::load::ContainerKind;
 use crate::schema::{Graph, Keyword, NodeId, Origin, RuleId};
 
 /// The subschemas that apply at one place, in each version, and what a sentence calls that place.
@@ -21,9 +23,14 @@ pub(super) struct Pair {
     pub fallback: Origin,
 }
 
+/// Each value that a keyword has in a subschema and its `allOf`, and the subschema that says so.
+pub(super) type Values<'g> = [(&'g Value, &'g Origin)];
+
 /// The places that are left to compare, and the changes found so far.
 pub(super) struct Walk<'g> {
     pub graph: &'g Graph,
+    /// What has the schema, unless that is plain JSON Schema.
+    pub container: Option<ContainerKind>,
     pub pending: Vec<Pair>,
     pub changes: IndexMap<(Origin, String), Class>,
 }
@@ -32,7 +39,7 @@ impl Walk<'_> {
     pub fn note(&mut self, class: Class, origin: Origin, message: String) {
         // A definition may be reached twice, and be harmless only one of the times.
         let noted = self.changes.entry((origin, message)).or_insert(class);
-        if class == Class::Rule {
+        if matches!(class, Class::Rule | Class::Behaviour) {
             *noted = class;
         }
     }

@@ -22,16 +22,12 @@ pub(super) fn report(run: &Run<'_>, report: &Report) -> String {
     let level = if report.fails(run.fail_on) { "error" } else { "notice" };
     let mut text = String::new();
     if report.has(Finding::Any) {
-        text += &annotation(
-            level,
-            &report.file,
-            1,
-            &verdict_word(report),
-            &format!("{}. Rust API: {}.", headline(report), api_summary(report)),
-        );
+        let api =
+            if report.about.has_rust_api() { format!(" Rust API: {}.", api_summary(report)) } else { String::new() };
+        text += &annotation(level, &report.file, 1, &verdict_word(report), &format!("{}.{api}", headline(report)));
     }
     for Change { class, file, line, pointer, message, .. } in &report.changes {
-        let level = if *class == Class::Annotation { "notice" } else { level };
+        let level = if matches!(class, Class::Annotation | Class::Harmless) { "notice" } else { level };
         text += &annotation(level, file, *line, &format!("#{pointer}"), message);
     }
     for (sentence, witness) in directions(report) {

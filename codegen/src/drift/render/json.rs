@@ -11,9 +11,10 @@ pub(super) fn run(run: &Run<'_>) -> Value {
         return report(only);
     }
     let schemas = run.reports.iter().map(|schema| {
-        let Report { name, file, id, accepted, .. } = schema;
+        let Report { name, about, file, id, accepted, .. } = schema;
         let fails = schema.fails(run.fail_on);
-        let mut entry = json!({ "module": name, "file": file, "id": id, "accepted": accepted, "fails": fails });
+        let mut entry =
+            json!({ "module": name, "about": about, "file": file, "id": id, "accepted": accepted, "fails": fails });
         report(schema).as_object().into_iter().flatten().for_each(|(key, value)| entry[key] = value.clone());
         entry
     });

@@ -1,12 +1,12 @@
 //! A report for a pull request.
 
-use super::wording::{SECTIONS, api_summary, changes_of, directions, headline};
+use super::wording::{SECTIONS, api_summary, changes_of, directions, headline, topic};
 use crate::drift::Report;
 use crate::drift::changes::Change;
 use crate::error::printable;
 
 pub(super) fn report(report: &Report) -> String {
-    let mut text = format!("### {}\n\n**Documents:** {}.\n\n", escape(&report.name), headline(report));
+    let mut text = format!("### {}\n\n**{}:** {}.\n\n", escape(&report.name), topic(report), headline(report));
     for (class, heading) in SECTIONS.into_iter().filter(|&(class, _)| changes_of(report, class).next().is_some()) {
         text += &format!("{heading}:\n\n");
         for Change { file, line, pointer, message, .. } in changes_of(report, class) {
@@ -24,7 +24,9 @@ pub(super) fn report(report: &Report) -> String {
             )
         }));
     }
-    text += &format!("**Rust API:** {}.\n\n", api_summary(report));
+    if report.about.has_rust_api() {
+        text += &format!("**Rust API:** {}.\n\n", api_summary(report));
+    }
     text.extend(report.api.changes.iter().map(|change| format!("- {}\n", escape(&change.message))));
     text + if report.api.changes.is_empty() { "" } else { "\n" }
 }

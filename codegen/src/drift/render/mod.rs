@@ -7,7 +7,7 @@ mod text;
 mod wording;
 
 use super::git::Repository;
-use super::{Finding, Report};
+use super::{About, Finding, Report};
 use crate::error::printable;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -37,7 +37,7 @@ impl Run<'_> {
     pub fn render(&self, format: Format) -> String {
         // A description may have thousands.
         let (same, shown): (Vec<&Report>, Vec<&Report>) =
-            self.reports.iter().partition(|report| report.is_one_type && !report.has(Finding::Any));
+            self.reports.iter().partition(|report| report.about == About::Type && !report.has(Finding::Any));
         let each = |render: &dyn Fn(&Report) -> String| shown.iter().copied().map(render).collect::<String>();
         let conclusion = match same.len() {
             0 => wording::conclusion(self),

@@ -1,6 +1,6 @@
 //! A report for a terminal.
 
-use super::wording::{SECTIONS, api_summary, changes_of, directions, headline};
+use super::wording::{SECTIONS, api_summary, changes_of, directions, headline, topic};
 use crate::drift::changes::Change;
 use crate::drift::{Finding, Report};
 use crate::error::printable;
@@ -9,7 +9,7 @@ pub(super) fn report(report: &Report) -> String {
     if !report.has(Finding::Any) {
         return format!("{}: same\n", printable(&report.name));
     }
-    let mut lines = vec![report.name.clone(), format!("  Documents: {}", headline(report))];
+    let mut lines = vec![report.name.clone(), format!("  {}: {}", topic(report), headline(report))];
     for (class, heading) in SECTIONS.into_iter().filter(|&(class, _)| changes_of(report, class).next().is_some()) {
         lines.push(format!("  {heading}:"));
         for Change { file, line, pointer, message, .. } in changes_of(report, class) {
@@ -21,7 +21,9 @@ pub(super) fn report(report: &Report) -> String {
         lines.push(format!("  {sentence}"));
         lines.extend(witness.map(|witness| format!("    {witness}")));
     }
-    lines.push(format!("  Rust API: {}", api_summary(report)));
+    if report.about.has_rust_api() {
+        lines.push(format!("  Rust API: {}", api_summary(report)));
+    }
     lines.extend(report.api.changes.iter().map(|change| format!("    {}", change.message)));
     lines.iter().map(|line| printable(line) + "\n").collect::<String>() + "\n"
 }

@@ -1,16 +1,20 @@
 //! The sentences that the formats share.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::Run;
 use crate::drift::api::Bump;
 use crate::drift::changes::{Change, Class};
 use crate::drift::documents::{Direction, Undecided};
-use crate::drift::{Finding, Report, Verdict};
+use crate::drift::{About, Finding, Report, Verdict};
 
-pub(super) const SECTIONS: [(Class, &str); 3] = [
+pub(super) const SECTIONS: [(Class, &str); 5] = [
+    (Class::Behaviour, "Not proved harmless"),
     (Class::Rule, "Changes"),
     (Class::OptionalMember, "New optional members of open objects"),
+    (Class::Harmless, "Harmless"),
     (Class::Annotation, "Annotations only"),
 ];
 
@@ -18,8 +22,25 @@ pub(super) fn verdict_word(report: &Report) -> String {
     json!(report.verdict).as_str().unwrap_or_default().to_owned()
 }
 
+/// What the verdict is about.
+pub(super) fn topic(report: &Report) -> &'static str {
+    match report.about {
+        About::Schema | About::Type | About::Untyped => "Documents",
+        About::Operation => "Operation",
+        About::Description => "Description",
+        About::Crd => "Resource",
+    }
+}
+
 fn meaning(report: &Report) -> &'static str {
+    let has_documents = report.about.has_documents();
     match report.verdict {
+        Verdict::Same if !has_documents => "both versions mean the same",
+        Verdict::Wider if !has_documents => "the new version offers all that the old did, and more",
+        Verdict::Changed if !has_documents => "it differs in a way that is not proved harmless",
+        Verdict::Added if !has_documents => "the operation is new",
+        Verdict::Removed if !has_documents => "the operation is gone, and its callers break",
+        Verdict::Changed => "the schema's rules refuse no old document, but more than those has changed",
         Verdict::Same => "both versions accept the same documents",
         Verdict::Wider => "the new version accepts all that the old did, and more",
         Verdict::Narrower | Verdict::Incompatible if report.only_by_optional_members => {
@@ -74,7 +95,8 @@ pub(super) fn headline(report: &Report) -> String {
 pub(super) fn conclusion(run: &Run<'_>) -> String {
     let failing: Vec<&Report> = run.reports.iter().filter(|report| report.fails(run.fail_on)).collect();
     let documents = |report: &&Report| {
-        !matches!(report.verdict, Verdict::Same | Verdict::Wider | Verdict::Added | Verdict::Unknown)
+        report.about.has_documents()
+            && matches!(report.verdict, Verdict::Narrower | Verdict::Incompatible | Verdict::Removed)
     };
     let harm = match (failing.iter().any(documents), failing.iter().any(|report| report.has(Finding::RustApi))) {
         _ if failing.is_empty() && run.reports.iter().any(|report| report.has(Finding::Any)) => {
@@ -84,11 +106,15 @@ pub(super) fn conclusion(run: &Run<'_>) -> String {
         (true, true) => "this breaks documents and programs",
         (true, false) => "this breaks documents",
         (false, true) => "this breaks programs",
+        (false, false) if failing.iter().any(|report| report.verdict == Verdict::Removed) => "this breaks callers",
         (false, false) if failing.iter().any(|report| report.has(Finding::Unknown)) => "this is not proved safe",
         (false, false) => "this is a change that --fail-on names",
     };
+    // Operations that share a change share its id.
+    let mut ids = HashSet::new();
+    let accepts = failing.iter().filter(|report| ids.insert(&report.id));
     let accepts: Vec<String> =
-        failing.iter().map(|report| format!("`accept = [\"{}\"]` for {}", report.id, report.name)).collect();
+        accepts.map(|report| format!("`accept = [\"{}\"]` for {}", report.id, report.name)).collect();
     match run.is_project {
         true => format!(
             "Failed: {harm}. Add the new version as a module beside the old one, or after review set {}.",
