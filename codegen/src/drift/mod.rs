@@ -24,7 +24,6 @@ use crate::config::{Config, SettingKey};
 use crate::error::Error;
 use crate::generate::{analyse, items};
 use crate::load::Files;
-use crate::plan::TypeId;
 use crate::print;
 
 /// One side of a comparison.
@@ -68,10 +67,8 @@ fn compare_api(old: Version<'_>, new: Version<'_>, checked_in: Option<String>) -
 
 fn generate(config: &Config, files: &dyn Files) -> Result<Code, Error> {
     let (_, plan) = analyse(config, files)?;
-    let (graph, file) = (&plan.graph, items(&plan)?);
-    let describe =
-        |ty: TypeId| plan[ty].rules.iter().map(|&rule| graph.describe_rule(rule)).collect::<Vec<_>>().join(", ");
-    Ok(Code { text: print::file(&file)?, surface: api::surface(&file, &describe) })
+    let file = items(&plan)?;
+    Ok(Code { text: print::file(&file)?, surface: api::surface(&file, &plan) })
 }
 
 /// Generated code, and what had to be ignored to get it.

@@ -310,3 +310,62 @@ fn a_setting_may_fit_only_one_version_but_not_neither() {
     folder.run("drift old.json new.json --rename-field /properties/salt=pepper", 1);
     assert_has(&folder.run("drift old.json new.json --rename-field /nope=a", 2).stderr, &["`/nope` matches nothing"]);
 }
+
+fn api_change(old: &Value, new: &Value) -> Value {
+    let [old, new] = [old, new].map(|schema| config(schema).non_exhaustive(true));
+    report(&old, &new)["rust_api"].take()
+}
+
+#[test]
+fn a_changed_default_is_major() {
+    let optional = |default: Value| json!({ "type": "object", "properties": { "tls": { "default": default } } });
+    let required = |default: Value| json!({ "type": "object", "required": ["tls"], "properties": { "tls": { "default": default } } });
+    let listed = |default: Value| json!({ "enum": ["a", "b"], "default": default });
+    let cases = [
+        (optional(json!(true)), optional(json!(false)), "`Root::tls_or_default` gave `true`, and now gives `false`"),
+        (required(json!(1)), required(json!(2)), "`Root::default` gave"),
+        (listed(json!("a")), listed(json!("b")), "`Root::default` gave"),
+    ];
+    for (old, new, expected) in cases {
+        let api = api_change(&old, &new);
+        assert!(api["bump"] == "major" && api.to_string().contains(expected), "{api}");
+    }
+    assert_eq!(api_change(&optional(json!(1)), &optional(json!(1.0)))["changes"], json!([]));
+}
+
+#[test]
+fn a_new_deprecation_is_minor() {
+    let schema = |deprecated: bool| {
+        let old = json!({ "type": "object", "properties": { "b": true }, "deprecated": deprecated });
+        let properties = json!({ "a": { "type": "string", "deprecated": deprecated } });
+        json!({ "type": "object", "properties": properties, "$defs": { "Old": old } })
+    };
+    let api = api_change(&schema(false), &schema(true));
+    assert_eq!(api["bump"], "minor");
+    assert_has(&api.to_string(), &["`Root::a` is now deprecated", "`Old` is now deprecated"]);
+    assert_eq!(api_change(&schema(true), &schema(false))["bump"], "patch");
+}
+
+#[test]
+fn a_variant_that_comes_to_take_the_documents_of_another_is_major() {
+    let object = |title: &str, name: &str, kind: &str| json!({ "title": title, "type": "object", "required": ["id"], "properties": { "id": { "type": kind }, name: true } });
+    let (cat, dog, fish) =
+        (object("Cat", "purr", "number"), object("Dog", "bark", "integer"), object("Fish", "fin", "string"));
+    let (mut wide_fish, bird) = (fish.clone(), json!({ "type": "boolean" }));
+    wide_fish["properties"]["id"]["type"] = json!(["string", "number"]);
+    let any_of = |branches: &[&Value]| json!({ "anyOf": branches });
+    let taking = [
+        (any_of(&[&cat, &dog]), any_of(&[&dog, &cat]), "`Root::Cat` now comes after `Dog`"),
+        (any_of(&[&cat, &bird]), any_of(&[&dog, &cat, &bird]), "`Root::Cat` now comes after `Dog`"),
+        (any_of(&[&fish, &cat]), any_of(&[&wide_fish, &cat]), "`Root::Cat` now comes after `Fish`"),
+    ];
+    for (old, new, expected) in taking {
+        let api = api_change(&old, &new);
+        assert!(api["bump"] == "major" && api.to_string().contains(expected), "{api}");
+    }
+    let one_of = |branches: &[&Value]| json!({ "oneOf": branches });
+    for (old, new) in [(any_of(&[&cat, &fish]), any_of(&[&fish, &cat])), (one_of(&[&cat, &dog]), one_of(&[&dog, &cat]))]
+    {
+        assert_eq!(api_change(&old, &new), json!({ "bump": "patch", "changes": [] }), "{new}");
+    }
+}

@@ -3,35 +3,44 @@
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
+use serde_json::{Map, Value};
 use syn::parse::Parser;
 
-use super::model::{Builder, Convenience, Json, Kind, Meaning, Member, Public, Surface, Ty};
+use super::model::{Builder, Convenience, Json, Kind, Meaning, Member, Public, Surface, Trial, Ty};
 use super::syntax;
-use crate::lower::{self, CasePayload, Content, Field, File, Item, Lent, Payload, SharedMember, SharedValue, Type};
-use crate::plan::TypeId;
+use crate::lower::{
+    self, CasePayload, Content, DefaultValue, Field, File, Item, Lent, Payload, SharedMember, SharedValue, Type,
+};
+use crate::plan::{Plan, TypeId};
+use crate::schema::{Graph, Keyword, Kinds, Members, NodeId};
 
 struct Context<'a> {
     /// Each item, with its public path.
     items: HashMap<TypeId, (String, &'a Item)>,
-    describe: &'a dyn Fn(TypeId) -> String,
+    plan: &'a Plan,
 }
 
-/// `describe` puts the rules of a type into words.
-pub(crate) fn surface(file: &File, describe: &dyn Fn(TypeId) -> String) -> Surface {
+pub(crate) fn surface(file: &File, plan: &Plan) -> Surface {
     let items = file.modules.iter().enumerate().flat_map(|(index, module)| {
         // The items of a sole input are at the top of the file.
         let prefix = if index == 0 && file.inputs == 1 { String::new() } else { format!("{}::", module.name) };
         module.items.iter().map(move |item| (item.id, (format!("{prefix}{}", item.path()), item)))
     });
-    let cx = Context { items: items.collect(), describe };
+    let (cx, mut graph) = (Context { items: items.collect(), plan }, plan.graph.clone());
     Surface {
-        types: file.items().map(|item| (cx.items[&item.id].0.clone(), public(&cx, item))).collect(),
+        types: file.items().map(|item| (cx.items[&item.id].0.clone(), public(&cx, &mut graph, item))).collect(),
+        graph: Some(graph),
         features: file.features.iter().map(|feature| feature.name().to_owned()).collect(),
     }
 }
 
-fn public(cx: &Context<'_>, item: &Item) -> Public {
+fn public(cx: &Context<'_>, graph: &mut Graph, item: &Item) -> Public {
     let mut public = declaration(cx, item);
+    public.is_deprecated = item.is_deprecated;
+    for declared in item.members().iter().filter(|it| it.is_deprecated) {
+        member(&mut public, declared.name).is_deprecated = true;
+    }
+    public.defaults.extend(default(item).map(|value| ("default".to_owned(), Json(value))));
     public.associated.extend(item.methods.shared.iter().map(|member| member.method.clone()));
     for SharedMember { method, is_optional, value, .. } in &item.methods.shared {
         let (wrapper, held) = match value {
@@ -85,11 +94,48 @@ fn public(cx: &Context<'_>, item: &Item) -> Public {
         }
         lower::Kind::Union(union) => {
             for variant in &union.variants {
-                add_payload(cx, member(&mut public, &variant.name), &variant.payload);
+                let member = member(&mut public, &variant.name);
+                add_payload(cx, member, &variant.payload);
+                member.tags.clone_from(&variant.tags);
+                member.trial = trial(cx, graph, union, variant);
             }
         }
     }
     public
+}
+
+/// The document that `Default` gives.
+fn default(item: &Item) -> Option<Value> {
+    match (item.default.as_ref()?, &item.kind) {
+        (DefaultValue::Json(value), _) => Some(value.clone()),
+        (DefaultValue::Empty, _) => Some(Value::Object(Map::new())),
+        (&DefaultValue::Variant(index), lower::Kind::StringEnum(choices)) => {
+            Some(choices.get(index)?.value.clone().into())
+        }
+        (
+            &DefaultValue::Variant(index),
+            lower::Kind::ValueEnum(choices) | lower::Kind::OpenEnum(lower::OpenEnum { choices, .. }),
+        ) => Some(choices.get(index)?.value.clone()),
+        (DefaultValue::Variant(_), _) => None,
+    }
+}
+
+fn trial(cx: &Context<'_>, graph: &mut Graph, union: &lower::Union, variant: &lower::Variant) -> Option<Trial> {
+    // A tag picks one variant, and a `oneOf` refuses what two accept.
+    let kinds =
+        variant.kinds.without(union.exclusive).without(union.tag.as_ref().map_or(Kinds::NONE, |_| Kinds::OBJECT));
+    let rules = match &variant.payload {
+        _ if kinds == Kinds::NONE => return None,
+        Payload::Constant(value) => vec![graph.rule(Keyword::Values(vec![value.clone()]))],
+        Payload::Value { value, key: None, .. } => cx.plan[value.id].rules.clone(),
+        Payload::Value { value, key: Some(key), .. } => {
+            let only =
+                Members { rest: NodeId::NOTHING, ..Members::only(key, graph.node_of(cx.plan[value.id].rules.clone())) };
+            vec![graph.rule(Keyword::Required(vec![key.clone()])), graph.rule(Keyword::Members(only))]
+        }
+        Payload::Other => Vec::new(),
+    };
+    Some(Trial { kinds, rules })
 }
 
 /// What the item's declaration shows.
@@ -133,7 +179,10 @@ fn add_fields(public: &mut Public, fields: &[Field], meaning: fn(String) -> Mean
             }
             Content::Optional(_, default) => {
                 member(public, name).meaning = Some(meaning(key.clone()));
-                public.associated.extend(default.as_ref().map(|accessor| accessor.method.clone()));
+                if let Some(accessor) = default {
+                    public.associated.insert(accessor.method.clone());
+                    public.defaults.insert(accessor.method.clone(), Json(accessor.value.clone()));
+                }
             }
             Content::Constant(value, Some(constant)) => {
                 public.associated.insert(constant.clone());
@@ -169,7 +218,8 @@ fn add_payload(cx: &Context<'_>, variant: &mut Member, payload: &Payload) {
                 Content::Constant(constant, _) => Some(format!(", `{}` is `{constant}`", field.key)),
                 _ => None,
             });
-            let branch = || Meaning::Branch((cx.describe)(value.id) + &constants.collect::<String>());
+            let rules = cx.plan[value.id].rules.iter().map(|&rule| cx.plan.graph.describe_rule(rule));
+            let branch = || Meaning::Branch(rules.collect::<Vec<_>>().join(", ") + &constants.collect::<String>());
             variant.meaning = Some(key.clone().map_or_else(branch, Meaning::Key));
         }
     }

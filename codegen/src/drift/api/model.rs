@@ -6,7 +6,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use crate::schema::ByValue;
+use crate::schema::{ByValue, Graph, Kinds, RuleId};
 
 #[derive(Default)]
 pub(crate) struct Surface {
@@ -14,6 +14,8 @@ pub(crate) struct Surface {
     pub(super) types: IndexMap<String, Public>,
     /// The features of the runtime that it needs.
     pub(super) features: BTreeSet<String>,
+    /// What has the rules of each [`Trial`]. Checked-in code has none.
+    pub(super) graph: Option<Graph>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,10 +32,13 @@ pub(super) struct Public {
     pub members: IndexMap<String, Member>,
     pub derives: BTreeSet<String>,
     pub non_exhaustive: bool,
+    pub is_deprecated: bool,
     /// The names of its associated constants and accessors.
     pub associated: BTreeSet<String>,
     /// The value of each associated constant.
     pub constants: IndexMap<String, Meaning>,
+    /// The value that `default` gives, and each field's `_or_default` method.
+    pub defaults: IndexMap<String, Json>,
     /// What each method for a union's shared member gives.
     pub results: IndexMap<String, Ty>,
     /// Whether it is a union of scalars, or an enum of them that are not all strings, with `Display`.
@@ -51,6 +56,16 @@ pub(super) struct Member {
     /// Whether it is a field for undeclared members, which starts empty as an option does.
     pub is_map: bool,
     pub conveniences: BTreeSet<Convenience>,
+    pub is_deprecated: bool,
+    /// The values of its union's tag that select the variant.
+    pub tags: Vec<Value>,
+    pub trial: Option<Trial>,
+}
+
+/// The values that a variant accepts, among those for which its union tries one variant after another.
+pub(super) struct Trial {
+    pub kinds: Kinds,
+    pub rules: Vec<RuleId>,
 }
 
 #[derive(Clone)]
@@ -111,8 +126,10 @@ impl Public {
             members: members.into_iter().map(|(name, ty)| (name, Member { ty, ..Member::default() })).collect(),
             derives: BTreeSet::new(),
             non_exhaustive: false,
+            is_deprecated: false,
             associated: BTreeSet::new(),
             constants: IndexMap::new(),
+            defaults: IndexMap::new(),
             results: IndexMap::new(),
             has_display: false,
             is_string_enum: false,

@@ -186,6 +186,8 @@ fn complete(public: &mut Public, today: &Public) {
         return;
     }
     public.constants.clone_from(&today.constants);
+    public.defaults.clone_from(&today.defaults);
+    public.is_deprecated = today.is_deprecated;
     public.results.clone_from(&today.results);
     public.has_display = today.has_display;
     public.builder.clone_from(&today.builder);
@@ -195,6 +197,8 @@ fn complete(public: &mut Public, today: &Public) {
             member.meaning.clone_from(&today.meaning);
             member.conveniences.clone_from(&today.conveniences);
             member.is_map = today.is_map;
+            member.is_deprecated = today.is_deprecated;
+            member.tags.clone_from(&today.tags);
         }
     }
 }

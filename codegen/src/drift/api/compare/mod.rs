@@ -1,7 +1,10 @@
 //! The differences between two APIs.
 
+mod overlap;
+
 use super::model::{Convenience, Kind, Meaning, Member, Public, Surface, Ty};
 use super::{Api, Bump};
+use crate::drift::changes::quoted;
 use crate::schema::Feature;
 
 /// One type in one version.
@@ -13,7 +16,10 @@ pub(super) fn compare(old: &Surface, new: &Surface) -> Api {
         match new.types.get(name) {
             None => api.note(Bump::Major, name, "is removed"),
             // Where a type has only moved, and an alias stands in its place, its members are compared there.
-            Some(after) => types(&mut api, name, (old, old.through_aliases(before)), (new, new.through_aliases(after))),
+            Some(after) => {
+                types(&mut api, name, (old, old.through_aliases(before)), (new, new.through_aliases(after)));
+                deprecation(&mut api, name, before.is_deprecated, after.is_deprecated);
+            }
         }
     }
     for name in new.types.keys().filter(|name| !old.types.contains_key(*name)) {
@@ -80,6 +86,14 @@ fn types(api: &mut Api, name: &str, old @ (_, before): Side<'_>, new @ (_, after
             api.note(Bump::Major, &path(name, method), &format!("gave `{was}`, and now gives `{is}`"));
         }
     }
+    for (method, was) in &before.defaults {
+        if let Some(is) = after.defaults.get(method).filter(|is| *is != was) {
+            api.note_outside_id(
+                &path(name, method),
+                &format!("gave {}, and now gives {}", quoted(&was.0), quoted(&is.0)),
+            );
+        }
+    }
     if before.has_display && !after.has_display && !after.is_string_enum {
         api.note(Bump::Major, name, "no longer implements Display");
     }
@@ -87,6 +101,15 @@ fn types(api: &mut Api, name: &str, old @ (_, before): Side<'_>, new @ (_, after
         api.note_outside_id(name, "no longer has `as_str`, `all`, `Display` and `FromStr`");
     }
     order(api, name, before, after);
+    overlap::tags(api, name, before, after);
+    overlap::trials(api, name, old, new);
+}
+
+/// A program that uses the item still compiles, with a warning.
+fn deprecation(api: &mut Api, path: &str, was: bool, is: bool) {
+    if is && !was {
+        api.push(Bump::Minor, path, "is now deprecated", false);
+    }
 }
 
 /// A field or a variant that both versions have.
@@ -111,6 +134,8 @@ fn members(
         }
     }
 
+    deprecation(api, path, was.is_deprecated, is.is_deprecated);
+
     let Some((was, is)) = was.meaning.as_ref().zip(is.meaning.as_ref()).filter(|(was, is)| was != is) else { return };
     let has =
         |public: &Public, meaning: &Meaning| public.members.values().any(|it| it.meaning.as_ref() == Some(meaning));
@@ -118,7 +143,8 @@ fn members(
     match (was, is) {
         (Meaning::Key(_), Meaning::Key(_)) => api.note(Bump::Major, path, &what),
         _ if before.is_string_enum && after.is_string_enum => api.note(Bump::Major, path, &what),
-        // An edited pattern or alternative is still the same one, unless it has traded names with another.
+        // An edited pattern or alternative is still the same one. It is not if two have swapped places, as in
+        // `oneOf: [A, B]` and `oneOf: [B, A]`, and each has the name that the other had.
         (Meaning::Pattern(_), Meaning::Pattern(_)) | (Meaning::Branch(_), Meaning::Branch(_))
             if !(has(after, was) && has(before, is)) => {}
         _ => api.note_outside_id(path, &what),
