@@ -8,9 +8,9 @@ use crate::config::Group;
 use crate::drift::git::{Commit, Repository};
 use crate::drift::render::{Format, Run};
 use crate::drift::update::Update;
-use crate::drift::upstream::{self, Overlay};
-use crate::drift::{Finding, Report, Verdict, Version, compare, generate_leniently};
-use crate::error::{Error, Problem};
+use crate::drift::upstream::{self, NewFiles, Overlay};
+use crate::drift::{Finding, Report, Verdict, Version, baseline, compare, generate_leniently};
+use crate::error::{Error, Problem, printable};
 use crate::generate::analyse;
 use crate::load::{Disk, absolute, load, split_pointer};
 use crate::project::{Entry, Project};
@@ -109,7 +109,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
         for (path, bytes) in &files.replaced {
             output::write_atomically(path, bytes)?;
         }
-        notes.iter().for_each(|note| say(crate::error::printable(note)));
+        notes.iter().for_each(|note| say(printable(note)));
         super::generate::write(&project, &outputs, &mut |line| {
             say(line);
             Ok(())
@@ -175,20 +175,39 @@ fn expect_no_side_effect(project: &Project, files: &Overlay, budget: Duration) -
 
 fn against(project: &Project, reference: &str, budget: Duration) -> Result<Vec<Report>, Error> {
     let commit = Commit::find(reference, &project.file)?;
-    let before = commit.read_if_present(&project.file)?.map(|_| Project::open(&project.file, &commit)).transpose()?;
-    if before.is_none() {
-        say(format_args!("warning: {reference} has no {}, so every schema counts as added", project.file.display()));
+    let (found, file) = (baseline::project_at(&commit, project)?, project.file.display());
+    let mut old_entries = Vec::new();
+    match &found {
+        Some(found) => {
+            if found.file != project.file {
+                say(format_args!(
+                    "{reference} has no {file}, so its {} is compared",
+                    printable(&found.file.to_string_lossy())
+                ));
+            }
+            old_entries.extend(&found.entries);
+        }
+        None => {
+            say(format_args!("warning: {reference} has no {file}, so its schemas are read with today's options"));
+            for entry in &project.entries {
+                if baseline::has_schemas(&commit, entry)? {
+                    old_entries.push(entry);
+                }
+            }
+        }
     }
-    let old_entries = before.as_ref().map(|before| &before.entries[..]).unwrap_or_default();
     let mut reports = Vec::new();
     for entry in &project.entries {
-        let Some((before, old)) = before.as_ref().zip(old_entries.iter().find(|old| old.module == entry.module)) else {
+        let Some(old) = old_entries.iter().find(|old| old.module == entry.module) else {
             reports.push(Report::one_sided(entry.name(), first_file(entry), Verdict::Added));
             continue;
         };
-        let old_code = commit
-            .read_if_present(&before.out_dir.join(old.file()))?
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        // With no configuration, nothing says that a file in the output folder was generated.
+        let old_code = match &found {
+            Some(found) => commit.read_if_present(&found.out_dir.join(old.file()))?,
+            None => None,
+        };
+        let old_code = old_code.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         let (old, new) =
             (Version { config: &old.config, files: &commit }, Version { config: &entry.config, files: &Disk });
         reports.extend(compare_entry(entry, old, new, old_code, budget)?);
@@ -202,11 +221,15 @@ fn against(project: &Project, reference: &str, budget: Duration) -> Result<Vec<R
 
 fn upstream<'p>(project: &'p Project, arguments: &Arguments) -> Result<(Vec<Report>, Option<Update<'p>>), Error> {
     let (mut fetched, mut problems) = (Vec::new(), Vec::<Problem>::new());
+    let new_files = if arguments.update { NewFiles::Refuse } else { NewFiles::Fetch };
     for (index, entry) in project.entries.iter().enumerate() {
-        match (!entry.frozen).then(|| upstream::fetch(entry, arguments.timeout)) {
-            None => say(format_args!("{} is frozen, and skipped", entry.name())),
-            Some(Ok(files)) => fetched.push((index, entry, files)),
-            Some(Err(error)) => problems.extend_from_slice(error.problems()),
+        if entry.frozen {
+            say(format_args!("{} is frozen, and skipped", entry.name()));
+            continue;
+        }
+        match upstream::fetch(project, entry, new_files, arguments.timeout) {
+            Ok(files) => fetched.push((index, entry, files)),
+            Err(error) => problems.extend_from_slice(error.problems()),
         }
     }
     Error::check(problems)?;

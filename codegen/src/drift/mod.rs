@@ -1,6 +1,8 @@
 //! What a change to a schema breaks: documents, by proof or witness, and programs, by their Rust API.
 
+mod addresses;
 mod api;
+pub(crate) mod baseline;
 mod changes;
 mod contract;
 mod dedup;

@@ -58,10 +58,11 @@ impl<'p> Update<'p> {
     /// Freezes the entry at `index`, and adds the fetched file as its next revision.
     pub fn add_revision(&mut self, index: usize, fetched: Overlay, stale: &[SettingKey]) -> Result<(), Problem> {
         let (project, entry) = (self.project, &self.project.entries[index]);
-        let is_folder = entry.config.source_names().iter().any(|name| Path::new(name).is_dir());
-        let ([Source::File(path)], Some(bytes)) =
-            (&entry.config.sources[..], fetched.replaced.into_values().next().filter(|_| !is_folder))
-        else {
+        // The two revisions share the files that they refer to, so only the input itself may differ.
+        let mut replaced = fetched.replaced;
+        let input = entry.config.source_names().pop().unwrap_or_default();
+        let bytes = replaced.remove(&absolute(split_pointer(input.as_ref()).0));
+        let ([Source::File(path)], Some(bytes), true) = (&entry.config.sources[..], bytes, replaced.is_empty()) else {
             return Err(Problem::new(format_args!(
                 "{} has several files, and the change would break it",
                 entry.name()

@@ -9,6 +9,7 @@ mod docs;
 mod drift;
 mod drift_baselines;
 mod drift_contracts;
+mod drift_sources;
 mod extremes;
 mod idioms;
 mod init;

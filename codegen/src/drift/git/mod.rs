@@ -45,6 +45,8 @@ enum Mode {
 enum Entry {
     /// Something outside the checkout, which has no history in it.
     OnDisk,
+    /// A folder that was made later. A path may pass through it, as `new/../schemas` does.
+    NewFolder,
     Folder(Object),
     File(Object),
     Link(PathBuf),
@@ -68,6 +70,14 @@ impl Commit {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Problem::io("read", path, cause)),
         }
+    }
+
+    /// The path of every file in the commit, but for those in submodules.
+    pub fn files(&self) -> Result<Vec<PathBuf>, Problem> {
+        let Object { repository, id } = &self.root;
+        let names = repository.run(&["ls-tree", "-r", "-z", "--name-only", "--full-tree", id]);
+        let names = names.map_err(|cause| Problem::io("list the files of", &repository.top, cause))?;
+        Ok(String::from_utf8_lossy(&names).split_terminator('\0').map(|name| repository.top.join(name)).collect())
     }
 
     /// Follows `path` one name at a time, as the file system would. Gives the path without links, and what is there.
@@ -100,10 +110,10 @@ impl Commit {
     /// What `name` is in `parent`, which is at `folder`.
     fn child(&self, parent: &Entry, folder: &Path, name: &OsStr) -> io::Result<Entry> {
         let path = folder.join(name);
-        let missing = || io::Error::new(io::ErrorKind::NotFound, "the commit has no such file");
         let tree = match parent {
             Entry::Folder(tree) => tree,
-            Entry::File(_) | Entry::Link(_) => return Err(missing()),
+            Entry::NewFolder if path.is_dir() => return Ok(Entry::NewFolder),
+            Entry::File(_) | Entry::Link(_) | Entry::NewFolder => return Err(missing()),
             Entry::OnDisk => {
                 return Ok(match fs::read_link(&path) {
                     Ok(target) => Entry::Link(target),
@@ -127,10 +137,15 @@ impl Commit {
                 listing.insert(name.to_string_lossy().into_owned(), (Mode::Folder, tree.clone()));
                 Entry::Folder(tree)
             }
+            None if path.is_dir() && !path.is_symlink() => Entry::NewFolder,
             // A link that was never committed may still lead to a file that was.
             None => Entry::Link(fs::read_link(&path).map_err(|_| missing())?),
         })
     }
+}
+
+fn missing() -> io::Error {
+    io::Error::new(io::ErrorKind::NotFound, "the commit has no such file")
 }
 
 fn is_top(folder: &Path, repository: &Repository) -> bool {
@@ -180,6 +195,7 @@ impl Files for Commit {
             // Generated code may well be larger than a schema.
             (_, Entry::File(file)) if path.extension().is_some_and(|extension| extension == "rs") => file.bytes(),
             (_, Entry::File(file)) => read_limited(&file.bytes()?[..]),
+            (_, Entry::NewFolder) => Err(missing()),
             (_, Entry::Folder(_) | Entry::Link(_)) => Err(io::ErrorKind::IsADirectory.into()),
         }
     }
@@ -188,7 +204,7 @@ impl Files for Commit {
         match self.resolve(path).ok()? {
             (_, Entry::OnDisk) => Disk.list(path),
             (_, Entry::Folder(tree)) => Some(tree.list().ok()?.into_keys().map(|name| path.join(name)).collect()),
-            (_, Entry::File(_) | Entry::Link(_)) => None,
+            (_, Entry::File(_) | Entry::Link(_) | Entry::NewFolder) => None,
         }
     }
 }
