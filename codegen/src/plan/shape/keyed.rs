@@ -19,7 +19,8 @@ pub(super) fn payload(
     let overrides = &table.overrides;
     let target = overrides.resolve(&logic.graph, branch);
     let has_own_type = overrides.has_named_type(&logic.graph, target) || overrides.decorates(Some(target));
-    if has_own_type || logic.kinds(rules) != Kinds::OBJECT {
+    let is_open = !rules.iter().any(|&rule| may_close(&logic.graph[rule]));
+    if has_own_type || is_open || logic.kinds(rules) != Kinds::OBJECT {
         return None;
     }
     let mut layout = layout(logic, overrides, rules);
@@ -36,5 +37,12 @@ pub(super) fn payload(
     match is_closed.then(|| field(logic, table, key, member, &context.keyed()))?.content {
         Content::Required(id) => Some(Payload::Member(key.clone(), id)),
         _ => None,
+    }
+}
+
+fn may_close(keyword: &Keyword) -> bool {
+    match keyword {
+        Keyword::Members(members) => members.rest != NodeId::ANYTHING,
+        other => *other == Keyword::MaxProperties(1),
     }
 }

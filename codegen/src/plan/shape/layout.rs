@@ -56,12 +56,23 @@ pub(super) fn layout(logic: &mut Logic, overrides: &Overrides, rules: &[RuleId])
     });
     let all = || declaring.iter().map(|&(_, members)| members);
 
-    let names: IndexSet<&String> =
-        all().flat_map(|members| members.named.keys()).chain(required.iter().copied()).collect();
-    let members = names.into_iter().map(|name| {
-        let mut written: Vec<NodeId> = all().flat_map(|members| members.schemas(name)).collect();
+    let mut named: IndexMap<&String, Vec<NodeId>> = IndexMap::new();
+    for (name, &node) in all().flat_map(|members| &members.named) {
+        named.entry(name).or_default().push(node);
+    }
+    for &name in &required {
+        named.entry(name).or_default();
+    }
+    // In a long line of `allOf`s most parts say nothing of most members.
+    let general: Vec<&Members> = all().filter(|it| !it.patterns.is_empty() || it.rest != NodeId::ANYTHING).collect();
+    let members = named.into_iter().map(|(name, mut written)| {
         // A schema for this very name documents it better than one for a pattern or for the rest.
-        written.sort_by_key(|node| !all().any(|members| members.named.get(name) == Some(node)));
+        if written.is_empty() {
+            written.extend(all().flat_map(|members| members.schemas(name)));
+        } else {
+            let others = general.iter().map(|it| (it.schemas(name), usize::from(it.named.contains_key(name))));
+            written.extend(others.flat_map(|(schemas, by_name)| schemas.into_iter().skip(by_name)));
+        }
         (
             name.clone(),
             Member { nodes: essential(logic, overrides, &written), written, required: required.contains(name) },

@@ -46,6 +46,11 @@ impl Splits {
 pub(super) fn by_tag(logic: &mut Logic, table: &Table, tag: Tag, rules: &[RuleId]) -> Option<Splits> {
     let overrides = &table.overrides;
     let whole = layout(logic, overrides, rules);
+    // An object with only the tag reads better as an enum of structs, which conditions give only up to a limit.
+    let has_only_the_tag = whole.members.keys().all(|key| *key == tag.name);
+    if has_only_the_tag && !rules.iter().any(|&rule| matches!(logic.graph[rule], Keyword::If { .. })) {
+        return None;
+    }
     let tagged = [Keyword::Types(Kinds::OBJECT), Keyword::Required(vec![tag.name.clone()])];
     let tagged = [rules, &tagged.map(|keyword| logic.graph.rule(keyword))].concat();
     let index = TagIndex::new(logic, &tag.name, &tagged);
@@ -55,6 +60,9 @@ pub(super) fn by_tag(logic: &mut Logic, table: &Table, tag: Tag, rules: &[RuleId
     });
     let cases: Vec<Split> = cases.collect();
     let [first, _, ..] = cases.as_slice() else { return None };
+    if has_only_the_tag && cases.len() < MAX_COPIES {
+        return None;
+    }
 
     let in_each = |key: &String| cases.iter().map(|case| case.layout.members.get(key)).collect::<Vec<_>>();
     let mut shared = first.layout.members.clone();
@@ -64,11 +72,7 @@ pub(super) fn by_tag(logic: &mut Logic, table: &Table, tag: Tag, rules: &[RuleId
     });
     let varying: IndexSet<&String> =
         cases.iter().flat_map(|case| case.layout.members.keys()).filter(|&key| !shared.contains_key(key)).collect();
-    let has_only_the_tag = whole.members.keys().all(|key| *key == tag.name);
-    // Such an object reads better as an enum of structs, which conditions give only up to a limit.
-    let is_conditional = rules.iter().any(|&rule| matches!(logic.graph[rule], Keyword::If { .. }));
-    let is_enum = has_only_the_tag && !(is_conditional && cases.len() >= MAX_COPIES);
-    if varying.is_empty() || is_enum || cases.iter().any(|case| case.layout.rest != first.layout.rest) {
+    if varying.is_empty() || cases.iter().any(|case| case.layout.rest != first.layout.rest) {
         return None;
     }
 

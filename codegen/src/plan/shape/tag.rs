@@ -28,6 +28,12 @@ pub(super) struct Tags {
 }
 
 pub(super) fn find(logic: &mut Logic, rules: &[RuleId], max_cases: usize) -> Tags {
+    // A union with nothing beside it is an enum of its branches, whatever tells them apart.
+    let is_beside =
+        |keyword: &Keyword| matches!(keyword, Keyword::Members(_) | Keyword::Required(_) | Keyword::If { .. });
+    if !rules.iter().any(|&rule| is_beside(&logic.graph[rule])) {
+        return Tags::default();
+    }
     let (mut tags, tested) = (Tags::default(), tested_members(logic, rules));
     if tested.is_empty() {
         return tags;
