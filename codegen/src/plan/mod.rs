@@ -7,6 +7,7 @@
 
 mod context;
 mod defaults;
+mod empty;
 mod gaps;
 mod labels;
 mod limits;
@@ -72,6 +73,7 @@ fn plan_with(loaded: &Loaded, limits: Limits) -> Result<Plan, Error> {
     overrides.decorate(&mut plan.types);
     problems.extend(overrides.unused());
     Error::check(problems)?;
+    plan.warnings.extend(empty::warnings(&plan));
     Ok(plan)
 }
 
