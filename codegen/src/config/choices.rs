@@ -39,7 +39,7 @@ pub enum Direction {
     Both,
     /// A member that is `readOnly` is optional.
     Request,
-    /// A member that is `writeOnly` is optional.
+    /// A member that is `writeOnly` has no field, and is refused.
     Response,
 }
 
@@ -119,5 +119,5 @@ named!(Formats {
 named!(Direction {
     Both = "both": "A member that is readOnly or writeOnly is optional",
     Request = "request": "A member that is readOnly is optional",
-    Response = "response": "A member that is writeOnly is optional",
+    Response = "response": "A member that is writeOnly is refused",
 });

@@ -45,6 +45,14 @@ pub(super) fn file_uri(path: &Path) -> String {
     format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))
 }
 
+const ESCAPED_IN_FRAGMENT: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'~').remove(b'$').remove(b'-').remove(b'_').remove(b'.').remove(b':');
+
+/// `pointer` as the fragment of a reference.
+pub(crate) fn fragment(pointer: &str) -> String {
+    format!("#{}", utf8_percent_encode(pointer, ESCAPED_IN_FRAGMENT))
+}
+
 fn decoded(text: &str) -> PathBuf {
     PathBuf::from(&*percent_decode_str(text).decode_utf8_lossy())
 }

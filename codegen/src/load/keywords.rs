@@ -110,6 +110,34 @@ pub(super) fn lookup(name: &str) -> Option<&'static Entry> {
     KEYWORDS.iter().find(|entry| entry.name == name)
 }
 
+/// The keywords that are read apart from [`KEYWORDS`], and whose loss would change a type.
+const OTHERS: &[&str] = &["format", "default", "deprecated", "nullable", "readOnly", "writeOnly", "discriminator"];
+
+/// The keyword that `key` is a near miss of, such as `requried`, `min_items` or `ref`.
+pub(super) fn meant_by(key: &str) -> Option<&'static str> {
+    let known = || KEYWORDS.iter().map(|entry| entry.name).chain(OTHERS.iter().copied());
+    if key.starts_with("x-") || known().any(|name| name == key) {
+        return None;
+    }
+    let letters = |text: &str| text.replace(['_', '-', '$', ' '], "").to_lowercase();
+    let written = letters(key);
+    let misses = known().filter_map(|name| {
+        // `note` is no `not`, and `when` no `then`.
+        let tolerated = match name {
+            "if" | "not" | "then" | "else" | "$ref" | "$defs" => 0,
+            _ if name.len() < 10 => 1,
+            _ => 2,
+        };
+        let meant = letters(name);
+        if meant.len().abs_diff(written.len()) > tolerated {
+            return None;
+        }
+        let distance = strsim::osa_distance(&written, &meant);
+        (distance <= tolerated).then_some((distance, name))
+    });
+    misses.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+}
+
 /// Whether the keyword's effect shows as rules, or it only holds or names other subschemas.
 pub(crate) fn is_structural(name: &str) -> bool {
     // No value is judged by `contentSchema`.

@@ -51,6 +51,7 @@ pub(crate) use self::keywords::is_structural;
 pub(crate) use self::keywords::subschemas;
 use self::link::Linker;
 use self::meta::MetaSchemas;
+pub(crate) use self::translate::moved_pointer;
 use self::used::Used;
 use self::wanted::Wanted;
 #[cfg(feature = "cli")]

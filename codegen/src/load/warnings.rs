@@ -7,13 +7,13 @@ use serde_json::{Map, Value, json};
 use super::MAX_PROBLEMS;
 use super::catalog::Catalog;
 use super::family::Family;
-use super::keywords::{Holds, KEYWORDS, lookup};
+use super::keywords::{Holds, lookup, meant_by};
 use super::translate::{TRY_LENIENT, pattern_help};
 use super::used::Used;
 use crate::config::Draft;
 use crate::error::Problem;
 use crate::pattern::Pattern;
-use crate::schema::{Graph, Keyword, Kinds, NodeId, Origin};
+use crate::schema::{Graph, Keyword, Kinds, Members, NodeId, Origin};
 
 /// One subschema, as it is written and as it was read.
 struct Subschema<'a> {
@@ -87,7 +87,7 @@ impl Subschema<'_> {
                 .or_else(|| self.of_another_dialect(key, value))
                 .or_else(|| self.of_another_draft(key, value))
         });
-        let others = [self.hidden_by_reference(), self.not_a_schema()].into_iter().flatten();
+        let others = [self.hidden_by_reference(), self.not_a_schema(), self.closed_to_a_member()].into_iter().flatten();
         self.bad_default()
             .into_iter()
             .chain(keywords)
@@ -121,8 +121,23 @@ impl Subschema<'_> {
 
     fn misspelled(&self, key: &str) -> Option<Problem> {
         let known =
-            KEYWORDS.iter().map(|entry| entry.name).find(|&name| name != key && name.eq_ignore_ascii_case(key))?;
+            meant_by(key).filter(|&known| !self.keywords.contains_key(known) || known.eq_ignore_ascii_case(key))?;
         Some(self.at(key, format_args!("`{key}` is not a keyword, and has no effect: did you mean `{known}`?")))
+    }
+
+    /// A member that one part of an `allOf` declares and another is closed to, unless a base has that fault already.
+    fn closed_to_a_member(&self) -> Option<Problem> {
+        let graph = self.graph;
+        let mut bases =
+            graph[self.node].rules.iter().filter(|&&rule| matches!(graph[rule], Keyword::All(_))).peekable();
+        bases.peek()?;
+        let name = refused_member(graph, self.node)?;
+        if bases.flat_map(|&rule| graph[rule].in_place()).any(|base| refused_member(graph, base).is_some()) {
+            return None;
+        }
+        let message = format!("`{name}` is always refused here: one part declares it, and another is closed to it");
+        let help = format!("remove `additionalProperties: false` from the parts, {TRY_LENIENT}");
+        Some(graph.problem(self.origin, message).help(help))
     }
 
     fn not_a_schema(&self) -> Option<Problem> {
@@ -141,13 +156,10 @@ impl Subschema<'_> {
         let refuses_null =
             || [Some(self.node), self.union].into_iter().flatten().all(|node| !self.graph.accepts(node, &Value::Null));
         let (dialect, cure) = match (key, value) {
-            ("nullable", Value::Bool(true))
-                if matches!(self.family, Family::OpenApi30 | Family::Kubernetes) && refuses_null() =>
-            {
+            ("nullable", Value::Bool(true)) if self.family == Family::Kubernetes && refuses_null() => {
                 let message =
                     "null is still refused here: `nullable` adds it to a `type` beside it, and to nothing else";
-                let help = format!("have `enum` list null, and each referenced schema be nullable, {TRY_LENIENT}");
-                return Some(self.at(key, message).help(help));
+                return Some(self.at(key, message).help(format_args!("have `enum` list null, {TRY_LENIENT}")));
             }
             (_, _) if self.family == Family::Kubernetes && key.starts_with("x-kubernetes-") => return None,
             ("nullable" | "x-nullable", Value::Bool(true)) if refuses_null() => (
@@ -263,6 +275,20 @@ impl Subschema<'_> {
             pattern.misreadings().into_iter().map(move |message| self.graph.problem(&at, message).help(help()))
         })
     }
+}
+
+/// The first member that `node` declares, and that its `additionalProperties: false` in another part refuses.
+fn refused_member(graph: &Graph, node: NodeId) -> Option<&String> {
+    let is_false = |node: NodeId| graph[node].origin.as_ref().is_some_and(|origin| graph.source(origin) == false);
+    let rules = graph.flatten(&[node]).into_iter();
+    let parts: Vec<&Members> = rules
+        .filter_map(|rule| if let Keyword::Members(members) = &graph[rule] { Some(members) } else { None })
+        .collect();
+    let declared = parts.iter().flat_map(|part| &part.named).filter(|&(_, &member)| !is_false(member));
+    parts.iter().filter(|part| is_false(part.rest)).find_map(|closed| {
+        let is_matched = |name: &str| closed.patterns.iter().any(|(it, _)| !it.never_gives_up() || it.is_match(name));
+        declared.clone().map(|(name, _)| name).find(|&name| !closed.named.contains_key(name) && !is_matched(name))
+    })
 }
 
 /// Whether a keyword with this value asks for nothing.

@@ -7,14 +7,14 @@ use exactify::{Config, Direction};
 use serde_json::{Value, json};
 
 /// A schema, a list of documents that it accepts, and a list of those that it refuses.
-type Row = (Config, Value, Value);
+pub type Row = (Config, Value, Value);
 
-fn file(name: &str, content: Value) -> Config {
+pub fn file(name: &str, content: Value) -> Config {
     Config::new().schema_text(name, content.to_string()).root_type("Root")
 }
 
 /// The component `A` of a description.
-fn openapi(version: &str, schemas: Value) -> Config {
+pub fn openapi(version: &str, schemas: Value) -> Config {
     file("a.json#/components/schemas/A", json!({ "openapi": version, "components": { "schemas": schemas } }))
 }
 
@@ -22,11 +22,11 @@ fn lenient(schema: Value) -> Config {
     file("a.json", schema).lenient(true)
 }
 
-fn to(name: &str) -> Value {
+pub fn to(name: &str) -> Value {
     json!({ "$ref": format!("#/components/schemas/{name}") })
 }
 
-fn object(properties: Value) -> Value {
+pub fn object(properties: Value) -> Value {
     json!({ "type": "object", "properties": properties })
 }
 
@@ -69,14 +69,14 @@ fn keywords_of_openapi() -> Vec<Row> {
         "s": { "$ref": "#/definitions/A", "x-nullable": true },
         "n": { "type": "number", "maximum": 1, "exclusiveMaximum": true },
     })) } });
-    let refused_nulls = json!([{ "unlisted": null }, { "all": null }, { "beside": null }]);
+    let nulls = json!([{ "unlisted": null }, { "all": null }, { "beside": null }]);
     vec![
         (
             openapi("3.0.3", nullables.clone()),
             json!([{ "typed": null, "listed": null, "free": null, "beside": "long" }]),
-            refused_nulls.clone(),
+            json!([{ "typed": 1 }, { "beside": 1 }]),
         ),
-        (openapi("3.0.3", nullables).lenient(true), refused_nulls, json!([{ "unlisted": "b" }, { "all": 1 }])),
+        (openapi("3.0.3", nullables), nulls, json!([{ "unlisted": "b" }, { "all": 1 }])),
         (
             openapi("3.0.0", bounds),
             json!([{ "n": 1.0, "c": 2, "p": "A" }, { "n": 9 }]),
@@ -109,8 +109,8 @@ fn discriminators() -> Vec<Row> {
     let mut circular = family.clone();
     circular["A"]["oneOf"] = json!([to("Cat"), to("Dog")]);
     let child = json!({ "openapi": "3.0.3", "components": { "schemas": family } });
-    let good = json!([{ "is": "Cat", "lives": 9, "bark": 1 }, { "is": "dog", "lives": "x" }, { "is": "hound" }]);
-    let bad = json!([{ "is": "Cat", "lives": "x" }, { "is": "dog", "bark": 1 }, { "is": "Dog" }, { "is": "Eel" }, {}]);
+    let good = json!([{ "is": "Cat", "bark": 1 }, { "is": "dog", "lives": "x" }, { "is": "hound" }, { "is": "Dog" }]);
+    let bad = json!([{ "is": "Cat", "lives": "x" }, { "is": "dog", "bark": 1 }, { "is": "Eel" }, {}]);
     vec![
         (openapi("3.0.3", listed), good.clone(), bad.clone()),
         (openapi("3.0.3", family.clone()), good.clone(), bad.clone()),
@@ -204,9 +204,12 @@ fn bent_drafts() -> Vec<Row> {
 
 #[test]
 fn each_dialect_accepts_what_its_specification_says() {
-    let rows = [keywords_of_openapi(), discriminators(), crds(), bent_drafts()].into_iter().flatten();
+    assert_exact([keywords_of_openapi(), discriminators(), crds(), bent_drafts()].concat());
+}
+
+pub fn assert_exact(rows: Vec<Row>) {
     let (mut units, mut all_cases) = (Vec::new(), Vec::new());
-    for (index, (config, valid, invalid)) in rows.enumerate() {
+    for (index, (config, valid, invalid)) in rows.into_iter().enumerate() {
         let mut subject = Subject::new(&config).unwrap_or_else(|error| panic!("row {index}: {error}"));
         let root = subject.root();
         assert_eq!(root.path, "Root", "row {index}");

@@ -17,6 +17,7 @@ mod json_schema;
 mod limits;
 mod mapping;
 mod methods;
+mod openapi;
 #[path = "../../../tests/support/outside.rs"]
 pub mod outside;
 mod programs;

@@ -2,17 +2,21 @@
 
 use std::rc::Rc;
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
-use super::{Assumed, Catalog, references};
+use super::{Assumed, Catalog, Target, references};
 use crate::config::Draft;
+use crate::document::{parent, segments};
 use crate::load::dialect::Dialect;
 use crate::load::family::{Family, is_container};
-use crate::load::files::resolve;
+use crate::load::files::{fragment, resolve};
 use crate::load::keywords::subschemas;
 use crate::load::resources::{Resource, ResourceId};
 use crate::load::root_of;
-use crate::load::translate::{Reading, TRY_LENIENT, is_openapi_dialect, translate};
+use crate::load::translate::{
+    REFERABLE, Reading, TRY_LENIENT, is_logic, is_nullable, is_openapi_dialect, misplaced_reference, moved_pointer,
+    translate,
+};
 use crate::schema::{FileId, Origin};
 
 /// `$recursiveAnchor` is a dynamic anchor with no name.
@@ -65,6 +69,49 @@ impl Catalog<'_> {
         let file = self.value_of(origin.file);
         self.index(file.pointer(&origin.pointer).unwrap_or(&Value::Null), origin.clone(), resource, true);
         self.unchecked.extend((!self.is_partial(origin.file)).then(|| origin.clone()));
+        // While it is held, an edit would copy the file.
+        drop(file);
+        for keyword in std::mem::take(&mut self.misplaced) {
+            self.fill_in(&keyword);
+        }
+    }
+
+    /// Puts what the `$ref` in the keyword at `at` refers to in its place. Members stay references, each to its own.
+    fn fill_in(&mut self, at: &Origin) {
+        let Some(reference) = misplaced_reference(self.value(at)).map(str::to_owned) else { return };
+        let Some(Target { origin: source, .. }) = self.locate(at, "$ref", &reference) else { return };
+        let filled = match (self.value(&source), self.value(at)) {
+            (Value::Object(referred), Value::Object(beside)) if at.pointer.ends_with("/properties") => {
+                let member = |name: &String| (name.clone(), json!({ "$ref": self.reference(at, &source.child(name)) }));
+                let mut members: Map<String, Value> = referred.keys().map(member).collect();
+                members.extend(beside.clone().into_iter().filter(|(name, _)| name != "$ref"));
+                members.into()
+            }
+            (referred, _) => referred.clone(),
+        };
+        self.edit(at).into_iter().for_each(|value| *value = filled.clone());
+    }
+
+    /// Where the place that was `written` is, now that `nullable` may have moved a keyword on the way to it.
+    pub(super) fn after_moves(&mut self, written: &Origin) -> Origin {
+        if !segments(&written.pointer).any(|segment| is_logic(&segment)) {
+            return written.clone();
+        }
+        let moved = |catalog: &Self, pointer: &str| {
+            let pointer = moved_pointer(&catalog.files[written.file.0].document.value, pointer);
+            Origin { file: written.file, pointer }
+        };
+        // What encloses the place is translated first, or it would move the place later.
+        let ends = written.pointer.match_indices('/').skip(1).map(|(end, _)| end).chain([written.pointer.len()]);
+        for prefix in ends.map(|end| &written.pointer[..end]) {
+            if prefix.rsplit('/').next().is_some_and(is_logic) {
+                let enclosing = moved(self, parent(prefix));
+                if is_nullable(self.value(&enclosing)) {
+                    self.index_referenced(&enclosing);
+                }
+            }
+        }
+        moved(self, &written.pointer)
     }
 
     /// A reference to an anchor shows that a file which a description refers to is a schema.
@@ -77,6 +124,7 @@ impl Catalog<'_> {
 
     /// Prepares the subschema that the user's pointer names.
     pub fn take_as_root(&mut self, origin: Origin) -> Origin {
+        let origin = self.after_moves(&origin);
         let is_in_a_schema =
             self.resources.subschemas.contains_key(&origin) || self.family(origin.file) != Family::JsonSchema;
         if !is_in_a_schema && self.value(&root_of(origin.file)).get("$schema").is_none() {
@@ -87,7 +135,7 @@ impl Catalog<'_> {
             for place in places.into_iter().filter(|_| self.value(&origin).get("$id").is_none()).collect::<Vec<_>>() {
                 let at = Origin { file: origin.file, pointer: format!("{}{place}", origin.pointer) };
                 if let Some(Value::String(reference)) = self.edit(&at) {
-                    reference.replace_range(..1, &references::fragment(&origin.pointer));
+                    reference.replace_range(..1, &fragment(&origin.pointer));
                 }
             }
             (self.resources[resource].dialect, self.files[origin.file.0].draft) = (Dialect::of(draft), draft);
@@ -160,6 +208,10 @@ impl Catalog<'_> {
         add_anchors(&mut self.resources[resource], schema, &origin, id);
 
         self.resources.subschemas.insert(origin.clone(), is_definition);
+        if self.config.lenient {
+            let keywords = REFERABLE.into_iter().filter(|&keyword| misplaced_reference(&schema[keyword]).is_some());
+            self.misplaced.extend(keywords.map(|keyword| origin.child(keyword)));
+        }
         for (path, subschema, is_definition) in subschemas(schema, self.resources[resource].dialect.draft) {
             let origin = Origin { file: origin.file, pointer: format!("{}{path}", origin.pointer) };
             self.index(subschema, origin, resource, is_definition);

@@ -13,9 +13,9 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use self::references::Replacement;
-#[cfg(feature = "harness")]
-pub(crate) use self::references::fragment;
 use super::family::Family;
+#[cfg(feature = "harness")]
+pub(crate) use super::files::fragment;
 use super::files::{Files, absolute, built_in, file_uri, path_for, resolve, spellings};
 use super::resources::{Resource, ResourceId, Resources};
 use super::translate::Remark;
@@ -44,6 +44,8 @@ pub(super) struct Catalog<'a> {
     families: HashMap<FileId, Family>,
     /// The files that are not taken as one schema, so that only what is used of them counts.
     partial: HashSet<FileId>,
+    /// Each keyword whose value is a `$ref` that `--lenient` has yet to follow.
+    misplaced: Vec<Origin>,
 }
 
 /// How a file is read unless it says otherwise.
@@ -82,6 +84,7 @@ impl<'a> Catalog<'a> {
             replaced: Vec::new(),
             families: HashMap::new(),
             partial: HashSet::new(),
+            misplaced: Vec::new(),
         }
     }
 
@@ -123,6 +126,10 @@ impl<'a> Catalog<'a> {
 
     pub fn family(&self, file: FileId) -> Family {
         self.families.get(&file).copied().unwrap_or(Family::JsonSchema)
+    }
+
+    pub fn is_lenient(&self) -> bool {
+        self.config.lenient
     }
 
     pub fn is_partial(&self, file: FileId) -> bool {
@@ -260,6 +267,17 @@ impl<'a> Catalog<'a> {
         Some(target)
     }
 
+    /// Like [`Self::follow`], for a subschema that may turn out not to be used. If it is, the reader will report it.
+    pub fn follow_quietly(&mut self, origin: &Origin, keyword: &str, reference: &str) -> Option<Origin> {
+        let reported = self.problems.len();
+        let target = self.follow(origin, keyword, reference);
+        // A file is parsed once, so its problems could not be found again.
+        if target.is_none() && reference.starts_with('#') {
+            self.problems.truncate(reported);
+        }
+        Some(target?.origin)
+    }
+
     /// Takes out the reference at `origin` if its file is missing, and the user has a type of their own for it.
     fn spare(&mut self, origin: &Origin, reference: &str) -> Option<()> {
         let is_candidate = !self.config.replace.is_empty() && !reference.starts_with('#');
@@ -300,12 +318,20 @@ impl<'a> Catalog<'a> {
             _ if fragment.is_empty() || fragment.starts_with('/') => Some(format!("{}{fragment}", root.pointer)),
             anchor => anchor.cloned(),
         };
-        let File { document, .. } = &self.files[root.file.0];
-        let Some(pointer) = pointer.filter(|pointer| document.value.pointer(pointer).is_some()) else {
+        let file = root.file;
+        let written = pointer.map(|pointer| Origin { file, pointer });
+        let found = written.as_ref().map(|written| self.after_moves(written));
+        let File { document, .. } = &self.files[file.0];
+        let Some(found) = found.filter(|found| document.value.pointer(&found.pointer).is_some()) else {
             let message = format!("the reference {reference} leads nowhere: {} has no `#{fragment}`", document.name);
             self.report(&at, message, "correct the reference, or add what it refers to");
             return None;
         };
-        Some(Target { origin: Origin { file: root.file, pointer }, dynamic_anchor })
+        if keyword == "$ref" && written.as_ref() != Some(&found) {
+            // The schema is embedded as it now is, so the reference has to hold there.
+            let reference = self.reference(origin, &found);
+            self.edit(&at).into_iter().for_each(|written| *written = reference.as_str().into());
+        }
+        Some(Target { origin: found, dynamic_anchor })
     }
 }

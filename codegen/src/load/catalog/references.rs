@@ -2,21 +2,13 @@
 
 use std::path::Path;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
 use crate::config::{Config, Draft};
+use crate::load::files::fragment;
 use crate::load::keywords::subschemas;
 use crate::load::resources::Resources;
 use crate::schema::{File, Origin};
-
-const ESCAPED_IN_FRAGMENT: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'~').remove(b'$').remove(b'-').remove(b'_').remove(b'.').remove(b':');
-
-/// `pointer` as the fragment of a reference.
-pub(crate) fn fragment(pointer: &str) -> String {
-    format!("#{}", utf8_percent_encode(pointer, ESCAPED_IN_FRAGMENT))
-}
 
 /// A reference that leads from the subschema at `from` to that at `to`, and names no folder of this machine.
 pub(super) fn between(resources: &Resources, from: &Origin, to: &Origin) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::{Entry, Role};
@@ -16,7 +17,7 @@ const METHODS: &[&str] = &["get", "put", "post", "delete", "options", "head", "p
 struct Walk<'w, 'c> {
     catalog: &'w mut Catalog<'c>,
     entries: Vec<Entry>,
-    /// The path items, bodies and responses so far. One that is shared is named where it is first met.
+    /// The operations, bodies and responses so far. One that is shared is named where it is first met.
     seen: HashSet<Origin>,
 }
 
@@ -30,7 +31,7 @@ pub(super) fn schemas(catalog: &mut Catalog<'_>, file: FileId, family: Family, p
         }
     };
     let members = walk.members(schemas.clone());
-    let mut named: HashSet<Origin> = members.iter().map(|(_, origin)| origin.clone()).collect();
+    let mut named: HashSet<Origin> = members.values().cloned().collect();
     for (name, origin) in members {
         let target = walk.in_another_part(&origin).filter(|target| named.insert(target.clone()));
         if target.is_some() {
@@ -78,33 +79,39 @@ impl Walk<'_, '_> {
         (here == there && target.file != there).then_some(target)
     }
 
-    /// Where the references at `origin` lead, which need not be to a schema.
-    fn resolved(&mut self, mut origin: Origin) -> Origin {
-        let mut passed = HashSet::new();
-        while let Some(reference) = self.catalog.value(&origin)["$ref"].as_str().map(str::to_owned) {
-            if !passed.insert(origin.clone()) {
-                self.catalog.report(&origin.child("$ref"), "this reference leads back to itself", "correct it");
+    /// `origin`, and each place that its references lead to, which need not be a schema.
+    fn chain(&mut self, origin: Origin) -> IndexSet<Origin> {
+        let (mut chain, mut last) = (IndexSet::from([origin.clone()]), origin);
+        while let Some(reference) = self.catalog.value(&last)["$ref"].as_str().map(str::to_owned) {
+            let Some(target) = self.catalog.locate(&last, "$ref", &reference) else { break };
+            if !chain.insert(target.origin.clone()) {
+                self.catalog.report(&last.child("$ref"), "this reference leads back to itself", "correct it");
                 break;
             }
-            let Some(target) = self.catalog.locate(&origin, "$ref", &reference) else { break };
-            origin = target.origin;
+            last = target.origin;
         }
-        origin
+        chain
     }
 
-    /// The members of the object at `origin`, if there is one.
-    fn members(&mut self, origin: Origin) -> Vec<(String, Origin)> {
-        let origin = self.resolved(origin);
-        match self.catalog.value(&origin) {
-            Value::Object(members) => {
-                members.keys().filter(|&key| key != "$ref").map(|key| (key.clone(), origin.child(key))).collect()
-            }
-            Value::Null => Vec::new(),
-            _ => {
-                self.catalog.report(&origin, "not a valid description: this has to be an object", "correct it");
-                Vec::new()
+    /// Where the references at `origin` end.
+    fn resolved(&mut self, origin: Origin) -> Origin {
+        self.chain(origin.clone()).pop().unwrap_or(origin)
+    }
+
+    /// The members of the object at `origin`, if there is one: those that it refers to, and those beside its `$ref`.
+    fn members(&mut self, origin: Origin) -> IndexMap<String, Origin> {
+        let mut found = IndexMap::new();
+        for origin in self.chain(origin).into_iter().rev() {
+            match self.catalog.value(&origin) {
+                Value::Object(members) => {
+                    let keys = members.keys().filter(|&key| key != "$ref");
+                    found.extend(keys.map(|key| (key.clone(), origin.child(key))));
+                }
+                Value::Null => {}
+                _ => self.catalog.report(&origin, "not a valid description: this has to be an object", "correct it"),
             }
         }
+        found
     }
 
     fn unseen(&mut self, origin: Origin) -> Option<Origin> {
@@ -114,27 +121,26 @@ impl Walk<'_, '_> {
 
     fn path_items(&mut self, origin: Origin) {
         for (path, item) in self.members(origin).into_iter().filter(|(path, _)| !path.starts_with("x-")) {
-            let Some(item) = self.unseen(item) else { continue };
-            for (method, operation) in self.members(item.clone()) {
-                if METHODS.contains(&&*method) {
-                    let operation = self.resolved(operation);
-                    let id = self.catalog.value(&operation)["operationId"].as_str();
-                    let name = id.map_or_else(|| format!("{method} {path}"), str::to_owned);
-                    self.operation(&item, &operation, &name);
-                }
+            let members = self.members(item);
+            for (method, operation) in members.iter().filter(|(method, _)| METHODS.contains(&method.as_str())) {
+                let Some(operation) = self.unseen(operation.clone()) else { continue };
+                let id = self.catalog.value(&operation)["operationId"].as_str();
+                let name = id.map_or_else(|| format!("{method} {path}"), str::to_owned);
+                self.operation(&operation, members.get("parameters"), &name);
             }
         }
     }
 
-    fn operation(&mut self, item: &Origin, operation: &Origin, name: &str) {
+    /// `shared` are the parameters of its path.
+    fn operation(&mut self, operation: &Origin, shared: Option<&Origin>, name: &str) {
         let request = format!("{name} request");
         self.body(operation.child("requestBody"), &request);
-        for parameters in [operation, item].map(|holder| holder.child("parameters")) {
+        for parameters in [operation.child("parameters")].iter().chain(shared) {
             let count = self.catalog.value(&parameters).as_array().map_or(0, Vec::len);
             (0..count).for_each(|index| self.parameter(parameters.child(index), &request));
         }
         let responses = self.members(operation.child("responses"));
-        let usual = responses.iter().map(|(status, _)| status).filter(|status| status.starts_with('2')).min().cloned();
+        let usual = responses.keys().filter(|status| status.starts_with('2')).min().cloned();
         for (status, response) in responses.into_iter().filter(|(status, _)| !status.starts_with("x-")) {
             let status = if Some(&status) == usual.as_ref() { "" } else { &status };
             self.body(response, &format!("{name} {status} response"));
@@ -157,7 +163,7 @@ impl Walk<'_, '_> {
     /// A request's body or a response. Its schema for JSON has the plain `name`.
     fn body(&mut self, origin: Origin, name: &str) {
         let Some(origin) = self.unseen(origin) else { return };
-        let mut media = self.members(origin.child("content"));
+        let mut media = Vec::from_iter(self.members(origin.child("content")));
         media.push((String::new(), origin));
         media.sort_by_key(|(media_type, _)| (media_type != "application/json", !media_type.contains("json")));
         let mut taken: Vec<Value> = Vec::new();

@@ -1,63 +1,64 @@
-//! Translates the keywords of OpenAPI whose meaning depends on other schemas, once it is known which are in use.
+//! Translates the keywords whose meaning depends on other schemas, once it is known which are in use.
 
+mod allowed;
+mod closed;
+mod copies;
 mod direction;
 mod discriminator;
-mod lineage;
-mod parents;
+mod parts;
 
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use self::lineage::Lineage;
 use super::catalog::Catalog;
 use super::container::Entry;
 use crate::config::Direction;
 use crate::schema::Origin;
 
+/// Each works on what those before it have written.
+#[derive(Clone, Copy)]
+enum Step {
+    Discriminators,
+    ClosedBases,
+    Direction,
+}
+
 pub(super) struct Linker<'e> {
     entries: &'e [Entry],
     direction: Direction,
-    /// Found when the first discriminator needs it.
-    lineage: Option<Lineage>,
-    /// The subschemas that have been seen to, and those that were made here.
-    done: HashSet<Origin>,
+    steps_left: std::array::IntoIter<Step, 3>,
+    /// The branches that were written to require a tag.
+    tag_tests: HashSet<Origin>,
     /// For each parent, the union of its children, which stands for it wherever it is not extended.
     pub unions: IndexMap<Origin, Origin>,
 }
 
 impl<'e> Linker<'e> {
     pub fn new(entries: &'e [Entry], direction: Direction) -> Self {
-        Self { entries, direction, lineage: None, done: HashSet::new(), unions: IndexMap::new() }
+        let steps_left = [Step::Discriminators, Step::ClosedBases, Step::Direction].into_iter();
+        Self { entries, direction, steps_left, tag_tests: HashSet::new(), unions: IndexMap::new() }
     }
 
-    /// Rewrites the subschemas that have been `reached`. True if any changed, so that they have to be read again.
+    /// Rewrites the subschemas that have been `reached`. True if any changed: they have to be read again, and what is
+    /// then reached has to be linked.
     pub fn link(&mut self, catalog: &mut Catalog<'_>, reached: &[Origin]) -> bool {
-        let reached: Vec<&Origin> = reached.iter().filter(|it| catalog.family(it.file).is_openapi()).collect();
-        let new: Vec<&Origin> = reached.iter().copied().filter(|&origin| self.done.insert(origin.clone())).collect();
-        let mut changed = false;
-        for origin in &new {
-            changed |= direction::relax(catalog, origin, self.direction);
-        }
-        // All are worked out before any is written, since each looks at the others.
-        let mut selections = Vec::new();
-        for origin in new {
-            if let Some(tag) = discriminator::tag_of(catalog, origin) {
-                let lineage = self.lineage.get_or_insert_with(|| Lineage::new(catalog, self.entries));
-                selections.extend(discriminator::select(catalog, lineage, origin, tag));
+        let mut described = reached.to_vec();
+        described.retain(|origin| catalog.family(origin.file).is_openapi() && !self.tag_tests.contains(origin));
+        for step in self.steps_left.by_ref() {
+            let is_changed = match step {
+                Step::Discriminators => {
+                    let written = discriminator::translate(catalog, self.entries, &described);
+                    (self.tag_tests, self.unions) = (written.tag_tests, written.unions);
+                    written.is_changed
+                }
+                Step::ClosedBases => catalog.is_lenient() && closed::repair(catalog, reached),
+                Step::Direction => direction::translate(catalog, reached, &described, self.direction),
+            };
+            if is_changed {
+                return true;
             }
         }
-        for selection in selections {
-            let (holder, written) = (selection.holder.clone(), discriminator::write(catalog, selection));
-            changed |= !written.branches.is_empty();
-            self.done.extend(written.branches);
-            self.unions.extend(written.union.map(|union| (holder, union)));
-        }
-        if let Some(lineage) = self.lineage.as_ref().filter(|_| !self.unions.is_empty()) {
-            for origin in reached {
-                changed |= parents::redirect(catalog, lineage, &self.unions, origin);
-            }
-        }
-        changed
+        false
     }
 }

@@ -31,6 +31,14 @@ const ANNOTATIONS: [(&str, HasType); 8] = [
     ("writeOnly", Value::is_boolean),
 ];
 
+/// The keywords whose value authors take from elsewhere by a `$ref`, which bundlers allow and no draft does.
+pub(in crate::load) const REFERABLE: [&str; 3] = ["properties", "enum", "required"];
+
+/// The reference that stands for the `value` of one of [`REFERABLE`]. A member that is named `$ref` has a schema.
+pub(in crate::load) fn misplaced_reference(value: &Value) -> Option<&str> {
+    value["$ref"].as_str()
+}
+
 pub(super) fn repair(schema: &mut Subschema<'_>) {
     slips(schema);
     for (inclusive, exclusive) in BOUNDS {
@@ -104,6 +112,12 @@ fn slips(schema: &mut Subschema<'_>) {
         }
     }
     drop_bad_annotations(schema);
+    // The catalog puts it there, since it may be in another file.
+    for keyword in REFERABLE {
+        if misplaced_reference(schema.get(keyword)).is_some() {
+            schema.warn(keyword, format_args!("the `$ref` in `{keyword}` is read as what it refers to"));
+        }
+    }
     for keyword in ["required", "enum", "type"] {
         if drop_repeats(schema, keyword) {
             schema.warn(keyword, format_args!("what `{keyword}` lists twice is read once"));

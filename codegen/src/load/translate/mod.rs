@@ -8,12 +8,16 @@ mod kubernetes;
 mod nullable;
 mod openapi;
 mod patterns;
+mod recursive;
 
 use std::fmt::Display;
 
 use serde_json::{Map, Value, json};
 
+pub(super) use self::drafts::{REFERABLE, misplaced_reference};
 pub(super) use self::kubernetes::declare_resource;
+pub(crate) use self::nullable::moved_pointer;
+pub(super) use self::nullable::{is_logic, is_nullable, is_or_null};
 pub(super) use self::openapi::is_openapi_dialect;
 pub(super) use self::patterns::pattern_help;
 use super::family::Family;
@@ -69,6 +73,7 @@ pub(super) fn translate(
     openapi::translate(subschema);
     if reading.lenient {
         drafts::repair(subschema);
+        recursive::repair(subschema);
     }
     kubernetes::translate(subschema);
     patterns::translate(subschema);

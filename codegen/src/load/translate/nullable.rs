@@ -1,30 +1,65 @@
-//! `nullable`. OpenAPI 3.0 lets it add null to a `type` beside it and no more, where authors mean "or null".
+//! `nullable`. OpenAPI 3.0.3 lets it add null to a `type` beside it and no more, but authors mean "or null", and their
+//! servers send that.
 
 use serde_json::{Map, Value, json};
 
 use super::Subschema;
 use crate::config::Draft;
+use crate::document::segments;
 use crate::load::family::Family;
 use crate::load::keywords::{Holds, lookup};
 
 /// The keywords that may refuse null from inside a subschema.
 const LOGIC: &[&str] = &["$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"];
 
+const FLAGS: [&str; 2] = ["nullable", "x-nullable"];
+
 pub(super) fn translate(schema: &mut Subschema<'_>) {
-    let Some(keyword) = ["nullable", "x-nullable"].into_iter().find(|keyword| schema.get(keyword) == true) else {
+    let Some(keyword) = FLAGS.into_iter().find(|keyword| schema.get(keyword) == true) else {
         return;
     };
     match (schema.reading.family, keyword) {
-        (Family::OpenApi30, "nullable") => drop(widen_type(schema)),
+        (Family::OpenApi30, "nullable") | (Family::Swagger, "x-nullable") => drop(allow_null(schema)),
         // The API server judges null by `type` and `enum` alone.
         (Family::Kubernetes, "nullable") => drop((widen_type(schema), spare_from_logic(schema))),
-        // No specification narrows this one.
-        (Family::Swagger, "x-nullable") => drop(allow_null(schema)),
         _ => {}
     }
-    if schema.reading.lenient && schema.take(keyword).is_some() && allow_null(schema) {
+    if schema.reading.lenient && allow_null(schema) {
         schema.warn(keyword, format_args!("`{keyword}` is read as allowing null, whatever else the schema says"));
     }
+}
+
+/// Whether `nullable` may move this keyword.
+pub(in crate::load) fn is_logic(keyword: &str) -> bool {
+    LOGIC.contains(&keyword)
+}
+
+/// Whether `schema` is nullable, and its `anyOf` is one other schema or null.
+pub(in crate::load) fn is_or_null(schema: &Value) -> bool {
+    is_nullable(schema)
+        && matches!(schema["anyOf"].as_array().map(Vec::as_slice), Some([_, null]) if null["type"] == "null")
+}
+
+pub(in crate::load) fn is_nullable(schema: &Value) -> bool {
+    FLAGS.iter().any(|&flag| schema[flag] == true)
+}
+
+/// Where the place that was written at `pointer` is in `file`, once `nullable` has moved keywords under an `anyOf`.
+pub(crate) fn moved_pointer(file: &Value, pointer: &str) -> String {
+    if file.pointer(pointer).is_some() {
+        return pointer.to_owned();
+    }
+    let mut moved = String::new();
+    for segment in segments(pointer) {
+        let is_moved = |schema: &Value| {
+            is_or_null(schema) && schema.get(&segment).is_none() && schema["anyOf"][0].get(&segment).is_some()
+        };
+        if file.pointer(&moved).is_some_and(is_moved) {
+            moved += "/anyOf/0";
+        }
+        moved = crate::document::child(&moved, segment);
+    }
+    moved
 }
 
 /// Like the functions below, it tells whether it changed anything.

@@ -9,7 +9,7 @@ use super::{Custom, Decoration, Overrides};
 use crate::config::{Config, OptionId};
 use crate::document::{parent, segments};
 use crate::error::{Error, Problem};
-use crate::load::Loaded;
+use crate::load::{Loaded, moved_pointer};
 use crate::plan::words;
 use crate::schema::{FileId, Graph, NodeId, Origin};
 
@@ -28,7 +28,7 @@ impl Pointers<'_> {
             "" => graph[*self.loaded.roots.first()?].origin.as_ref()?.file,
             _ => FileId(graph.files.iter().position(|file| Path::new(&file.document.name).ends_with(name))?),
         };
-        Some(Origin { file, pointer: pointer.to_owned() })
+        Some(Origin { file, pointer: moved_pointer(&graph[file].document.value, pointer) })
     }
 
     fn node(&self, pointer: &str) -> Option<NodeId> {

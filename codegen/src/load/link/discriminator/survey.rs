@@ -1,0 +1,211 @@
+//! Finds every discriminator that a document may meet, and the keys that name each schema.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
+
+use super::KEYWORD;
+use super::lineage::Lineage;
+use crate::load::catalog::Catalog;
+use crate::load::container::Entry;
+use crate::load::link::allowed::{Allowances, Allowed, Values};
+use crate::load::link::parts::{inline_parts, inner, items, parts, target, unaliased, unions, whole};
+use crate::schema::Origin;
+
+/// Where a schema states its own value of the tag, for AutoRest and for Swagger Codegen.
+const OWN_VALUE: [&str; 2] = ["x-ms-discriminator-value", "x-discriminator-value"];
+
+pub(super) struct Discriminator {
+    /// The schema that has it, itself or in a part that is written in place.
+    pub holder: Origin,
+    pub tag: String,
+    pub mapping: IndexMap<String, Origin>,
+    /// The holder's `oneOf` and `anyOf`. With none it selects among `children`.
+    pub lists: Vec<Origin>,
+    /// Whether a branch of those extends the holder.
+    pub is_circular: bool,
+    /// The schemas that extend the holder at any remove, and those that only its mapping ties to it.
+    pub children: IndexSet<Origin>,
+}
+
+pub(super) struct Survey {
+    pub lineage: Lineage,
+    /// By holder.
+    pub discriminators: IndexMap<Origin, Discriminator>,
+    /// Every subschema that may be read once the unions are written.
+    pub reached: IndexSet<Origin>,
+    /// For each schema, the holders whose mappings name it, each with the key.
+    mapped: HashMap<Origin, Vec<(Origin, String)>>,
+}
+
+impl Survey {
+    pub fn take(catalog: &mut Catalog<'_>, entries: &[Entry], reached: &[Origin]) -> (Self, Allowances) {
+        let mut survey = Self {
+            lineage: Lineage::new(catalog, entries),
+            discriminators: IndexMap::new(),
+            reached: reached.iter().cloned().collect(),
+            mapped: HashMap::new(),
+        };
+        for index in 0.. {
+            let Some(origin) = survey.reached.get_index(index).cloned() else { break };
+            if catalog.family(origin.file).is_openapi() {
+                survey.reached.extend(inner(catalog, &origin));
+                survey.reached.extend(target(catalog, &origin));
+                survey.read(catalog, &origin);
+            }
+        }
+        survey.add_children(catalog);
+        let mut allowances = Allowances::default();
+        let circular = survey.discriminators.values().filter(|it| it.is_circular);
+        allowances.circular.extend(circular.flat_map(|it| it.lists.iter().cloned()));
+        (survey, allowances)
+    }
+
+    /// Enters the discriminator of the subschema at `origin`, if it has one. In Swagger it is just the tag's name.
+    fn read(&mut self, catalog: &mut Catalog<'_>, origin: &Origin) {
+        let Some(written) = catalog.value(origin).get(KEYWORD) else { return };
+        let Some(tag) = written.as_str().or(written["propertyName"].as_str()).map(str::to_owned) else {
+            return catalog.remark(origin.child(KEYWORD), "this discriminator has no `propertyName`, and is ignored");
+        };
+        let (mut holder, mut lists) = (origin.clone(), selecting_lists(catalog, origin));
+        if lists.is_empty() {
+            holder = whole(catalog, origin);
+            lists = selecting_lists(catalog, &holder);
+        }
+        if self.discriminators.contains_key(&holder) {
+            return;
+        }
+        let mapping = self.mapping(catalog, origin);
+        let branches: Vec<Origin> = lists.iter().flat_map(|list| items(catalog, list)).collect();
+        let is_circular = branches.iter().any(|branch| parts(catalog, branch).contains(&holder));
+        for (key, schema) in &mapping {
+            self.mapped.entry(schema.clone()).or_default().push((holder.clone(), key.clone()));
+            self.lineage.add(catalog, schema);
+        }
+        if lists.is_empty() {
+            self.reached.extend(self.lineage.descendants(&holder).chain(mapping.values()).cloned());
+        }
+        let children = IndexSet::new();
+        self.discriminators
+            .insert(holder.clone(), Discriminator { holder, tag, mapping, lists, is_circular, children });
+    }
+
+    fn mapping(&self, catalog: &mut Catalog<'_>, origin: &Origin) -> IndexMap<String, Origin> {
+        let at = origin.child(KEYWORD).child("mapping");
+        let mut mapping = IndexMap::new();
+        for (key, schema) in catalog.value(&at).as_object().cloned().unwrap_or_default() {
+            let schema = schema.as_str().unwrap_or_default();
+            let is_file = [".json", ".yaml", ".yml"].iter().any(|extension| schema.ends_with(extension));
+            let found = match self.lineage.by_name.get(schema) {
+                Some(component) => Some(component.clone()),
+                None if is_file || schema.contains(['/', '#']) => catalog.follow_quietly(&at, &key, schema),
+                None => None,
+            };
+            match found {
+                Some(found) => drop(mapping.insert(key, unaliased(catalog, &found))),
+                None => catalog
+                    .remark(at.child(&key), format_args!("the mapping of `{key}` names no schema, and is ignored")),
+            }
+        }
+        mapping
+    }
+
+    fn add_children(&mut self, catalog: &mut Catalog<'_>) {
+        for index in 0..self.discriminators.len() {
+            let Discriminator { holder, tag, mapping, lists, .. } = &self.discriminators[index];
+            if !lists.is_empty() {
+                continue;
+            }
+            let mut children: IndexSet<Origin> = self.lineage.descendants(holder).cloned().collect();
+            for schema in mapping.values().filter(|&schema| !self.lineage.extends(schema, holder)) {
+                // Tools repeat a parent's mapping in each child, where it names the child's siblings.
+                let has_tag = |part: &Origin| self.discriminators.get(part).is_some_and(|it| it.tag == *tag);
+                if !parts(catalog, schema).iter().any(has_tag) && !self.lineage.extends(holder, schema) {
+                    children.insert(schema.clone());
+                }
+            }
+            children.shift_remove(holder);
+            self.discriminators[index].children = children;
+        }
+    }
+
+    /// Each list with no discriminator whose branches all inherit one, with that one as if it stood beside the list.
+    pub fn inherited(&self, catalog: &mut Catalog<'_>) -> Vec<(Origin, Discriminator)> {
+        let selecting: HashSet<&Origin> = self.discriminators.values().flat_map(|it| &it.lists).collect();
+        let mut found = Vec::new();
+        for holder in &self.reached {
+            for list in unions(catalog, holder).into_iter().filter(|list| !selecting.contains(list)) {
+                let mut branches = items(catalog, &list);
+                branches.retain(|branch| catalog.value(branch)["type"] != "null");
+                let Some(tag) = self.shared_tag(catalog, &branches) else { continue };
+                let (holder, lists) = (holder.clone(), vec![list.clone()]);
+                let (mapping, children) = (IndexMap::new(), IndexSet::new());
+                found.push((list, Discriminator { holder, tag, mapping, lists, is_circular: false, children }));
+            }
+        }
+        found
+    }
+
+    /// The tag of the nearest parent that several `branches`, all of them references, are or extend.
+    fn shared_tag(&self, catalog: &mut Catalog<'_>, branches: &[Origin]) -> Option<String> {
+        let schemas: Vec<Origin> = branches.iter().map(|branch| unaliased(catalog, branch)).collect();
+        let [first, _, ..] = &schemas[..] else { return None };
+        let is_shared = |parent: &&Discriminator| {
+            (parent.is_circular || !parent.children.is_empty())
+                && schemas.iter().all(|it| *it == parent.holder || self.lineage.extends(it, &parent.holder))
+        };
+        let ancestors = parts(catalog, first);
+        Some(ancestors.iter().filter_map(|part| self.discriminators.get(part)).find(is_shared)?.tag.clone())
+    }
+
+    pub fn is_mapped(&self, schema: &Origin) -> bool {
+        self.mapped.contains_key(schema)
+    }
+
+    /// The keys that mappings have for `schema`: that of `discriminator`, and those of the parents of `schema`.
+    pub fn mapped_keys(&self, discriminator: &Discriminator, schema: &Origin) -> Vec<String> {
+        let mut keys = Vec::new();
+        for (holder, key) in self.mapped.get(schema).into_iter().flatten() {
+            let is_inherited = (holder == schema || self.lineage.extends(schema, holder))
+                && self.discriminators[holder].tag == discriminator.tag
+                && !discriminator.mapping.contains_key(key);
+            if *holder == discriminator.holder || is_inherited {
+                keys.push(key.clone());
+            }
+        }
+        keys
+    }
+
+    /// What the schema at `origin` calls itself, unless `discriminator` maps that to some schema.
+    pub fn own_keys(&self, catalog: &Catalog<'_>, discriminator: &Discriminator, origin: &Origin) -> Vec<String> {
+        let stated = OWN_VALUE.iter().filter_map(|&keyword| catalog.value(origin).get(keyword));
+        let stated = stated.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        let keys = stated.chain([self.lineage.name(catalog, origin)]);
+        keys.filter(|key| !discriminator.mapping.contains_key(key)).collect()
+    }
+}
+
+/// The lists of the schema at `origin` that have a reference. `oneOf: [{required: [a]}, {required: [b]}]` is only a rule.
+fn selecting_lists(catalog: &Catalog<'_>, origin: &Origin) -> Vec<Origin> {
+    let refers = |branch: &Origin| inline_parts(catalog, branch).iter().any(|it| catalog.value(it)["$ref"].is_string());
+    let lists = inline_parts(catalog, origin).into_iter().flat_map(|part| unions(catalog, &part));
+    lists.filter(|list| items(catalog, list).iter().any(refers)).collect()
+}
+
+/// The values among those `allowed` that `keys` stand for. A mapping's keys are strings, whatever the tag is.
+pub(super) fn values_of(keys: &[String], allowed: &Allowed) -> Values {
+    let mut values = Values::new();
+    for key in keys {
+        let scalar = key.parse::<Value>().ok().filter(|value| value.is_boolean() || value.is_number());
+        values.extend([Value::from(key.as_str())].into_iter().chain(scalar).filter(|value| allowed.admits(value)));
+    }
+    values
+}
+
+/// The values that are listed as `allowed`. Null selects nothing, like a tag that is absent.
+pub(super) fn listed_tags(allowed: &Allowed) -> Option<Values> {
+    let mut listed = allowed.listed()?;
+    listed.shift_remove(&Value::Null);
+    Some(listed)
+}
