@@ -2,6 +2,7 @@
 
 mod conformance;
 mod corpus;
+mod descriptions;
 mod drift_cases;
 mod drift_fuzz;
 mod field_cost;
@@ -11,6 +12,7 @@ mod input;
 mod names;
 mod outputs;
 mod random_schema;
+mod traffic;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -29,6 +31,8 @@ enum Task {
     Drift(Forwarded),
     Conformance(conformance::Arguments),
     Fuzz(fuzz::Arguments),
+    FuzzDescriptions(descriptions::Arguments),
+    Traffic(traffic::Arguments),
     DriftCases(drift_cases::Arguments),
     DriftFuzz(drift_fuzz::Arguments),
     Outputs(outputs::Arguments),
@@ -84,6 +88,8 @@ fn main() -> ExitCode {
         }
         Task::Conformance(arguments) => Box::new(|| conformance::run(arguments)),
         Task::Fuzz(arguments) => Box::new(|| fuzz::run(arguments)),
+        Task::FuzzDescriptions(arguments) => Box::new(|| descriptions::run(arguments)),
+        Task::Traffic(arguments) => Box::new(|| traffic::run(arguments)),
         Task::DriftCases(arguments) => Box::new(|| drift_cases::run(arguments)),
         Task::DriftFuzz(arguments) => Box::new(|| drift_fuzz::run(arguments)),
         Task::Outputs(arguments) => Box::new(|| outputs::run(arguments)),

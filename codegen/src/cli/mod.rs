@@ -15,9 +15,10 @@ use clap::{Parser, Subcommand};
 
 use self::options::Options;
 use crate::Config;
+use crate::document::Document;
 use crate::error::{Error, Problem};
 use crate::generate::{analyse, with_deep_stack};
-use crate::load::Disk;
+use crate::load::{Disk, Files};
 use crate::project::Project;
 
 /// Rust types that accept exactly what a JSON Schema accepts, and write it back without loss.
@@ -97,6 +98,12 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, regenerate: &str) -> E
 /// The module path and the options of each `[[schema]]` in the `exactify.toml` at `file`.
 pub fn configured(file: &std::path::Path) -> Result<Vec<(String, Config)>, Error> {
     Ok(Project::open(file, &Disk)?.entries.into_iter().map(|entry| (entry.name(), entry.config)).collect())
+}
+
+/// The JSON or YAML file at `path`, as `generate` reads it.
+pub fn read_value(path: &std::path::Path) -> Result<serde_json::Value, Error> {
+    let bytes = Disk.read(path).map_err(|cause| Problem::io("read", path, cause))?;
+    Ok(std::rc::Rc::unwrap_or_clone(Document::parse(&path.to_string_lossy(), &bytes)?.value))
 }
 
 /// The report that `drift OLD NEW --format json` gives, for two schemas that need not be files.
