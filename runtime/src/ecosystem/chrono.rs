@@ -2,11 +2,13 @@
 
 use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, SecondsFormat, Utc};
 
+use crate::format::{self, kubernetes};
+
 super::conversions! {
-    DateTime<FixedOffset>, DateTime, DateTime::parse_from_rfc3339, spell;
-    DateTime<Utc>, DateTime,
+    DateTime<FixedOffset>, [format::DateTime, kubernetes::DateTime], DateTime::parse_from_rfc3339, spell;
+    DateTime<Utc>, [format::DateTime, kubernetes::DateTime],
         |text| DateTime::parse_from_rfc3339(text).map(|time| time.to_utc()), |time| spell(&time.fixed_offset());
-    NaiveDate, Date, str::parse, ToString::to_string;
+    NaiveDate, [format::Date], str::parse, ToString::to_string;
 }
 
 /// `time` with its offset, or in UTC if RFC 3339 cannot write that: it has no seconds in an offset, and four-digit years.

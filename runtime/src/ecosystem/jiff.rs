@@ -3,9 +3,11 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 
+use crate::format::{self, kubernetes};
+
 super::conversions! {
-    Timestamp, DateTime, |text| to_nanoseconds(text).parse(), ToString::to_string;
-    Date, Date, str::parse, ToString::to_string;
+    Timestamp, [format::DateTime, kubernetes::DateTime], |text| to_nanoseconds(text).parse(), ToString::to_string;
+    Date, [format::Date], str::parse, ToString::to_string;
 }
 
 /// `text` without the digits past the ninth of its fraction, which RFC 3339 allows and `jiff` refuses.

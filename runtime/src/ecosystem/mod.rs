@@ -9,14 +9,14 @@ pub(crate) mod schemars;
 #[cfg(feature = "uuid")]
 mod uuid;
 
-/// Conversions both ways between a foreign type and the strings of one format. The string itself is never respelled.
+/// Conversions both ways between a foreign type and the strings of its formats. The string itself is never respelled.
 #[cfg(any(feature = "chrono", feature = "jiff", feature = "uuid"))]
 macro_rules! conversions {
-    ($($foreign:ty, $format:ident, $parse:expr, $spell:expr;)*) => {$(
-        impl<const MIN: usize, const MAX: usize, C> TryFrom<&$crate::Text<MIN, MAX, C, $crate::format::$format>> for $foreign {
+    ($($foreign:ty, [$($format:ty),*], $parse:expr, $spell:expr;)*) => {$($(
+        impl<const MIN: usize, const MAX: usize, C> TryFrom<&$crate::Text<MIN, MAX, C, $format>> for $foreign {
             type Error = $crate::Error;
 
-            fn try_from(text: &$crate::Text<MIN, MAX, C, $crate::format::$format>) -> Result<Self, $crate::Error> {
+            fn try_from(text: &$crate::Text<MIN, MAX, C, $format>) -> Result<Self, $crate::Error> {
                 let parse: fn(&str) -> Result<Self, _> = $parse;
                 parse(text).map_err(|cause| {
                     $crate::Error::about(text, $crate::Rule::Custom, format_args!("does not fit {}: {cause}", stringify!($foreign)))
@@ -24,13 +24,13 @@ macro_rules! conversions {
             }
         }
 
-        impl<const MIN: usize, const MAX: usize, C: $crate::Constraint> TryFrom<$foreign> for $crate::Text<MIN, MAX, C, $crate::format::$format> {
+        impl<const MIN: usize, const MAX: usize, C: $crate::Constraint> TryFrom<$foreign> for $crate::Text<MIN, MAX, C, $format> {
             type Error = $crate::Error;
 
             fn try_from(value: $foreign) -> Result<Self, $crate::Error> {
                 Self::new($crate::build::PlainText::plain_text(&value))
             }
-        }
+        })*
 
         impl $crate::build::PlainText for $foreign {
             fn plain_text(&self) -> std::borrow::Cow<'_, str> {

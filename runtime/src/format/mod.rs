@@ -1,9 +1,10 @@
 //! The values of `format`, as parameters of [`Formatted`](crate::Formatted).
 //!
-//! The three that need IDNA tables are in the `fallback` module.
+//! The three that need IDNA tables are in the `fallback` module, and a CRD has those of [`kubernetes`].
 
 mod clock;
 mod convert;
+pub mod kubernetes;
 mod syntax;
 pub(crate) mod time;
 
@@ -67,7 +68,6 @@ macro_rules! formats {
     )*};
 }
 
-#[cfg(feature = "fallback")]
 pub(crate) use formats;
 
 formats! {
@@ -80,6 +80,7 @@ formats! {
     Ipv4 = "ipv4", "a dotted-quad address", |text| text.parse::<std::net::Ipv4Addr>().is_ok();
     Ipv6 = "ipv6", "an RFC 4291 address", |text| text.parse::<std::net::Ipv6Addr>().is_ok();
     Byte = "byte", "any string, which is meant to be base64 and is checked only by `decode`", |_| true;
+    Base64 = "byte", "padded RFC 4648 base64, as OpenAPI has it", syntax::is_base64;
     JsonPointer = "json-pointer", "an RFC 6901 pointer", syntax::is_json_pointer;
     RelativeJsonPointer = "relative-json-pointer", "a number of levels and a pointer", syntax::is_relative_json_pointer;
     UriTemplate = "uri-template", "an RFC 6570 template", syntax::is_uri_template;

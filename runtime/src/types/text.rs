@@ -150,6 +150,7 @@ fn instant<F>(text: &str) -> Option<Instant<'_>> {
     // By name, because generic code may order texts without a bound on `F`. The formats are a closed set.
     match type_name::<F>() {
         name if name == type_name::<format::DateTime>() => Instant::of_date_time(text.as_bytes()),
+        name if name == type_name::<format::kubernetes::DateTime>() => Instant::of_date_time(text.as_bytes()),
         name if name == type_name::<format::Time>() => Instant::of_time(text.as_bytes()),
         _ => None,
     }
