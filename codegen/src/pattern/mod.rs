@@ -81,7 +81,6 @@ impl Pattern {
     }
 
     /// Whether the runtime's own matcher takes linear time on it, and so never gives up.
-    #[cfg(feature = "cli")]
     pub fn never_gives_up(&self) -> bool {
         self.0.ecma.is_linear()
     }

@@ -2,40 +2,27 @@
 //!
 //! What both spell alike is copied, so that messages show the pattern much as it was written.
 
+mod sets;
+#[cfg(test)]
+mod tests;
+
+use regex_syntax::hir::ClassUnicode;
+
+use self::sets::{GO_SPACE, ascii_class, go_property, is_property, of_property, of_ranges, written};
 use super::Pattern;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Flavour {
-    /// RE2, as Kubernetes reads it.
+    /// What Go's `regexp` takes, and no more.
     Go,
     /// Whatever Java, Python, Go or ECMA-262 gives a meaning.
     Mixed,
 }
 
-type Ranges = &'static [(u8, u8)];
-
-const GO_SPACE: Ranges = &[(b'\t', b'\n'), (0x0c, b'\r'), (b' ', b' ')];
-
-/// POSIX's classes, which Java has as properties.
-const ASCII_CLASSES: &[(&str, Ranges)] = &[
-    ("alnum", &[(b'0', b'9'), (b'A', b'Z'), (b'a', b'z')]),
-    ("alpha", &[(b'A', b'Z'), (b'a', b'z')]),
-    ("ascii", &[(0, 0x7f)]),
-    ("blank", &[(b'\t', b'\t'), (b' ', b' ')]),
-    ("cntrl", &[(0, 0x1f), (0x7f, 0x7f)]),
-    ("digit", &[(b'0', b'9')]),
-    ("graph", &[(b'!', b'~')]),
-    ("lower", &[(b'a', b'z')]),
-    ("print", &[(b' ', b'~')]),
-    ("punct", &[(b'!', b'/'), (b':', b'@'), (b'[', b'`'), (b'{', b'~')]),
-    ("space", &[(b'\t', b'\r'), (b' ', b' ')]),
-    ("upper", &[(b'A', b'Z')]),
-    ("word", &[(b'0', b'9'), (b'A', b'Z'), (b'_', b'_'), (b'a', b'z')]),
-    ("xdigit", &[(b'0', b'9'), (b'A', b'F'), (b'a', b'f')]),
-];
-
 /// How many bytes a name or a count in brackets may have, which keeps the scan linear.
 const MAX_NAME: usize = 64;
+/// The largest count that Go takes.
+const MAX_GO_COUNT: u32 = 1_000;
 /// How many intersections one class may have.
 const MAX_INTERSECTIONS: usize = 16;
 
@@ -125,7 +112,11 @@ impl<'a> Rewriter<'a> {
             '.' if dot_all => r"[\s\S]".to_owned(),
             '.' if self.flavour == Flavour::Go => r"[^\n]".to_owned(),
             '[' => self.class(0)?,
-            '{' => self.attempt(Self::count).unwrap_or_else(|| r"\{".to_owned()),
+            '{' => match self.attempt(Self::count) {
+                Some(count) if self.flavour == Flavour::Go && exceeds_go(&count) => return None,
+                Some(count) => count,
+                None => r"\{".to_owned(),
+            },
             ']' | '}' => format!(r"\{c}"),
             '\\' => self.escaped_term()?,
             _ => c.to_string(),
@@ -136,14 +127,17 @@ impl<'a> Rewriter<'a> {
 
     /// Only ECMA-262 refuses to repeat one.
     fn assertion(&self, text: &str) -> String {
-        if self.rest.starts_with(['*', '+', '?']) { format!("(?:{text})") } else { text.to_owned() }
+        if self.rest.starts_with(['*', '+', '?', '{']) { format!("(?:{text})") } else { text.to_owned() }
     }
 
     fn count(&mut self) -> Option<String> {
         let inside = self.until("}")?;
         let inside = if self.flavour == Flavour::Mixed { inside.replace(' ', "") } else { inside.to_owned() };
         let (min, max) = inside.split_once(',').unwrap_or((&inside, ""));
+        let has_leading_zero = |digits: &str| digits.len() > 1 && digits.starts_with('0');
         match min {
+            // To Go, `a{01}` is that very text.
+            _ if self.flavour == Flavour::Go && (has_leading_zero(min) || has_leading_zero(max)) => None,
             _ if !min.bytes().chain(max.bytes()).all(|byte| byte.is_ascii_digit()) => None,
             "" if self.flavour == Flavour::Mixed && !max.is_empty() => Some(format!("{{0,{max}}}")),
             "" => None,
@@ -163,11 +157,13 @@ impl<'a> Rewriter<'a> {
 
     fn open_group(&mut self) -> Option<()> {
         let mut inner = self.group;
-        let opening = if let Some(kind) = ["?:", "?=", "?!", "?<=", "?<!"].into_iter().find(|kind| self.eat(kind)) {
+        let is_go = self.flavour == Flavour::Go;
+        let kinds: &[&str] = if is_go { &["?:"] } else { &["?:", "?=", "?!", "?<=", "?<!"] };
+        let opening = if let Some(kind) = kinds.iter().find(|kind| self.eat(kind)) {
             format!("({kind}")
         } else if self.eat("?P<") || self.eat("?<") {
-            format!("(?<{}>", self.until(">")?)
-        } else if self.eat("?P=") {
+            self.named_group()?
+        } else if !is_go && self.eat("?P=") {
             let name = self.until(")")?;
             self.out += &format!(r"\k<{name}>");
             return Some(());
@@ -193,6 +189,17 @@ impl<'a> Rewriter<'a> {
         Some(())
     }
 
+    /// In Go nothing refers to a name, which may start with a digit and may stand twice.
+    fn named_group(&mut self) -> Option<String> {
+        if self.flavour == Flavour::Mixed {
+            return Some(format!("(?<{}>", self.until(">")?));
+        }
+        let (name, rest) = self.rest.split_once('>')?;
+        self.rest = rest;
+        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        if is_name { Some("(".to_owned()) } else { None }
+    }
+
     /// Reads flags such as `i-s` into `group`, and gives the `)` or `:` that ends them.
     fn flags(&mut self, group: &mut Group) -> Option<char> {
         let mut on = true;
@@ -204,7 +211,7 @@ impl<'a> Rewriter<'a> {
                 // Go's laziness and Python's Unicode strings change no verdict.
                 'U' if self.flavour == Flavour::Go => {}
                 'u' if self.flavour == Flavour::Mixed => {}
-                '-' if on => on = false,
+                '-' if on && !self.rest.starts_with([')', ':']) => on = false,
                 end @ (')' | ':') => return Some(end),
                 _ => return None,
             }
@@ -214,9 +221,11 @@ impl<'a> Rewriter<'a> {
     fn escaped_term(&mut self) -> Option<String> {
         Some(match self.next()? {
             'A' => self.assertion("^"),
-            'z' | 'Z' => self.assertion("$"),
-            'b' => self.assertion(r"\b"),
-            'B' => self.assertion(r"\B"),
+            'z' => self.assertion("$"),
+            'Z' if self.flavour == Flavour::Mixed => self.assertion("$"),
+            // Where case is ignored, ECMA-262 counts the Kelvin sign as a letter here, and Go does not.
+            c @ ('b' | 'B') if self.flavour == Flavour::Go && self.group.ignore_case => format!(r"(?-i:\{c})"),
+            c @ ('b' | 'B') => self.assertion(&format!(r"\{c}")),
             'Q' => {
                 let (quoted, rest) = self.rest.split_once(r"\E").unwrap_or((self.rest, ""));
                 self.rest = rest;
@@ -234,10 +243,15 @@ impl<'a> Rewriter<'a> {
     /// What a backslash, `c` and what follows stand for, inside a class or outside.
     fn escape(&mut self, c: char) -> Option<Atom> {
         let code = |code: u32| Atom::Character(format!(r"\u{{{code:X}}}"));
+        if self.flavour == Flavour::Go && !is_go_escape(c, self.rest) {
+            return None;
+        }
         Some(match c {
-            's' | 'S' if self.flavour == Flavour::Go => ranges(GO_SPACE, c == 'S'),
+            's' | 'S' if self.flavour == Flavour::Go => self.set(of_ranges(GO_SPACE), c == 'S'),
+            // Where case is ignored, `regress` lets `[\W]` match `k` and `s`.
+            'W' if self.group.ignore_case => self.set(ascii_class("word")?, true),
             'd' | 'D' | 's' | 'S' | 'w' | 'W' => Atom::Escape(format!(r"\{c}")),
-            'h' | 'H' => ranges(ascii_class("blank")?, c == 'H'),
+            'h' | 'H' => self.set(ascii_class("blank")?, c == 'H'),
             'p' | 'P' => self.property(c == 'P')?,
             'x' | 'u' if self.eat("{") => code(u32::from_str_radix(self.until("}")?, 16).ok()?),
             'x' | 'u' | 'U' | 'c' => {
@@ -266,13 +280,31 @@ impl<'a> Rewriter<'a> {
     fn property(&mut self, negated: bool) -> Option<Atom> {
         let name = if self.eat("{") { self.until("}")?.to_owned() } else { self.next()?.to_string() };
         let (name, negated) = name.strip_prefix('^').map_or((&*name, negated), |name| (name, !negated));
-        if let Some(class) = ascii_class(name).filter(|_| self.flavour == Flavour::Mixed) {
-            return Some(ranges(class, negated));
+        let name = match self.flavour {
+            Flavour::Go => go_property(name)?,
+            Flavour::Mixed => {
+                if let Some(class) = ascii_class(name) {
+                    return Some(self.set(class, negated));
+                }
+                let bare = name.strip_prefix("Is").unwrap_or(name);
+                [name.to_owned(), bare.to_owned(), format!("Script={bare}")].into_iter().find(|it| is_property(it))?
+            }
+        };
+        if self.flavour == Flavour::Go && negated && self.group.ignore_case {
+            return Some(self.set(of_property(&name)?, true));
         }
-        let bare = name.strip_prefix("Is").unwrap_or(name);
-        let names = [name.to_owned(), bare.to_owned(), format!("Script={bare}")];
-        let escapes = names.map(|name| format!(r"\{}{{{name}}}", if negated { 'P' } else { 'p' }));
-        escapes.into_iter().find(|escape| regress::Regex::with_flags(escape, "u").is_ok()).map(Atom::Escape)
+        Some(Atom::Escape(format!(r"\{}{{{name}}}", if negated { 'P' } else { 'p' })))
+    }
+
+    /// Where case is ignored, `[:^lower:]` has no letter of either case. ECMA-262 would add the cases after negating.
+    fn set(&self, mut class: ClassUnicode, negated: bool) -> Atom {
+        if negated {
+            if self.group.ignore_case {
+                class.case_fold_simple();
+            }
+            class.negate();
+        }
+        Atom::Ranges(written(&class))
     }
 
     /// What is left of a class after its `[`.
@@ -292,25 +324,46 @@ impl<'a> Rewriter<'a> {
                 Atom::Escape(text) | Atom::Ranges(text) => (text, false),
             };
             class += &low;
-            let high = self.attempt(|this| {
-                let is_range = may_start_range && !this.rest.starts_with("-]") && this.eat("-");
-                if let Atom::Character(high) = is_range.then(|| this.member())?? { Some(high) } else { None }
-            });
-            class.extend(high.map(|high| format!("-{high}")));
+            if may_start_range && self.rest.starts_with('-') && !self.rest.starts_with("-]") {
+                match self.attempt(Self::end_of_range) {
+                    Some(high) => class += &format!("-{high}"),
+                    // Others read `[a-\d]` as three members.
+                    None if self.flavour == Flavour::Go => return None,
+                    None => {}
+                }
+            }
         }
         Some(class + "]")
     }
 
+    fn end_of_range(&mut self) -> Option<String> {
+        self.eat("-");
+        let end = if self.flavour == Flavour::Go { self.character()? } else { self.member()? };
+        if let Atom::Character(high) = end { Some(high) } else { None }
+    }
+
     fn member(&mut self) -> Option<Atom> {
-        let posix = self.attempt(|this| {
-            let name = this.eat("[:").then(|| this.until(":]"))??;
-            Some(ranges(ascii_class(name.trim_start_matches('^'))?, name.starts_with('^')))
-        });
-        posix.or_else(|| match self.next()? {
+        let before = self.rest;
+        if self.eat("[:")
+            && let Some(name) = self.until(":]")
+        {
+            match ascii_class(name.trim_start_matches('^')) {
+                Some(class) => return Some(self.set(class, name.starts_with('^'))),
+                None if self.flavour == Flavour::Go => return None,
+                None => {}
+            }
+        }
+        self.rest = before;
+        self.character()
+    }
+
+    /// A character or an escape in a class.
+    fn character(&mut self) -> Option<Atom> {
+        match self.next()? {
             '\\' => self.next().and_then(|c| self.escape(c)),
             ']' => Some(Atom::Character(r"\]".to_owned())),
             c => Some(Atom::Character(c.to_string())),
-        })
+        }
     }
 }
 
@@ -318,66 +371,16 @@ fn literal(c: char) -> String {
     if r"^$\.*+?()[]{}|".contains(c) { format!(r"\{c}") } else { c.to_string() }
 }
 
-fn ascii_class(name: &str) -> Option<Ranges> {
-    ASCII_CLASSES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, ranges)| ranges)
+/// Whether Go knows a backslash before `c`, which `rest` follows. One digit alone would be a back-reference.
+fn is_go_escape(c: char, rest: &str) -> bool {
+    match c {
+        '1'..='7' => rest.starts_with(|next: char| next.is_digit(8)),
+        _ => c.is_ascii() && (!c.is_ascii_alphanumeric() || "0afnrtvxdDsSwWpP".contains(c)),
+    }
 }
 
-fn ranges(ranges: Ranges, negated: bool) -> Atom {
-    let mut ranges: Vec<(u32, u32)> = ranges.iter().map(|&(first, last)| (first.into(), last.into())).collect();
-    if negated {
-        let starts = std::iter::once(0).chain(ranges.iter().map(|&(_, last)| last + 1));
-        let ends = ranges.iter().map(|&(first, _)| first).chain([u32::from(char::MAX) + 1]);
-        ranges = starts.zip(ends).filter(|(start, end)| start < end).map(|(start, end)| (start, end - 1)).collect();
-    }
-    let shown = |code: u32| match char::from_u32(code) {
-        Some(c) if c.is_ascii_alphanumeric() => c.to_string(),
-        Some(c) if c.is_ascii() => format!(r"\x{code:02X}"),
-        _ => format!(r"\u{{{code:X}}}"),
-    };
-    let written = ranges.into_iter().map(|(first, last)| match first == last {
-        true => shown(first),
-        false => format!("{}-{}", shown(first), shown(last)),
-    });
-    Atom::Ranges(written.collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Flavour::{Go, Mixed};
-    use super::*;
-
-    #[test]
-    fn a_rewritten_pattern_matches_what_its_own_engine_would() {
-        let cases: &[(Flavour, &str, &[&str], &[&str])] = &[
-            (Mixed, r"\A[a-z]+\Z", &["ab"], &["Aab", "abZ", "ab\n"]),
-            (Mixed, r"(?i)^low|high$", &["LOW", "High"], &["mid"]),
-            (Mixed, r"^a((?i)b|c)d$", &["aBd", "aCd"], &["Abd", "abD"]),
-            (Mixed, r"(?is)^a.(?-i)b\z", &["A\nb"], &["A\nB"]),
-            (Mixed, r"(?m)^b$\A*", &["a\nb\nc"], &["a\rb"]),
-            (Mixed, r"^[\p{Alnum}\_]\P{Digit}\p{IsLatin}\pL$", &["_xéλ"], &["éxéλ", "_1éλ", "_xλλ"]),
-            (Mixed, r"^[[:alpha:][:^print:]]+$", &["aZ\té"], &["a1", ":"]),
-            (Mixed, r"^[\p{L}\p{N}\_\:]+$", &["zoë_1:"], &["{p}"]),
-            (Mixed, r"^[\p{Print}&&[^|:/]]{,2}$", &["", "a "], &["a|", "abc", "é"]),
-            (Mixed, r"^(?P<x>[ab])(?P=x)\1\Q.*\E$", &["aaa.*"], &["aba.*", "aaab"]),
-            (Go, r"^[\w-.]+\s.$", &["a-. \r"], &["a\u{a0}b", "a \n", "a\u{b}b"]),
-            (Go, r"^[]a\S]{,2}\x{41}\101$", &["]{,2}AA"], &["]AA", " {,2}AA"]),
-            (Go, r"^\p{Greek}\p{^Greek}[a-c-e]$", &["λa-"], &["λλa", "λad"]),
-        ];
-        for &(flavour, source, matching, others) in cases {
-            let rewritten = to_ecma(source, flavour).unwrap_or_else(|| panic!("{source}"));
-            let judge = regress::Regex::with_flags(&rewritten, "u").unwrap();
-            for text in matching.iter().chain(others) {
-                assert_eq!(judge.find(text).is_some(), matching.contains(text), "{source} as {rewritten} on {text:?}");
-            }
-        }
-    }
-
-    #[test]
-    fn what_both_spell_alike_is_copied_and_what_cannot_be_said_is_refused() {
-        let same = r"^$|^[a-z0-9]([-a-z0-9\-]{0,61}[a-z0-9-])?(\.\x60\/\d)*$";
-        assert_eq!(to_ecma(same, Go).as_deref(), Some(same));
-        for source in ["a++", "(?>a)", "(?x) a", r"\G", "[a", "(a", "a)", r"\p{Nothing}", "\\", r"\xé"] {
-            assert_eq!(to_ecma(source, Mixed), None, "{source}");
-        }
-    }
+/// Whether a count such as `{2,5}` is too large for Go.
+fn exceeds_go(count: &str) -> bool {
+    let mut numbers = count.split(['{', ',', '}']).filter(|digits| !digits.is_empty());
+    numbers.any(|digits| !digits.parse::<u32>().is_ok_and(|number| number <= MAX_GO_COUNT))
 }
