@@ -102,6 +102,16 @@ impl Document {
         }
     }
 
+    /// The value that the file has, whatever has been done to [`value`](Self::value) since.
+    #[cfg(feature = "cli")]
+    pub fn as_written(&self) -> Option<Value> {
+        match self.syntax {
+            Syntax::Json => parse_json(&self.text).ok(),
+            Syntax::Yaml if self.is_stream => parse_yaml(&self.text).ok().map(Value::from),
+            Syntax::Yaml => parse_yaml(&self.text).ok()?.pop(),
+        }
+    }
+
     /// The line and column of the value at `pointer`, or else of its nearest ancestor.
     pub fn position(&self, pointer: &str) -> (usize, usize) {
         let places = self.places.get_or_init(|| match self.syntax {

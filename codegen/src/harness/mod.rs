@@ -2,14 +2,19 @@
 //!
 //! It serves `exactify verify` and this repository's own tests. It is not part of the stable API.
 
+#[cfg(feature = "cli")]
+mod admission;
 mod census;
 mod ecma;
+mod formats;
 mod lossless;
 pub(crate) mod neighbours;
 mod oracle;
 pub mod probe;
 mod replies;
 mod scratch;
+#[cfg(feature = "cli")]
+mod written;
 
 use fastrand::Rng;
 use serde_json::Value;
@@ -18,11 +23,13 @@ pub use self::census::Census;
 pub(crate) use self::oracle::{Oracles, is_valid};
 pub use self::probe::{Outcome, round_trip};
 pub use self::scratch::{Build, Probed, Scratch, Unit};
-use crate::error::{Error, Problem};
+#[cfg(feature = "cli")]
+pub(crate) use self::written::{Fault, Written};
+use crate::error::Error;
 use crate::generate::{analyse, render};
 use crate::load::{Disk, Loaded};
 use crate::plan::{Plan, TypeId};
-use crate::schema::NodeId;
+use crate::schema::{NodeId, Origin};
 use crate::solve::{Solver, Term};
 use crate::{Config, Generated};
 
@@ -85,6 +92,7 @@ pub struct Target {
     /// The type's path in the generated file.
     pub path: String,
     node: NodeId,
+    origin: Origin,
 }
 
 /// The schemas of one [`Config`], loaded and planned.
@@ -126,9 +134,11 @@ impl Subject {
     /// The roots, then the definitions.
     pub fn targets(&self) -> Vec<Target> {
         let nodes = self.loaded.roots.iter().chain(&self.loaded.definitions);
-        nodes
-            .filter_map(|&node| Some(Target { path: self.plan.path_of(*self.plan.by_node.get(&node)?)?, node }))
-            .collect()
+        let target = |&node: &NodeId| {
+            let path = self.plan.path_of(*self.plan.by_node.get(&node)?)?;
+            Some(Target { path, node, origin: self.loaded.graph[node].origin.clone()? })
+        };
+        nodes.filter_map(target).collect()
     }
 
     /// The types that a document may be meant for: the root, or else all that a description or CRDs name.
@@ -142,8 +152,7 @@ impl Subject {
     /// Whether `target` is the type of a Kubernetes resource, and `document` has that resource's `apiVersion` and `kind`.
     #[cfg(feature = "cli")]
     pub(crate) fn is_resource_for(&self, target: &Target, document: &Value) -> bool {
-        let graph = &self.loaded.graph;
-        let Some(schema) = graph[target.node].origin.as_ref().map(|origin| graph.source(origin)) else { return false };
+        let schema = self.loaded.graph.source(&target.origin);
         let is_constant =
             |&name: &&str| document.get(name).is_some_and(|it| schema["properties"][name]["enum"][0] == *it);
         ["apiVersion", "kind"].iter().all(is_constant)
@@ -152,17 +161,13 @@ impl Subject {
     /// Whether `target` is from a CRD, or is one of the kinds in Kubernetes' own description.
     #[cfg(feature = "cli")]
     pub(crate) fn is_for_kubernetes(&self, target: &Target) -> bool {
-        let graph = &self.loaded.graph;
-        graph[target.node].origin.as_ref().is_some_and(|origin| {
-            origin.pointer.contains("/openAPIV3Schema")
-                || graph.source(origin).get("x-kubernetes-group-version-kind").is_some()
-        })
+        target.origin.pointer.contains("/openAPIV3Schema")
+            || self.loaded.graph.source(&target.origin).get("x-kubernetes-group-version-kind").is_some()
     }
 
     /// The type of the root or the definition at `pointer`.
     pub fn target_at(&self, pointer: &str) -> Option<Target> {
-        let origin = |target: &Target| self.loaded.graph[target.node].origin.as_ref();
-        self.targets().into_iter().find(|target| origin(target).is_some_and(|origin| origin.pointer == pointer))
+        self.targets().into_iter().find(|target| target.origin.pointer == pointer)
     }
 
     /// The path of every struct, enum and alias in the generated file, builders aside.
@@ -180,9 +185,7 @@ impl Subject {
             Some(oracles) => oracles,
             none => none.insert(Oracles::new(&self.loaded, &self.config)?),
         };
-        let origin =
-            self.loaded.graph[target.node].origin.as_ref().ok_or_else(|| Problem::new("the type has no schema"))?;
-        let validator = oracles.at(origin)?;
+        let validator = oracles.at(&target.origin)?;
         let cases = documents.into_iter().map(|(label, value)| Case {
             label,
             valid: is_valid(&validator, &value),

@@ -1,8 +1,8 @@
-//! The `jsonschema` crate, on the schemas as they were written, as a second opinion.
+//! The `jsonschema` crate, as a second opinion.
 //!
 //! It is set up to read a schema as exactify promises to: every known format in every draft, no `content` checks,
 //! and `pattern` by `regress`, which follows ECMA-262 more closely. It gets another dialect's schemas as `load`
-//! has translated them, so it is no judge of that translation.
+//! has translated them, so it is no judge of that translation. `written` gives it those as they are in their files.
 
 use std::collections::HashMap;
 
@@ -12,10 +12,11 @@ use referencing::{Registry, Retrieve, Uri};
 use serde_json::{Value, json};
 
 use super::ecma::EcmaPattern;
+use super::formats::JUDGES;
 use crate::document::segments;
 use crate::error::{Error, Problem};
 use crate::load::{Loaded, fragment, is_structural, subschemas};
-use crate::schema::{FORMATS, FileId, Origin, UNIQUE_BY};
+use crate::schema::{self, FORMATS, FileId, Graph, Origin, UNIQUE_BY};
 use crate::{Config, Draft, Formats};
 
 /// Makes a validator for any subschema of the files that were loaded.
@@ -23,6 +24,8 @@ pub(crate) struct Oracles {
     registry: Registry<'static>,
     addresses: HashMap<FileId, String>,
     formats: Formats,
+    /// Whether a pattern that is not ECMA-262's is passed over, as one that was never translated has to be.
+    skips_foreign_patterns: bool,
 }
 
 /// The referenced files, by address.
@@ -40,20 +43,41 @@ fn unusable(cause: impl std::fmt::Display) -> Error {
 }
 
 pub(crate) fn is_valid(validator: &Validator, value: &Value) -> bool {
-    // Its hashing for `uniqueItems` follows the order of an object's members.
+    validator.is_valid(&sorted(value))
+}
+
+/// The first keyword that refuses `value`, and a sentence about it.
+#[cfg(feature = "cli")]
+pub(super) fn first_fault(validator: &Validator, value: &Value) -> Option<(String, String)> {
+    let value = sorted(value);
+    let error = validator.validate(&value).err()?;
+    let message = match error.instance_path().as_str() {
+        "" => error.to_string(),
+        place => format!("{place}: {error}"),
+    };
+    Some((error.kind().keyword().to_owned(), message))
+}
+
+/// The validator's hashing for `uniqueItems` follows the order of an object's members.
+fn sorted(value: &Value) -> Value {
     let mut sorted = value.clone();
     sorted.sort_all_objects();
-    validator.is_valid(&sorted)
+    sorted
 }
 
 impl Oracles {
     pub fn new(loaded: &Loaded, config: &Config) -> Result<Self, Error> {
+        Self::of_files(loaded, config, &HashMap::new())
+    }
+
+    /// The same, with the files in `written` taken from there and not as they were translated.
+    pub(super) fn of_files(loaded: &Loaded, config: &Config, written: &HashMap<FileId, Value>) -> Result<Self, Error> {
         let graph = &loaded.graph;
         let is_stray = |origin: &&Origin| segments(&origin.pointer).next().is_some_and(|first| !is_structural(&first));
         let strays = graph.nodes.iter().filter(|node| node.is_definition).filter_map(|node| node.origin.as_ref());
         let strays: Vec<&Origin> = strays.filter(is_stray).collect();
         let prepared = |file: FileId| {
-            let mut schema = Value::clone(&graph[file].document.value);
+            let mut schema = written.get(&file).cloned().unwrap_or_else(|| with_dialect_formats(graph, file));
             encode_references(&mut schema, graph[file].draft);
             if config.formats == Formats::Assert {
                 let formatted = graph.nodes.iter().filter(|node| node.notes.format.is_some());
@@ -87,20 +111,23 @@ impl Oracles {
         let inputs = addresses.iter().map(|(&file, uri)| (uri, prepared(file)));
         let registry =
             Registry::new().retriever(known).extend(inputs).and_then(|builder| builder.prepare()).map_err(unusable)?;
-        Ok(Self { registry, addresses, formats: config.formats })
+        Ok(Self { registry, addresses, formats: config.formats, skips_foreign_patterns: !written.is_empty() })
     }
 
     /// The validator for a subschema of one of the files that were asked for.
     pub fn at(&self, origin: &Origin) -> Result<Validator, Error> {
         let address = self.addresses.get(&origin.file).ok_or_else(|| unusable("it is not one of the inputs"))?;
+        let skips_foreign_patterns = self.skips_foreign_patterns;
         let mut options = jsonschema::options()
             .with_registry(&self.registry)
             .should_validate_formats(self.formats == Formats::Assert)
             .without_content_media_type_support("application/json")
-            .with_keyword("pattern", |_, source, _| {
-                Ok(Box::new(
-                    source.as_str().and_then(EcmaPattern::new).ok_or_else(|| ValidationError::schema("bad pattern"))?,
-                ))
+            .with_keyword("pattern", move |_, source, _| {
+                let mut pattern = source.as_str().and_then(EcmaPattern::new);
+                if pattern.is_none() && skips_foreign_patterns {
+                    pattern = EcmaPattern::new("");
+                }
+                Ok(Box::new(pattern.ok_or_else(|| ValidationError::schema("bad pattern"))?))
             });
         options = options.with_keyword(UNIQUE_BY, |_, keys, _| Ok(Box::new(UniqueBy(keys.clone()))));
         for encoding in ["base64", "base64url", "base32", "base32hex", "base16"] {
@@ -113,9 +140,26 @@ impl Oracles {
                 .map_err(unusable)?;
             options = options.with_format(format.name, move |text: &str| latest.is_valid(&text.into()));
         }
+        for &(marker, judge) in JUDGES {
+            options = options.with_format(marker, judge);
+        }
         options = options.with_format("regex", super::ecma::is_pattern);
         options.build(&json!({ "$ref": format!("{address}{}", fragment(&origin.pointer)) })).map_err(unusable)
     }
+}
+
+/// The translated `file`, in which a format that is not JSON Schema's goes by its marker.
+fn with_dialect_formats(graph: &Graph, file: FileId) -> Value {
+    let mut schema = Value::clone(&graph[file].document.value);
+    for rule in &graph.rules {
+        if let (schema::Keyword::Format(format), Some((node, _))) = (&*rule.keyword, rule.source)
+            && let Some(origin) = graph[node].origin.as_ref().filter(|origin| origin.file == file)
+            && let Some(name) = schema.pointer_mut(&origin.child("format").pointer)
+        {
+            *name = if FORMATS.contains(format) { format.name } else { format.marker }.into();
+        }
+    }
+    schema
 }
 
 /// Says in keywords what a format such as `uint16` does, which the validator does not know.

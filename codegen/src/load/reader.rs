@@ -10,13 +10,14 @@ use serde_json::{Map, Value};
 
 use super::catalog::{Catalog, Target};
 use super::dialect::Dialect;
+use super::family::Family;
 use super::nodes::{Nodes, Unread};
-use super::translate::pattern_help;
+use super::translate::{UNREADABLE, pattern_help, pattern_refusal};
 use crate::config::{Config, Draft, Formats};
 use crate::pattern::{MAX_PATTERN, Pattern};
 use crate::schema::{
-    BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId, RustType,
-    UNIQUE_BY, Width,
+    BASE64, BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId,
+    RustType, UNIQUE_BY, Width, kubernetes_format,
 };
 
 const CEL_RULES: &str = "x-kubernetes-validations";
@@ -156,6 +157,11 @@ impl<'r> Reader<'r, '_, '_> {
     }
 
     fn pattern(&mut self, source: &str, at: &Origin) -> Option<Pattern> {
+        if self.schema.get(UNREADABLE).and_then(Value::as_array).is_some_and(|all| all.iter().any(|it| it == source)) {
+            let (cause, help) = pattern_refusal(source, self.catalog.family(at.file));
+            self.catalog.report(at, format_args!("bad pattern: {cause}"), help);
+            return None;
+        }
         if let Some(pattern) = self.patterns.get(source) {
             return Some(pattern.clone());
         }
@@ -248,12 +254,15 @@ impl<'r> Reader<'r, '_, '_> {
     }
 
     fn format(&mut self) {
-        if self.annotation("format") == Some(BYTE.name) {
-            return self.add("format", Keyword::Format(&BYTE));
-        }
+        let Some(name) = self.annotation("format") else { return };
         let asserted = self.config.formats == Formats::Assert || self.dialect.format_assertion;
-        let Some(name) = self.annotation("format").filter(|_| asserted) else { return };
-        if let Some(format) = FORMATS.iter().find(|format| format.name == name) {
+        let known = match self.catalog.family(self.subject.origin.file) {
+            Family::Kubernetes if asserted => kubernetes_format(name),
+            family if name == BYTE.name => Some(if asserted && family.is_openapi() { &BASE64 } else { &BYTE }),
+            _ if asserted => FORMATS.iter().find(|format| format.name == name),
+            _ => return,
+        };
+        if let Some(format) = known {
             self.add("format", Keyword::Format(format));
         } else if let Some(width) = Width::of_format(name) {
             self.width(width);

@@ -21,7 +21,7 @@ use serde_json::Value;
 
 use self::faults::Fault;
 pub(crate) use self::feature::Feature;
-pub(crate) use self::format::{BYTE, FORMATS, Format, LEFT_OUT};
+pub(crate) use self::format::{BASE64, BYTE, FORMATS, Format, LEFT_OUT, kubernetes_format};
 pub(crate) use self::integers::Width;
 pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members, UNIQUE_BY};
 pub(crate) use self::spellings::{number_spellings, spellings};

@@ -14,6 +14,7 @@ mod extremes;
 mod idioms;
 mod init;
 mod json_schema;
+mod kubernetes;
 mod limits;
 mod mapping;
 mod methods;
@@ -24,6 +25,7 @@ mod programs;
 #[path = "../../../tests/support/server.rs"]
 pub mod server;
 mod unions;
+mod verify;
 mod yaml;
 
 use std::io::Write;

@@ -7,10 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::Subschema;
 use crate::load::family::Family;
-use crate::schema::{FORMATS, LEFT_OUT, UNIQUE_BY};
-
-/// The formats that mean to the API server what they mean to JSON Schema. Its `duration`, for one, is Go's.
-const SHARED_FORMATS: &[&str] = &["date", "date-time", "email", "hostname", "ipv4", "ipv6", "uri", "uuid"];
+use crate::schema::{FORMATS, LEFT_OUT, UNIQUE_BY, kubernetes_format};
 
 pub(super) fn translate(schema: &mut Subschema<'_>) {
     let is_crd = schema.reading.family == Family::Kubernetes;
@@ -21,15 +18,22 @@ pub(super) fn translate(schema: &mut Subschema<'_>) {
     for keyword in used.into_iter().flatten().filter(|_| !is_crd) {
         schema.warn(keyword, format_args!("`{keyword}` is read as Kubernetes reads it"));
     }
-    let is_other = |format: &Value| {
-        let is_checked = |name: &str| {
-            (FORMATS.iter().any(|it| it.name == name) || LEFT_OUT.contains(&name)) && !SHARED_FORMATS.contains(&name)
-        };
-        is_crd && format.as_str().is_some_and(is_checked)
+    if is_crd {
+        drop_unchecked(schema);
+    }
+}
+
+/// Takes out what would refuse a value in JSON Schema, and does not in the API server.
+fn drop_unchecked(schema: &mut Subschema<'_>) {
+    // It cannot tell an empty list from none.
+    for keyword in ["enum", "allOf", "anyOf", "oneOf"] {
+        schema.take_if(keyword, |list| *list == json!([]));
+    }
+    let is_unchecked = |name: &str| {
+        (FORMATS.iter().any(|it| it.name == name) || LEFT_OUT.contains(&name)) && kubernetes_format(name).is_none()
     };
-    if let Some(format) = schema.take_if("format", is_other) {
-        schema
-            .warn("format", format_args!("the format {format} is not checked: in Kubernetes it is not JSON Schema's"));
+    if let Some(format) = schema.take_if("format", |format| format.as_str().is_some_and(is_unchecked)) {
+        schema.warn("format", format_args!("the format {format} is not checked, as the API server ignores it"));
     }
 }
 

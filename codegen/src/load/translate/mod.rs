@@ -19,7 +19,7 @@ pub(super) use self::kubernetes::declare_resource;
 pub(crate) use self::nullable::moved_pointer;
 pub(super) use self::nullable::{is_logic, is_nullable, is_or_null};
 pub(super) use self::openapi::is_openapi_dialect;
-pub(super) use self::patterns::pattern_help;
+pub(super) use self::patterns::{UNREADABLE, pattern_help, pattern_refusal};
 use super::family::Family;
 use super::keywords::subschemas;
 use crate::config::Draft;
