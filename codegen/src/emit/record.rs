@@ -5,7 +5,7 @@ use super::table::Table;
 use crate::lower::{Content, Dependency, Field, MemberOrder, OtherMembers, Record, Tuple, Type, VariantSetter};
 
 pub(super) fn record(name: &str, record: &Record) -> Table {
-    let Record { fields, others, order, facets, dependencies, check, builder } = record;
+    let Record { fields, others, order, facets, tags, dependencies, check, builder } = record;
     let mut table = Table::new("record", [format!("{};", with_builder(name, builder))]);
     table.rows.extend(fields.iter().map(|field| format!("{} => {},", string(&field.key), member(field))));
     table.rows.extend(others.iter().map(|others| other_members(others, *order)));
@@ -25,6 +25,7 @@ pub(super) fn record(name: &str, record: &Record) -> Table {
     }
     let presets = fields.iter().filter(|field| matches!(field.content, Content::Required { has_preset: true, .. }));
     table.section("presets", presets.map(|field| format!("{} => {},", string(&field.key), field.name)));
+    table.section("tags", tags.iter().map(|(index, value)| format!("{} = {},", fields[*index].name, json(value))));
     let named = |index: usize| format!("{} {}", string(&fields[index].key), fields[index].name);
     let dependency =
         |&Dependency { trigger, required }: &Dependency| format!("{} => {},", named(trigger), named(required));

@@ -8,6 +8,9 @@ use crate::config::Draft::{self, Draft4, Draft6, Draft7, Draft2019_09, Draft2020
 use crate::document::child;
 use crate::schema::UNIQUE_BY;
 
+/// Written for the tag of a discriminator's branch: a list of the one value that its builder starts with.
+pub(crate) const USUAL_TAG: &str = "x-exactify-usual-tag";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Holds {
     /// No subschema.
@@ -65,6 +68,7 @@ pub(super) const KEYWORDS: &[Entry] = &[
     entry("type", Draft4, Validation, Data),
     entry("enum", Draft4, Validation, Data),
     entry("const", Draft6, Validation, Data),
+    entry(USUAL_TAG, Draft4, Core, Data),
     entry("minimum", Draft4, Validation, Data),
     entry("maximum", Draft4, Validation, Data),
     entry("exclusiveMinimum", Draft4, Validation, Data),

@@ -46,9 +46,9 @@ pub(crate) use self::files::absolute;
 pub(crate) use self::files::{Disk, Files};
 #[cfg(feature = "cli")]
 pub(crate) use self::inputs::split_pointer;
-pub(crate) use self::keywords::is_structural;
 #[cfg(feature = "harness")]
 pub(crate) use self::keywords::subschemas;
+pub(crate) use self::keywords::{USUAL_TAG, is_structural};
 use self::link::Linker;
 use self::meta::MetaSchemas;
 pub(crate) use self::translate::moved_pointer;

@@ -140,6 +140,8 @@ pub(crate) struct Record {
     pub order: MemberOrder,
     /// The indexes of the fields whose member goes to the last map if its value is not of their type.
     pub facets: Vec<usize>,
+    /// The indexes of the fields that are a discriminator's tag, each with the value that a new builder has for it.
+    pub tags: Vec<(usize, Value)>,
     pub dependencies: Vec<Dependency>,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,

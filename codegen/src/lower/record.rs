@@ -10,6 +10,7 @@ use super::docs;
 use super::model::{
     Collection, Content, DefaultAccessor, Dependency, Field, MemberOrder, OtherMembers, Record, Tuple, VariantSetter,
 };
+use crate::load::USUAL_TAG;
 use crate::plan::{self, CasePayload, Form, Shape, TypeId, words};
 use crate::schema::Keyword;
 
@@ -60,6 +61,7 @@ pub(super) fn record(
         others,
         order: member_order(cx, shape),
         facets: (0..shape.fields.len()).filter(|&index| shape.fields[index].is_of_facet).collect(),
+        tags: shape.fields.iter().enumerate().filter_map(|(index, it)| Some((index, usual_tag(cx, it)?))).collect(),
         dependencies,
         check: checks.function(rules, &cx.plan[id].flat_name),
         builder,
@@ -103,6 +105,16 @@ pub(super) fn tuple(
         check: checks.function(cx.plan[id].checks.clone(), &cx.plan[id].flat_name),
         builder,
     }
+}
+
+/// The value that usually selects the struct, if `field` is the tag of a discriminator.
+fn usual_tag(cx: Context<'_>, field: &plan::Field) -> Option<Value> {
+    let (plan::Content::Required(id) | plan::Content::Optional(id, _)) = field.content else { return None };
+    let mut stating =
+        cx.plan[id].rules.iter().filter_map(|rule| cx.graph[cx.graph.rules[rule.0].source?.0].origin.as_ref());
+    let usual = stating.find_map(|origin| cx.graph.source(origin)[USUAL_TAG].get(0))?;
+    let is_valid = cx.plan[id].rules.iter().all(|&rule| cx.graph.holds(rule, usual));
+    (is_valid && !cx.traits.holds_custom(id)).then(|| usual.clone())
 }
 
 /// A field, less what depends on the other fields of its struct.

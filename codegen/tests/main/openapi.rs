@@ -262,6 +262,16 @@ fn discriminators_directions_and_repairs_accept_what_the_author_meant() {
 }
 
 #[test]
+fn a_builder_starts_with_the_tag_unless_there_is_a_choice() {
+    let mapping = json!({ "cat": "Cat", "pug": "Dog", "collie": "Dog" });
+    let pet = record(json!({ "is": of("string") }));
+    let schemas = json!({ "A": one_of(&["Cat", "Dog"], mapping), "Cat": pet, "Dog": pet });
+    let generated = openapi("3.0.3", schemas).generate().unwrap();
+    assert_has(generated.code(), &[r#"is = v2::Str("cat"),"#]);
+    assert_eq!(generated.code().matches("tags {").count(), 1);
+}
+
+#[test]
 fn a_response_has_no_field_for_a_secret() {
     let code = |direction| {
         let config = Config::new().schema_text("a.yaml", input("secret.yaml")).direction(direction);

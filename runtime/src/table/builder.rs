@@ -13,6 +13,7 @@ macro_rules! __builder {
             $($method:ident => $($variant:ident)::+($payload:ty) $(in $payload_key:literal)?,)*
         })?
         presets { $($presets:tt)* }
+        $(tags { $($tags:tt)* })?
     ) => {
         #[doc = ::core::concat!("Builds [`", ::core::stringify!($type), "`] from plain values.")]
         /// Errors wait until [`build`](Self::build).
@@ -66,20 +67,24 @@ macro_rules! __builder {
             }
         }
 
-        $crate::__buildable!($type, $builder, $($presets)*);
+        $crate::__buildable!($type, $builder, [$($($tags)*)?], $($presets)*);
     };
 }
 
-/// Ties a struct to its builder. The members listed are those that a narrower form of the struct fills in.
+/// Ties a struct to its builder. The members listed are those that a narrower form of the struct fills in, after
+/// the tags of discriminators in brackets.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __buildable {
-    ($type:path, $builder:ident $(, $key:literal => $field:ident)* $(,)?) => {
+    ($type:path, $builder:ident, [$($tag:ident = $usual:expr,)*] $(, $key:literal => $field:ident)* $(,)?) => {
         impl $type {
-            /// A builder with nothing set.
+            /// A builder with nothing set, but for the tag that a discriminator knows this by.
             #[inline]
             pub fn builder() -> $builder {
-                ::core::default::Default::default()
+                let _builder: $builder = ::core::default::Default::default();
+                $(let mut _builder = _builder;
+                _builder.$tag.preset(&$usual);)*
+                _builder
             }
 
             /// A builder with everything set, for changing some of it.

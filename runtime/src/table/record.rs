@@ -16,6 +16,7 @@
 /// facets else ordered extra { "files" => files, }     the members that go to a map if they do not fit their field
 /// cases kind { kind_gift => Kind::Gift(Gift), }       the enum of cases, with a setter for each payload
 /// presets { "sku" => sku, }                           the members that a narrower form fills in
+/// tags { kind = Str("cat"), }                         the members that `builder()` starts with
 /// depends { "a" a => "b" b, }                         `dependentRequired` between optional fields
 /// check check::order,                                 the other rules
 /// ```
@@ -30,6 +31,7 @@ macro_rules! __record {
         $(facets else $spill_kind:ident $spill:ident { $($facet_key:literal => $facet:ident,)+ })?
         $(cases $cases:ident { $($variants:tt)* })?
         $(presets { $($presets:tt)* })?
+        $(tags { $($tags:tt)* })?
         $(depends { $($trigger_key:literal $trigger:ident => $needed_key:literal $needed:ident,)* })?
         $(check $check:path,)?
     ) => {
@@ -106,6 +108,7 @@ macro_rules! __record {
             maps { $($([$($adder)? $map] $map: $element,)?)+ }
             $(cases $cases { $($variants)* })?
             presets { $($($presets)*)? }
+            $(tags { $($tags)* })?
         }
     };
 }

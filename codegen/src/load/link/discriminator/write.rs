@@ -11,6 +11,7 @@ use super::survey::Survey;
 use super::{KEYWORD, Selected, parents};
 use crate::document::{parent, segments};
 use crate::load::catalog::Catalog;
+use crate::load::keywords::USUAL_TAG;
 use crate::load::link::allowed::{JSON_TYPES, Values};
 use crate::load::link::copies::{add_rule, reference};
 use crate::load::link::parts::{nullable_part, parts};
@@ -65,11 +66,23 @@ pub(super) fn all(
     writer.written
 }
 
-/// The keywords that let an object through only with a tag that is `selected`, or with none.
-fn tag_test(tag: &str, selected: &Selected) -> Value {
+/// The keywords that let an object through only with a tag that is `selected`, or with none. `name` is that of
+/// the branch's schema.
+fn tag_test(tag: &str, selected: &Selected, name: Option<&str>) -> Value {
     let member = match selected {
         Selected::By(values) if values.is_empty() => json!(false),
-        Selected::By(values) => json!({ "enum": Vec::from_iter(values) }),
+        Selected::By(values) => {
+            let mut member = json!({ "enum": Vec::from_iter(values) });
+            // `cat` and `Cat` say the same, but `reboot` and `shutdown` do not, and then the user has to choose.
+            let mut usual = Vec::from_iter(values.iter().filter(|value| !value.is_null()));
+            if usual.len() > 1 {
+                usual.retain(|value| name.is_none_or(|name| *value != name));
+            }
+            if usual.len() == 1 {
+                member[USUAL_TAG] = json!(usual);
+            }
+            member
+        }
         Selected::Unless(values) => json!({ "not": { "enum": Vec::from_iter(values) } }),
     };
     json!({ "properties": { tag: member } })
@@ -79,7 +92,7 @@ impl Writer<'_, '_> {
     /// `strangers` are the branches that do not extend a holder which is to become a base, and are still held to it.
     fn narrow(&mut self, Selection { holder, tag, branches, .. }: &Selection, strangers: &HashSet<Origin>) {
         for Branch { origin, name, selected } in branches {
-            let mut rules = Vec::from_iter(selected.as_ref().map(|selected| tag_test(tag, selected)));
+            let mut rules = Vec::from_iter(selected.as_ref().map(|selected| tag_test(tag, selected, name.as_deref())));
             if strangers.contains(origin) {
                 rules.push(reference(self.catalog, origin, holder));
             }
@@ -125,7 +138,7 @@ impl Writer<'_, '_> {
         }
         let base = reference(self.catalog, holder, holder);
         if let Some(own) = own {
-            branches.push(self.tagged(holder, vec![base.clone()], tag_test(tag, own)));
+            branches.push(self.tagged(holder, vec![base.clone()], tag, own));
         }
         if *other_kinds == Kinds::NULL {
             branches.push(json!({ "type": "null", "allOf": [base] }));
@@ -158,14 +171,15 @@ impl Writer<'_, '_> {
             bases.insert(0, reference(self.catalog, holder, holder));
         }
         self.written.tag_tests.insert(at);
-        let mut branch = self.tagged(child, bases, tag_test(tag, &Selected::By(values.clone())));
+        let mut branch = self.tagged(child, bases, tag, &Selected::By(values.clone()));
         branch["required"] = json!([tag]);
         branch
     }
 
-    /// An object that is all of `bases` and passes `test`, under the name of `schema`.
-    fn tagged(&self, schema: &Origin, bases: Vec<Value>, mut test: Value) -> Value {
+    /// An object that is all of `bases` and has no `tag` but one that is `selected`, under the name of `schema`.
+    fn tagged(&self, schema: &Origin, bases: Vec<Value>, tag: &str, selected: &Selected) -> Value {
         let title = self.survey.lineage.name(self.catalog, schema);
+        let mut test = tag_test(tag, selected, Some(&title));
         json!({ "title": title, "type": "object", "allOf": bases, "properties": test["properties"].take() })
     }
 
