@@ -15,7 +15,7 @@ use crate::schema::{Graph, Keyword, NodeId, Origin};
 #[rustfmt::skip]
 const COMPARED_ELSEWHERE: &[&str] = &[
     "$id", "id", "$schema", "discriminator", "nullable", "x-nullable", "x-ms-discriminator-value",
-    "x-kubernetes-int-or-string", "x-enum-varnames", "x-enumNames", "x-rust-type",
+    "x-discriminator-value", "x-kubernetes-int-or-string", "x-enum-varnames", "x-enumNames", "x-rust-type",
 ];
 
 /// The definitions in `skipped` have a list of changes of their own.
