@@ -21,7 +21,7 @@ use crate::error::{Error, Problem, clipped};
 use crate::harness::neighbours::Walker;
 use crate::harness::{Oracles, is_valid};
 use crate::load::{ContainerKind, Loaded, Subject};
-use crate::schema::{Graph, Keyword, NodeId, Origin, Writer};
+use crate::schema::{FORMATS, Graph, Keyword, NodeId, Origin, RuleId, Writer};
 use crate::solve::{Answer, Solver, Term};
 
 /// Whether one version accepts a document that the other refuses.
@@ -101,7 +101,13 @@ impl Root<'_> {
 
     /// As one 2020-12 document, unless it has a rule that 2020-12 cannot say.
     fn written(&self) -> Option<Value> {
-        self.side.is_writable.then(|| bundle(self.graph, self.node))
+        // A CRD's `ipv4` is not JSON Schema's, which has at most 15 characters, and the prover knows only that one.
+        let is_foreign =
+            |&rule: &RuleId| matches!(self.graph[rule], Keyword::Format(format) if !FORMATS.contains(format));
+        let reached = self.graph.count_uses(self.graph[self.node].rules.iter().copied(), |_| false);
+        let has_foreign_format =
+            reached.keys().chain([&self.node]).any(|&node| self.graph[node].rules.iter().any(is_foreign));
+        if self.side.is_writable && !has_foreign_format { Some(bundle(self.graph, self.node)) } else { None }
     }
 }
 

@@ -264,7 +264,9 @@ fn what_the_api_server_does_with_a_crd_is_compared() {
         (&[(&at("hosts"), Value::Null)], 1, "so the API server prunes it"),
         (&[(&at("config/x-kubernetes-map-type"), json!("atomic"))], 1, "`x-kubernetes-map-type` is new"),
         (&[(&at("net/default"), json!("b"))], 1, "Not proved harmless:\n    `default` is new"),
-        (&[(&at("net/format"), json!("cidr"))], 1, "cidr"),
+        (&[(&at("net/format"), json!("cidr"))], 1, "Documents: narrower"),
+        (&[(&at("net/format"), json!("duration"))], 1, "Documents: narrower"),
+        (&[(&at("net/format"), json!("made-up"))], 1, "Documents: changed"),
         (&[(&rules, Value::Null)], 0, "Documents: wider"),
         (&[(&format!("{rules}/0/message"), json!("m"))], 0, "has another message"),
         (&[(&at("hosts/x-kubernetes-list-type"), json!("atomic"))], 0, "Annotations only"),
@@ -278,6 +280,17 @@ fn what_the_api_server_does_with_a_crd_is_compared() {
         (&[("/metadata/annotations", json!({ "version": "2" }))], 0, "Annotations only"),
     ];
     check("crd", &jobs(), cases);
+}
+
+#[test]
+fn a_format_of_the_api_server_is_not_taken_for_its_namesake() {
+    let net = "/spec/versions/0/schema/openAPIV3Schema/properties/net";
+    let folder = Folder::new("crd-namesake");
+    // The API server takes `::ffff:192.168.100.200` for an `ipv4`.
+    folder.file("old.json", edited(&jobs(), &[(net, json!({ "type": "string", "format": "ipv4" }))]).to_string());
+    let short = json!({ "type": "string", "format": "ipv4", "maxLength": 15 });
+    folder.file("new.json", edited(&jobs(), &[(net, short)]).to_string());
+    folder.run("drift old.json new.json --fail-on narrower,unknown", 1);
 }
 
 #[test]
