@@ -120,16 +120,17 @@ const OTHERS: &[&str] = &["format", "default", "deprecated", "nullable", "readOn
 /// The keyword that `key` is a near miss of, such as `requried`, `min_items` or `ref`.
 pub(super) fn meant_by(key: &str) -> Option<&'static str> {
     let known = || KEYWORDS.iter().map(|entry| entry.name).chain(OTHERS.iter().copied());
-    if key.starts_with("x-") || known().any(|name| name == key) {
+    // An underscore in front is how authors switch a keyword off.
+    if key.starts_with("x-") || key.starts_with('_') || known().any(|name| name == key) {
         return None;
     }
     let letters = |text: &str| text.replace(['_', '-', '$', ' '], "").to_lowercase();
     let written = letters(key);
     let misses = known().filter_map(|name| {
-        // `note` is no `not`, and `when` no `then`.
+        // `note` is no `not`, `when` no `then`, and `inclusiveMinimum` no `exclusiveMinimum`.
         let tolerated = match name {
             "if" | "not" | "then" | "else" | "$ref" | "$defs" => 0,
-            _ if name.len() < 10 => 1,
+            _ if name.len() < 10 || name.get(..1) != key.get(..1) => 1,
             _ => 2,
         };
         let meant = letters(name);

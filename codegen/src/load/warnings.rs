@@ -284,10 +284,15 @@ fn refused_member(graph: &Graph, node: NodeId) -> Option<&String> {
     let parts: Vec<&Members> = rules
         .filter_map(|rule| if let Keyword::Members(members) = &graph[rule] { Some(members) } else { None })
         .collect();
-    let declared = parts.iter().flat_map(|part| &part.named).filter(|&(_, &member)| !is_false(member));
+    if parts.len() < 2 {
+        return None;
+    }
     parts.iter().filter(|part| is_false(part.rest)).find_map(|closed| {
         let is_matched = |name: &str| closed.patterns.iter().any(|(it, _)| !it.never_gives_up() || it.is_match(name));
-        declared.clone().map(|(name, _)| name).find(|&name| !closed.named.contains_key(name) && !is_matched(name))
+        let mut declared = parts.iter().flat_map(|part| &part.named);
+        let refused =
+            declared.find(|&(name, &it)| !closed.named.contains_key(name) && !is_matched(name) && !is_false(it));
+        refused.map(|(name, _)| name)
     })
 }
 

@@ -72,7 +72,17 @@ fn listed_branches() -> Vec<Row> {
     });
     let nullable =
         json!({ "A": with(one_of(&["Cat", "Dog"], json!({})), json!({ "nullable": true })), "Cat": cat, "Dog": {} });
+    let in_place = [record(json!({ "n": of("integer") })), of("object")];
+    let pointed = json!({ "x": "#/components/schemas/A/oneOf/0", "y": "#/components/schemas/A/oneOf/1" });
+    let in_place = json!({ "A": with(json!({ "oneOf": in_place }), by("is", pointed)) });
+    let with_a_rule = json!({
+        "A": with(json!({ "oneOf": [to("Rule")], "anyOf": [to("Cat")] }), by("is", json!({ "c": "Cat" }))),
+        "Cat": of("object"),
+        "Rule": { "required": ["n"] },
+    });
     vec![
+        (openapi("3.0.3", in_place), json!([{ "is": "x", "n": 1 }, { "is": "y", "n": 1 }]), json!([{ "is": "x" }])),
+        (openapi("3.0.3", with_a_rule), json!([{ "is": "c", "n": 1 }]), json!([{ "is": "c" }, { "is": "d", "n": 1 }])),
         (
             openapi("3.1.0", optional),
             json!([{ "text": "a" }, { "is": "call", "to": "b" }, { "is": null, "to": "b" }]),
@@ -224,6 +234,11 @@ fn repairs() -> Vec<Row> {
             openapi("3.0.0", closed_line()).lenient(true),
             json!([{ "serial": "a", "reach": 3, "cab": true }]),
             json!([{ "serial": "a", "reach": 3, "hue": 1 }, { "serial": 1, "reach": 3 }, { "serial": "a" }]),
+        ),
+        (
+            openapi("3.0.3", json!({ "A": child("S", json!({ "nullable": true })), "S": of("string") })).lenient(true),
+            json!([null, "a"]),
+            json!([1]),
         ),
         pets(by("is", json!({}))),
         pets(one_of(&["Cat", "Dog"], json!({}))),
@@ -386,7 +401,9 @@ fn a_near_miss_of_a_keyword_is_a_warning() {
     for (key, meant) in misses {
         assert_has(&warned(key), &[&format!("did you mean `{meant}`")]);
     }
-    for key in ["example", "note", "when", "xml", "x-nullable", "id", "name", "externalDocs"] {
+    for key in
+        ["example", "note", "when", "xml", "x-nullable", "id", "name", "externalDocs", "_format", "inclusiveMinimum"]
+    {
         assert_eq!(warned(key), "", "{key}");
     }
 }

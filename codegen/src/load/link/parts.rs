@@ -10,8 +10,8 @@ use crate::load::keywords::subschemas;
 use crate::load::translate::is_or_null;
 use crate::schema::Origin;
 
-/// How many references and `allOf`s are followed in a row. `loops` refuses a chain that is half as long.
-pub(super) const MAX_DEPTH: usize = 512;
+/// How many references and `allOf`s are followed in a row. `loops` refuses a chain before it is this long.
+pub(super) const MAX_DEPTH: usize = 300;
 
 /// Where the `$ref` of the subschema at `origin` leads.
 pub(super) fn target(catalog: &mut Catalog<'_>, origin: &Origin) -> Option<Origin> {

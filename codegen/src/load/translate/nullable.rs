@@ -3,11 +3,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Subschema;
+use super::{Subschema, TRY_LENIENT};
 use crate::config::Draft;
 use crate::document::segments;
 use crate::load::family::Family;
-use crate::load::keywords::{Holds, lookup};
+use crate::load::keywords::{Holds, is_structural, lookup};
 
 /// The keywords that may refuse null from inside a subschema.
 const LOGIC: &[&str] = &["$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"];
@@ -15,6 +15,7 @@ const LOGIC: &[&str] = &["$ref", "allOf", "anyOf", "oneOf", "not", "if", "then",
 const FLAGS: [&str; 2] = ["nullable", "x-nullable"];
 
 pub(super) fn translate(schema: &mut Subschema<'_>) {
+    lift_from_part(schema);
     let Some(keyword) = FLAGS.into_iter().find(|keyword| schema.get(keyword) == true) else {
         return;
     };
@@ -26,6 +27,24 @@ pub(super) fn translate(schema: &mut Subschema<'_>) {
     }
     if schema.reading.lenient && allow_null(schema) {
         schema.warn(keyword, format_args!("`{keyword}` is read as allowing null, whatever else the schema says"));
+    }
+}
+
+/// `allOf: [{$ref: Pet}, {nullable: true}]` is how some authors get a keyword beside a reference.
+fn lift_from_part(schema: &mut Subschema<'_>) {
+    let only_allows_null = |part: &Value| {
+        part["nullable"] == true && part.as_object().is_some_and(|it| !it.keys().any(|key| is_structural(key)))
+    };
+    let found = schema.get("allOf").as_array().and_then(|parts| parts.iter().position(only_allows_null));
+    let (Some(index), false) = (found, schema.has("nullable")) else { return };
+    let at = schema.origin.child("allOf").child(index).child("nullable");
+    if schema.reading.lenient {
+        schema.keywords["allOf"][index].as_object_mut().and_then(|part| part.shift_remove("nullable"));
+        schema.set("nullable", true);
+        schema.warn_at(at, "this `nullable` is read as if it stood beside its `allOf`", None);
+    } else if schema.reading.family == Family::OpenApi30 {
+        let help = format!("put it beside the `allOf`, {TRY_LENIENT}");
+        schema.warn_at(at, "this `nullable` does not reach the other parts of its `allOf`", Some(help));
     }
 }
 

@@ -72,7 +72,7 @@ fn keys(catalog: &mut Catalog<'_>, survey: &Survey, discriminator: &Discriminato
     keys.extend(survey.own_keys(catalog, discriminator, schema));
     let own = survey.discriminators.get(schema).filter(|it| it.tag == discriminator.tag && !it.is_circular);
     if let Some(own) = own {
-        let branches: Vec<Origin> = own.lists.iter().flat_map(|list| items(catalog, list)).collect();
+        let branches: Vec<Origin> = own.list.iter().flat_map(|list| items(catalog, list)).collect();
         for branch in branches {
             let Some(branch) = target(catalog, &branch) else { continue };
             keys.extend(survey.mapped_keys(own, &branch));

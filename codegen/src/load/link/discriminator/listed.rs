@@ -98,7 +98,7 @@ impl Search<'_, '_> {
             keys.extend(self.keys(&origin, &schema, &selectors));
             let own = survey.discriminators.get(&schema).filter(|it| it.holder != self.discriminator.holder);
             let alternatives = self.alternatives(&schema, own);
-            if alternatives.is_empty() || own.is_some_and(|it| it.lists.is_empty()) {
+            if alternatives.is_empty() || own.is_some_and(|it| it.list.is_none()) {
                 leaves.push(Leaf { branch, named: values_of(&keys, &allowed), allowed: allowed.clone() });
             }
             if let Some(own) = own.filter(|it| it.tag == *tag) {
@@ -142,16 +142,16 @@ impl Search<'_, '_> {
 
     /// The branches or children of `schema`, whose discriminator is `own`.
     fn alternatives(&mut self, schema: &Origin, own: Option<&Discriminator>) -> Vec<Origin> {
-        let lists = match own {
-            Some(own) if own.lists.is_empty() => return own.children.iter().cloned().collect(),
-            Some(own) => own.lists.clone(),
+        let list = match own {
+            Some(Discriminator { list: None, children, .. }) => return children.iter().cloned().collect(),
+            Some(own) => own.list.clone(),
             None => {
                 let all = parts(self.catalog, schema);
-                let lists = all.iter().flat_map(|part| unions(self.catalog, part));
-                lists.filter(|list| !self.allowances.circular.contains(list)).take(1).collect()
+                let mut lists = all.iter().flat_map(|part| unions(self.catalog, part));
+                lists.find(|list| !self.allowances.circular.contains(list))
             }
         };
-        lists.iter().flat_map(|list| items(self.catalog, list)).collect()
+        list.map_or_else(Vec::new, |list| items(self.catalog, &list))
     }
 
     /// Gives each key whose schema is no branch to the branches which that schema extends, or else which extend it.

@@ -38,14 +38,13 @@ pub(super) fn translate(catalog: &mut Catalog<'_>, entries: &[Entry], reached: &
     let (survey, mut allowances) = Survey::take(catalog, entries, reached);
     let (mut lists, mut families) = (Vec::new(), Vec::new());
     for discriminator in survey.discriminators.values() {
-        for list in &discriminator.lists {
-            lists.push(listed::select(catalog, &survey, &mut allowances, discriminator, list));
-        }
-        if discriminator.lists.is_empty() {
-            families.extend(children::select(catalog, &survey, &mut allowances, discriminator));
+        match &discriminator.list {
+            Some(list) => lists.push(listed::select(catalog, &survey, &mut allowances, discriminator, list)),
+            None => families.extend(children::select(catalog, &survey, &mut allowances, discriminator)),
         }
     }
-    for (list, discriminator) in survey.inherited(catalog) {
+    for discriminator in survey.inherited(catalog) {
+        let Some(list) = discriminator.list.clone() else { continue };
         let selection = listed::select(catalog, &survey, &mut allowances, &discriminator, &list);
         if selection.branches.iter().all(|branch| branch.selected.is_none()) {
             continue;

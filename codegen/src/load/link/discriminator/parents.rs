@@ -48,5 +48,5 @@ fn extends(catalog: &Catalog<'_>, survey: &Survey, origin: &Origin) -> bool {
 fn is_own_branch(catalog: &Catalog<'_>, survey: &Survey, origin: &Origin, parent: &Origin) -> bool {
     let branch = whole(catalog, origin);
     let list = Origin { file: branch.file, pointer: crate::document::parent(&branch.pointer).to_owned() };
-    survey.discriminators.get(parent).is_some_and(|it| it.lists.contains(&list))
+    survey.discriminators.get(parent).is_some_and(|it| it.list == Some(list))
 }

@@ -21,9 +21,9 @@ pub(super) struct Discriminator {
     pub holder: Origin,
     pub tag: String,
     pub mapping: IndexMap<String, Origin>,
-    /// The holder's `oneOf` and `anyOf`. With none it selects among `children`.
-    pub lists: Vec<Origin>,
-    /// Whether a branch of those extends the holder.
+    /// The holder's `oneOf` or `anyOf`. With none it selects among `children`.
+    pub list: Option<Origin>,
+    /// Whether a branch of that extends the holder.
     pub is_circular: bool,
     /// The schemas that extend the holder at any remove, and those that only its mapping ties to it.
     pub children: IndexSet<Origin>,
@@ -58,7 +58,7 @@ impl Survey {
         survey.add_children(catalog);
         let mut allowances = Allowances::default();
         let circular = survey.discriminators.values().filter(|it| it.is_circular);
-        allowances.circular.extend(circular.flat_map(|it| it.lists.iter().cloned()));
+        allowances.circular.extend(circular.filter_map(|it| it.list.clone()));
         (survey, allowances)
     }
 
@@ -68,27 +68,31 @@ impl Survey {
         let Some(tag) = written.as_str().or(written["propertyName"].as_str()).map(str::to_owned) else {
             return catalog.remark(origin.child(KEYWORD), "this discriminator has no `propertyName`, and is ignored");
         };
-        let (mut holder, mut lists) = (origin.clone(), selecting_lists(catalog, origin));
-        if lists.is_empty() {
-            holder = whole(catalog, origin);
-            lists = selecting_lists(catalog, &holder);
-        }
+        let mapping = self.mapping(catalog, origin);
+        let (holder, list) = match selecting_list(catalog, origin, &mapping) {
+            Some(list) => (origin.clone(), Some(list)),
+            None => {
+                let whole = whole(catalog, origin);
+                (whole.clone(), selecting_list(catalog, &whole, &mapping))
+            }
+        };
         if self.discriminators.contains_key(&holder) {
             return;
         }
-        let mapping = self.mapping(catalog, origin);
-        let branches: Vec<Origin> = lists.iter().flat_map(|list| items(catalog, list)).collect();
+        let branches: Vec<Origin> = list.iter().flat_map(|list| items(catalog, list)).collect();
         let is_circular = branches.iter().any(|branch| parts(catalog, branch).contains(&holder));
         for (key, schema) in &mapping {
             self.mapped.entry(schema.clone()).or_default().push((holder.clone(), key.clone()));
             self.lineage.add(catalog, schema);
         }
-        if lists.is_empty() {
+        // Where the mapping names children and no branch is one, the list is only one of the parent's rules.
+        let maps_children = !mapping.is_empty() && mapping.values().all(|it| self.lineage.extends(it, &holder));
+        let list = if maps_children && !is_circular { None } else { list };
+        if list.is_none() {
             self.reached.extend(self.lineage.descendants(&holder).chain(mapping.values()).cloned());
         }
         let children = IndexSet::new();
-        self.discriminators
-            .insert(holder.clone(), Discriminator { holder, tag, mapping, lists, is_circular, children });
+        self.discriminators.insert(holder.clone(), Discriminator { holder, tag, mapping, list, is_circular, children });
     }
 
     fn mapping(&self, catalog: &mut Catalog<'_>, origin: &Origin) -> IndexMap<String, Origin> {
@@ -113,12 +117,14 @@ impl Survey {
 
     fn add_children(&mut self, catalog: &mut Catalog<'_>) {
         for index in 0..self.discriminators.len() {
-            let Discriminator { holder, tag, mapping, lists, .. } = &self.discriminators[index];
-            if !lists.is_empty() {
+            let Discriminator { holder, tag, mapping, list, .. } = &self.discriminators[index];
+            if list.is_some() {
                 continue;
             }
             let mut children: IndexSet<Origin> = self.lineage.descendants(holder).cloned().collect();
-            for schema in mapping.values().filter(|&schema| !self.lineage.extends(schema, holder)) {
+            // Only a reference can be pointed at a union, so one that is written in place can have none.
+            let has_name = catalog.resources.subschemas.get(holder) == Some(&true);
+            for schema in mapping.values().filter(|&schema| has_name && !self.lineage.extends(schema, holder)) {
                 // Tools repeat a parent's mapping in each child, where it names the child's siblings.
                 let has_tag = |part: &Origin| self.discriminators.get(part).is_some_and(|it| it.tag == *tag);
                 if !parts(catalog, schema).iter().any(has_tag) && !self.lineage.extends(holder, schema) {
@@ -130,18 +136,18 @@ impl Survey {
         }
     }
 
-    /// Each list with no discriminator whose branches all inherit one, with that one as if it stood beside the list.
-    pub fn inherited(&self, catalog: &mut Catalog<'_>) -> Vec<(Origin, Discriminator)> {
-        let selecting: HashSet<&Origin> = self.discriminators.values().flat_map(|it| &it.lists).collect();
+    /// For each list with no discriminator whose branches all inherit one, that one as if it stood beside the list.
+    pub fn inherited(&self, catalog: &mut Catalog<'_>) -> Vec<Discriminator> {
+        let selecting: HashSet<&Origin> = self.discriminators.values().flat_map(|it| &it.list).collect();
         let mut found = Vec::new();
         for holder in &self.reached {
             for list in unions(catalog, holder).into_iter().filter(|list| !selecting.contains(list)) {
                 let mut branches = items(catalog, &list);
                 branches.retain(|branch| catalog.value(branch)["type"] != "null");
                 let Some(tag) = self.shared_tag(catalog, &branches) else { continue };
-                let (holder, lists) = (holder.clone(), vec![list.clone()]);
+                let (holder, list) = (holder.clone(), Some(list));
                 let (mapping, children) = (IndexMap::new(), IndexSet::new());
-                found.push((list, Discriminator { holder, tag, mapping, lists, is_circular: false, children }));
+                found.push(Discriminator { holder, tag, mapping, list, is_circular: false, children });
             }
         }
         found
@@ -186,11 +192,18 @@ impl Survey {
     }
 }
 
-/// The lists of the schema at `origin` that have a reference. `oneOf: [{required: [a]}, {required: [b]}]` is only a rule.
-fn selecting_lists(catalog: &Catalog<'_>, origin: &Origin) -> Vec<Origin> {
+/// The list of the schema at `origin` that has a branch which is in `mapping`, or else one which is a reference.
+/// `oneOf: [{required: [a]}, {required: [b]}]` is only a rule.
+fn selecting_list(catalog: &mut Catalog<'_>, origin: &Origin, mapping: &IndexMap<String, Origin>) -> Option<Origin> {
+    let lists: Vec<Origin> = inline_parts(catalog, origin).iter().flat_map(|part| unions(catalog, part)).collect();
+    let mapped: HashSet<&Origin> = mapping.values().collect();
+    for list in &lists {
+        if items(catalog, list).iter().any(|branch| mapped.contains(&unaliased(catalog, branch))) {
+            return Some(list.clone());
+        }
+    }
     let refers = |branch: &Origin| inline_parts(catalog, branch).iter().any(|it| catalog.value(it)["$ref"].is_string());
-    let lists = inline_parts(catalog, origin).into_iter().flat_map(|part| unions(catalog, &part));
-    lists.filter(|list| items(catalog, list).iter().any(refers)).collect()
+    lists.into_iter().find(|list| items(catalog, list).iter().any(refers))
 }
 
 /// The values among those `allowed` that `keys` stand for. A mapping's keys are strings, whatever the tag is.

@@ -117,12 +117,7 @@ impl Writer<'_, '_> {
         if is_nullable {
             union = json!({ "anyOf": [union, { "type": "null" }] });
         }
-        if self.catalog.resources.subschemas.get(&holder.child(KEYWORD)) == Some(&true) {
-            // The holder has both a `oneOf` and an `anyOf`.
-            add_rule(self.catalog, &holder.child(KEYWORD), union);
-        } else {
-            self.set_union(holder, union);
-        }
+        self.set_union(holder, union);
     }
 
     fn family(&mut self, family: &Family) {
@@ -185,7 +180,9 @@ impl Writer<'_, '_> {
 
     /// The union takes the name and the description of `holder`.
     fn set_union(&mut self, holder: &Origin, mut union: Value) {
-        let (at, name) = (holder.child(KEYWORD), self.survey.lineage.name(self.catalog, holder));
+        let at = holder.child(KEYWORD);
+        let given = self.catalog.files[holder.file.0].names.get(&holder.pointer).cloned();
+        let name = given.unwrap_or_else(|| self.survey.lineage.name(self.catalog, holder));
         let Some(Value::Object(schema)) = self.catalog.edit(holder) else { return };
         for keyword in ["title", "description"] {
             if let Some(note) = schema.get(keyword) {
