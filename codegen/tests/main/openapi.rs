@@ -135,6 +135,10 @@ fn families() -> Vec<Row> {
     } });
     let unrelated =
         json!({ "A": with(parent.clone(), by("is", json!({ "b": "B" }))), "B": record(json!({ "n": {} })) });
+    let circular = json!({
+        "A": { "allOf": [of("object"), one_of(&["B"], json!({ "b": "B" }))] },
+        "B": child("A", record(json!({ "n": {} }))),
+    });
     let inherited = json!({
         "A": { "oneOf": [to("Pet"), to("Cat"), to("Dog")] },
         "Pet": with(parent, by("is", json!({ "cat": "Cat" }))),
@@ -142,6 +146,7 @@ fn families() -> Vec<Row> {
         "Dog": child("Pet", json!({})),
     });
     vec![
+        (openapi("3.0.3", circular), json!([{ "is": "b", "n": 1 }]), json!([{ "is": "b" }, { "is": "c" }])),
         in_order(nested.to_vec()),
         in_order(nested.into_iter().rev().collect()),
         (

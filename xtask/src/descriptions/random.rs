@@ -68,15 +68,18 @@ impl Maker<'_> {
         }
     }
 
-    /// Makes `root` a parent. Some of its descendants have a discriminator too, by its tag or by another.
+    /// Makes `root` a parent, which may list its children. Else some of its descendants have a discriminator too, by its tag or by another.
     fn family(&mut self, root: Id) {
         let ty = if self.one_in(4) { Type::Integer } else { Type::String };
         self.add_tag(root, TAGS[0], ty);
         self.schema(root).discriminator = Some(Discriminator { tag: TAGS[0], mapping: Vec::new() });
-        let count = self.rng.usize(2..7);
+        let (count, lists_children) = (self.rng.usize(2..7), self.one_in(4));
+        if lists_children {
+            (self.schema(root).branches, self.schema(root).is_exclusive) = ((1..=count).collect(), true);
+        }
         for _ in 0..count {
             let id = self.add(true);
-            self.schema(id).base = Some(self.rng.usize(..id));
+            self.schema(id).base = Some(if lists_children { root } else { self.rng.usize(..id) });
             self.add_members(id, &[Presence::Optional, Presence::Required]);
         }
         for id in 1..=count {

@@ -81,9 +81,9 @@ struct Step<'s> {
     allowed: Allowed,
 }
 
-impl Search<'_, '_> {
+impl<'s> Search<'s, '_> {
     fn leaves(&mut self, branch: usize, origin: &Origin, allowed: &Allowed) -> Vec<Leaf> {
-        let (survey, tag) = (self.survey, &self.discriminator.tag);
+        let tag = &self.discriminator.tag;
         let selectors = vec![self.discriminator];
         let mut left = vec![Step { origin: origin.clone(), keys: Vec::new(), selectors, allowed: allowed.clone() }];
         let (mut leaves, mut seen) = (Vec::new(), HashSet::new());
@@ -96,7 +96,7 @@ impl Search<'_, '_> {
             }
             let allowed = allowed.and(&self.allowances.of_member(self.catalog, &origin, tag));
             keys.extend(self.keys(&origin, &schema, &selectors));
-            let own = survey.discriminators.get(&schema).filter(|it| it.holder != self.discriminator.holder);
+            let own = self.discriminator_of(&schema);
             let alternatives = self.alternatives(&schema, own);
             if alternatives.is_empty() || own.is_some_and(|it| it.list.is_none()) {
                 leaves.push(Leaf { branch, named: values_of(&keys, &allowed), allowed: allowed.clone() });
@@ -111,6 +111,15 @@ impl Search<'_, '_> {
         }
         self.met.extend(seen);
         leaves
+    }
+
+    /// The discriminator of `schema`, or else that of a union which is a part of it.
+    fn discriminator_of(&mut self, schema: &Origin) -> Option<&'s Discriminator> {
+        let survey = self.survey;
+        let applies = |it: &&Discriminator| {
+            it.holder != self.discriminator.holder && (it.holder == *schema || it.list.is_some() && !it.is_circular)
+        };
+        parts(self.catalog, schema).iter().filter_map(|part| survey.discriminators.get(part)).find(applies)
     }
 
     /// All that names `schema`, which `origin` is or refers to. One that is written in place has no name.

@@ -69,16 +69,15 @@ impl Survey {
             return catalog.remark(origin.child(KEYWORD), "this discriminator has no `propertyName`, and is ignored");
         };
         let mapping = self.mapping(catalog, origin);
-        let (holder, list) = match selecting_list(catalog, origin, &mapping) {
-            Some(list) => (origin.clone(), Some(list)),
-            None => {
-                let whole = whole(catalog, origin);
-                (whole.clone(), selecting_list(catalog, &whole, &mapping))
-            }
+        let (own_list, whole) = (selecting_list(catalog, origin, &mapping), whole(catalog, origin));
+        let has_another = whole != *origin
+            && (catalog.value(&whole).get(KEYWORD).is_some() || self.discriminators.contains_key(&whole));
+        let (holder, list) = match own_list {
+            Some(list) if has_another => (origin.clone(), Some(list)),
+            None if has_another => return,
+            Some(list) => (whole, Some(list)),
+            None => (whole.clone(), selecting_list(catalog, &whole, &mapping)),
         };
-        if self.discriminators.contains_key(&holder) {
-            return;
-        }
         let branches: Vec<Origin> = list.iter().flat_map(|list| items(catalog, list)).collect();
         let is_circular = branches.iter().any(|branch| parts(catalog, branch).contains(&holder));
         for (key, schema) in &mapping {
