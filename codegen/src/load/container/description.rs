@@ -136,7 +136,7 @@ impl Walk<'_, '_> {
         let request = format!("{name} request");
         self.body(operation.child("requestBody"), &request);
         for parameters in [operation.child("parameters")].iter().chain(shared) {
-            let count = self.catalog.value(&parameters).as_array().map_or(0, Vec::len);
+            let count = self.catalog.value(parameters).as_array().map_or(0, Vec::len);
             (0..count).for_each(|index| self.parameter(parameters.child(index), &request));
         }
         let responses = self.members(operation.child("responses"));
