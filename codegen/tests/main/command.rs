@@ -83,7 +83,7 @@ fn flags_and_the_configuration_are_one_set_of_options() {
                  --replace /properties/queue=my::Queue --attribute-at =#[must_use]";
     let code = folder.run(&format!("generate job.json {flags}"), 0).stdout;
     assert_eq!(code, folder.read("generated/job.rs"));
-    assert_has(&code, &["my::Trait", "#[must_use]\npub struct Task {", "pub label: Name", "rt::Custom<my::Queue>"]);
+    assert_has(&code, &["my::Trait", "#[must_use]\npub struct Task {", "pub label: task::Name", "rt::Custom<my::Queue>"]);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn explain_gives_each_rule_its_type_and_level() {
         &[
             "# Job",
             "dependentRequired compiled check",
-            "#/properties/name Name type in the type string pattern in the type matches `^[a-z]+$` as plain code",
+            "#/properties/name job::Name type in the type string pattern in the type matches `^[a-z]+$` as plain code",
             "format fallback",
             "by backtracking",
             "the promise of exactness ends type not enforced",

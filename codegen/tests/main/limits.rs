@@ -117,9 +117,8 @@ fn a_member_that_loses_its_type_to_a_limit_is_named_where_it_is_declared() {
     let cases = [
         (events(3, json!({})), None),
         (events(3, json!({ "id": true })), None),
-        (events(65, json!({})), Some(("`body`; the conditions", "\"body\""))),
-        (events(129, json!({ "id": true })), Some(("`body`; `kind` has 129 values", "\"body\""))),
-        (events(129, json!({ "body": { "type": "object" } })), Some(("`body`; `kind` has 129 values", "\"body\""))),
+        (events(65, json!({})), None),
+        (events(4097, json!({ "id": true })), Some(("`body`; `kind` has 4097 values", "\"body\""))),
         (flags, Some(("`v0`, `v1`, `v2`, `v3`, `v4` and 3 more", "\"v0\""))),
         (all(2, &choice), None),
         (all(7, &choice), Some(("`l6`, `r6`", "\"l6\""))),

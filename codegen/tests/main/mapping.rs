@@ -79,7 +79,7 @@ fn an_edit_in_one_place_renames_nothing_elsewhere() {
         "way": union(json!([tagged("road"), tagged("sea"), tagged("air")])),
     }));
     let (before, after) = (code(&before), code(&after));
-    assert_has(&before, &["pub enum LampState", "Sea(WaySea)", "pub enum WayAirState"]);
+    assert_has(&before, &["Option<lamp::State>", "Sea(way::Sea)", "Option<air::State>"]);
     for line in before.lines().filter(|line| line.trim().starts_with("pub ") && !line.contains("SCHEMA")) {
         assert!(after.contains(line), "{line}");
     }
@@ -95,7 +95,7 @@ fn no_name_hides_the_prelude_and_every_definition_is_generated() {
         &[
             "pub struct RootResult",
             "pub struct RootVec",
-            "pub type Unused = rt::Text<0, 3>;",
+            "pub struct Unused(pub rt::Text<0, 3>);",
             "pub struct Root(pub rt::Value);",
         ],
     );
@@ -146,7 +146,7 @@ fn a_condition_that_only_narrows_an_optional_member_leaves_it_a_field() {
 }
 
 #[test]
-fn the_five_need_no_feature_and_have_free_form_values_only_where_anything_goes() {
+fn the_five_need_only_default_features_and_have_free_form_values_only_where_anything_goes() {
     let free_form = [
         ("govp/0.1", 0),
         ("openreceipt/1", 0),
@@ -160,11 +160,11 @@ fn the_five_need_no_feature_and_have_free_form_values_only_where_anything_goes()
             .root_type("Root")
             .generate()
             .unwrap();
-        assert_eq!(generated.runtime_features().count(), 0);
+        assert!(generated.runtime_features().all(|feature| feature == "indexmap"));
         let fields =
             generated.code().lines().map(str::trim).filter(|line| line.starts_with("pub ") && line.ends_with(','));
         assert_eq!(
-            fields.filter(|line| line.contains("rt::Map") || line.contains("rt::Value")).count(),
+            fields.filter(|line| line.contains("rt::OrderedMap") || line.contains("rt::Value")).count(),
             expected,
             "{name}"
         );
@@ -239,7 +239,7 @@ fn constants_accessors_and_maps_have_names_of_their_own() {
     (schema["required"], schema["patternProperties"]) =
         (json!(["ref"]), json!({ "^1": flag, "^2": { "type": "string" } }));
     let code = code(&schema);
-    assert_has(&code, &["pub const REF:", "pub matching: rt::Map<bool>", "pub matching_2: rt::Map<String>"]);
+    assert_has(&code, &["pub const REF:", "pub matching: rt::OrderedMap<bool>", "pub matching_2: rt::OrderedMap<String>"]);
     let accessors: std::collections::HashSet<&str> =
         code.lines().filter(|line| line.contains("pub fn type_") && line.contains("_or_default")).collect();
     assert_eq!(accessors.len(), 3, "{code}");

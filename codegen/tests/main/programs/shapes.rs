@@ -23,7 +23,7 @@ fn unions() -> Result<(), Error> {
     assert_eq!(refusal(Either::from_json(r#"{"a": 1, "b": "xy"}"#)).1, Rule::OneOf);
 
     // A value that two branches of a oneOf accept is not written, nor one in the wrong variant.
-    let both = Either::from(EitherA::builder().a(1).extra("b", "xy").build()?);
+    let both = Either::from(either::A::builder().a(1).extra("b", "xy").build()?);
     assert!(to_string(&both).is_err());
     assert_eq!(refusal(Loose::Other(json!({ "a": "text" })).validate()).1, Rule::Misplaced);
     Ok(())
