@@ -17,6 +17,8 @@ mod schemas;
 mod shared_members;
 mod sizes;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod traits;
 mod ty;
 mod variant_methods;

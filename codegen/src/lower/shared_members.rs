@@ -9,6 +9,7 @@ use super::context::Context;
 use super::methods::{Lent, Reach, SharedMember, SharedValue};
 use super::ty::Type;
 use super::{docs, variant_methods};
+use crate::plan::limits::{MAX_WIDE_COPIES, WIDE};
 use crate::plan::{Content, OpenEnum, Payload, Shape, Struct, TypeId, Union, Variant, words};
 
 /// Methods that every type has, and that one of a union's own must not hide or repeat.
@@ -35,11 +36,13 @@ type Offers = Rc<IndexMap<String, Offer>>;
 pub(super) struct SharedMembers<'a> {
     cx: Context<'a>,
     known: HashMap<TypeId, Offers>,
+    /// How many arms the methods of wide unions have so far.
+    wide_arms: usize,
 }
 
 impl<'a> SharedMembers<'a> {
     pub fn new(cx: Context<'a>) -> Self {
-        Self { cx, known: HashMap::new() }
+        Self { cx, known: HashMap::new(), wide_arms: 0 }
     }
 
     pub fn of(&mut self, id: TypeId, union: &Union) -> Vec<SharedMember> {
@@ -110,6 +113,14 @@ impl<'a> SharedMembers<'a> {
 
     fn of_union(&mut self, union: &Union) -> IndexMap<String, Offer> {
         let variants = self.of_variants(union);
+        // Each method has an arm for each variant, so unions that repeat over wide structs would be quadratic.
+        let members = variants.iter().map(|offers| offers.len()).min().unwrap_or(0);
+        if members > WIDE {
+            if self.wide_arms + members * variants.len() > MAX_WIDE_COPIES {
+                return IndexMap::new();
+            }
+            self.wide_arms += members * variants.len();
+        }
         let of_variants = variant_methods::stems(union.variants.iter().map(|variant| &*variant.name));
         let of_variants = of_variants.iter().flat_map(|stem| [format!("is_{stem}"), format!("as_{stem}")]);
         let mut taken: HashSet<String> = RESERVED.iter().map(|&name| name.to_owned()).chain(of_variants).collect();

@@ -31,6 +31,8 @@ pub(super) enum Gap {
     Cases { parts: Parts, tag: String, values: usize, limit: usize },
     /// Too many subschemas have been merged already.
     Merge,
+    /// Wide structs have been copied too often already.
+    WideCopy,
 }
 
 /// The first gap at each place.
@@ -88,6 +90,12 @@ impl Gap {
                      `{tag}` has {values} values, and the limit for cases is {limit}"
                 ),
                 AS_UNION,
+            ),
+            Self::WideCopy => (
+                "too many subschemas extend a definition of this size: this one has the definition's type, \
+                 and what it adds is checked, but gets no fields"
+                    .to_owned(),
+                "name the types that you need with `only`",
             ),
             Self::Merge => (
                 "the schemas combine in too many ways to merge them all: where this one applies beside another, \

@@ -3,6 +3,16 @@
 /// How many values a tag may have for the members that depend on it to become an enum.
 pub(super) const MAX_CASES: usize = 4096;
 
+/// A struct of more members than this is wide. Copies of narrower ones keep the output in proportion to the schema.
+pub(crate) const WIDE: usize = 128;
+
+/// How many members all the copies of wide structs may have. A thousand unions over one struct of a thousand members
+/// would otherwise be a million fields.
+pub(crate) const MAX_WIDE_COPIES: usize = 20_000;
+
+/// For how many members, over all the values of a tag, a wide object may be laid out.
+pub(super) const MAX_CASE_MEMBERS: usize = 500_000;
+
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
     /// How many members and other parts the types that merge subschemas may have in all, beyond one for each

@@ -10,7 +10,7 @@ mod defaults;
 mod empty;
 mod gaps;
 mod labels;
-mod limits;
+pub(crate) mod limits;
 mod logic;
 mod model;
 mod naming;

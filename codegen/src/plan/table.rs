@@ -7,12 +7,12 @@ use std::ops::{Index, IndexMut};
 
 use super::context::NameContext;
 use super::gaps::{Gap, Gaps};
-use super::limits::Limits;
+use super::limits::{Limits, MAX_WIDE_COPIES, WIDE};
 use super::logic::Logic;
-use super::model::{NamePriority, Shape, Type, TypeId};
+use super::model::{Dispatch, NamePriority, Shape, Type, TypeId};
 use super::overrides::Overrides;
 use super::places::{Places, first_written};
-use crate::schema::{Graph, NodeId, RuleId};
+use crate::schema::{Graph, Kinds, NodeId, RuleId};
 
 /// A type that is to be given its shape.
 pub(super) struct Subject {
@@ -31,12 +31,18 @@ pub(super) struct Table {
     unshaped: VecDeque<Subject>,
     /// How many more parts the types that merge subschemas may have.
     merge_budget: usize,
+    /// How many members the copies of wide structs have so far.
+    wide_copies: usize,
+    /// The way to choose among variants that have these rules, and are exclusive or not. Unions repeat.
+    pub dispatches: HashMap<(Vec<Vec<RuleId>>, bool), Vec<(Kinds, Dispatch)>>,
 }
 
 impl Table {
     pub fn new(places: Places, overrides: Overrides, limits: Limits) -> Self {
         Self {
             merge_budget: limits.max_merged_parts + places.count(),
+            wide_copies: 0,
+            dispatches: HashMap::new(),
             overrides,
             places,
             gaps: Gaps::default(),
@@ -53,6 +59,20 @@ impl Table {
 
     pub fn is_out_of_merges(&self) -> bool {
         self.merge_budget == 0
+    }
+
+    /// Whether there is room for so many `copies` of a struct that has so many `members`.
+    pub fn may_copy(&self, copies: usize, members: usize) -> bool {
+        members <= WIDE || self.wide_copies + copies.saturating_mul(members) <= MAX_WIDE_COPIES
+    }
+
+    /// The same, and takes that room.
+    pub fn copy(&mut self, copies: usize, members: usize) -> bool {
+        let has_room = self.may_copy(copies, members);
+        if has_room && members > WIDE {
+            self.wide_copies += copies * members;
+        }
+        has_room
     }
 
     /// The type of the values that all of `nodes` accept.

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::fields::field;
 use super::layout::Member;
-use super::parts::member_rules;
+use super::parts::{member_count, member_rules};
 use crate::plan::context::NameContext;
 use crate::plan::logic::Logic;
 use crate::plan::model::{Content, Field};
@@ -19,6 +19,8 @@ pub(super) struct Facets {
     pub unions: Vec<RuleId>,
     /// The subschemas that they have for each member that they add. Those of one member accept the same values.
     members: IndexMap<String, Vec<NodeId>>,
+    /// How many of those are declared elsewhere, and referred to.
+    copied: usize,
 }
 
 /// The facets among an object's `rules`.
@@ -36,9 +38,16 @@ pub(super) fn find(logic: &mut Logic, table: &Table, rules: &[RuleId]) -> Facets
         if branches.iter().any(|branch| is_users(branch) || !is_facet(&logic.graph, *branch)) {
             continue;
         }
+        // Without room for a copy of their members, the branches are variants, which loses no type.
+        let referred: Vec<NodeId> = branches.iter().filter_map(|&branch| logic.graph.forwards_to(branch)).collect();
+        let copied = member_count(&logic.graph, &logic.graph.flatten(&referred));
+        if !table.may_copy(1, facets.copied + copied) {
+            continue;
+        }
         let added = added_members(logic, rules, branches);
         if let Some(added) = added.filter(|added| added.keys().all(|name| !facets.members.contains_key(name))) {
             facets.unions.push(rule);
+            facets.copied += copied;
             facets.members.extend(added);
         }
     }
@@ -98,6 +107,7 @@ fn required(graph: &Graph, rules: &[RuleId]) -> HashSet<String> {
 impl Facets {
     /// An optional field for each member that can have a value.
     pub fn fields(&self, logic: &mut Logic, table: &mut Table, context: &NameContext) -> Vec<Field> {
+        table.copy(1, self.copied);
         let fields = self.members.iter().map(|(key, written)| {
             let nodes = essential(logic, &table.overrides, written);
             let member = Member { written: written.clone(), nodes, required: false };

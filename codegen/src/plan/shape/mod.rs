@@ -62,10 +62,7 @@ fn by_reference(logic: &mut Logic, table: &mut Table, node: NodeId, context: &Na
     }
     let (base, checks) = match logic.graph.forwards_to(node) {
         Some(target) => (target, Vec::new()),
-        None => {
-            let is_branch = table.places.is_branch(node);
-            refinement::find(logic, &table.overrides, node, is_branch)?
-        }
+        None => refinement::find(logic, table, node)?,
     };
     Some((Shape::Refined(table.type_of(logic, &[base], context)), checks))
 }

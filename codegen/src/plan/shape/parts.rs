@@ -107,3 +107,8 @@ pub(super) fn warn_of_unsplit(logic: &Logic, gaps: &mut Gaps, rules: &[RuleId], 
         gaps.add_parts(&logic.graph, Settled::by(logic, rules).added_parts(checks).collect(), Gap::Split);
     }
 }
+
+/// How many members `rules` declare.
+pub(super) fn member_count(graph: &Graph, rules: &[RuleId]) -> usize {
+    member_rules(graph, rules).map(|members| members.named.len()).sum()
+}

@@ -2,19 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::parts::{has_parts, typed_members};
+use super::parts::{has_parts, member_count, typed_members};
+use crate::plan::gaps::Gap;
 use crate::plan::logic::Logic;
-use crate::plan::overrides::Overrides;
+use crate::plan::table::Table;
 use crate::schema::{Keyword, Kinds, Members, NodeId, RuleId};
 
 /// The definition that `node` narrows, and the rules that it adds. A branch or a definition may add none.
-pub(super) fn find(
-    logic: &Logic,
-    overrides: &Overrides,
-    node: NodeId,
-    is_branch: bool,
-) -> Option<(NodeId, Vec<RuleId>)> {
-    let graph = &logic.graph;
+pub(super) fn find(logic: &Logic, table: &mut Table, node: NodeId) -> Option<(NodeId, Vec<RuleId>)> {
+    let (graph, overrides, is_branch) = (&logic.graph, &table.overrides, table.places.is_branch(node));
     let bases = graph[node].rules.iter().filter_map(|&rule| match &graph[rule] {
         Keyword::All(bases) => Some(bases),
         _ => None,
@@ -43,5 +39,12 @@ pub(super) fn find(
         })
     };
     let may_wrap = kinds == Kinds::OBJECT && !graph[node].is_definition && !is_branch;
-    (checks.is_empty() || may_wrap && only_narrows()).then_some((base, checks))
+    if checks.is_empty() || may_wrap && only_narrows() {
+        return Some((base, checks));
+    }
+    if table.copy(1, member_count(graph, &inherited)) {
+        return None;
+    }
+    table.gaps.add(graph, node, Gap::WideCopy);
+    Some((base, checks))
 }

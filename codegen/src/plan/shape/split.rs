@@ -4,10 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::layout::{Layout, Member, layout};
-use super::parts::typed_members;
+use super::parts::{member_count, typed_members};
 use super::tag::Tag;
 use super::tag_index::TagIndex;
 use super::union::MAX_COPIES;
+use crate::plan::limits::{MAX_CASE_MEMBERS, WIDE};
 use crate::plan::logic::Logic;
 use crate::plan::overrides::Overrides;
 use crate::plan::table::Table;
@@ -44,7 +45,10 @@ impl Splits {
 
 /// The splits, if a struct with one enum field for them reads better than a plain struct or a plain enum.
 pub(super) fn by_tag(logic: &mut Logic, table: &Table, tag: Tag, rules: &[RuleId]) -> Option<Splits> {
-    let overrides = &table.overrides;
+    let (overrides, members) = (&table.overrides, member_count(&logic.graph, rules));
+    if members > WIDE && members.saturating_mul(tag.values.len()) > MAX_CASE_MEMBERS {
+        return None;
+    }
     let whole = layout(logic, overrides, rules);
     // An object with only the tag reads better as an enum of structs, which conditions give only up to a limit.
     let has_only_the_tag = whole.members.keys().all(|key| *key == tag.name);

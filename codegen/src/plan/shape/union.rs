@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::parts::Settled;
+use super::parts::{Settled, member_count};
 use super::{dispatch, keyed};
 use crate::plan::context::NameContext;
 use crate::plan::logic::{Logic, listed_values};
@@ -84,15 +84,21 @@ pub(super) fn distribute(
     union: RuleId,
     context: &NameContext,
 ) -> Option<Shape> {
-    let branches = logic.graph[union].in_place();
+    let (branches, members) = (logic.graph[union].in_place(), member_count(&logic.graph, rules));
+    if !table.may_copy(branches.len(), members) {
+        return None;
+    }
     let alternatives: Vec<_> =
         branches.into_iter().map(|branch| alternative(logic, table, rules, union, branch, context)).collect();
     let copied = alternatives.iter().filter(|alternative| !alternative.stands_alone).count();
     let copies = context.copies.saturating_mul(copied.max(1));
     let is_exclusive = matches!(logic.graph[union], Keyword::One(_));
-    // The first split is linear in the size of the schema; only splits of splits multiply.
-    (context.copies == 1 || copies <= MAX_COPIES)
-        .then(|| union_of(logic, table, alternatives, is_exclusive, &context.copied(copies)))
+    // Only splits of splits multiply.
+    if context.copies > 1 && copies > MAX_COPIES {
+        return None;
+    }
+    table.copy(copied, members);
+    Some(union_of(logic, table, alternatives, is_exclusive, &context.copied(copies)))
 }
 
 /// `branch` together with what the rules beside `union` add to it.
@@ -178,7 +184,8 @@ fn union_of(
     if alternatives.is_empty() {
         return Shape::Never;
     }
-    let dispatch = dispatch::choose(logic, &simplified, is_exclusive);
+    let known = table.dispatches.entry((simplified.clone(), is_exclusive));
+    let dispatch = known.or_insert_with(|| dispatch::choose(logic, &simplified, is_exclusive)).clone();
 
     let wishes = alternatives.iter().map(|alternative| alternative.wishes.clone()).collect();
     let chosen = alternatives.iter().map(|alternative| table.overrides.branch_name(alternative.node?)).collect();
