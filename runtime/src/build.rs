@@ -167,7 +167,13 @@ macro_rules! plain_integer {
     )*};
 }
 
-plain_integer!(u8, u16, u32, u64, usize, i8, i16, i32, i64, i128, isize);
+plain_integer!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+impl PlainNumber for i128 {
+    fn plain_number(&self) -> Result<Num, Error> {
+        Num::from_wide(*self)
+    }
+}
 
 impl PlainNumber for f64 {
     fn plain_number(&self) -> Result<Num, Error> {

@@ -9,6 +9,7 @@ use std::fmt::Display;
 use crate::error::{Error, Rule, preview};
 use crate::faults::Faults;
 use crate::format::Format;
+use crate::num::Num;
 use crate::pattern::{Matcher, expect_match, guarded};
 use crate::read::enums::not_among;
 use crate::read::trial;
@@ -284,11 +285,18 @@ impl Instance<'_> {
         if trial::is_extreme(value) && (rule == Rule::MultipleOf || limit.to_f64().abs() >= i64::MAX as f64) {
             trial::judged(self.value);
         }
+        let order = match (value, limit) {
+            // A limit of so many digits may have had more in the schema, which the generator rounds.
+            (Num::Decimal(_), Num::Float(_)) if limit.decimal().0 >= 10u128.pow(f64::DIGITS) => {
+                Num::Float(value.to_f64()).cmp(&limit)
+            }
+            _ => value.cmp(&limit),
+        };
         let holds = match rule {
-            Rule::Minimum => value >= limit,
-            Rule::Maximum => value <= limit,
-            Rule::ExclusiveMinimum => value > limit,
-            Rule::ExclusiveMaximum => value < limit,
+            Rule::Minimum => order.is_ge(),
+            Rule::Maximum => order.is_le(),
+            Rule::ExclusiveMinimum => order.is_gt(),
+            Rule::ExclusiveMaximum => order.is_lt(),
             _ => value.is_multiple_of(limit),
         };
         self.ensure(holds, || number::beyond(value, rule, limit))

@@ -21,6 +21,7 @@ mod build;
 #[cfg(feature = "canonical")]
 pub mod canonical;
 mod check;
+mod decimal;
 #[cfg(feature = "document")]
 mod document;
 mod ecosystem;

@@ -71,7 +71,9 @@ pub(crate) fn in_text(mut error: Error, json: &[u8]) -> Error {
     let found = find(json, error.pointer(), usize::from(error.rule() == Rule::DuplicateKey));
     if let (Ok(at), None) = (found, error.value()) {
         // `Value`'s own `Deserialize` misreads the keys that some of serde_json's features reserve.
-        if let Some((value, _)) = parse::<Nullable<Value>>(json, at) {
+        if let Some((value, _)) = parse::<Nullable<Value>>(json, at)
+            && error.rule() != Rule::NumberRange
+        {
             error = error.showing(preview(&value));
         }
     }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use crate::decimal::{Decimal, MAX_DIGITS, TooPrecise, compare_sizes, digits_of_float};
 use crate::error::{Error, Rule};
 
 /// Whether some crate in the build has switched that feature of `serde_json` on: a number then owns its digits.
@@ -19,6 +20,8 @@ pub enum Num {
     Unsigned(u64),
     Signed(i64),
     Float(f64),
+    /// Only where the text was seen, and none of the others gives its digits back.
+    Decimal(Decimal),
 }
 
 impl Num {
@@ -39,11 +42,23 @@ impl Num {
         if value.is_finite() { Ok(Self::Float(value)) } else { Err(not_finite(value)) }
     }
 
-    /// Fails for a number beyond `f64`, which only `arbitrary_precision` can hold.
+    /// Fails for a number that is too large or too long, which only `arbitrary_precision` can hold.
     #[inline]
     pub fn from_json(number: &serde_json::Number) -> Result<Self, Error> {
         let integer = number.as_u64().map(Self::Unsigned).or_else(|| number.as_i64().map(Self::Signed));
-        integer.or_else(|| number.as_f64().map(Self::Float)).ok_or_else(|| not_finite(number))
+        match integer {
+            Some(integer) => Ok(integer),
+            None if ARBITRARY_PRECISION => Self::parse_json(&number.to_string()),
+            None => Self::from_f64(number.as_f64().unwrap_or(f64::NAN)),
+        }
+    }
+
+    /// An integer of 128 bits, with all its digits.
+    pub(crate) fn from_wide(integer: impl TryInto<i64> + fmt::Display + Copy) -> Result<Self, Error> {
+        match integer.try_into() {
+            Ok(narrow) => Ok(Self::from_i128(narrow.into())),
+            Err(_) => Self::parse(&integer.to_string()),
+        }
     }
 
     /// Reads a number as Rust spells it.
@@ -51,45 +66,76 @@ impl Num {
         Self::parse_with(digits, |digits| digits.parse().ok())
     }
 
-    /// As `serde_json` does without `arbitrary_precision`. Rust's parser would stop an exponent at five digits.
+    /// Reads a number as JSON spells it. Rust's parser would stop an exponent at five digits.
     pub(crate) fn parse_json(digits: &str) -> Result<Self, Error> {
         Self::parse_with(digits, |digits| serde_json::from_str(digits).ok())
     }
 
     fn parse_with(digits: &str, float: fn(&str) -> Option<f64>) -> Result<Self, Error> {
-        match digits.parse() {
-            Ok(integer) if digits != "-0" => Ok(Self::from_i128(integer)),
-            _ => Self::from_f64(float(digits).unwrap_or(f64::NAN)),
+        if let Ok(integer) = digits.parse::<i128>()
+            && (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(&integer)
+            && digits != "-0"
+        {
+            return Ok(Self::from_i128(integer));
+        }
+        let nearest = float(digits).filter(|float| float.is_finite()).ok_or_else(|| not_finite("this"))?;
+        match Decimal::beside(digits, nearest) {
+            Ok(decimal) => Ok(decimal.map_or(Self::Float(nearest), Self::Decimal)),
+            Err(TooPrecise) => Err(Error::new(
+                Rule::NumberRange,
+                format_args!(
+                    "this number would be rounded, since {MAX_DIGITS} digits are kept at most: put it in a string"
+                ),
+            )),
         }
     }
 
-    /// The number as a JSON value.
+    /// Its digits, if it is neither an integer of 64 bits nor a float.
+    #[inline]
+    pub(crate) fn beyond_float(self) -> Option<Decimal> {
+        match self {
+            Self::Decimal(decimal) if !decimal.is_float() => Some(decimal),
+            _ => None,
+        }
+    }
+
+    /// The nearest number that every JSON value can hold.
     #[inline]
     pub fn to_json(self) -> serde_json::Value {
         match self {
             Self::Unsigned(value) => value.into(),
             Self::Signed(value) => value.into(),
-            Self::Float(value) => value.into(),
+            Self::Float(_) | Self::Decimal(_) => self.to_f64().into(),
+        }
+    }
+
+    /// The number as a JSON value, unless that would round it.
+    #[inline]
+    pub(crate) fn to_value(self) -> Result<serde_json::Value, Error> {
+        match self.beyond_float() {
+            None => Ok(self.to_json()),
+            Some(decimal) => decimal_to_value(decimal),
         }
     }
 
     /// The nearest float.
     #[inline]
-    pub const fn to_f64(self) -> f64 {
+    pub fn to_f64(self) -> f64 {
         match self {
             Self::Unsigned(value) => value as f64,
             Self::Signed(value) => value as f64,
             Self::Float(value) => value,
+            Self::Decimal(decimal) => decimal.to_f64(),
         }
     }
 
-    /// The value, if it was written as an integer.
+    /// The value, if it was written as an integer of 64 bits.
     #[inline]
     pub const fn written_integer(self) -> Option<i128> {
         match self {
             Self::Unsigned(value) => Some(value as i128),
             Self::Signed(value) => Some(value as i128),
-            Self::Float(_) => None,
+            Self::Float(_) | Self::Decimal(_) => None,
         }
     }
 
@@ -99,15 +145,21 @@ impl Num {
 
     /// Whether the number has no fractional part, however it was written.
     pub fn is_whole(self) -> bool {
-        self.to_f64().fract() == 0.0
+        match self.beyond_float() {
+            Some(decimal) => decimal.size().1 >= 0,
+            None => self.to_f64().fract() == 0.0,
+        }
     }
 
     /// The value, if it is an integer that parsing cannot have rounded.
     #[inline]
     pub fn exact_integer(self) -> Option<i128> {
         match self {
-            Self::Float(value) => (self.is_whole() && value.abs() < EXACT_LIMIT).then_some(value as i128),
-            _ => self.written_integer(),
+            Self::Unsigned(_) | Self::Signed(_) => self.written_integer(),
+            Self::Float(_) | Self::Decimal(_) => {
+                let value = self.to_f64();
+                (self.is_whole() && value.abs() < EXACT_LIMIT).then_some(value as i128)
+            }
         }
     }
 
@@ -126,16 +178,56 @@ impl Num {
         }
     }
 
-    /// The magnitude as digits and a power of ten, from the shortest spelling that reads back the same.
-    fn decimal(self) -> (u128, i32) {
-        if let Some(integer) = self.written_integer() {
-            return (integer.unsigned_abs(), 0);
+    /// The magnitude as digits and a power of ten. A float has those of its shortest spelling.
+    pub(crate) fn decimal(self) -> (u128, i32) {
+        match (self.written_integer(), self.beyond_float()) {
+            (Some(integer), _) => (integer.unsigned_abs(), 0),
+            (_, Some(decimal)) => decimal.size(),
+            _ => digits_of_float(self.to_f64()),
         }
-        let text = compact_str::format_compact!("{:e}", self.to_f64().abs());
-        let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-        let digits = mantissa.bytes().filter(u8::is_ascii_digit);
-        let (value, count) = digits.fold((0, 0), |(sum, n), d| (sum * 10 + u128::from(d - b'0'), n + 1));
-        (value, exponent.parse().unwrap_or(0) - (count - 1))
+    }
+
+    /// The value, if it is whole and near enough to zero to equal an integer of 64 bits.
+    fn as_narrow_integer(self) -> Option<i128> {
+        let float = self.to_f64();
+        match self.beyond_float() {
+            _ if float.abs() > u64::MAX as f64 || !self.is_whole() => None,
+            Some(decimal) => decimal.to_i128(),
+            None => Some(self.written_integer().unwrap_or(float as i128)),
+        }
+    }
+
+    /// The magnitude that tells apart numbers with the same nearest float. Equal numbers have the same.
+    pub(crate) fn exact_size(self) -> (u128, i32) {
+        self.as_narrow_integer().map_or_else(|| self.decimal(), |integer| (integer.unsigned_abs(), 0))
+    }
+
+    /// The order of two numbers that have the same nearest float.
+    fn break_tie(self, other: Self) -> Ordering {
+        if self.beyond_float().is_none() && other.beyond_float().is_none() {
+            // A float that ties with an integer is whole.
+            let exact = |number: Self| number.written_integer().unwrap_or(number.to_f64() as i128);
+            return exact(self).cmp(&exact(other));
+        }
+        // Tiny numbers of both signs have the nearest float zero.
+        let is_negative = |number: Self| number.to_f64().is_sign_negative() && number.exact_size().0 != 0;
+        match (is_negative(self), is_negative(other)) {
+            (false, false) => compare_sizes(self.exact_size(), other.exact_size()),
+            (true, true) => compare_sizes(other.exact_size(), self.exact_size()),
+            (own, others) => others.cmp(&own),
+        }
+    }
+}
+
+#[cold]
+fn decimal_to_value(decimal: Decimal) -> Result<serde_json::Value, Error> {
+    match decimal.to_string().parse() {
+        Ok(number) if ARBITRARY_PRECISION => Ok(serde_json::Value::Number(number)),
+        _ => {
+            let cure = "put it in a string, or turn on serde_json's feature `arbitrary_precision`";
+            let message = format!("{decimal} would be rounded in a free-form value: {cure}");
+            Err(Error::new(Rule::NumberRange, message).showing(decimal.to_string()))
+        }
     }
 }
 
@@ -147,10 +239,9 @@ fn not_finite(number: impl fmt::Display) -> Error {
 impl Ord for Num {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        // Rounding keeps order, so only a tie needs the exact values. A float that ties with an integer is whole.
-        let exact = |number: &Self| number.written_integer().unwrap_or(number.to_f64() as i128);
+        // Rounding keeps order, so only a tie needs the exact values.
         match self.to_f64().partial_cmp(&other.to_f64()) {
-            Some(Ordering::Equal) | None => exact(self).cmp(&exact(other)),
+            Some(Ordering::Equal) | None => self.break_tie(*other),
             Some(order) => order,
         }
     }
@@ -184,6 +275,7 @@ impl fmt::Display for Num {
             Self::Unsigned(value) => value.fmt(f),
             Self::Signed(value) => value.fmt(f),
             Self::Float(value) => fmt::Debug::fmt(value, f),
+            Self::Decimal(decimal) => decimal.fmt(f),
         }
     }
 }

@@ -65,7 +65,10 @@ fn unless_remembered(value: &dyn Data, read_again: &dyn Fn() -> Result<(), Error
     read_again()?;
     if STATE.get() != State::Idle {
         STATE.set(State::Remembering);
-        let _ = READ_AGAIN.try_with(|places| remember(value, &mut places.borrow_mut()));
+        // Listing an object's members checks its strings, which comes back here for a union among them.
+        let mut found = Vec::new();
+        remember(value, &mut found);
+        let _ = READ_AGAIN.try_with(|places| places.borrow_mut().extend(found));
     }
     Ok(())
 }
@@ -79,7 +82,7 @@ fn place(value: &dyn Data) -> Option<Place> {
 }
 
 /// Adds the large arrays and objects of `value` to `places`, and counts its values.
-fn remember(value: &dyn Data, places: &mut BTreeSet<Place>) -> usize {
+fn remember(value: &dyn Data, places: &mut Vec<Place>) -> usize {
     let mut count = 1;
     match value.view() {
         View::Array(array) => array.iter().for_each(|item| count += remember(item, places)),

@@ -41,7 +41,8 @@ pub trait Json: Exact {
     ///
     /// # Errors
     ///
-    /// If an edit to a public field has left a value that the schema does not accept.
+    /// If an edit to a public field has left a value that the schema does not accept, or if a number has more digits
+    /// than a `Value` holds.
     fn to_value(&self) -> Result<Value, Error> {
         validate(self)?;
         crate::write::to_value(self, 0)
@@ -51,9 +52,9 @@ pub trait Json: Exact {
     ///
     /// # Errors
     ///
-    /// As [`to_value`](Self::to_value).
+    /// If an edit to a public field has left a value that the schema does not accept.
     fn to_json_pretty(&self) -> Result<String, Error> {
-        crate::write::serde::to_json_pretty(self)
+        crate::write::text::to_json_pretty(self)
     }
 
     /// The faults of a JSON document in its order, each with its pointer and line, up to

@@ -207,6 +207,7 @@ impl Kinds {
             View::Number(number) if number.written_integer().is_some() || number.is_negative_zero() => {
                 Self::PLAIN_INTEGER
             }
+            View::Number(Num::Decimal(decimal)) if decimal.is_written_as_integer() => Self::PLAIN_INTEGER,
             View::Number(number) if number.is_whole() => Self::WHOLE_FLOAT,
             View::Number(_) => Self::FRACTION,
             View::Str(_) => Self::STRING,
@@ -348,10 +349,8 @@ fn hash_at(value: &dyn Data, depth: usize, state: &mut impl Hasher) {
     match value.view() {
         View::Null => state.write_u8(0),
         View::Bool(value) => state.write_u8(1 + u8::from(value)),
-        // The exact integer too, since thousands of large ones share a float.
-        View::Number(number) => {
-            (3u8, number, number.written_integer().unwrap_or(number.to_f64() as i128)).hash(state);
-        }
+        // The exact size too, since thousands of long numbers share a float.
+        View::Number(number) => (3u8, number, number.exact_size()).hash(state),
         View::Str(text) => (4u8, text).hash(state),
         _ if depth > MAX_DEPTH => {}
         View::Array(array) => {

@@ -23,7 +23,7 @@ fn an_edit_changes_only_its_own_place_and_follows_the_files_style() {
         (r#"{ "a": 1, "b": 2 }"#, json!({ "b": 2, "c": { "d": 3 } }), r#"{ "b": 2, "c": {"d": 3} }"#),
         (r#"{ "a": 1, "b": 2 }"#, json!({ "a": 1 }), r#"{ "a": 1 }"#),
         ("[1, 2, 3, 4]", json!([0, 1, 4, 5]), "[0, 1, 4, 5]"),
-        ("[1e0, 2e0, 3e0]", json!([3, 1, 2]), "[3, 1e0, 2e0]"),
+        ("[1e0, 2e0, 3e0]", json!([3, 1, 2]), "[3e0, 1e0, 2e0]"),
         ("[1, 2]", json!([]), "[]"),
         ("{}\n", json!({ "a": [1] }), "{\n  \"a\": [\n    1\n  ]\n}\n"),
         (
@@ -45,6 +45,46 @@ fn an_edit_changes_only_its_own_place_and_follows_the_files_style() {
     ];
     for (text, new, expected) in rows {
         assert_eq!(edited(text, |_| {}), text);
+        assert_eq!(edited(text, |value| *value = new), expected);
+    }
+}
+
+#[test]
+fn a_comment_stays_with_its_item() {
+    let rows = [
+        ("[\r // none\r]", json!([1]), "[\r // none\r  1\r]"),
+        ("[\r 1 // one\r]", json!([1, 2]), "[\r 1, // one\r 2\r]"),
+        // One is removed, and the next edited.
+        (
+            "[\n  {\"n\": \"a\", \"v\": 1}, // A.\n  {\"n\": \"b\", \"v\": 2} // B.\n]",
+            json!([{ "n": "b", "v": 3 }]),
+            "[\n  {\"n\": \"b\", \"v\": 3} // B.\n]",
+        ),
+        (
+            "[\n  \"src\", // A.\n  \"test\", // B.\n  \"docs\" // C.\n]",
+            json!(["tests", "docs"]),
+            "[\n  \"tests\", // B.\n  \"docs\" // C.\n]",
+        ),
+        // Two are swapped.
+        ("[\n  1, // One.\n  2 // Two.\n]", json!([2, 1]), "[\n  2, // Two.\n  1 // One.\n]"),
+        (
+            "[\n  // One,\n  // first.\n  1.0,\n  // Two.\n  2.0,\n  3.0 // Three.\n]",
+            json!([3, 2, 1]),
+            "[\n  3.0, // Three.\n  // Two.\n  2.0,\n  // One,\n  // first.\n  1.0\n]",
+        ),
+        ("[/* a */ 1, /* b */ 2]", json!([2, 1]), "[/* b */ 2, /* a */ 1]"),
+        ("[1 /* a */, 2 /* b */]", json!([2, 1]), "[2 /* b */, 1 /* a */]"),
+        // Swapped and edited.
+        (
+            "[\n  {\"n\": 1, \"v\": 0}, // One.\n  {\"n\": 2, /* In. */ \"v\": 0} // Two.\n]",
+            json!([{ "n": 2, "v": 5 }, { "n": 1, "v": 0 }]),
+            "[\n  {\"n\": 2, /* In. */ \"v\": 5}, // Two.\n  {\"n\": 1, \"v\": 0} // One.\n]",
+        ),
+        ("[/* a */ 1, /* b */ 2]", json!([2]), "[/* b */ 2]"),
+        ("[\n  // One.\n  1\n]", json!([0, 1]), "[\n  0,\n  // One.\n  1\n]"),
+        ("[1 /* a */]", json!([1, 2]), "[1 /* a */,2]"),
+    ];
+    for (text, new, expected) in rows {
         assert_eq!(edited(text, |value| *value = new), expected);
     }
 }
@@ -78,6 +118,7 @@ fn a_fault_has_its_place_in_the_text_as_it_is() {
 struct Maker {
     rng: Rng,
     count: u64,
+    may_move: bool,
 }
 
 impl Maker {
@@ -92,7 +133,7 @@ impl Maker {
     }
 
     fn trivia(&mut self) -> &'static str {
-        self.rng.choice(["", "", " ", "\n", "\n  ", "\r\n\t", " // ], é\n ", "/* ,\n} */"]).unwrap()
+        self.rng.choice(["", "", " ", "\n", "\n  ", "\r\n\t", "\r", " // ], é\n ", "// ], é\r", "/* ,\n} */"]).unwrap()
     }
 
     fn text(&mut self, value: &Value) -> String {
@@ -118,6 +159,7 @@ impl Maker {
             Value::Array(items) if !items.is_empty() => match self.rng.usize(..items.len()) {
                 index if goes_down => self.edit(&mut items[index]),
                 index if removes => drop(items.remove(index)),
+                index if self.may_move && self.rng.bool() => items.swap(0, index),
                 index => items.insert(index + self.rng.usize(..2), new),
             },
             Value::Object(members) if !members.is_empty() => {
@@ -136,7 +178,7 @@ impl Maker {
 
 /// The value of a text, by a parser that shares nothing with the writer.
 fn read(text: &str) -> Value {
-    let text = text.replace("\r\n", "\n").replace("// ], é\n", "").replace("/* ,\n} */", "").replace(".00", "");
+    let text = text.replace('\r', "\n").replace("// ], é\n", "").replace("/* ,\n} */", "").replace(".00", "");
     let text: String = text.split_whitespace().collect();
     serde_json::from_str(&text.replace(",]", "]").replace(",}", "}")).unwrap_or_else(|error| panic!("{error}: {text}"))
 }
@@ -152,7 +194,7 @@ fn numbers(value: &Value) -> Vec<u64> {
 #[test]
 fn random_edits_give_the_new_value_and_leave_the_other_bytes() {
     for seed in 0..5000 {
-        let mut maker = Maker { rng: Rng::with_seed(seed), count: 100_000 };
+        let mut maker = Maker { rng: Rng::with_seed(seed), count: 100_000, may_move: seed % 2 == 1 };
         let old = maker.value(3);
         let text = format!("{}{}{}", maker.trivia(), maker.text(&old), maker.trivia());
         assert_eq!(edited(&text, |_| {}), text);

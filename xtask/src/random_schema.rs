@@ -262,8 +262,22 @@ impl Maker {
         json!({ "properties": properties, "required": ["kind"], if as_conditions { "allOf" } else { self.pick(&["oneOf", "anyOf"]) }: cases })
     }
 
+    /// A `oneOf` whose branches overlap, with another in a member or an item.
+    fn nested_overlap(&mut self, place: Place) -> Value {
+        let strings = self.some(&PATTERNS[..4], 3).into_iter().map(|it| json!({ "type": "string", "pattern": it }));
+        let others = [json!({ "type": "string", "maxLength": 2 }), self.keywords(Place { depth: 3, ..place })];
+        let inner = json!({ "oneOf": strings.chain(others).collect::<Vec<_>>() });
+        let (name, other) = (self.pick(&NAMES[..2]), self.pick(&NAMES[2..]));
+        let part = if self.rng.u8(..4) == 0 { json!({ "type": "array", "items": inner }) } else { inner };
+        json!({ "oneOf": [
+            { "type": "object", "required": [name], "properties": { name: part } },
+            { "type": "object", "required": [other], "properties": self.properties(place) },
+        ] })
+    }
+
     fn logic(&mut self, place: Place) -> Value {
-        match self.rng.u8(..8) {
+        match self.rng.u8(..9) {
+            8 => self.nested_overlap(place),
             0 => json!({ "not": self.same_value(place) }),
             1 => {
                 json!({ "if": self.same_value(place), "then": self.same_value(place), self.pick(&["else", "x-none"]): self.same_value(place) })

@@ -9,7 +9,7 @@ use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
-use exactify_runtime::__private::generator::{escape_segment, from_json, line_and_column};
+use exactify_runtime::__private::generator::{escape_segment, from_json_by_serde, line_and_column};
 use exactify_runtime::Rule;
 use serde_json::Value;
 
@@ -142,7 +142,8 @@ pub(crate) fn segments(pointer: &str) -> impl Iterator<Item = String> {
 }
 
 fn parse_json(text: &str) -> Result<Value, Problem> {
-    from_json(text.as_bytes()).map_err(|error| {
+    // It rounds a long number, such as a `maximum` of 2^128, which `from_json` would refuse.
+    from_json_by_serde(text.as_bytes()).map_err(|error| {
         let help = match error.rule() {
             Rule::DuplicateKey => "remove one of the two",
             Rule::Depth => "move inner schemas to `$defs`, and refer to them",

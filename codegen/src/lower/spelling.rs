@@ -146,9 +146,9 @@ fn in_place(shape: &Shape) -> (usize, Option<TypeId>) {
         Shape::Custom { parameters, .. } => (VALUE_SIZE, parameters.first().copied()),
         Shape::Any => (VALUE_SIZE, None),
         Shape::Never | Shape::Null | Shape::Bool => (1, None),
-        Shape::Integer { min: Some(0..), .. } | Shape::Number { .. } => (16, None),
-        Shape::Text { .. } | Shape::List { .. } => (24, None),
-        Shape::Integer { .. } | Shape::Map(_) => (32, None),
+        Shape::Integer { min: Some(0..), .. } => (16, None),
+        Shape::Number { .. } | Shape::Text { .. } | Shape::List { unique: false, .. } => (24, None),
+        Shape::Integer { .. } | Shape::List { .. } | Shape::Map(_) => (32, None),
         Shape::Enum(_)
         | Shape::OpenEnum(_)
         | Shape::Struct(_)

@@ -26,6 +26,7 @@ mod programs;
 pub mod server;
 mod unions;
 mod verify;
+mod values;
 mod yaml;
 
 use std::io::Write;

@@ -8,10 +8,12 @@ mod style;
 use std::ops::{Deref, DerefMut};
 
 use self::source::Source;
-use crate::error::Error;
+use crate::error::{Error, Rule};
 use crate::read::Exact;
+use crate::read::node::Node;
 use crate::read::text::from_json;
 use crate::validate::validate;
+use crate::view::equal;
 
 /// A `T` together with the text that it was read from. It dereferences to the `T`.
 ///
@@ -26,7 +28,7 @@ use crate::validate::validate;
 /// assert_eq!(ports.to_json()?, "[\n  80, // plain\n  4.43e2,\n  8080\n]\n");
 /// # Ok::<(), exactify_runtime::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Document<T> {
     value: T,
     text: String,
@@ -49,15 +51,23 @@ impl<T: Exact> Document<T> {
 
     /// The text that was read, with the changes that have been made to the value since.
     ///
-    /// No member moves. A new one goes last in its object, or where it was put in an `OrderedMap`. A member or item that
-    /// is removed takes the comment at the end of its line with it.
+    /// No member moves. A new one goes last in its object, or where it was put in an `OrderedMap`. An item that moves
+    /// takes its comments along. A member or item that is removed takes those on its own line with it.
     ///
     /// # Errors
     ///
     /// If an edit has left a value that the schema does not accept.
     pub fn to_json(&self) -> Result<String, Error> {
         validate(&self.value)?;
-        edit::rewrite(&Source::new(&self.text), &self.value)
+        let text = edit::rewrite(&Source::new(&self.text), &self.value)?;
+        // The caller is about to save this over a person's file.
+        match from_json::<Node>(Source::new(&text).plain_json().as_bytes()) {
+            Ok(written) if equal(&written, &self.value) => Ok(text),
+            _ => Err(Error::new(
+                Rule::Syntax,
+                "the edit cannot be made in this layout: write the value with `into_inner`",
+            )),
+        }
     }
 }
 
@@ -65,6 +75,13 @@ impl<T> Document<T> {
     /// The value, without its text.
     pub fn into_inner(self) -> T {
         self.value
+    }
+}
+
+/// Without the text, which may hold a secret that the value hides.
+impl<T: std::fmt::Debug> std::fmt::Debug for Document<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Document").field(&self.value).finish()
     }
 }
 

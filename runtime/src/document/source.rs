@@ -89,12 +89,55 @@ impl<'a> Source<'a> {
     /// Where the line before ends, if only spaces come before `at` on its own.
     pub fn end_of_line_before(&self, at: usize) -> Option<usize> {
         let before = &self.mask[..self.before_spaces(at)];
-        before.strip_suffix(b"\r\n").or_else(|| before.strip_suffix(b"\n")).map(<[u8]>::len)
+        before
+            .strip_suffix(b"\r\n")
+            .or_else(|| before.strip_suffix(b"\n"))
+            .or_else(|| before.strip_suffix(b"\r"))
+            .map(<[u8]>::len)
     }
 
     /// The spaces before `at`, if nothing else comes before it on its line.
     pub fn indentation(&self, at: usize) -> Option<&'a str> {
         self.end_of_line_before(at).map(|_| &self.text[self.before_spaces(at)..at])
+    }
+
+    /// The start of the line that `at` is on.
+    fn start_of_line(&self, at: usize) -> usize {
+        self.skip_back(at, |byte| !is_line_end(byte))
+    }
+
+    /// The spaces that start the line of `at`.
+    pub fn margin(&self, at: usize) -> &'a str {
+        let start = self.start_of_line(at);
+        &self.text[start..self.after_spaces(start)]
+    }
+
+    /// The start of the comments that come just before `at` on its line, or else `at`.
+    pub fn comments_before(&self, at: usize) -> usize {
+        self.after_spaces(self.skip_back(at, |byte| is_space(byte) || byte == COMMENT))
+    }
+
+    /// The same, with the lines of nothing but comments that stand directly above, if `at` comes first on its line.
+    pub fn comments_above(&self, at: usize) -> usize {
+        let mut start = self.comments_before(at);
+        while let Some(end) = self.end_of_line_before(start) {
+            let above = self.comments_before(end);
+            if above == end || self.end_of_line_before(above).is_none() {
+                break;
+            }
+            start = above;
+        }
+        start
+    }
+
+    /// The end of the comments that follow `at` on its line, or else `at`.
+    pub fn comments_after(&self, at: usize) -> usize {
+        self.before_spaces(self.skip(at, |byte| is_space(byte) || byte == COMMENT)).max(at)
+    }
+
+    /// Whether the member or item at `at` has no other before it on its line.
+    pub fn is_first_on_line(&self, at: usize) -> bool {
+        !self.mask[..self.before_spaces(self.comments_before(at))].ends_with(b",")
     }
 
     pub fn has_comment(&self, range: Range<usize>) -> bool {
@@ -108,4 +151,13 @@ impl<'a> Source<'a> {
 
 fn is_space(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
+}
+
+fn is_line_end(byte: u8) -> bool {
+    byte == b'\r' || byte == b'\n'
+}
+
+/// Whether `text` has more than one line.
+pub(super) fn has_line_end(text: &str) -> bool {
+    text.bytes().any(is_line_end)
 }

@@ -3,7 +3,8 @@
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::Ranged;
 
-use super::source::Source;
+use super::source::{Source, has_line_end};
+use crate::num::Num;
 use crate::view::{Data, View};
 
 pub(super) struct Style<'a> {
@@ -37,6 +38,7 @@ impl<'a> Examples<'a> {
             _ => return,
         };
         for (start, value) in entries {
+            let start = source.comments_before(start);
             let (indentation, spaces) = (source.indentation(start), source.before_spaces(start));
             self.step = self.step.or(indentation.and_then(|text| text.strip_prefix(outer)));
             self.gap = self.gap.or(source.text[..spaces].ends_with(',').then(|| &source.text[spaces..start]));
@@ -50,12 +52,12 @@ impl<'a> Style<'a> {
         let mut found = Examples::default();
         found.find(source, root, "");
         let is_compact =
-            found.colon.map_or(found.gap.map_or(!source.text.contains('\n'), str::is_empty), |it| it == ":");
+            found.colon.map_or(found.gap.map_or(!has_line_end(source.text), str::is_empty), |it| it == ":");
         Self {
-            newline: if source.text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) {
-                "\r\n"
-            } else {
-                "\n"
+            newline: match source.text.find(['\r', '\n']).map(|at| &source.text.as_bytes()[at..]) {
+                Some([b'\r', b'\n', ..]) => "\r\n",
+                Some([b'\r', ..]) => "\r",
+                _ => "\n",
             },
             step: found.step.unwrap_or("  "),
             colon: found.colon.unwrap_or(if is_compact { ":" } else { ": " }),
@@ -71,6 +73,7 @@ impl<'a> Style<'a> {
         let (open, close) = match value.view() {
             View::Null => return name + "null",
             View::Bool(value) => return format!("{name}{value}"),
+            View::Number(Num::Decimal(decimal)) => return format!("{name}{decimal}"),
             View::Number(number) => return format!("{name}{}", number.to_json()),
             View::Str(text) => return format!("{name}{}", serde_json::Value::from(text)),
             View::Array(array) => {

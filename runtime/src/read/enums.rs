@@ -78,7 +78,7 @@ pub fn read_value_enum<T: ValueEnum>(input: Input<'_>) -> Result<T, Error> {
     let value = Node::read(input)?;
     match T::VARIANTS.iter().find(|(_, choice)| equal(choice, &value)) {
         Some(&(variant, _)) => Ok(variant),
-        None => Err(not_among(&value.shown(), &T::VARIANTS.iter().map(|(_, choice)| choice as _).collect::<Vec<_>>())),
+        None => Err(not_among(&value, &T::VARIANTS.iter().map(|(_, choice)| choice as _).collect::<Vec<_>>())),
     }
 }
 

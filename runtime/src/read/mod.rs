@@ -227,7 +227,7 @@ impl<'a> Input<'a> {
             (Self::Str(text), Literal::Str(wanted)) if text == wanted => Ok(()),
             _ => {
                 let value = Node::read(self)?;
-                if equal(&value, expected) { Ok(()) } else { Err(enums::not_among(&value.shown(), &[expected])) }
+                if equal(&value, expected) { Ok(()) } else { Err(enums::not_among(&value, &[expected])) }
             }
         }
     }

@@ -2,7 +2,6 @@
 
 use compact_str::CompactString;
 use serde_core::{Serialize, Serializer};
-use serde_json::Value;
 
 use super::{Exact, Input};
 use crate::MAX_DEPTH;
@@ -11,6 +10,7 @@ use crate::num::Num;
 use crate::view::{Data, Flow, Kind, Object, Sink, View};
 
 /// A value that has to be read later, or more than once.
+#[derive(Clone)]
 #[doc(hidden)]
 pub enum Node {
     Null,
@@ -59,12 +59,6 @@ impl Node {
     pub(super) fn get(&self, name: &str) -> Option<&Self> {
         let Self::Object(members) = self else { return None };
         members.iter().find_map(|(key, value)| (key == name).then_some(value))
-    }
-
-    /// What an error shows of it.
-    #[cold]
-    pub(super) fn shown(&self) -> Value {
-        crate::write::to_value(self, 0).unwrap_or_default()
     }
 
     pub(super) fn as_str(&self) -> Option<&str> {

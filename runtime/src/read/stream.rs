@@ -150,11 +150,11 @@ impl<'de> Visitor<'de> for &mut Seed<'_> {
     }
 
     fn visit_i128<E: de::Error>(self, value: i128) -> Result<(), E> {
-        self.give(Input::Number(Num::from_i128(value)))
+        self.give_number(Num::from_wide(value))
     }
 
     fn visit_u128<E: de::Error>(self, value: u128) -> Result<(), E> {
-        self.give(Input::Number(u64::try_from(value).map_or(Num::Float(value as f64), Num::Unsigned)))
+        self.give_number(Num::from_wide(value))
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {

@@ -195,7 +195,7 @@ fn by_tag<'t, B, T>(
     let select = |tag: Option<&Node>| {
         let tag = required(tag, name)?;
         let (_, branch) = tags.clone().find(|(value, _)| equal(*value, tag)).ok_or_else(|| {
-            not_among(&tag.shown(), &tags.clone().map(|(value, _)| value as &dyn Data).collect::<Vec<_>>()).within(name)
+            not_among(tag, &tags.clone().map(|(value, _)| value as &dyn Data).collect::<Vec<_>>()).within(name)
         })?;
         Ok::<_, Error>(branch)
     };
@@ -279,7 +279,7 @@ fn search(
             // None can be better, or it makes no difference which is.
             Ok(left) if !exclusive && (left == before || trial::is_running()) => return Ok(index),
             Ok(_) if exclusive && best.is_some() => {
-                return Err(Error::about(&tree.value.shown(), Rule::OneOf, "matches more than one branch of oneOf"));
+                return Err(Error::about(tree.value, Rule::OneOf, "matches more than one branch of oneOf"));
             }
             Ok(left) => (best, last_read) = (best.into_iter().chain([(left, index)]).min(), index),
             Err(_) if !exclusive && best.is_some() => {}

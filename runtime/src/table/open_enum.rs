@@ -1,5 +1,9 @@
 //! An enum of strings or of integers, with a variant for those that are not listed.
 
+use crate::error::{Error, Rule};
+use crate::read::enums::OpenEnum;
+use crate::view::Data;
+
 /// ```text
 /// Wrap as str, from String, from &str;            or `as integer`; the conversions are as in `scalar!`
 /// "clamp" => Clamp,
@@ -31,7 +35,7 @@ macro_rules! __open_enum {
                 }
             }
             fn check(self) {
-                if let Self::$other(value) = self { $crate::__impl::Data::check(value) } else { Ok(()) }
+                if let Self::$other(value) = self { $crate::__impl::open_enum::check_unlisted::<Self>(value) } else { Ok(()) }
             }
         }
 
@@ -70,6 +74,14 @@ macro_rules! __open_methods {
         impl $crate::__impl::Numeric for $type {}
         $crate::__from_str!($type, |text| $crate::__impl::parse_scalar(text));
     };
+}
+
+/// Refuses a listed value in the variant for the others, since it would be read back as its own variant.
+pub fn check_unlisted<T: OpenEnum>(value: &dyn Data) -> Result<(), Error> {
+    match T::listed(value.checked_view()?) {
+        Some(_) => Err(Error::about(value, Rule::Misplaced, "has a variant of its own: make it by `parse` or `into`")),
+        None => Ok(()),
+    }
 }
 
 /// The values of an enum of strings.

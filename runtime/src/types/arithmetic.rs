@@ -35,7 +35,12 @@ macro_rules! arithmetic {
             type Err = Error;
 
             fn from_str(text: &str) -> Result<Self, Error> {
-                let number = Num::parse(text).map_err(|_| Error::about(&text, Rule::Type, "is not a finite number"))?;
+                let number = match Num::parse(text) {
+                    Err(_) if !text.parse().is_ok_and(f64::is_finite) => {
+                        return Err(Error::about(&text, Rule::Type, "is not a finite number"));
+                    }
+                    parsed => parsed?,
+                };
                 Self::read(Input::Number(number))
             }
         }

@@ -13,10 +13,12 @@ use serde_json::Value;
 
 use crate::build::{FromPlain, Via, Whole};
 use crate::error::{Error, Rule};
+use crate::num::{ARBITRARY_PRECISION, Num};
 use crate::read::node::Node;
 use crate::read::{Exact, Input};
-use crate::view::{Data, View};
-use crate::write::to_value;
+use crate::view::{ByValue, Data, View, equal};
+use crate::write::text::to_json;
+use crate::write::{capture, to_value};
 
 /// A type of your own where a generated one would be. Its `Deserialize` decides what is accepted, not the schema.
 ///
@@ -44,61 +46,58 @@ use crate::write::to_value;
 #[derive(Clone)]
 pub struct Custom<T> {
     value: T,
-    json: Value,
+    json: Node,
     lent: Option<Box<Lent<T>>>,
 }
 
 /// What stands for the JSON once the value has been lent for any change. It is written when it is next needed.
 #[derive(Clone)]
 struct Lent<T> {
-    write: fn(&T) -> Result<Value, Error>,
-    json: OnceLock<Result<Value, Error>>,
+    write: fn(&T) -> Result<Node, Error>,
+    json: OnceLock<Result<Node, Error>>,
 }
 
-impl<T: Serialize> Custom<T> {
-    /// Wraps `value`, unless it does not serialize as JSON.
+impl<T: Serialize + DeserializeOwned + 'static> Custom<T> {
+    /// Wraps `value`, unless it does not serialize as JSON, as with NaN, or the `T` refuses what it has written.
     pub fn new(value: T) -> Result<Self, Error> {
-        let json = serde_json::to_value(&value).map_err(|error| Error::new(Rule::Custom, error))?;
-        Ok(Self { value, json, lent: None })
+        Ok(Self { json: write_and_read_back(&value)?, value, lent: None })
     }
 
     /// The value, for an interface that demands `&mut T`. The JSON is what the `T` writes from then on, so whatever it
     /// does not keep is lost. It is no method, so that it hides none of the `T`'s.
     pub fn get_mut(this: &mut Self) -> &mut T {
-        let write = |value: &T| serde_json::to_value(value).map_err(|error| Error::new(Rule::Custom, error));
-        (this.json, this.lent) = (Value::Null, Some(Box::new(Lent { write, json: OnceLock::new() })));
+        let lent = Lent { write: write_and_read_back, json: OnceLock::new() };
+        (this.json, this.lent) = (Node::Null, Some(Box::new(lent)));
         &mut this.value
     }
-}
 
-impl<T: Serialize + DeserializeOwned + Clone + 'static> Custom<T> {
     /// Makes any change to a copy of the value, and keeps it if the `T` can write it and read it again.
     ///
     /// The JSON keeps its spelling unless the change makes a difference to what the `T` writes.
-    pub fn try_edit(&mut self, edit: impl FnOnce(&mut T)) -> Result<(), Error> {
+    pub fn try_edit(&mut self, edit: impl FnOnce(&mut T)) -> Result<(), Error>
+    where
+        T: Clone,
+    {
         let mut value = self.value.clone();
         edit(&mut value);
-        let Self { value, json, .. } = Self::new(value)?;
-        if serde_json::to_value(&self.value).is_ok_and(|before| before == json) {
-            self.value = value;
+        let edited = Self::new(value)?;
+        if capture::to_value(&self.value).is_ok_and(|before| equal(&before, &edited.json)) {
+            self.value = edited.value;
         } else {
-            *self = Self { value, ..Self::read_from(json)? };
+            *self = edited;
         }
         Ok(())
     }
 }
 
-impl<T: DeserializeOwned + 'static> Custom<T> {
-    fn read_from(json: Value) -> Result<Self, Error> {
-        match from_value(&json) {
-            Ok(value) => Ok(Self { value, json, lent: None }),
-            Err(error) => Err(Error::about(&json, Rule::Custom, format_args!("is refused: {error}"))),
-        }
-    }
+fn write_and_read_back<T: Serialize + DeserializeOwned + 'static>(value: &T) -> Result<Node, Error> {
+    let json = Node::of(&capture::to_value(value)?, 0)?;
+    from_node::<T>(&json)?;
+    Ok(json)
 }
 
 /// By the `T`'s own `FromStr`.
-impl<T: Serialize + FromStr<Err: fmt::Display>> FromStr for Custom<T> {
+impl<T: Serialize + DeserializeOwned + FromStr<Err: fmt::Display> + 'static> FromStr for Custom<T> {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
@@ -112,7 +111,7 @@ impl<T> Custom<T> {
         self.value
     }
 
-    fn json(&self) -> Result<&Value, &Error> {
+    fn json(&self) -> Result<&Node, &Error> {
         self.lent.as_ref().map_or(Ok(&self.json), |lent| lent.json.get_or_init(|| (lent.write)(&self.value)).as_ref())
     }
 }
@@ -127,31 +126,67 @@ impl<T> Deref for Custom<T> {
 
 impl<T> Data for Custom<T> {
     fn view(&self) -> View<'_> {
-        self.json().unwrap_or(&Value::Null).view()
+        self.json().unwrap_or(&Node::Null).view()
     }
 
     fn check(&self) -> Result<(), Error> {
-        self.json().map_err(Error::clone)?.check()
+        self.json().map(drop).map_err(Error::clone)
     }
 }
 
 impl<T: DeserializeOwned + 'static> Exact for Custom<T> {
     fn read(input: Input<'_>) -> Result<Self, Error> {
-        // Read as a `Value`, its members would count as untyped when a union chooses.
-        Self::read_from(to_value(&Node::read(input)?, 0)?)
+        let json = Node::read(input)?;
+        Ok(Self { value: from_node(&json)?, json, lent: None })
     }
 }
 
-/// `json` as a `T`. A `Value` is copied, because its `Deserialize` misreads the keys that serde_json's features reserve.
-fn from_value<T: DeserializeOwned + 'static>(json: &Value) -> serde_json::Result<T> {
+fn from_node<T: DeserializeOwned + 'static>(json: &Node) -> Result<T, Error> {
+    // A `Value` is copied, because its `Deserialize` misreads the keys that serde_json's features reserve.
     let mut copy = None::<T>;
     if let Some(copy) = <dyn Any>::downcast_mut::<Option<Value>>(&mut copy) {
-        *copy = Some(json.clone());
+        *copy = Some(to_value(json, 0)?);
     }
-    copy.map_or_else(|| T::deserialize(json), Ok)
+    if let Some(copy) = copy {
+        return Ok(copy);
+    }
+    let refused = |error| Error::about(json, Rule::Custom, format_args!("is refused: {error}"));
+    if ARBITRARY_PRECISION || !has_long_number(json) {
+        return T::deserialize(to_value(json, 0)?).map_err(refused);
+    }
+    // From text, a `u128` gets all its digits.
+    let value = serde_json::from_str(&to_json(json)?).map_err(refused)?;
+    // serde has no other way to hand over a long number than as a string. A decimal type parses that, and so refuses a
+    // word in its place. A type that takes the word too would keep a string where the document has a number.
+    let with = |spell: &dyn Fn(Num) -> String| T::deserialize(to_value(&spelled(json, spell), 0).ok()?).ok();
+    match with(&|number| number.to_string()) {
+        Some(exact) if with(&|_| "no number".to_owned()).is_none() => Ok(exact),
+        _ => Ok(value),
+    }
 }
 
-impl<T: Serialize> FromPlain<T, Via<0>> for Custom<T> {
+fn has_long_number(json: &Node) -> bool {
+    match json {
+        Node::Number(number) => matches!(number, Num::Decimal(_)),
+        Node::Array(items) => items.iter().any(has_long_number),
+        Node::Object(members) => members.iter().any(|(_, member)| has_long_number(member)),
+        Node::Null | Node::Bool(_) | Node::Str(_) => false,
+    }
+}
+
+/// `json` with a string for each long number.
+fn spelled(json: &Node, spell: &dyn Fn(Num) -> String) -> Node {
+    match json {
+        Node::Number(number @ Num::Decimal(_)) => Node::Str(spell(*number).into()),
+        Node::Array(items) => Node::Array(items.iter().map(|item| spelled(item, spell)).collect()),
+        Node::Object(members) => {
+            Node::Object(members.iter().map(|(name, member)| (name.clone(), spelled(member, spell))).collect())
+        }
+        scalar => scalar.clone(),
+    }
+}
+
+impl<T: Serialize + DeserializeOwned + 'static> FromPlain<T, Via<0>> for Custom<T> {
     fn from_plain(value: T) -> Result<Self, Error> {
         Self::new(value)
     }
@@ -173,7 +208,7 @@ impl<T: fmt::Display> fmt::Display for Custom<T> {
 
 impl<T> PartialEq for Custom<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.json().ok() == other.json().ok()
+        equal(self, other)
     }
 }
 
@@ -181,7 +216,7 @@ impl<T> Eq for Custom<T> {}
 
 impl<T> Hash for Custom<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.json().ok().hash(state);
+        ByValue(self).hash(state);
     }
 }
 

@@ -1,9 +1,8 @@
 //! Arrays with item counts and uniqueness.
 
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use super::Marker;
+use super::item_index::{ItemIndex, NoIndex};
 use crate::build::{Each, FromPlain};
 use crate::error::{Error, Rule};
 use crate::read::node::Node;
@@ -11,7 +10,7 @@ use crate::read::outline::Surface;
 use crate::read::place::filled;
 use crate::read::survey::survey;
 use crate::read::{Exact, Input, Items, too_many, trial};
-use crate::view::{Array, Data, Kinds, View, equal, first_repeat};
+use crate::view::{Array, Data, Kinds, View, first_repeat};
 use crate::{IntoField, UNBOUNDED};
 
 #[inline]
@@ -44,9 +43,9 @@ fn is_surveyed(items: &dyn Items, min: usize, max: usize, is_unique: bool) -> bo
 }
 
 macro_rules! list {
-    ($(#[$doc:meta])* $name:ident, unique: $unique:literal) => {
+    ($(#[$doc:meta])* $name:ident, unique: $unique:literal, $index:ident) => {
         $(#[$doc])*
-        pub struct $name<T, const MIN: usize = 0, const MAX: usize = UNBOUNDED>(Vec<T>, Marker<()>);
+        pub struct $name<T, const MIN: usize = 0, const MAX: usize = UNBOUNDED>(Vec<T>, $index);
 
         impl<T: Exact, const MIN: usize, const MAX: usize> $name<T, MIN, MAX> {
             /// Collects and checks `items`, which may be plain values as in a builder.
@@ -66,7 +65,7 @@ macro_rules! list {
                 let index = index.min(self.len());
                 check_count(self.len() + 1, MIN, MAX)?;
                 let item = item.into_field().map_err(|error| error.at_index(index))?;
-                if $unique && self.iter().any(|other| equal(other, &item)) {
+                if !self.1.admits(&self.0, &item, index) {
                     return Err(repeated(&item, index));
                 }
                 self.0.insert(index, item);
@@ -79,8 +78,19 @@ macro_rules! list {
                 let before = self.len();
                 let items = items.into_iter().take((MAX - before).saturating_add(1)).zip(before..);
                 let items = items.map(|(item, index)| item.into_field().map_err(|error| error.at_index(index)));
-                self.0.extend(items.collect::<Result<Vec<T>, Error>>()?);
-                Self::check_items(&self.0).inspect_err(|_| self.0.truncate(before))
+                let items = items.collect::<Result<Vec<T>, Error>>()?;
+                check_count(before + items.len(), MIN, MAX)?;
+                for item in items {
+                    let index = self.len();
+                    if !self.1.admits(&self.0, &item, index) {
+                        for added in (before..index).rev() {
+                            self.remove(added);
+                        }
+                        return Err(repeated(&item, index));
+                    }
+                    self.0.push(item);
+                }
+                Ok(())
             }
 
             /// Removes the item at `index`, if there is one.
@@ -89,7 +99,13 @@ macro_rules! list {
                     return Ok(None);
                 }
                 check_count(self.len() - 1, MIN, MAX)?;
-                Ok(Some(self.0.remove(index)))
+                Ok(Some(self.remove(index)))
+            }
+
+            fn remove(&mut self, index: usize) -> T {
+                let item = self.0.remove(index);
+                self.1.remove(&item, self.0.len());
+                item
             }
 
             /// Removes the last item, if there is one.
@@ -103,6 +119,7 @@ macro_rules! list {
                 check_count(kept.iter().filter(|&&kept| kept).count(), MIN, MAX)?;
                 let mut kept = kept.into_iter();
                 self.0.retain(|_| kept.next().unwrap_or(true));
+                self.1 = $index::default();
                 Ok(())
             }
 
@@ -142,13 +159,13 @@ macro_rules! list {
             #[inline]
             fn try_from(items: Vec<T>) -> Result<Self, Error> {
                 Self::check_items(&items)?;
-                Ok(Self(items, PhantomData))
+                Ok(Self(items, $index::default()))
             }
         }
 
         impl<T: Exact, const MIN: usize, const MAX: usize> Exact for $name<T, MIN, MAX> {
             const SURFACE: Surface = Surface::of(Kinds::ARRAY);
-            const BLANK: Option<fn() -> Self> = Some(|| Self(Vec::new(), PhantomData));
+            const BLANK: Option<fn() -> Self> = Some(|| Self(Vec::new(), $index::default()));
 
             #[inline]
             fn read(input: Input<'_>) -> Result<Self, Error> {
@@ -198,7 +215,7 @@ macro_rules! list {
 
         impl<T, const MAX: usize> Default for $name<T, 0, MAX> {
             fn default() -> Self {
-                Self(Vec::new(), PhantomData)
+                Self(Vec::new(), $index::default())
             }
         }
 
@@ -245,12 +262,12 @@ macro_rules! list {
 
 list! {
     /// An array of `MIN` to `MAX` items. It is a mutable slice; its length changes through the `try_` methods.
-    List, unique: false
+    List, unique: false, NoIndex
 }
 
 list! {
     /// An array of `MIN` to `MAX` items, in order, no two of them equal as JSON.
-    UniqueList, unique: true
+    UniqueList, unique: true, ItemIndex
 }
 
 impl<T, const MIN: usize, const MAX: usize> DerefMut for List<T, MIN, MAX> {

@@ -22,7 +22,7 @@ macro_rules! like_inner {
         #[allow(clippy::non_canonical_clone_impl)]
         impl<$($generics)*> Clone for $type where $inner: Clone {
             fn clone(&self) -> Self {
-                Self(self.0.clone(), std::marker::PhantomData)
+                Self(self.0.clone(), Default::default())
             }
         }
 
@@ -52,6 +52,7 @@ mod arithmetic;
 pub(crate) mod checked;
 pub(crate) mod custom;
 pub(crate) mod integer;
+mod item_index;
 pub(crate) mod list;
 pub(crate) mod member_map;
 pub(crate) mod nullable;

@@ -16,7 +16,7 @@ use crate::view::{Data, Kinds, View};
 /// A finite number from `MIN` to `MAX` that meets the constraint `C`.
 ///
 /// `i64::MIN` and `i64::MAX` stand for no bound. Numbers compare by value, so `1` equals `1.0`, but each is
-/// written back as it was read.
+/// written back as it was read. `from_json` and `parse` keep up to 38 significant digits, which no float does.
 ///
 /// ```
 /// use exactify_runtime::{Number, serde_json};
@@ -25,6 +25,7 @@ use crate::view::{Data, Kinds, View};
 /// assert_eq!(latency.get(), 560.0);
 /// assert_eq!(serde_json::to_string(&latency)?, "560");
 /// assert!(Number::<0, 1>::new(1.5).is_err());
+/// assert_eq!(Number::<0>::from_json("12345678901234567.89")?.to_string(), "12345678901234567.89");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Number<const MIN: i64 = { i64::MIN }, const MAX: i64 = { i64::MAX }, C = ()>(Held, Marker<C>);
@@ -59,8 +60,8 @@ impl<const MIN: i64, const MAX: i64, C: Constraint> Number<MIN, MAX, C> {
 }
 
 impl<const MIN: i64, const MAX: i64, C> Number<MIN, MAX, C> {
-    /// The number, or the nearest float for an integer above 2^53.
-    pub const fn get(self) -> f64 {
+    /// The number, or the nearest float if it has more digits than that. Displaying it gives them all.
+    pub fn get(self) -> f64 {
         self.0.0.to_f64()
     }
 
@@ -111,9 +112,10 @@ impl<const MIN: i64, const MAX: i64, C> Copy for Number<MIN, MAX, C> {}
 
 impl<const MIN: i64, const MAX: i64, C> fmt::Display for Number<MIN, MAX, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.0.written_integer() {
-            Some(integer) if f.precision().is_none() => integer.fmt(f),
-            _ => self.get().fmt(f),
+        match self.0.0 {
+            Num::Float(float) => float.fmt(f),
+            _ if f.precision().is_some() => self.get().fmt(f),
+            exact => exact.fmt(f),
         }
     }
 }

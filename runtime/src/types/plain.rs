@@ -215,7 +215,7 @@ impl Exact for Value {
         match input {
             Input::Null => {}
             Input::Bool(value) => overwrite(blank, Self::Bool(value)),
-            Input::Number(number) => overwrite(blank, number.to_json()),
+            Input::Number(number) => overwrite(blank, number.to_value()?),
             Input::Str(text) => overwrite(blank, Self::String(text.to_owned())),
             Input::Array(items) => {
                 overwrite(blank, Self::Array(Vec::new()));

@@ -1,5 +1,6 @@
 //! Writing. Each level is checked as it is reached; a failure keeps no path, so [`validate`] finds the pointer.
 
+pub(crate) mod capture;
 pub(crate) mod serde;
 pub(crate) mod text;
 
@@ -23,14 +24,18 @@ pub(crate) fn to_value(value: &dyn Data, depth: usize) -> Result<Value, Error> {
     Ok(match value.view() {
         View::Null => Value::Null,
         View::Bool(value) => value.into(),
-        View::Number(number) => number.to_json(),
+        View::Number(number) => number.to_value()?,
         View::Str(text) => text.into(),
         _ if depth >= MAX_DEPTH => return Err(Error::too_deep()),
-        View::Array(array) => array.iter().map(|item| to_value(item, depth + 1)).collect::<Result<_, _>>()?,
+        View::Array(array) => array
+            .iter()
+            .enumerate()
+            .map(|(index, item)| to_value(item, depth + 1).map_err(|error| error.at_index(index)))
+            .collect::<Result<_, _>>()?,
         View::Object(object) => {
             let mut members = serde_json::Map::new();
             object.try_each(|name, member| {
-                members.insert(name.to_owned(), to_value(member, depth + 1)?);
+                members.insert(name.to_owned(), to_value(member, depth + 1).map_err(|error| error.within(name))?);
                 Ok::<_, Error>(())
             })?;
             members.into()
@@ -44,6 +49,6 @@ pub fn display_scalar(value: &dyn Data, f: &mut fmt::Formatter<'_>) -> fmt::Resu
         View::Str(text) => f.pad(text),
         View::Number(number) => fmt::Display::fmt(&number, f),
         View::Bool(value) => fmt::Display::fmt(&value, f),
-        _ => fmt::Display::fmt(&to_value(value, 0).unwrap_or_default(), f),
+        _ => f.write_str(&text::to_json(value).unwrap_or_default()),
     }
 }

@@ -5,48 +5,54 @@ use std::cell::Cell;
 use serde_core::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use crate::MAX_DEPTH;
-use crate::error::Error;
-use crate::num::Num;
+use crate::decimal::Decimal;
+use crate::error::{Error, Rule};
+use crate::num::{ARBITRARY_PRECISION, Num};
 use crate::overlap::Walk;
 use crate::pattern::guarded;
-use crate::validate::validate;
+use crate::validate::walk;
 use crate::view::{Array, Data, Flow, Object, Sink, View};
 
 /// The body of every `Serialize` implementation.
 pub fn serialize<S: Serializer>(value: &dyn Data, serializer: S) -> Result<S::Ok, S::Error> {
     let (refused, _walk) = (Cell::new(false), Walk::start());
-    let locate = |error| match refused.get().then(|| validate(value)) {
-        Some(Err(located)) => hand_over(located),
-        _ => error,
+    let locate = |error| {
+        if refused.get()
+            && let Err(located) = walk(value, &expect_carried)
+        {
+            return hand_over(located);
+        }
+        error
     };
     let writer = Writer { value, level: Level { depth: 0, refused: &refused } };
     guarded(|| writer.serialize(serializer), hand_over).map_err(locate)
 }
 
-#[cfg(feature = "canonical")]
 thread_local! {
-    /// serde passes an error on as text. `canonical` gets its rule and pointer back from here.
+    /// serde passes an error on as text. `capture` gets its rule and pointer back from here.
     static REFUSAL: Cell<Option<Error>> = const { Cell::new(None) };
 }
 
 #[cold]
 fn hand_over<E: serde_core::ser::Error>(error: Error) -> E {
-    #[cfg(feature = "canonical")]
     let _ = REFUSAL.try_with(|refusal| refusal.set(Some(error.clone())));
     E::custom(error)
 }
 
 /// The last error that [`serialize`] gave on this thread.
-#[cfg(feature = "canonical")]
 pub(crate) fn take_refusal() -> Option<Error> {
     REFUSAL.try_with(Cell::take).ok().flatten()
 }
 
-/// The body of every `to_json_pretty`.
-pub(crate) fn to_json_pretty(value: &dyn Data) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    let written = serialize(value, &mut serde_json::Serializer::pretty(&mut bytes));
-    written.ok().and_then(|()| String::from_utf8(bytes).ok()).ok_or_else(|| super::refusal(value))
+/// Fails for a number that serde would round.
+fn expect_carried(scalar: View<'_>) -> Result<(), Error> {
+    let View::Number(number) = scalar else { return Ok(()) };
+    let Some(decimal) = number.beyond_float() else { return Ok(()) };
+    if ARBITRARY_PRECISION || decimal.is_written_as_integer() && decimal.to_i128().is_some() {
+        return Ok(());
+    }
+    let cure = "write it with `to_json`, or turn on serde_json's feature `arbitrary_precision`";
+    Err(Error::about(&number, Rule::NumberRange, format_args!("would be rounded by serde: {cure}")))
 }
 
 struct Writer<'a> {
@@ -71,6 +77,7 @@ impl Serialize for Writer<'_> {
             View::Number(Num::Unsigned(value)) => serializer.serialize_u64(value),
             View::Number(Num::Signed(value)) => serializer.serialize_i64(value),
             View::Number(Num::Float(value)) => serializer.serialize_f64(value),
+            View::Number(Num::Decimal(decimal)) => inner.decimal(decimal, serializer),
             View::Str(text) => serializer.serialize_str(text),
             _ if inner.depth > MAX_DEPTH => Err(inner.refuse(Error::too_deep())),
             View::Array(array) => inner.array(array, serializer),
@@ -97,6 +104,18 @@ impl Level<'_> {
         let mut entries = Entries { level: self, out: serializer.serialize_map(length)?, failure: None };
         let _ = object.members(&mut entries);
         entries.failure.map_or_else(|| entries.out.end(), Err)
+    }
+
+    #[cold]
+    fn decimal<S: Serializer>(self, decimal: Decimal, serializer: S) -> Result<S::Ok, S::Error> {
+        if decimal.is_float() {
+            return serializer.serialize_f64(decimal.to_f64());
+        }
+        expect_carried(View::Number(Num::Decimal(decimal))).map_err(|error| self.refuse(error))?;
+        match decimal.to_i128() {
+            Some(integer) if decimal.is_written_as_integer() => serializer.serialize_i128(integer),
+            _ => Num::Decimal(decimal).to_value().map_err(|error| self.refuse(error))?.serialize(serializer),
+        }
     }
 
     #[cold]

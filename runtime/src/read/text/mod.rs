@@ -1,4 +1,4 @@
-//! Reading a whole JSON text. The scanner goes first, and serde_json decides whatever that leaves open.
+//! Reading a whole JSON text. The scanner goes first, and serde_json explains a text that is not JSON.
 
 mod ahead;
 mod scanner;
@@ -8,6 +8,7 @@ mod tokens;
 
 use std::convert::identity;
 
+use self::scanner::Unsettled;
 use super::stack::Budget;
 use super::stream::{self, unreadable};
 use super::{Exact, Reader};
@@ -18,32 +19,47 @@ use crate::pattern::guarded;
 /// The body of every `from_json`.
 #[inline]
 pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
-    let mut slot = None;
-    if !scan(json, &mut slot)? {
-        slot = None;
-        parse(json, &mut slot)?;
+    let (mut slot, mut attempt) = (None, Attempt::Guessing);
+    while let Some(next) = attempt.run(json, &mut slot)? {
+        (slot, attempt) = (None, next);
     }
     slot.ok_or_else(unreadable)
 }
 
-/// [`from_json`] without the scanner, for tests that compare the two.
+/// [`from_json`] without the scanner, and so with long numbers rounded.
 pub fn from_json_by_serde<T: Exact>(json: &[u8]) -> Result<T, Error> {
     let mut slot = None;
     parse(json, &mut slot)?;
     slot.ok_or_else(unreadable)
 }
 
-/// False if the outcome is still open.
-fn scan(json: &[u8], reader: &mut dyn Reader) -> Result<bool, Error> {
-    let (text, _budget) = (decode(json)?, Budget::start());
-    let mut is_settled = false;
-    let scanned = || {
-        let outcome = scanner::scan(text, reader);
-        is_settled = outcome.is_some();
-        outcome.unwrap_or(Ok(())).map_err(|error| locate::in_text(error, text.as_bytes()))
-    };
-    let outcome = guarded(scanned, identity);
-    if is_settled { outcome.map(|()| true) } else { Ok(false) }
+/// The ways to read a text, the fastest first. serde_json rounds long numbers, so it never reads one that is JSON.
+#[derive(Clone, Copy, PartialEq)]
+enum Attempt {
+    Guessing,
+    Careful,
+    BySerde,
+}
+
+impl Attempt {
+    /// Gives the next attempt, if the outcome is still open.
+    fn run(self, json: &[u8], reader: &mut dyn Reader) -> Result<Option<Self>, Error> {
+        if self == Self::BySerde {
+            return parse(json, reader).map(|()| None);
+        }
+        let (text, _budget) = (decode(json)?, Budget::start());
+        let mut next = None;
+        let scanned = || {
+            next = Some(match scanner::scan(text, self == Self::Guessing, reader) {
+                Ok(outcome) => return outcome.map_err(|error| locate::in_text(error, text.as_bytes())),
+                Err(Unsettled::Guessed) => Self::Careful,
+                Err(Unsettled::GaveUp) => Self::BySerde,
+            });
+            Ok(())
+        };
+        let outcome = guarded(scanned, identity);
+        if next.is_some() { Ok(next) } else { outcome.map(|()| None) }
+    }
 }
 
 fn parse(json: &[u8], reader: &mut dyn Reader) -> Result<(), Error> {

@@ -6,7 +6,9 @@ use compact_str::CompactString;
 
 use super::ahead::Ahead;
 use super::tokens::{self, Step};
+use crate::MAX_DEPTH;
 use crate::error::Error;
+use crate::num::Num;
 use crate::read::fields::Fields;
 use crate::read::names::{Ends, Entry};
 use crate::read::stack::expect_room_at;
@@ -17,13 +19,25 @@ use crate::read::{Input, Items, Members, Reader, Visit};
 /// Most strings with an escape fit so many bytes, so that their buffer is allocated once.
 const ROOM_FOR_ESCAPED: usize = 1000;
 
-/// Hands the one value in `text` to `reader`. It gives nothing if serde_json has to settle the outcome.
-pub(super) fn scan(text: &str, reader: &mut dyn Reader) -> Option<Result<(), Error>> {
-    let mut scanner = Scanner { text, ..Scanner::default() };
-    match scanner.value(0, reader) {
-        _ if scanner.has_given_up => None,
-        Ok(()) => text.get(scanner.at..)?.trim_start_matches([' ', '\n', '\r', '\t']).is_empty().then_some(Ok(())),
-        Err(error) => (!scanner.has_guessed).then_some(Err(error)),
+/// Why a scan has no outcome.
+pub(super) enum Unsettled {
+    /// The text is not JSON, or is nested too deep.
+    GaveUp,
+    /// It failed after a guess, which may be the cause.
+    Guessed,
+}
+
+/// Hands the one value in `text` to `reader`.
+pub(super) fn scan(text: &str, may_guess: bool, reader: &mut dyn Reader) -> Result<Result<(), Error>, Unsettled> {
+    let mut scanner = Scanner { text, may_guess, ..Scanner::default() };
+    let outcome = scanner.value(0, reader);
+    let is_at_end =
+        || text.get(scanner.at..).is_some_and(|rest| rest.trim_start_matches([' ', '\n', '\r', '\t']).is_empty());
+    match outcome {
+        _ if scanner.has_given_up => Err(Unsettled::GaveUp),
+        Ok(()) if !is_at_end() => Err(Unsettled::GaveUp),
+        Err(_) if scanner.has_guessed => Err(Unsettled::Guessed),
+        settled => Ok(settled),
     }
 }
 
@@ -33,6 +47,7 @@ struct Scanner<'t> {
     at: usize,
     depth: usize,
     has_given_up: bool,
+    may_guess: bool,
     has_guessed: bool,
     ahead: Ahead,
     unescaped: String,
@@ -79,7 +94,11 @@ impl Scanner<'_> {
         let scalar = match first {
             b'"' => return self.escaped_string(at, reader),
             b'n' => tokens::word(bytes, at, b"null").map(|end| (Input::Null, end)),
-            _ => tokens::number(self.text, at).map(|(number, end)| (Input::Number(number), end)),
+            _ => match tokens::number(self.text, at) {
+                Some((Some(short), end)) => Some((Input::Number(short), end)),
+                Some((None, end)) => Some((Input::Number(Num::parse_json(&self.text[at..end])?), end)),
+                None => None,
+            },
         };
         let Some((input, end)) = scalar else { return Err(self.give_up()) };
         self.at = end;
@@ -109,8 +128,8 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn nested(&mut self, bracket: usize, read: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
-        if expect_room_at(self.depth).is_err() {
-            return Err(self.give_up());
+        if let Err(error) = expect_room_at(self.depth) {
+            return Err(if self.depth >= MAX_DEPTH { self.give_up() } else { error });
         }
         (self.at, self.depth) = (bracket + 1, self.depth + 1);
         let outcome = read(self);
@@ -292,8 +311,10 @@ impl Members for TextMembers<'_, '_> {
     }
 
     fn look_ahead(&mut self, visit: &mut Visit<'_>) -> Option<()> {
+        if !self.guess() {
+            return None;
+        }
         let scanner = &mut *self.scanner;
-        scanner.has_guessed = true;
         scanner.ahead.members(scanner.text, scanner.at, visit).or_else(|| {
             scanner.give_up();
             None
@@ -301,7 +322,7 @@ impl Members for TextMembers<'_, '_> {
     }
 
     fn guess(&mut self) -> bool {
-        self.scanner.has_guessed = true;
-        true
+        self.scanner.has_guessed = self.scanner.may_guess;
+        self.scanner.may_guess
     }
 }

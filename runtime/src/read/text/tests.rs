@@ -6,8 +6,10 @@ use serde_json::Value;
 use super::ahead::Ahead;
 use super::scanner::scan;
 use crate::Rule;
+use crate::read::node::Node;
 use crate::read::outline::Peek;
 use crate::view::{Flow, Kind, Kinds};
+use crate::write::text::to_json;
 
 const SPACES: &[&str] = &["", "", "", "", " ", "\n", "\r\n", "\t  "];
 
@@ -91,11 +93,14 @@ fn damaged(rng: &mut Rng, text: &str) -> String {
 }
 
 fn expect_agreement(text: &str) {
-    let mut slot = None::<Value>;
-    match (scan(text, &mut slot), serde_json::from_str::<Value>(text)) {
+    let mut slot = None::<Node>;
+    match (scan(text, true, &mut slot).ok(), serde_json::from_str::<Value>(text)) {
         // Printing tells `0.0` from `-0.0`.
-        (Some(Ok(())), Ok(expected)) => assert_eq!(slot.unwrap().to_string(), expected.to_string(), "{text:?}"),
-        (Some(Err(error)), _) => assert_eq!(error.rule(), Rule::DuplicateKey, "{text:?}"),
+        (Some(Ok(())), Ok(expected)) => {
+            let rounded: Value = serde_json::from_str(&to_json(&slot.unwrap()).unwrap()).unwrap();
+            assert_eq!(rounded.to_string(), expected.to_string(), "{text:?}");
+        }
+        (Some(Err(error)), _) => assert!([Rule::DuplicateKey, Rule::NumberRange].contains(&error.rule()), "{text:?}"),
         (None, Err(_)) => {}
         (scanned, expected) => panic!("{text:?}: the scanner gives {scanned:?}, and serde_json {expected:?}"),
     }

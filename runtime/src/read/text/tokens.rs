@@ -118,9 +118,9 @@ pub(super) fn string_end(text: &[u8], quote: usize) -> Option<usize> {
     }
 }
 
-/// A number and its end.
+/// A number and its end. It gives no number for one that has to be parsed with care.
 #[inline]
-pub(super) fn number(text: &str, start: usize) -> Option<(Num, usize)> {
+pub(super) fn number(text: &str, start: usize) -> Option<(Option<Num>, usize)> {
     /// So many digits cannot overflow.
     const FEW: usize = 18;
     /// So many fit an `f64` exactly, as does the power of ten that divides them. The quotient is then rounded once.
@@ -137,14 +137,14 @@ pub(super) fn number(text: &str, start: usize) -> Option<(Num, usize)> {
         Some(b'e' | b'E') => {
             digits(bytes, end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-'))), 0)?.1
         }
-        _ if end == point && !is_negative && end - first <= FEW => return Some((Num::Unsigned(whole), end)),
+        _ if end == point && !is_negative && end - first <= FEW => return Some((Some(Num::Unsigned(whole)), end)),
         _ if end > point && end - first <= FEW_IN_FLOAT + 1 => {
             let size = all as i64 as f64 / (point + 1..end).fold(1i64, |power, _| power * 10) as f64;
-            return Some((Num::Float(if is_negative { -size } else { size }), end));
+            return Some((Some(Num::Float(if is_negative { -size } else { size })), end));
         }
         _ => end,
     };
-    Some((Num::parse_json(text.get(start..end)?).ok()?, end))
+    Some((None, end))
 }
 
 /// `value` with one or more digits appended, which may wrap it around, and their end.

@@ -9,8 +9,6 @@
 //! # Ok::<(), exactify_runtime::Error>(())
 //! ```
 
-mod capture;
-
 use std::fmt;
 
 use base64::Engine as _;
@@ -32,13 +30,10 @@ use crate::{validate, write};
 /// Also if it has a number whose bytes another integer could share. The scheme writes each number as the shortest
 /// digits of a 64-bit float, so these are refused:
 ///
-/// - an integer of 64 bits that those digits would change, which takes more than 2^53;
-/// - any number beyond 64 bits and below 10^20 in size. Parsing has rounded it to a float, so its last digits are lost.
-///
-/// A number of 10^20 or more is taken for the float that it was parsed as, as all the samples of RFC 8785 require. Its
-/// digits past the 15th or so, like those of a long fraction, are not covered by the bytes.
+/// - any number that those digits would change, such as 9007199254740993 or 12345678901234567.89;
+/// - a float beyond 64 bits and below 10^20 in size, which may be an integer that serde_json has rounded.
 pub fn to_vec(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, Error> {
-    let value = capture::to_value(value)?;
+    let value = write::capture::to_value(value)?;
     validate::walk(&value, &check_number)?;
     // As a `Value` under `arbitrary_precision`, a number would reach the canonicalizer as text.
     serde_json_canonicalizer::to_vec(&Serialized(&value)).map_err(|error| Error::new(Rule::Custom, error))
@@ -68,6 +63,7 @@ fn check_number(view: View<'_>) -> Result<(), Error> {
     let is_kept = |integer: i128| Num::Float(float) == number && float.to_string() == integer.to_string();
     let is_beyond_64_bits = float <= i64::MIN as f64 || float >= u64::MAX as f64;
     let complaint = match number.written_integer() {
+        None if number.beyond_float().is_some() => "has more digits than RFC 8785 can hold: put it in a string",
         Some(integer) if integer.unsigned_abs() > 1 << 53 && !is_kept(integer) => {
             "is an integer that RFC 8785 cannot hold exactly"
         }

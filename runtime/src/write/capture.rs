@@ -1,6 +1,6 @@
 //! The JSON of any `Serialize` value.
 //!
-//! `serde_json::to_value` would give two values one digest: it writes NaN as `null` and keeps the last of two members
+//! `serde_json::to_value` would change some values: it writes NaN as `null` and keeps the last of two members
 //! of one name. It also has no limit on depth, and its errors have no pointer.
 
 use std::fmt;
@@ -11,13 +11,14 @@ use serde_json::Value;
 use crate::MAX_DEPTH;
 use crate::build::PlainNumber;
 use crate::error::{Error, Rule};
+use crate::num::Num;
 use crate::read::text::from_json;
 use crate::write::serde::take_refusal;
 
 /// Under some of serde_json's features, a struct whose name starts so holds JSON text in its one field.
 const JSON_TEXT: &str = "$serde_json::private::";
 
-pub(super) fn to_value(value: &(impl Serialize + ?Sized)) -> Result<Value, Error> {
+pub(crate) fn to_value(value: &(impl Serialize + ?Sized)) -> Result<Value, Error> {
     value.serialize(Capture { depth: 0 }).map_err(|refusal| refusal.0)
 }
 
@@ -59,7 +60,7 @@ impl Capture {
 }
 
 fn number(value: impl PlainNumber) -> Outcome {
-    value.plain_number().map(|number| number.to_json()).map_err(Refusal)
+    value.plain_number().and_then(Num::to_value).map_err(Refusal)
 }
 
 fn integer<T: Copy + fmt::Display + TryInto<i64> + TryInto<u64>>(value: T) -> Outcome {
