@@ -68,6 +68,7 @@ fn timestamps_convert_both_ways_and_keep_their_spelling() -> Result<(), agent_ev
     assert_eq!(jiff.as_millisecond(), chrono.timestamp_millis());
     assert_eq!(govp::Timestamp::try_from(jiff)?, "2026-03-04T05:06:07.5Z");
     assert_eq!(govp::Timestamp::try_from(chrono.to_utc())?, "2026-03-04T05:06:07.500Z");
+    assert_eq!(jiff::Timestamp::try_from(&govp::Timestamp::try_from(jiff)?)?, jiff);
     assert_eq!(govp::Timestamp::try_from(chrono).unwrap_err().rule(), Rule::Pattern);
     assert_eq!(<DateTime>::try_from(jiff::Timestamp::MIN).unwrap_err().rule(), Rule::Format);
 
@@ -86,8 +87,7 @@ fn an_offset_with_seconds_keeps_its_instant() -> Result<(), agent_evidence::Erro
     }
     assert_eq!(<DateTime>::try_from(at(1200))?, "1930-06-01T12:20:00+00:20");
 
-    // The constraint comes from the place that the value goes to.
-    let in_utc: govp::Timestamp = DateTime::try_from(at(1172))?;
+    let in_utc = govp::Timestamp::try_from(at(1172))?;
     assert_eq!(in_utc, "1930-06-01T12:00:00Z");
     Ok(())
 }

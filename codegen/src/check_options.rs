@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::config::{Config, retired};
+use crate::config::Config;
 use crate::document::parent;
 use crate::error::{Error, Problem};
 use crate::plan::words;
+use crate::retired;
 
 /// What is wrong with a value, as the end of a sentence that starts with it.
 type Fault = Option<&'static str>;

@@ -41,6 +41,7 @@ mod plan;
 mod print;
 #[cfg(feature = "cli")]
 mod project;
+mod retired;
 #[cfg(feature = "harness")]
 mod sample;
 mod schema;

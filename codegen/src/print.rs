@@ -80,6 +80,7 @@ pub(crate) fn file(file: &File) -> Result<String, Problem> {
         text += &format!("\n}} // mod {}\n", module.name);
     }
     write_table(&mut text, "", RUNTIME, &emit::schemas(file));
+    text += &format!("\nconst SECRET_KEYS: &[&str] = &{:?};\n", file.secret_keys);
     text += &format!("\nconst _: () = {RUNTIME}::needs_revision({REVISION});\n");
     text.extend(features.iter().map(|feature| format!("{RUNTIME}::needs_{0}!({0:?});\n", feature.name())));
     Ok(text + &format!("\n}} // mod {wrapper}\n"))

@@ -709,6 +709,8 @@ mod tables {
 
     v2::scalar!(Revision as String, try_from String, try_from &str);
 
+    v2::borrows_str!(Revision);
+
     v2::record! {
         Action, ActionBuilder;
         "class" => required class: ActionClass,
@@ -766,6 +768,8 @@ mod tables {
     v2::newtype!(DigestValue, rt::Matching<rule::DigestValue>, built);
 
     v2::scalar!(DigestValue as String, try_from String, try_from &str);
+
+    v2::borrows_str!(DigestValue);
 
     v2::string_enum! {
         Impact;
@@ -846,6 +850,8 @@ mod tables {
     v2::newtype!(Timestamp, rt::DateTime<rule::Timestamp>, built);
 
     v2::scalar!(Timestamp as String, try_from String, try_from &str);
+
+    v2::stands_for!(Timestamp, Instant);
 
     v2::string_enum! {
         TimeAssurance;
@@ -1040,6 +1046,8 @@ pub const SCHEMA: &str = r##"{"$schema":"https://json-schema.org/draft/2020-12/s
         "#/$defs/action" = r##"{"type":"object","required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":"#/$defs/action/properties","additionalProperties":"#/$defs/action/additionalProperties","dependentRequired":{"target_class":["target_commitment"]},"allOf":[{"dependentRequired":{"target_commitment":["target_class"]}}]}"##,
     }
 }
+
+const SECRET_KEYS: &[&str] = &[];
 
 const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
 

@@ -337,6 +337,8 @@ pub const SCHEMA: &str = r#"{"$schema":"http://json-schema.org/draft-07/schema#"
     }
 }
 
+const SECRET_KEYS: &[&str] = &[];
+
 const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
 ::exactify_runtime::__private::v2::needs_indexmap!("indexmap");
 

@@ -246,6 +246,8 @@ mod tables {
 
     v2::scalar!(Sha256 as String, try_from String, try_from &str);
 
+    v2::borrows_str!(Sha256);
+
     v2::record! {
         Reader, ReaderBuilder;
         "agent" => required agent: rt::Text<0, 120>,
@@ -339,6 +341,8 @@ pub const SCHEMA: &str = r#"{"$schema":"https://json-schema.org/draft/2020-12/sc
         Signature = "#/properties/signature",
     }
 }
+
+const SECRET_KEYS: &[&str] = &[];
 
 const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
 

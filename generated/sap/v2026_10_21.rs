@@ -349,6 +349,8 @@ mod tables {
 
     v2::scalar!(Id as String, try_from String, try_from &str);
 
+    v2::borrows_str!(Id);
+
     v2::record! {
         Operation, OperationBuilder;
         "task_class" => required task_class: rt::Text<1, 80>,
@@ -618,6 +620,8 @@ pub const SCHEMA: &str = r##"{"$schema":"https://json-schema.org/draft/2020-12/s
         "V1_5" = "#/$defs/metrics/properties/quality_proxy/allOf/1",
     }
 }
+
+const SECRET_KEYS: &[&str] = &[];
 
 const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
 

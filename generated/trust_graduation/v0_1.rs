@@ -154,6 +154,8 @@ mod tables {
 
     v2::scalar!(ActionClass as String, try_from String, try_from &str);
 
+    v2::borrows_str!(ActionClass);
+
     v2::string_enum! {
         SourceType;
         Receipt = "receipt",
@@ -182,6 +184,8 @@ pub const SCHEMA: &str = r#"{"$schema":"https://json-schema.org/draft/2020-12/sc
         SourceType = "#/properties/source_type",
     }
 }
+
+const SECRET_KEYS: &[&str] = &[];
 
 const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
 ::exactify_runtime::__private::v2::needs_indexmap!("indexmap");

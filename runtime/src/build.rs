@@ -112,6 +112,7 @@ impl<T: Whole> FromPlain<&T, Cloned> for T {
     }
 }
 
+#[doc(hidden)]
 pub trait PlainText {
     fn plain_text(&self) -> Cow<'_, str>;
 }

@@ -326,7 +326,9 @@ impl Instance<'_> {
     fn on_text(self, holds: impl FnOnce(&str) -> bool, check: impl FnOnce(&str) -> Result<(), Error>) -> Verdict {
         match self.value.view() {
             View::Str(text) if self.quiet => holds(text).then_some(()).ok_or(Fault(None)),
-            View::Str(text) => self.going_on(check(text).map_err(Fault::from)),
+            View::Str(text) => self.going_on(
+                check(text).map_err(|error| Fault::from(if self.value.is_secret() { error.hidden() } else { error })),
+            ),
             _ => Ok(()),
         }
     }

@@ -7,6 +7,9 @@ use crate::view::{Data, View};
 /// The longest value or member name that an error shows, in characters.
 const SHOWN: usize = 60;
 
+/// What is shown in place of a secret.
+pub(crate) const HIDDEN: &str = "<hidden>";
+
 /// A value that its schema does not accept, or text that is not JSON.
 ///
 /// It displays as one line: `/metrics/value: -0.2 is below the minimum 0 (line 14, column 21)`.
@@ -98,7 +101,8 @@ impl Error {
         &self.0.message
     }
 
-    /// The offending value as JSON, cut off with `…` if it is long. A missing member has none.
+    /// The offending value as JSON, cut off with `…` if it is long. A missing member has none, and a
+    /// password is `<hidden>`.
     pub fn value(&self) -> Option<&str> {
         self.0.value.as_deref()
     }
@@ -186,6 +190,31 @@ impl Error {
 
     pub(crate) fn showing(mut self, value: String) -> Self {
         self.0.value = Some(value);
+        self
+    }
+
+    /// The same error, with no word of the value.
+    #[cold]
+    pub(crate) fn hidden(mut self) -> Self {
+        if let Some(shown) = self.0.value.replace(HIDDEN.to_owned())
+            && let Some(complaint) = self.0.message.strip_prefix(&shown)
+        {
+            self.0.message = format!("{HIDDEN}{complaint}");
+        }
+        self
+    }
+
+    /// Hides the value if it is in a member that has one of `secret_keys`, or has such a member in it. This is for a
+    /// value that has no type yet. One that has knows its own secrets.
+    #[cold]
+    pub(crate) fn without_secrets(self, secret_keys: &[&str]) -> Self {
+        let Some(shown) = self.value().filter(|_| !secret_keys.is_empty()) else { return self };
+        let is_in = |key: &&str| self.pointer().split('/').skip(1).any(|segment| segment == escape_segment(key));
+        let has = |key: &&str| shown.contains(&format!("{}:", preview(key)));
+        // An unknown member may be a secret under a misspelled name.
+        if self.rule() == Rule::AdditionalProperties || secret_keys.iter().any(|key| is_in(key) || has(key)) {
+            return self.hidden();
+        }
         self
     }
 
@@ -277,6 +306,7 @@ fn write_start(value: &dyn Data, out: &mut String) -> fmt::Result {
     }
     let separate = |out: &mut String| out.extend((!out.ends_with(['[', '{'])).then_some(','));
     match value.view() {
+        _ if value.is_secret() => out.write_str(HIDDEN),
         View::Null => out.write_str("null"),
         View::Bool(value) => write!(out, "{value}"),
         View::Number(number) => write!(out, "{number}"),

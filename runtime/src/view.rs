@@ -29,6 +29,11 @@ pub trait Data {
         false
     }
 
+    /// Whether it is a password, which no error shows.
+    fn is_secret(&self) -> bool {
+        false
+    }
+
     /// [`check`](Self::check) and [`view`](Self::view) for the price of one dynamic call.
     fn checked_view(&self) -> Result<View<'_>, Error> {
         self.check()?;

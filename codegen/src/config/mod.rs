@@ -5,7 +5,6 @@
 mod choices;
 mod kind;
 mod options;
-pub(crate) mod retired;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -7,7 +7,13 @@ pub(crate) fn conveniences(item: &Item) -> Vec<Table> {
     let name = &item.path();
     match &item.kind {
         Kind::Newtype(Newtype { inner, scalar: Some(conversions), .. }) => {
-            vec![scalar(name, &inner.held(), conversions)]
+            let mut tables = vec![scalar(name, &inner.held(), conversions)];
+            if conversions.borrows_str {
+                tables.push(Table::new("borrows_str", [name.clone()]));
+            }
+            tables
+                .extend(conversions.meaning.map(|meaning| Table::new("stands_for", [format!("{name}, {meaning:?}")])));
+            tables
         }
         _ => {
             let display = item.methods.has_display.then(|| Table::new("display", [name.clone()]));
@@ -27,7 +33,7 @@ fn variants(name: &str, EnumMethods { variants, plain_sources, .. }: &EnumMethod
 }
 
 /// A newtype is `From` its `inner` type already.
-fn scalar(name: &str, inner: &Type, Conversions { plain, is_checked, takes_any_i64 }: &Conversions) -> Table {
+fn scalar(name: &str, inner: &Type, Conversions { plain, is_checked, takes_any_i64, .. }: &Conversions) -> Table {
     let way = if *is_checked { "try_from" } else { "from" };
     let owned = match takes_any_i64 {
         true => Some("from i64".to_owned()),

@@ -16,8 +16,8 @@ use super::translate::{UNREADABLE, pattern_help, pattern_refusal};
 use crate::config::{Config, Draft, Formats};
 use crate::pattern::{MAX_PATTERN, Pattern};
 use crate::schema::{
-    BASE64, BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, Rule, RuleId,
-    RustType, UNIQUE_BY, Width, kubernetes_format,
+    BASE64, BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, PASSWORD, Rule,
+    RuleId, RustType, UNIQUE_BY, Width, kubernetes_format,
 };
 
 const CEL_RULES: &str = "x-kubernetes-validations";
@@ -257,6 +257,7 @@ impl<'r> Reader<'r, '_, '_> {
         let Some(name) = self.annotation("format") else { return };
         let asserted = self.config.formats == Formats::Assert || self.dialect.format_assertion;
         let known = match self.catalog.family(self.subject.origin.file) {
+            _ if name == PASSWORD.name => Some(&PASSWORD),
             Family::Kubernetes if asserted => kubernetes_format(name),
             family if name == BYTE.name => Some(if asserted && family.is_openapi() { &BASE64 } else { &BYTE }),
             _ if asserted => FORMATS.iter().find(|format| format.name == name),

@@ -33,10 +33,20 @@ pub(super) fn open(cx: Context<'_>, plan::OpenEnum { choices, other }: &plan::Op
     let (name, value) = (plan::OpenEnum::OTHER.to_owned(), cx.spelling.stored(*other));
     let plain = if choices.iter().all(|it| it.value.is_string()) { Type::String } else { Type::Integer(Width::I64) };
     let conversions = match &value.ty {
-        Type::String | Type::Integer(_) => {
-            Conversions { plain: value.ty.clone(), is_checked: false, takes_any_i64: false }
-        }
-        other => Conversions { plain, is_checked: *other != Type::runtime("Integer"), takes_any_i64: false },
+        Type::String | Type::Integer(_) => Conversions {
+            plain: value.ty.clone(),
+            is_checked: false,
+            takes_any_i64: false,
+            borrows_str: false,
+            meaning: None,
+        },
+        other => Conversions {
+            plain,
+            is_checked: *other != Type::runtime("Integer"),
+            takes_any_i64: false,
+            borrows_str: false,
+            meaning: None,
+        },
     };
     let docs = vec!["Any value that is not listed.".to_owned()];
     OpenEnum {

@@ -14,6 +14,7 @@ mod prose;
 mod record;
 mod scalar;
 mod schemas;
+mod secrets;
 mod shared_members;
 mod sizes;
 mod spelling;
@@ -55,6 +56,7 @@ pub(crate) fn lower(plan: &Plan) -> File {
         modules: modules.collect(),
         inputs: plan.roots.len(),
         schemas: entries.finish(),
+        secret_keys: secrets::keys(graph),
         features,
     }
 }

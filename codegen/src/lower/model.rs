@@ -9,6 +9,7 @@ use super::methods::EnumMethods;
 use super::ty::Type;
 use crate::pattern::Pattern;
 use crate::plan::TypeId;
+use crate::schema::Meaning;
 use crate::schema::{Feature, Kinds, Num};
 
 /// One generated file.
@@ -20,6 +21,8 @@ pub(crate) struct File {
     /// How many of the modules were asked for.
     pub inputs: usize,
     pub schemas: Schemas,
+    /// The names of the members that hold a password.
+    pub secret_keys: Vec<String>,
     /// The features of the runtime that the code needs.
     pub features: BTreeSet<Feature>,
 }
@@ -131,6 +134,10 @@ pub(crate) struct Conversions {
     pub is_checked: bool,
     /// Whether it is an integer with no bounds, which needs an `i128` and so refuses some.
     pub takes_any_i64: bool,
+    /// Whether it is a string that is ordered as its text is, so that a map of them can be searched by `&str`.
+    pub borrows_str: bool,
+    /// It converts to and from other crates' types for this.
+    pub meaning: Option<Meaning>,
 }
 
 pub(crate) struct Record {

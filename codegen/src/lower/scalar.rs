@@ -5,6 +5,7 @@ use super::model::Conversions;
 use super::spelling::bounded_integer;
 use super::ty::Type;
 use crate::plan::{Shape, TypeId};
+use crate::schema::Format;
 
 /// Those of the scalar `id`.
 pub(super) fn conversions(cx: Context<'_>, id: TypeId) -> Conversions {
@@ -16,5 +17,15 @@ pub(super) fn conversions(cx: Context<'_>, id: TypeId) -> Conversions {
         (_, Shape::Number { .. }) => (Type::Primitive("f64"), true),
         _ => (Type::String, true),
     };
-    Conversions { takes_any_i64: spelled == Type::runtime("Integer"), plain, is_checked }
+    let format = match cx.plan[base].shape {
+        Shape::Text { format, .. } => format,
+        _ => None,
+    };
+    Conversions {
+        borrows_str: plain == Type::String && !format.is_some_and(Format::is_of_instants),
+        meaning: format.and_then(Format::meaning),
+        takes_any_i64: spelled == Type::runtime("Integer"),
+        plain,
+        is_checked,
+    }
 }

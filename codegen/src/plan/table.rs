@@ -198,7 +198,11 @@ impl IndexMut<TypeId> for Table {
 /// The fewest of `nodes` that say as much as all of them. One whose type the user replaces is never left out.
 pub(super) fn essential(logic: &mut Logic, overrides: &Overrides, nodes: &[NodeId]) -> Vec<NodeId> {
     let says_no_more = |logic: &mut Logic, weak: NodeId, strong: NodeId| {
-        weak == strong || !overrides.is_custom(weak) && (logic.graph.is_anything(weak) || logic.implies(strong, weak))
+        let adds_secrecy = logic.graph.is_password(weak) && !logic.graph.is_password(strong);
+        weak == strong
+            || !overrides.is_custom(weak)
+                && !adds_secrecy
+                && (logic.graph.is_anything(weak) || logic.implies(strong, weak))
     };
     let mut kept: Vec<NodeId> = Vec::new();
     for &node in nodes {

@@ -10,13 +10,14 @@ use exactify_runtime::__private::generator::line_and_column;
 use serde::Deserialize;
 
 use self::table::Table;
-use crate::config::{Config, retired};
+use crate::config::Config;
 use crate::document::decode;
 use crate::error::{Error, Problem};
 use crate::load::{Files, absolute};
 use crate::output::without_carriage_returns;
 use crate::plan::words;
 use crate::print::HEADER;
+use crate::retired;
 use crate::{Generated, generate};
 
 /// Lists every input with its fingerprint, for a build script that checks for staleness with no dependencies.

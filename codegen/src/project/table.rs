@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use serde::de::{DeserializeSeed, EnumAccess, Error as _, MapAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::config::{Config, Named, OPTIONS, OptionId, Slot, retired};
+use crate::config::{Config, Named, OPTIONS, OptionId, Slot};
+use crate::retired;
 
 /// [`Entry`](super::Entry) explains the fields.
 #[derive(Default)]

@@ -21,6 +21,29 @@ pub(crate) struct Format {
     pub outer: &'static str,
 }
 
+/// What the strings of a format stand for, where other crates have a type for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    Instant,
+    Date,
+    Uuid,
+}
+
+impl Format {
+    /// Whether its strings are ordered by their instant, and not by their text.
+    pub fn is_of_instants(&self) -> bool {
+        [known::DateTime::NAME, known::Time::NAME].contains(&self.name)
+    }
+
+    pub fn meaning(&self) -> Option<Meaning> {
+        match self.name {
+            known::DateTime::NAME => Some(Meaning::Instant),
+            known::Date::NAME => Some(Meaning::Date),
+            name => name.starts_with(known::Uuid::NAME).then_some(Meaning::Uuid),
+        }
+    }
+}
+
 impl PartialEq for Format {
     fn eq(&self, other: &Self) -> bool {
         self.marker == other.marker
@@ -74,6 +97,17 @@ pub(crate) static BYTE: Format = Format {
     feature: None,
     accepts: known::Byte::accepts,
     example: "AQID",
+    inner: "",
+    outer: "",
+};
+
+/// It says how a string is shown, and rules none out.
+pub(crate) static PASSWORD: Format = Format {
+    name: known::Password::NAME,
+    marker: "Password",
+    feature: None,
+    accepts: known::Password::accepts,
+    example: "secret",
     inner: "",
     outer: "",
 };

@@ -21,7 +21,7 @@ use serde_json::Value;
 
 use self::faults::Fault;
 pub(crate) use self::feature::Feature;
-pub(crate) use self::format::{BASE64, BYTE, FORMATS, Format, LEFT_OUT, kubernetes_format};
+pub(crate) use self::format::{BASE64, BYTE, FORMATS, Format, LEFT_OUT, Meaning, PASSWORD, kubernetes_format};
 pub(crate) use self::integers::Width;
 pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members, UNIQUE_BY};
 pub(crate) use self::spellings::{number_spellings, spellings};
@@ -212,6 +212,11 @@ impl Graph {
         let Keyword::All(parts) = &self[rule] else { return None };
         let mut meaningful = parts.iter().filter(|&&part| !self[part].rules.is_empty() || self[part].is_definition);
         meaningful.next().copied().filter(|_| meaningful.next().is_none())
+    }
+
+    /// Whether `node` has the format `password`.
+    pub fn is_password(&self, node: NodeId) -> bool {
+        self.flatten(&[node]).iter().any(|&rule| self[rule] == Keyword::Format(&PASSWORD))
     }
 
     pub fn is_anything(&self, node: NodeId) -> bool {

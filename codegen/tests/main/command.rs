@@ -83,7 +83,10 @@ fn flags_and_the_configuration_are_one_set_of_options() {
                  --replace /properties/queue=my::Queue --attribute-at =#[must_use]";
     let code = folder.run(&format!("generate job.json {flags}"), 0).stdout;
     assert_eq!(code, folder.read("generated/job.rs"));
-    assert_has(&code, &["my::Trait", "#[must_use]\npub struct Task {", "pub label: task::Name", "rt::Custom<my::Queue>"]);
+    assert_has(
+        &code,
+        &["my::Trait", "#[must_use]\npub struct Task {", "pub label: task::Name", "rt::Custom<my::Queue>"],
+    );
 }
 
 #[test]

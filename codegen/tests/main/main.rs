@@ -25,8 +25,8 @@ mod programs;
 #[path = "../../../tests/support/server.rs"]
 pub mod server;
 mod unions;
-mod verify;
 mod values;
+mod verify;
 mod yaml;
 
 use std::io::Write;

@@ -239,7 +239,10 @@ fn constants_accessors_and_maps_have_names_of_their_own() {
     (schema["required"], schema["patternProperties"]) =
         (json!(["ref"]), json!({ "^1": flag, "^2": { "type": "string" } }));
     let code = code(&schema);
-    assert_has(&code, &["pub const REF:", "pub matching: rt::OrderedMap<bool>", "pub matching_2: rt::OrderedMap<String>"]);
+    assert_has(
+        &code,
+        &["pub const REF:", "pub matching: rt::OrderedMap<bool>", "pub matching_2: rt::OrderedMap<String>"],
+    );
     let accessors: std::collections::HashSet<&str> =
         code.lines().filter(|line| line.contains("pub fn type_") && line.contains("_or_default")).collect();
     assert_eq!(accessors.len(), 3, "{code}");

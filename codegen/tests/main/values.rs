@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::outside::Outside;
 use crate::config;
+use crate::outside::Outside;
 
 #[test]
 fn the_program_runs() {

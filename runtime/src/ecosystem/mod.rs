@@ -9,6 +9,14 @@ pub(crate) mod schemars;
 #[cfg(feature = "uuid")]
 mod uuid;
 
+/// Another crate's type for what the strings of a format stand for.
+pub trait FromText: Sized {
+    /// # Errors
+    ///
+    /// If the type has no such value.
+    fn from_text(text: &str) -> Result<Self, crate::Error>;
+}
+
 /// Conversions both ways between a foreign type and the strings of its formats. The string itself is never respelled.
 #[cfg(any(feature = "chrono", feature = "jiff", feature = "uuid"))]
 macro_rules! conversions {
@@ -17,10 +25,7 @@ macro_rules! conversions {
             type Error = $crate::Error;
 
             fn try_from(text: &$crate::Text<MIN, MAX, C, $format>) -> Result<Self, $crate::Error> {
-                let parse: fn(&str) -> Result<Self, _> = $parse;
-                parse(text).map_err(|cause| {
-                    $crate::Error::about(text, $crate::Rule::Custom, format_args!("does not fit {}: {cause}", stringify!($foreign)))
-                })
+                $crate::ecosystem::FromText::from_text(text)
             }
         }
 
@@ -31,6 +36,15 @@ macro_rules! conversions {
                 Self::new($crate::build::PlainText::plain_text(&value))
             }
         })*
+
+        impl $crate::ecosystem::FromText for $foreign {
+            fn from_text(text: &str) -> Result<Self, $crate::Error> {
+                let parse: fn(&str) -> Result<Self, _> = $parse;
+                parse(text).map_err(|cause| {
+                    $crate::Error::about(&text, $crate::Rule::Custom, format_args!("does not fit {}: {cause}", stringify!($foreign)))
+                })
+            }
+        }
 
         impl $crate::build::PlainText for $foreign {
             fn plain_text(&self) -> std::borrow::Cow<'_, str> {

@@ -102,7 +102,7 @@ mod bytes {
     use base64::Engine;
     use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-    use crate::format::{Base64, Byte, kubernetes};
+    use crate::format::{Base64, Byte, Format, kubernetes};
     use crate::{Error, Formatted, Rule, Text};
 
     /// It writes padding, and reads text with or without. As RFC 4648 allows, the bits left over may be anything.
@@ -114,7 +114,7 @@ mod bytes {
     );
 
     /// A format whose strings stand for bytes.
-    pub trait Bytes {}
+    pub trait Bytes: Format {}
 
     impl Bytes for Byte {}
     impl Bytes for Base64 {}

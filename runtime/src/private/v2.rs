@@ -12,9 +12,10 @@ pub use crate::read::tree::default_value;
 pub use crate::view::Kinds;
 pub use crate::view::Literal::{Array, Bool, Float, Int, Null, Object, Str};
 pub use crate::{
-    __cases as cases, __display as display, __methods as methods, __newtype as newtype, __open_enum as open_enum,
-    __record as record, __rules as rules, __scalar as scalar, __schemas as schemas, __string_enum as string_enum,
-    __tuple as tuple, __union as union, __value_enum as value_enum, __variants as variants,
+    __borrows_str as borrows_str, __cases as cases, __display as display, __methods as methods, __newtype as newtype,
+    __open_enum as open_enum, __record as record, __rules as rules, __scalar as scalar, __schemas as schemas,
+    __stands_for as stands_for, __string_enum as string_enum, __tuple as tuple, __union as union,
+    __value_enum as value_enum, __variants as variants,
 };
 
 /// Goes up by one in each release that adds to this module.

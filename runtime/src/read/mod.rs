@@ -46,6 +46,10 @@ pub trait Exact: Data + serde_core::Serialize + Sized + 'static {
     #[doc(hidden)]
     const OUTLINE: Outline = Outline::Any;
 
+    /// The names of the members that hold a password, in any type of its file.
+    #[doc(hidden)]
+    const SECRET_KEYS: &'static [&'static str] = &[];
+
     /// Consumes the whole of `input`, or fails.
     #[doc(hidden)]
     fn read(input: Input<'_>) -> Result<Self, Error>;

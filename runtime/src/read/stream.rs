@@ -30,13 +30,21 @@ fn is_toml<E>() -> bool {
 #[inline]
 pub fn deserialize<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let mut slot = None;
-    guarded(|| drive(deserializer, &mut slot), de::Error::custom)?;
+    guarded(|| drive(deserializer, &mut slot, T::SECRET_KEYS), de::Error::custom)?;
     slot.ok_or_else(|| de::Error::custom(unreadable()))
 }
 
-fn drive<'de, D: Deserializer<'de>>(deserializer: D, reader: &mut dyn Reader) -> Result<(), D::Error> {
+fn drive<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    reader: &mut dyn Reader,
+    secret_keys: &[&str],
+) -> Result<(), D::Error> {
     let (mut level, _budget) = (Level::at(0), Budget::start());
     Seed { reader, level: &mut level }.deserialize(deserializer).map_err(|cause| match level.ours {
+        // The cause has the message as it was, so it is left out, and its line with it.
+        Some(ours) if ours.clone().without_secrets(secret_keys).message() != ours.message() => {
+            de::Error::custom(ours.hidden())
+        }
         // `serde_json` reads its line and column back from the end of the message.
         Some(ours) if ours.rule() != Rule::Syntax && !ours.pointer().is_empty() => {
             de::Error::custom(format_args!("{}{cause}", ours.place()))

@@ -20,7 +20,10 @@ use crate::pattern::guarded;
 pub fn errors<T: Exact>(json: &[u8]) -> Vec<Error> {
     match from_json::<T>(json) {
         Ok(_) => Vec::new(),
-        Err(first) => with_the_others(first, json, &mut |input| T::read(input).map(drop)),
+        Err(first) => {
+            let errors = with_the_others(first, json, &mut |input| T::read(input).map(drop));
+            errors.into_iter().map(|error| error.without_secrets(T::SECRET_KEYS)).collect()
+        }
     }
 }
 

@@ -94,7 +94,7 @@ pub(crate) fn give<T>(value: &dyn Data, reader: impl FnOnce(Input<'_>) -> Result
 /// Reads the JSON that `value` stands for as a `T`.
 pub(crate) fn convert<T: Exact>(value: &dyn Data) -> Result<T, Error> {
     let _budget = Budget::start();
-    guarded(|| give(value, T::read), identity)
+    guarded(|| give(value, T::read), identity).map_err(|error| error.without_secrets(T::SECRET_KEYS))
 }
 
 /// The schema's `default` as a `T`.

@@ -83,10 +83,12 @@ macro_rules! __exact {
         $(reader { $($reader:tt)* })?
         fn view($viewed:ident) $view:block
         $(fn check($checked:ident) $check:block)?
+        $(fn is_secret($asked:ident) $is_secret:block)?
     ) => {
         $crate::__document!($type);
 
         impl $crate::Exact for $type {
+            const SECRET_KEYS: &'static [&'static str] = SECRET_KEYS;
             $(const SURFACE: $crate::__impl::Surface = $surface;)?
             $(const OUTLINE: $crate::__impl::Outline = $outline;)?
 
@@ -101,6 +103,9 @@ macro_rules! __exact {
 
             $(#[inline]
             fn check(&$checked) -> ::core::result::Result<(), $crate::Error> $check)?
+
+            $(#[inline]
+            fn is_secret(&$asked) -> bool $is_secret)?
 
             #[inline]
             fn is(&self, ty: ::core::any::TypeId) -> bool {

@@ -6,6 +6,7 @@ mod builder;
 mod cases;
 mod common;
 mod enums;
+pub mod foreign;
 mod methods;
 mod newtype;
 pub mod open_enum;
@@ -17,14 +18,21 @@ mod tuple;
 mod union;
 pub(crate) mod variants;
 
+#[cfg(feature = "chrono")]
+pub use chrono;
+#[cfg(feature = "jiff")]
+pub use jiff;
 #[cfg(feature = "schemars")]
 pub use schemars;
 pub use serde_core as serde;
+#[cfg(feature = "uuid")]
+pub use uuid;
 
 pub use crate::build::{
-    Boolean, Buildable, Builder, Extra, Field, FromPlain, Numeric, PlainNumber, Textual, Via, Whole,
+    Boolean, Buildable, Builder, Extra, Field, FromPlain, Numeric, PlainNumber, PlainText, Textual, Via, Whole,
 };
 pub use crate::check::{check, depends, passes};
+pub use crate::ecosystem::FromText;
 pub use crate::layout::{Recorder, in_layout};
 pub use crate::overlap::reads_back;
 pub use crate::pattern::{Matcher, expect_match};

@@ -24,6 +24,9 @@ macro_rules! __newtype {
             fn check(self) {
                 $crate::__impl::Data::check(&self.0)
             }
+            fn is_secret(self) {
+                $crate::__impl::Data::is_secret(&self.0)
+            }
         }
 
         impl ::core::ops::Deref for $type {

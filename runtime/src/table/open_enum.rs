@@ -37,6 +37,9 @@ macro_rules! __open_enum {
             fn check(self) {
                 if let Self::$other(value) = self { $crate::__impl::open_enum::check_unlisted::<Self>(value) } else { Ok(()) }
             }
+            fn is_secret(self) {
+                ::core::matches!(self, Self::$other(value) if $crate::__impl::Data::is_secret(value))
+            }
         }
 
         $crate::__display!($type);

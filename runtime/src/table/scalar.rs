@@ -43,17 +43,11 @@ macro_rules! __like_plain {
         $crate::__from_str!($type, |text| $crate::Exact::read($crate::__impl::Input::Str(text)));
         $crate::__compares_with!($type, str, |this, other| this[..] == *other);
         $crate::__compares_with!($type, &str, |this, other| this[..] == **other);
+        $crate::__compares_with!($type, ::std::string::String, |this, other| this[..] == **other);
 
         impl ::core::convert::AsRef<str> for $type {
             #[inline]
             fn as_ref(&self) -> &str {
-                self
-            }
-        }
-
-        impl ::core::borrow::Borrow<str> for $type {
-            #[inline]
-            fn borrow(&self) -> &str {
                 self
             }
         }
@@ -125,6 +119,20 @@ macro_rules! __scalar_from {
             #[inline]
             fn try_from(value: $source) -> ::core::result::Result<Self, $crate::Error> {
                 $crate::__impl::PlainScalar::read_as(value)
+            }
+        }
+    };
+}
+
+/// Lets a map be searched by `&str` for a string that is ordered as its text is.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __borrows_str {
+    ($type:path) => {
+        impl ::core::borrow::Borrow<str> for $type {
+            #[inline]
+            fn borrow(&self) -> &str {
+                self
             }
         }
     };

@@ -76,6 +76,12 @@ macro_rules! __union {
                 })?
                 Ok(())
             }
+            fn is_secret(self) {
+                match self {
+                    $($(Self::$variant($value) => $crate::__impl::Data::is_secret($value),)?)*
+                    _ => false,
+                }
+            }
         }
 
         $(impl $crate::__impl::$marker for $type {} $(impl $crate::__impl::$markers for $type {})*)?

@@ -75,12 +75,17 @@ impl<T: Data, C> Data for Checked<T, C> {
         self.0.check()
     }
 
+    fn is_secret(&self) -> bool {
+        self.0.is_secret()
+    }
+
     fn is(&self, ty: TypeId) -> bool {
         self.0.is(ty)
     }
 }
 
 impl<T: Exact, C: Constraint> Exact for Checked<T, C> {
+    const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
     const SURFACE: Surface = Surface {
         strings: Strings::Passing(|text| T::SURFACE.allows(Peek::Str(text)) && C::may_accept(text)),
         ..T::SURFACE

@@ -164,6 +164,7 @@ macro_rules! list {
         }
 
         impl<T: Exact, const MIN: usize, const MAX: usize> Exact for $name<T, MIN, MAX> {
+            const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
             const SURFACE: Surface = Surface::of(Kinds::ARRAY);
             const BLANK: Option<fn() -> Self> = Some(|| Self(Vec::new(), $index::default()));
 

@@ -3,7 +3,13 @@
 /// The standard traits of a wrapper, from its first field alone: a derive would ask them of the markers too.
 macro_rules! like_inner {
     ([$($generics:tt)*] $type:ty, $inner:ty) => {
-        like_inner!(unordered [$($generics)*] $type, $inner);
+        like_inner!(plain [$($generics)*] $type, $inner);
+
+        impl<$($generics)*> std::fmt::Debug for $type where $inner: std::fmt::Debug {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Debug::fmt(&self.0, f)
+            }
+        }
 
         #[allow(clippy::non_canonical_partial_ord_impl)]
         impl<$($generics)*> PartialOrd for $type where $inner: PartialOrd {
@@ -18,17 +24,11 @@ macro_rules! like_inner {
             }
         }
     };
-    (unordered [$($generics:tt)*] $type:ty, $inner:ty) => {
+    (plain [$($generics:tt)*] $type:ty, $inner:ty) => {
         #[allow(clippy::non_canonical_clone_impl)]
         impl<$($generics)*> Clone for $type where $inner: Clone {
             fn clone(&self) -> Self {
                 Self(self.0.clone(), Default::default())
-            }
-        }
-
-        impl<$($generics)*> std::fmt::Debug for $type where $inner: std::fmt::Debug {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                std::fmt::Debug::fmt(&self.0, f)
             }
         }
 

@@ -107,12 +107,17 @@ impl<T: Data> Data for Nullable<T> {
         self.as_option().map_or(Ok(()), T::check)
     }
 
+    fn is_secret(&self) -> bool {
+        self.as_option().is_some_and(T::is_secret)
+    }
+
     fn is(&self, ty: TypeId) -> bool {
         self.as_option().is_some_and(|value| value.is(ty))
     }
 }
 
 impl<T: Exact> Exact for Nullable<T> {
+    const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
     const SURFACE: Surface = Surface { kinds: T::SURFACE.kinds.or(Kinds::NULL), ..T::SURFACE };
     const OUTLINE: Outline = T::OUTLINE;
 

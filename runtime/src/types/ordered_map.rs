@@ -236,6 +236,7 @@ impl<V: Data> Data for OrderedMap<V> {
 }
 
 impl<V: Exact> Exact for OrderedMap<V> {
+    const SECRET_KEYS: &'static [&'static str] = V::SECRET_KEYS;
     const SURFACE: Surface = Surface::of(Kinds::OBJECT);
 
     fn read(input: Input<'_>) -> Result<Self, Error> {

@@ -98,6 +98,10 @@ impl<T: Data> Data for Box<T> {
         T::check(self)
     }
 
+    fn is_secret(&self) -> bool {
+        T::is_secret(self)
+    }
+
     fn is(&self, ty: TypeId) -> bool {
         T::is(self, ty)
     }
@@ -110,6 +114,7 @@ impl<T: Object> Object for Box<T> {
 }
 
 impl<T: Exact> Exact for Box<T> {
+    const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
     const SURFACE: Surface = T::SURFACE;
     const OUTLINE: Outline = T::OUTLINE;
 
@@ -137,6 +142,7 @@ impl<T: Data> Data for Vec<T> {
 }
 
 impl<T: Exact> Exact for Vec<T> {
+    const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
     const SURFACE: Surface = Surface::of(Kinds::ARRAY);
     const BLANK: Option<fn() -> Self> = Some(Self::new);
 
@@ -164,6 +170,7 @@ impl<T: Data> Data for Map<T> {
 }
 
 impl<T: Exact> Exact for Map<T> {
+    const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
     const SURFACE: Surface = Surface::of(Kinds::OBJECT);
 
     fn read(input: Input<'_>) -> Result<Self, Error> {

@@ -1,6 +1,5 @@
 //! Strings with rules.
 
-use std::any::type_name;
 use std::borrow::{Borrow, Cow};
 use std::cmp::Ordering;
 use std::fmt;
@@ -11,8 +10,8 @@ use compact_str::CompactString;
 
 use super::Marker;
 use crate::build::{PlainText, Textual};
-use crate::error::{Error, Rule};
-use crate::format::time::Instant;
+use crate::error::{Error, HIDDEN, Rule};
+use crate::format::order::{ByText, Order};
 use crate::format::{self, Format};
 use crate::read::outline::{Strings, Surface};
 use crate::read::{Exact, Input};
@@ -53,8 +52,11 @@ pub type Formatted<F, C = ()> = Text<0, UNBOUNDED, C, F>;
 /// # Ok::<(), exactify_runtime::Error>(())
 /// ```
 ///
-/// A `&str` has another order, so look a key up in a `BTreeMap` or `BTreeSet` of timestamps by a timestamp: a search
-/// by `&str` compiles, and may miss. In a `HashMap` or `HashSet` both work.
+/// A `&str` has another order, so a map or a set of timestamps is searched by a timestamp.
+///
+/// ```compile_fail
+/// std::collections::BTreeSet::<exactify_runtime::DateTime>::new().contains("2026-03-04T02:00:00Z");
+/// ```
 ///
 /// In an expression Rust does not apply the default of `C`. Where nothing else gives the type, write
 /// `<DateTime>::try_from(value)`.
@@ -97,7 +99,16 @@ impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Text<MIN, MAX
     /// Checks and copies `text`.
     #[inline(always)]
     pub fn new(text: impl AsRef<str>) -> Result<Self, Error> {
-        let text = text.as_ref();
+        Self::checked(text.as_ref()).map_err(Self::shown)
+    }
+
+    #[inline(always)]
+    fn shown(error: Error) -> Error {
+        if F::IS_SECRET { error.hidden() } else { error }
+    }
+
+    #[inline(always)]
+    fn checked(text: &str) -> Result<Self, Error> {
         check_length(text, MIN, MAX)?;
         format::check::<F>(text)?;
         C::check_text(text)?;
@@ -125,7 +136,7 @@ impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Exact for Tex
     fn read(input: Input<'_>) -> Result<Self, Error> {
         match input {
             Input::Str(text) => Self::new(text),
-            other => Err(other.wrong_type(Kinds::STRING)),
+            other => Err(Self::shown(other.wrong_type(Kinds::STRING))),
         }
     }
 }
@@ -140,19 +151,43 @@ impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> TryFrom<Strin
     }
 }
 
-like_inner!(unordered [const MIN: usize, const MAX: usize, C, F] Text<MIN, MAX, C, F>, CompactString);
+like_inner!(plain [const MIN: usize, const MAX: usize, C, F] Text<MIN, MAX, C, F>, CompactString);
 crate::__serde!([const MIN: usize, const MAX: usize, C: Constraint, F: Format] Text<MIN, MAX, C, F>);
 crate::__parsed!([const MIN: usize, const MAX: usize, C: Constraint, F: Format] Text<MIN, MAX, C, F>);
 
-/// The instant that `text` stands for, if `F` is a format of instants.
-#[inline]
-fn instant<F>(text: &str) -> Option<Instant<'_>> {
-    // By name, because generic code may order texts without a bound on `F`. The formats are a closed set.
-    match type_name::<F>() {
-        name if name == type_name::<format::DateTime>() => Instant::of_date_time(text.as_bytes()),
-        name if name == type_name::<format::kubernetes::DateTime>() => Instant::of_date_time(text.as_bytes()),
-        name if name == type_name::<format::Time>() => Instant::of_time(text.as_bytes()),
-        _ => None,
+impl<const MIN: usize, const MAX: usize, C, F: Format> Data for Text<MIN, MAX, C, F> {
+    #[inline]
+    fn view(&self) -> View<'_> {
+        View::Str(self)
+    }
+
+    fn is_secret(&self) -> bool {
+        F::IS_SECRET
+    }
+}
+
+impl<const MIN: usize, const MAX: usize, C, F: Format> fmt::Debug for Text<MIN, MAX, C, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if F::IS_SECRET { f.write_str(HIDDEN) } else { fmt::Debug::fmt(self.as_str(), f) }
+    }
+}
+
+impl<const MIN: usize, const MAX: usize, C, F: Format> PartialOrd for Text<MIN, MAX, C, F> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<const MIN: usize, const MAX: usize, C, F: Format> Ord for Text<MIN, MAX, C, F> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        F::Order::compare(self, other)
+    }
+}
+
+/// Not for timestamps, whose order is not that of their text: a search by `&str` would miss.
+impl<const MIN: usize, const MAX: usize, C, F: Format<Order = ByText>> Borrow<str> for Text<MIN, MAX, C, F> {
+    fn borrow(&self) -> &str {
+        self
     }
 }
 
@@ -163,23 +198,12 @@ macro_rules! for_any_text {
 }
 
 for_any_text! {
-    Data {
-        #[inline]
-        fn view(&self) -> View<'_> { View::Str(self) }
-    }
-    PartialOrd { fn partial_cmp(&self, other: &Self) -> Option<Ordering> { Some(self.cmp(other)) } }
-    Ord {
-        fn cmp(&self, other: &Self) -> Ordering {
-            instant::<F>(self).cmp(&instant::<F>(other)).then_with(|| self.0.cmp(&other.0))
-        }
-    }
     Deref {
         type Target = str;
         #[inline]
         fn deref(&self) -> &str { self.as_str() }
     }
     AsRef<str> { fn as_ref(&self) -> &str { self } }
-    Borrow<str> { fn borrow(&self) -> &str { self } }
     PlainText { fn plain_text(&self) -> Cow<'_, str> { Cow::Borrowed(self) } }
     fmt::Display { fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { f.pad(self) } }
 }

@@ -10,7 +10,7 @@ use crate::source::{Source, shared_length};
 /// The generator's top modules in the pipeline's order. One may import from its own row, and from those above.
 const PIPELINE: &[&[&str]] = &[
     &["config", "error", "document", "output", "syntax"],
-    &["pattern"],
+    &["pattern", "retired"],
     &["schema"],
     &["solve"],
     &["load"],

@@ -10,13 +10,17 @@ use crate::plan::labels;
 use crate::plan::logic::{Listed, Logic, listed_values};
 use crate::plan::model::{Choice, Shape};
 use crate::plan::table::{Subject, Table};
-use crate::schema::{Bound, Graph, Keyword, Kinds, NodeId, Num, RuleId};
+use crate::schema::{Bound, Graph, Keyword, Kinds, NodeId, Num, PASSWORD, RuleId};
 
 /// The integers that generated types can hold.
 const INTEGERS: RangeInclusive<i128> = i64::MIN as i128..=u64::MAX as i128;
 
 pub(super) fn text(graph: &Graph, rules: &[RuleId]) -> Planned {
     let (mut min, mut max, mut format, mut checks) = (0, usize::MAX, None, Vec::new());
+    // Only the type can hide a password, so any other format is then a check.
+    if rules.iter().any(|&rule| graph[rule] == Keyword::Format(&PASSWORD)) {
+        format = Some(&PASSWORD);
+    }
     for &rule in rules {
         match graph[rule] {
             Keyword::MinLength(length) => min = min.max(length),

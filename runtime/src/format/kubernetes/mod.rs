@@ -12,7 +12,7 @@ mod time;
 mod uri;
 
 super::formats! {
-    DateTime = "date-time", "an RFC 3339 timestamp with no leap second, and a few looser spellings", time::is_date_time;
+    DateTime = "date-time", "an RFC 3339 timestamp with no leap second, and a few looser spellings", time::is_date_time, ByInstant;
     Duration = "duration", "a duration such as `1h30m` or `2 weeks`", time::is_duration;
     Byte = "byte", "padded base64 that is not empty", |text| !text.is_empty() && super::syntax::is_base64(text);
     Uri = "uri", "an absolute URI or an absolute path, by Go's `url.ParseRequestURI`", uri::is_request_uri;

@@ -20,7 +20,7 @@ use crate::pattern::guarded;
 #[inline]
 pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
     let (mut slot, mut attempt) = (None, Attempt::Guessing);
-    while let Some(next) = attempt.run(json, &mut slot)? {
+    while let Some(next) = attempt.run(json, &mut slot).map_err(|error| error.without_secrets(T::SECRET_KEYS))? {
         (slot, attempt) = (None, next);
     }
     slot.ok_or_else(unreadable)
@@ -29,7 +29,7 @@ pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
 /// [`from_json`] without the scanner, and so with long numbers rounded.
 pub fn from_json_by_serde<T: Exact>(json: &[u8]) -> Result<T, Error> {
     let mut slot = None;
-    parse(json, &mut slot)?;
+    parse(json, &mut slot).map_err(|error| error.without_secrets(T::SECRET_KEYS))?;
     slot.ok_or_else(unreadable)
 }
 

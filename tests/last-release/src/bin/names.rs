@@ -1,7 +1,7 @@
 //! Every type that agent-evidence has released.
-#![allow(unused_imports)]
 
 mod govp {
+    #[expect(unused_imports, reason = "each name only has to exist")]
     use agent_evidence::govp::v0_1::{
         Action, ActionClass, ActionResult, Actor, ActorKind, ActorRole, AgentClaims, Approval, ApprovalDecision,
         Artifact, Authorization, CapturePoint, CapturePointRole, CausalLink, Commitment, CommitmentMethod,
@@ -12,12 +12,14 @@ mod govp {
 }
 
 mod haltere {
+    #[expect(unused_imports, reason = "each name only has to exist")]
     use agent_evidence::haltere::v0_1::{
         Actor, Agent, Approval, Check, CheckResult, Code, ContextItem, Effect, Receipt, Seal, WorkOrder,
     };
 }
 
 mod openreceipt {
+    #[expect(unused_imports, reason = "each name only has to exist")]
     use agent_evidence::openreceipt::v1::{
         Authority, Check, CheckResult, Constitution, Decision, ReadItem, Reader, Receipt, Sha256, Signature, Subject,
         SubjectType,
@@ -25,6 +27,7 @@ mod openreceipt {
 }
 
 mod sap {
+    #[expect(unused_imports, reason = "each name only has to exist")]
     use agent_evidence::sap::v2026_10_21::{
         Basis, Carbon, Cost, Decision, Energy, Envelope, Id, Known, Latency, Locality, Metric, Metrics, Offer,
         Operation, Payload, Policy, PolicyMode, Quality, ReasonCode, Receipt, Sensitivity, Status, Unit, Verification,
@@ -32,6 +35,7 @@ mod sap {
 }
 
 mod trust_graduation {
+    #[expect(unused_imports, reason = "each name only has to exist")]
     use agent_evidence::trust_graduation::v0_1::{
         ActionClass, EvidenceRow, SourceType,
     };

@@ -1,6 +1,6 @@
 //! The option `edition` and its switches, which once chose among mappings. There is one mapping now.
 
-use super::Config;
+use crate::config::Config;
 use crate::error::Problem;
 
 /// The number that the one mapping had.
