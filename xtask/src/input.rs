@@ -33,6 +33,10 @@ pub struct Options {
     #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub lenient: bool,
+    /// Cases may name the one mapping, which changes nothing.
+    #[arg(long = "edition", value_parser = ["2"])]
+    #[serde(skip)]
+    pub mapping: Option<String>,
     #[arg(skip)]
     pub map_url: BTreeMap<String, PathBuf>,
 }
@@ -77,7 +81,7 @@ impl Input {
     }
 
     pub fn config(&self) -> Config {
-        let Options { root_type, draft, formats, lenient, map_url } = &self.options;
+        let Options { root_type, draft, formats, lenient, map_url, .. } = &self.options;
         let mut config = Config::new().schema_text(self.name(), self.text.as_str()).lenient(*lenient);
         if let Some(name) = root_type {
             config = config.root_type(name);

@@ -184,8 +184,8 @@ const PROGRAM: &str = "
 pub fn use_all(root: types::Root) -> usize {
     let _: types::Root = types::Root::builder().name(\"a\").state(root.state).build().unwrap();
     let (name, size): (types::Text<0, 9>, Option<u64>) = (root.name.clone(), root.size);
-    let _ = (root.clone().cmp(&root), size);
-    match root.state { types::State::On => 0, types::State::Off => name.len() }
+    let _ = (root.state.cmp(&root.state), size);
+    match root.state { types::root::State::On => 0, types::root::State::Off => name.len() }
 }";
 
 #[test]
@@ -202,8 +202,7 @@ fn the_api_verdict_is_whether_a_program_still_compiles() {
         ("/properties/name/maxLength", json!(10), "major"),
         ("/properties/size", json!(false), "major"),
         ("/required", json!(["name", "state", "size"]), "major"),
-        // A map of JSON values cannot be ordered.
-        ("/additionalProperties", json!(true), "major"),
+        ("/additionalProperties", json!(true), "minor"),
     ];
     let library = Outside::on_runtime("types");
     let program = Outside::new("api-user", "types", &library.folder);

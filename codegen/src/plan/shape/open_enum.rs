@@ -67,9 +67,6 @@ fn split(logic: &Logic, table: &Table, union: RuleId) -> Option<(Vec<Listed>, Ve
             return None;
         }
         match listed_values(logic, &graph.flatten(&[branch])) {
-            // A branch that the user's options are about keeps its variant.
-            Some(_) if overrides.wants_own_type(branch) => return None,
-            None if overrides.names_variant(branch) => return None,
             Some(listed) => values.extend(listed),
             None => open.push(branch),
         }

@@ -13,10 +13,10 @@ fn main() -> Result<(), exactify_runtime::Error> {
     assert_eq!((machine.role, size_of::<Role>()), (Role::Database, 2));
     assert!(machine.address.is_some_and(|address| address.is_loopback()));
     assert!(machine.load.is_some_and(|load| load.get() == 5));
-    first::fleet::v1::user::Login::new("ada")?;
+    assert_eq!(first::fleet::v1::user::Login::new("ada")?, "ada");
 
     let logging = Logging::from_json(r#"{"sink": "out.txt", "filter": {"only": "a"}}"#)?;
-    assert!(matches!((logging.sink, logging.filter), (Some(Sink::File(_)), Some(Filter::Allow(_)))));
+    assert!(matches!((logging.sink, logging.filter), (Some(Sink::Other(_)), Some(Filter::Allow(_)))));
 
     let order = second::order::Order::from_json(r#"{"sku": "TEA-0042", "quantity": 3}"#)?;
     let _: std::collections::BTreeMap<String, _> = order.extra;
