@@ -47,7 +47,8 @@ fn different_integers_never_share_canonical_bytes() {
 #[test]
 fn an_integer_that_parsing_has_rounded_is_refused() {
     for rounded in ["18446744073709551617", "18446744073709551618", "-9223372036854775809", "20000000000000000001"] {
-        assert_eq!(canonical_text(rounded), Err(Rule::NumberRange), "{rounded}");
+        let parsed: Value = serde_json::from_str(rounded).unwrap();
+        assert_eq!(canonical::to_vec(&parsed).unwrap_err().rule(), Rule::NumberRange, "{rounded}");
     }
 }
 

@@ -20,6 +20,9 @@ pub(super) struct Subject {
     pub context: NameContext,
 }
 
+/// The rules of each variant, and whether only one of them may hold.
+type UnionRules = (Vec<Vec<RuleId>>, bool);
+
 pub(super) struct Table {
     pub overrides: Overrides,
     pub places: Places,
@@ -33,8 +36,8 @@ pub(super) struct Table {
     merge_budget: usize,
     /// How many members the copies of wide structs have so far.
     wide_copies: usize,
-    /// The way to choose among variants that have these rules, and are exclusive or not. Unions repeat.
-    pub dispatches: HashMap<(Vec<Vec<RuleId>>, bool), Vec<(Kinds, Dispatch)>>,
+    /// The way to choose among the variants of each union so far. Unions repeat.
+    pub dispatches: HashMap<UnionRules, Vec<(Kinds, Dispatch)>>,
 }
 
 impl Table {
