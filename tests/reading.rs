@@ -84,7 +84,8 @@ fn a_repeated_key_is_refused_everywhere() {
         assert!(serde_json::from_str::<EvidenceRow>(&row(members)).is_err());
     }
     let offer = fixture("sap/offer");
-    for repeated in [r#""kind":"sap.offer""#, r#""sap_version":"2026-10-21-draft""#, r#""payload":{}"#] {
+    let payload = format!(r#""payload":{}"#, support::value(&offer)["payload"]);
+    for repeated in [r#""kind":"sap.offer""#, r#""sap_version":"2026-10-21-draft""#, &payload] {
         assert_eq!(
             Envelope::from_json(offer.replacen('{', &format!("{{{repeated},"), 1)).unwrap_err().rule(),
             Rule::DuplicateKey

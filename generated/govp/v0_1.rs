@@ -6,14 +6,15 @@ pub use self::exactify_agent_claims::*;
 
 #[doc(hidden)]
 #[rustfmt::skip]
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, missing_debug_implementations, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]
 #[allow(clippy::type_complexity, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 mod exactify_agent_claims {
 
-use ::exactify_runtime::{self as rt, __private::v2};
+use ::exactify_runtime::{self as rt, __private::generated as _rt};
+_rt::interface!(3);
 
 /// GOVP Agent Claims 0.1 Draft
 ///
@@ -528,468 +529,561 @@ pub struct Artifact {
     pub id: rt::Text<1, 512>,
     /// Rules: 1 to 256 characters.
     pub media_type: Option<rt::Text<1, 256>>,
-    /// Rules: at least 0.
     pub size: Option<u64>,
     pub digest: Digest,
 }
 
-/// The builders that `builder()` and `into_builder()` give.
-pub mod builder {
-    pub use super::tables::*;
+/// Markers that carry the rules of aliases.
+pub mod rule {
+    use super::*;
+
+    /// The rules of `Revision`.
+    #[derive(Debug)]
+    pub enum Revision {}
+
+    impl rt::Constraint for Revision {
+        const CHECK: Option<_rt::Check> = Some(check::revision);
+        const SCHEMA: _rt::SchemaKey = Some((
+            &SCHEMAS,
+            "#/$defs/protocol/properties/revision",
+        ));
+    }
+
+    /// The rules of `DigestValue`.
+    #[derive(Debug)]
+    pub enum DigestValue {}
+
+    impl rt::Constraint for DigestValue {
+        const PATTERNS: _rt::Patterns = &[
+            ("^[A-Za-z0-9_-]{43}$", pattern::digest_value),
+        ];
+        const SCHEMA: _rt::SchemaKey = Some((
+            &SCHEMAS,
+            "#/$defs/digest/properties/value",
+        ));
+    }
+
+    /// The rules of `Timestamp`.
+    #[derive(Debug)]
+    pub enum Timestamp {}
+
+    impl rt::Constraint for Timestamp {
+        const PATTERNS: _rt::Patterns = &[("Z$", pattern::timestamp)];
+        const SCHEMA: _rt::SchemaKey = Some((
+            &SCHEMAS,
+            "#/$defs/observation/properties/captured_at",
+        ));
+    }
 }
 
 mod check {
     use super::*;
 
-    pub(super) fn revision(it: v2::Instance<'_>) -> v2::Verdict {
+    #[inline]
+    pub(super) fn revision(it: _rt::Instance<'_>) -> _rt::Verdict {
         it.not(
             "one of `\"latest\"`, `\"current\"`, `\"*\"`",
-            |it| it.among(&[v2::Str("latest"), v2::Str("current"), v2::Str("*")]),
+            |it| it.among(&[_rt::Str("latest"), _rt::Str("current"), _rt::Str("*")]),
         )
     }
 }
 
 mod pattern {
-    use super::v2;
+    use super::*;
 
     /// `^[A-Za-z0-9_-]{43}$`
-    pub(super) fn digest_value(text: &str) -> bool {
-        v2::all_bytes(
-            text,
-            43..=43,
-            [b'-'..=b'-', b'0'..=b'9', b'A'..=b'Z', b'_'..=b'_', b'a'..=b'z'],
+    #[inline]
+    pub(super) fn digest_value(text: &str) -> _rt::Match {
+        Ok(
+            _rt::all_bytes(
+                text,
+                43..=43,
+                [b'-'..=b'-', b'0'..=b'9', b'A'..=b'Z', b'_'..=b'_', b'a'..=b'z'],
+            ),
         )
     }
 
     /// `Z$`
-    pub(super) fn timestamp(text: &str) -> bool {
-        text.ends_with("Z")
+    #[inline]
+    pub(super) fn timestamp(text: &str) -> _rt::Match {
+        Ok(text.ends_with("Z"))
     }
 }
 
-/// Markers that carry the rules of this module's aliases.
-pub mod rule {
-    use super::*;
+/// The builders that `builder()` and `into_builder()` give.
+pub mod builder {
+    use super::{*, _rt::setters::*};
 
-    v2::rules! {
-        SCHEMAS;
-        Revision at "#/$defs/protocol/properties/revision" => text [] (check::revision),
-        DigestValue at "#/$defs/digest/properties/value" => text ["^[A-Za-z0-9_-]{43}$" => pattern::digest_value],
-        Timestamp at "#/$defs/observation/properties/captured_at" => text ["Z$" => pattern::timestamp],
-    }
-}
-
-mod tables {
-    use super::*;
-
-    v2::record! {
-        AgentClaims, AgentClaimsBuilder;
-        "profile_version" => constant(profile_version = v2::Str("0.1.0-draft.1")),
-        "event_type" => required event_type: EventType,
-        "receipt_role" => required receipt_role: ReceiptRole,
-        "actor" => required actor: Actor,
-        "protocol" => required protocol: Protocol,
-        "action" => required action: Action,
-        "result" => required result: ActionResult,
-        "observation" => required observation: Observation,
-        "causal_links" => required causal_links: rt::List<CausalLink, 0, 64>,
-        "privacy" => required privacy: Privacy,
-        "authorization" => optional authorization: Authorization,
-        "approval" => optional approval: Approval,
-        "artifacts" => optional artifacts: rt::List<Artifact, 0, 128>,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        EventType;
-        AuthorizationIssued = "authorization.issued",
-        AuthorizationDenied = "authorization.denied",
-        AuthorizationConsumed = "authorization.consumed",
-        AuthorizationExpired = "authorization.expired",
-        AuthorizationRevoked = "authorization.revoked",
-        TaskDelegated = "task.delegated",
-        TaskAccepted = "task.accepted",
-        TaskRejected = "task.rejected",
-        TaskCancelled = "task.cancelled",
-        TaskCompleted = "task.completed",
-        TaskFailed = "task.failed",
-        ApprovalRequested = "approval.requested",
-        ApprovalResponded = "approval.responded",
-        ApprovalGranted = "approval.granted",
-        ApprovalDenied = "approval.denied",
-        ApprovalExpired = "approval.expired",
-        ApprovalRevoked = "approval.revoked",
-        ToolCallRequested = "tool.call_requested",
-        ToolCallAuthorized = "tool.call_authorized",
-        ToolCallDenied = "tool.call_denied",
-        ToolCallAccepted = "tool.call_accepted",
-        ToolCallSucceeded = "tool.call_succeeded",
-        ToolCallFailed = "tool.call_failed",
-        ToolTaskStarted = "tool.task_started",
-        ToolTaskCompleted = "tool.task_completed",
-        ArtifactProduced = "artifact.produced",
-        ArtifactUpdated = "artifact.updated",
-        ArtifactDelivered = "artifact.delivered",
-        ArtifactRejected = "artifact.rejected",
-        EvidenceReceived = "evidence.received",
-        EvidenceCheckpointed = "evidence.checkpointed",
-        EvidenceTimestamped = "evidence.timestamped",
-        EvidenceDisclosed = "evidence.disclosed",
-    }
-
-    v2::string_enum! {
-        ReceiptRole;
-        Authorization = "authorization",
-        Delegation = "delegation",
-        Acceptance = "acceptance",
-        Approval = "approval",
-        Execution = "execution",
-        Delivery = "delivery",
-        Witness = "witness",
-    }
-
-    v2::record! {
-        Actor, ActorBuilder;
-        "id" => required id: rt::Text<1, 512>,
-        "kind" => required kind: ActorKind,
-        "role" => required role: ActorRole,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        ActorKind;
-        Agent = "agent",
-        Human = "human",
-        Service = "service",
-        Tool = "tool",
-        Gateway = "gateway",
-        Witness = "witness",
-        Unknown = "unknown",
-    }
-
-    v2::string_enum! {
-        ActorRole;
-        Issuer = "issuer",
-        Delegator = "delegator",
-        Receiver = "receiver",
-        Approver = "approver",
-        Requester = "requester",
-        Executor = "executor",
-        DeliveryService = "delivery_service",
-        Witness = "witness",
-        Unknown = "unknown",
-    }
-
-    v2::record! {
-        Protocol, ProtocolBuilder;
-        "family" => required family: ProtocolFamily,
-        "revision" => required revision: Revision,
-        "operation" => required operation: rt::Text<1, 256>,
-        "interface_id" => optional interface_id: rt::Text<1, 512>,
-        "peer_id" => required peer_id: rt::Text<1, 512>,
-        "request_id" => optional request_id: rt::Text<1, 256>,
-        "task_id" => optional task_id: rt::Text<1, 256>,
-        "context_id" => optional context_id: rt::Text<1, 256>,
-        "correlation_id" => optional correlation_id: rt::Text<1, 256>,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        ProtocolFamily;
-        A2a = "a2a",
-        Mcp = "mcp",
-        Http = "http",
-        Sdk = "sdk",
-        MessageBus = "message_bus",
-        Internal = "internal",
-        Other = "other",
-    }
-
-    v2::newtype!(Revision, rt::Text<1, 64, rule::Revision>, built);
-
-    v2::scalar!(Revision as String, try_from String, try_from &str);
-
-    v2::borrows_str!(Revision);
-
-    v2::record! {
-        Action, ActionBuilder;
-        "class" => required class: ActionClass,
-        "name" => required name: rt::Text<1, 256>,
-        "provider_id" => required provider_id: rt::Text<1, 512>,
-        "normalization" => constant(normalization = v2::Str("org.govp.agent.action/JCS-0.1-draft")),
-        "input_commitment" => required input_commitment: Commitment,
-        "target_class" => optional target_class: rt::Text<1, 128>,
-        "target_commitment" => optional target_commitment: Commitment,
-        "impact" => required impact: Impact,
-        "side_effect" => required side_effect: SideEffect,
-        "digest" => required digest: Digest,
-        _ => unknown,
-        depends {
-            "target_class" target_class => "target_commitment" target_commitment,
-            "target_commitment" target_commitment => "target_class" target_class,
+    _builder! {
+        AgentClaimsBuilder => AgentClaims;
+        _required!(event_type: EventType = 0);
+        _required!(receipt_role: ReceiptRole = 1);
+        _required!(actor: Actor = 2);
+        _required!(protocol: Protocol = 3);
+        _required!(action: Action = 4);
+        _required!(result: ActionResult = 5);
+        _required!(observation: Observation = 6);
+        _required! {
+            /// Rules: at most 64 items.
+            causal_links: rt::List<CausalLink, 0, 64> = 7
+        }
+        _required!(privacy: Privacy = 8);
+        _optional!(authorization: Authorization = 9);
+        _optional!(approval: Approval = 10);
+        _optional! {
+            /// Rules: at most 128 items.
+            artifacts: rt::List<Artifact, 0, 128> = 11
         }
     }
 
-    v2::string_enum! {
-        ActionClass;
-        Communicate = "communicate",
-        Read = "read",
-        Compute = "compute",
-        Mutate = "mutate",
-        Transact = "transact",
-        Administer = "administer",
-        Actuate = "actuate",
-        Other = "other",
+    _builder! {
+        ActorBuilder => Actor;
+        _required! {
+            /// Rules: 1 to 512 characters.
+            id: rt::Text<1, 512> = 0
+        }
+        _required!(kind: ActorKind = 1);
+        _required!(role: ActorRole = 2);
     }
 
-    v2::record! {
-        Commitment, CommitmentBuilder;
-        "method" => required method: CommitmentMethod,
-        "representation" => required representation: CommitmentRepresentation,
-        "value" => required value: DigestValue,
-        "context_id" => optional context_id: rt::Text<1, 256>,
-        _ => unknown,
+    _builder! {
+        ProtocolBuilder => Protocol;
+        _required!(family: ProtocolFamily = 0);
+        _required! {
+            /// Rules: 1 to 64 characters; not (one of `"latest"`, `"current"`, `"*"`).
+            revision: Revision = 1
+        }
+        _required! {
+            /// Rules: 1 to 256 characters.
+            operation: rt::Text<1, 256> = 2
+        }
+        _optional! {
+            /// Rules: 1 to 512 characters.
+            interface_id: rt::Text<1, 512> = 4
+        }
+        _required! {
+            /// Rules: 1 to 512 characters.
+            peer_id: rt::Text<1, 512> = 3
+        }
+        _optional! {
+            /// Rules: 1 to 256 characters.
+            request_id: rt::Text<1, 256> = 5
+        }
+        _optional! {
+            /// Rules: 1 to 256 characters.
+            task_id: rt::Text<1, 256> = 6
+        }
+        _optional! {
+            /// Rules: 1 to 256 characters.
+            context_id: rt::Text<1, 256> = 7
+        }
+        _optional! {
+            /// Rules: 1 to 256 characters.
+            correlation_id: rt::Text<1, 256> = 8
+        }
     }
 
-    v2::string_enum! {
-        CommitmentMethod;
-        Sha256 = "sha-256",
-        HmacSha256 = "hmac-sha-256",
-        SaltedSha256 = "salted-sha-256",
+    _builder! {
+        ActionBuilder => Action;
+        _required!(class: ActionClass = 0);
+        _required! {
+            /// Rules: 1 to 256 characters.
+            name: rt::Text<1, 256> = 1
+        }
+        _required! {
+            /// Rules: 1 to 512 characters.
+            provider_id: rt::Text<1, 512> = 2
+        }
+        _required!(input_commitment: Commitment = 3);
+        _optional! {
+            /// Rules: 1 to 128 characters.
+            target_class: rt::Text<1, 128> = 7
+        }
+        _optional!(target_commitment: Commitment = 8);
+        _required!(impact: Impact = 4);
+        _required!(side_effect: SideEffect = 5);
+        _required!(digest: Digest = 6);
     }
 
-    v2::string_enum! {
-        CommitmentRepresentation;
-        JcsRfc8785 = "JCS-RFC8785",
-        RawBytes = "raw-bytes",
-        ProfileDefined = "profile-defined",
+    _builder! {
+        CommitmentBuilder => Commitment;
+        _required!(method: CommitmentMethod = 0);
+        _required!(representation: CommitmentRepresentation = 1);
+        _required! {
+            /// Rules: matches `^[A-Za-z0-9_-]{43}$`.
+            value: DigestValue = 2
+        }
+        _optional! {
+            /// Rules: 1 to 256 characters.
+            context_id: rt::Text<1, 256> = 3
+        }
     }
 
-    v2::newtype!(DigestValue, rt::Matching<rule::DigestValue>, built);
-
-    v2::scalar!(DigestValue as String, try_from String, try_from &str);
-
-    v2::borrows_str!(DigestValue);
-
-    v2::string_enum! {
-        Impact;
-        Low = "low",
-        Moderate = "moderate",
-        High = "high",
-        Critical = "critical",
+    _builder! {
+        DigestBuilder => Digest;
+        _required! {
+            /// Rules: matches `^[A-Za-z0-9_-]{43}$`.
+            value: DigestValue = 0
+        }
     }
 
-    v2::string_enum! {
-        SideEffect;
-        None = "none",
-        ReadOnly = "read_only",
-        Reversible = "reversible",
-        Irreversible = "irreversible",
-        Unknown = "unknown",
+    _builder! {
+        ActionResultBuilder => ActionResult;
+        _required!(status: ResultStatus = 0);
+        _optional!(digest: Digest = 1);
+        _optional! {
+            /// Rules: 1 to 128 characters.
+            error_class: rt::Text<1, 128> = 2
+        }
     }
 
-    v2::record! {
-        Digest, DigestBuilder;
-        "algorithm" => constant(algorithm = v2::Str("sha-256")),
-        "value" => required value: DigestValue,
-        _ => unknown,
+    _builder! {
+        ObservationBuilder => Observation;
+        _required!(class: ObservationClass = 0);
+        _required!(capture_point: CapturePoint = 1);
+        _required! {
+            /// Rules: format `date-time`; matches `Z$`.
+            captured_at: Timestamp = 2
+        }
+        _required!(time_assurance: TimeAssurance = 3);
     }
 
-    v2::record! {
-        ActionResult, ActionResultBuilder;
-        "status" => required status: ResultStatus,
-        "digest" => optional digest: Digest,
-        "error_class" => optional error_class: rt::Text<1, 128>,
-        _ => unknown,
+    _builder! {
+        CapturePointBuilder => CapturePoint;
+        _required! {
+            /// Rules: 1 to 512 characters.
+            id: rt::Text<1, 512> = 0
+        }
+        _required!(role: CapturePointRole = 1);
     }
 
-    v2::string_enum! {
-        ResultStatus;
-        NotExecuted = "not_executed",
-        Accepted = "accepted",
-        Succeeded = "succeeded",
-        Failed = "failed",
-        PartiallySucceeded = "partially_succeeded",
-        Unknown = "unknown",
+    _builder! {
+        CausalLinkBuilder => CausalLink;
+        _required!(relation: Relation = 0);
+        _required! {
+            /// Rules: format `uuid`.
+            evidence_id: rt::Uuid = 1
+        }
+        _required!(evidence_digest: Digest = 2);
+        _required! {
+            /// Rules: 1 to 512 characters.
+            producer_id: rt::Text<1, 512> = 3
+        }
     }
 
-    v2::record! {
-        Observation, ObservationBuilder;
-        "class" => required class: ObservationClass,
-        "capture_point" => required capture_point: CapturePoint,
-        "captured_at" => required captured_at: Timestamp,
-        "time_assurance" => required time_assurance: TimeAssurance,
-        _ => unknown,
+    _builder! {
+        PrivacyBuilder => Privacy;
+        _required!(mode: PrivacyMode = 0);
+        _required! {
+            /// Rules: 1 to 256 characters.
+            disclosure_policy: rt::Text<1, 256> = 1
+        }
+        _required! {
+            /// Rules: at most 64 items.
+            commitments: rt::List<FieldCommitment, 0, 64> = 2
+        }
+        _optional! {
+            /// Rules: at most 128 items; no item twice.
+            withheld_fields: rt::UniqueList<rt::Text<1, 128>, 0, 128> = 3
+        }
     }
 
-    v2::string_enum! {
-        ObservationClass;
-        ReceiverAttested = "receiver_attested",
-        GatewayObserved = "gateway_observed",
-        ProducerDeclared = "producer_declared",
-        NotObserved = "not_observed",
+    _builder! {
+        FieldCommitmentBuilder => FieldCommitment;
+        _required! {
+            /// Rules: 1 to 128 characters.
+            field: rt::Text<1, 128> = 0
+        }
+        _required!(sensitivity: Sensitivity = 1);
+        _required!(method: FieldCommitmentMethod = 2);
     }
 
-    v2::record! {
-        CapturePoint, CapturePointBuilder;
-        "id" => required id: rt::Text<1, 512>,
-        "role" => required role: CapturePointRole,
-        _ => unknown,
+    _builder! {
+        AuthorizationBuilder => Authorization;
+        _required! {
+            /// Rules: 1 to 256 characters.
+            grant_id: rt::Text<1, 256> = 0
+        }
+        _required! {
+            /// Rules: 1 to 512 characters.
+            issuer_id: rt::Text<1, 512> = 1
+        }
+        _required! {
+            /// Rules: 1 to 512 characters.
+            subject_id: rt::Text<1, 512> = 2
+        }
+        _required! {
+            /// Rules: 1 to 32 items; no item twice.
+            audience: rt::UniqueList<rt::Text<1, 512>, 1, 32> = 3
+        }
+        _required! {
+            /// Rules: 1 to 8 items; no item twice.
+            action_scope: rt::UniqueList<ActionClass, 1, 8> = 4
+        }
+        _required!(resource_scope_digest: Digest = 5);
+        _required! {
+            /// Rules: format `date-time`; matches `Z$`.
+            valid_from: Timestamp = 6
+        }
+        _required! {
+            /// Rules: format `date-time`; matches `Z$`.
+            valid_until: Timestamp = 7
+        }
+        _required!(policy_digest: Digest = 8);
+        _required!(use_semantics: UseSemantics = 9);
+        _optional! {
+            /// Rules: at least 1.
+            use_limit: rt::UInt<1> = 11
+        }
+        _optional!(nonce_commitment: Digest = 12);
+        _required! {
+            /// Rules: 0 to 64.
+            max_delegation_depth: rt::UInt<0, 64> = 10
+        }
     }
 
-    v2::string_enum! {
-        CapturePointRole;
-        Producer = "producer",
-        Gateway = "gateway",
-        Receiver = "receiver",
-        ExecutionService = "execution_service",
-        Witness = "witness",
-        Unknown = "unknown",
+    _builder! {
+        ApprovalBuilder => Approval;
+        _required! {
+            /// Rules: 1 to 512 characters.
+            approver_id: rt::Text<1, 512> = 0
+        }
+        _required!(decision: ApprovalDecision = 1);
+        _required! {
+            /// Rules: 1 to 512 characters.
+            purpose: rt::Text<1, 512> = 2
+        }
+        _required!(action_digest: Digest = 3);
+        _required! {
+            /// Rules: format `date-time`; matches `Z$`.
+            valid_until: Timestamp = 4
+        }
+        _required!(nonce_commitment: Digest = 5);
     }
 
-    v2::newtype!(Timestamp, rt::DateTime<rule::Timestamp>, built);
-
-    v2::scalar!(Timestamp as String, try_from String, try_from &str);
-
-    v2::stands_for!(Timestamp, Instant);
-
-    v2::string_enum! {
-        TimeAssurance;
-        SelfAsserted = "self_asserted",
-        TrustedTimestamp = "trusted_timestamp",
-        CheckpointAnchored = "checkpoint_anchored",
-        Unknown = "unknown",
-    }
-
-    v2::record! {
-        CausalLink, CausalLinkBuilder;
-        "relation" => required relation: Relation,
-        "evidence_id" => required evidence_id: rt::Uuid,
-        "evidence_digest" => required evidence_digest: Digest,
-        "producer_id" => required producer_id: rt::Text<1, 512>,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        Relation;
-        Authorizes = "authorizes",
-        Delegates = "delegates",
-        Accepts = "accepts",
-        RequestsExecution = "requests_execution",
-        Executes = "executes",
-        Produces = "produces",
-        Delivers = "delivers",
-        Witnesses = "witnesses",
-        Supersedes = "supersedes",
-        Revokes = "revokes",
-    }
-
-    v2::record! {
-        Privacy, PrivacyBuilder;
-        "mode" => required mode: PrivacyMode,
-        "disclosure_policy" => required disclosure_policy: rt::Text<1, 256>,
-        "commitments" => required commitments: rt::List<FieldCommitment, 0, 64>,
-        "withheld_fields" => optional withheld_fields: rt::UniqueList<rt::Text<1, 128>, 0, 128>,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        PrivacyMode;
-        Minimal = "minimal",
-        Balanced = "balanced",
-        Forensic = "forensic",
-    }
-
-    v2::record! {
-        FieldCommitment, FieldCommitmentBuilder;
-        "field" => required field: rt::Text<1, 128>,
-        "sensitivity" => required sensitivity: Sensitivity,
-        "method" => required method: FieldCommitmentMethod,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        Sensitivity;
-        Public = "public",
-        Confidential = "confidential",
-        PersonalLowEntropy = "personal_low_entropy",
-        Secret = "secret",
-    }
-
-    v2::string_enum! {
-        FieldCommitmentMethod;
-        PublicDigest = "public_digest",
-        KeyedDigest = "keyed_digest",
-        SaltedCommitment = "salted_commitment",
-        EncryptedAttachment = "encrypted_attachment",
-        Omitted = "omitted",
-    }
-
-    v2::record! {
-        Authorization, AuthorizationBuilder;
-        "grant_id" => required grant_id: rt::Text<1, 256>,
-        "issuer_id" => required issuer_id: rt::Text<1, 512>,
-        "subject_id" => required subject_id: rt::Text<1, 512>,
-        "audience" => required audience: rt::UniqueList<rt::Text<1, 512>, 1, 32>,
-        "action_scope" => required action_scope: rt::UniqueList<ActionClass, 1, 8>,
-        "resource_scope_digest" => required resource_scope_digest: Digest,
-        "valid_from" => required valid_from: Timestamp,
-        "valid_until" => required valid_until: Timestamp,
-        "policy_digest" => required policy_digest: Digest,
-        "use_semantics" => required use_semantics: UseSemantics,
-        "use_limit" => optional use_limit: rt::UInt<1>,
-        "nonce_commitment" => optional nonce_commitment: Digest,
-        "max_delegation_depth" => required max_delegation_depth: rt::UInt<0, 64>,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        UseSemantics;
-        OneTime = "one_time",
-        Bounded = "bounded",
-        Unbounded = "unbounded",
-    }
-
-    v2::record! {
-        Approval, ApprovalBuilder;
-        "approver_id" => required approver_id: rt::Text<1, 512>,
-        "decision" => required decision: ApprovalDecision,
-        "purpose" => required purpose: rt::Text<1, 512>,
-        "action_digest" => required action_digest: Digest,
-        "valid_until" => required valid_until: Timestamp,
-        "nonce_commitment" => required nonce_commitment: Digest,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        ApprovalDecision;
-        Responded = "responded",
-        Granted = "granted",
-        Denied = "denied",
-    }
-
-    v2::record! {
-        Artifact, ArtifactBuilder;
-        "id" => required id: rt::Text<1, 512>,
-        "media_type" => optional media_type: rt::Text<1, 256>,
-        "size" => optional size: u64,
-        "digest" => required digest: Digest,
-        _ => unknown,
-    }
-
-    v2::methods! {
-        AgentClaims, EventType, ReceiptRole, Actor,
-        ActorKind, ActorRole, Protocol, ProtocolFamily,
-        Revision, Action, ActionClass, Commitment,
-        CommitmentMethod, CommitmentRepresentation, DigestValue, Impact,
-        SideEffect, Digest, ActionResult, ResultStatus,
-        Observation, ObservationClass, CapturePoint, CapturePointRole,
-        Timestamp, TimeAssurance, CausalLink, Relation,
-        Privacy, PrivacyMode, FieldCommitment, Sensitivity,
-        FieldCommitmentMethod, Authorization, UseSemantics, Approval,
-        ApprovalDecision, Artifact,
+    _builder! {
+        ArtifactBuilder => Artifact;
+        _required! {
+            /// Rules: 1 to 512 characters.
+            id: rt::Text<1, 512> = 0
+        }
+        _optional! {
+            /// Rules: 1 to 256 characters.
+            media_type: rt::Text<1, 256> = 2
+        }
+        _optional!(size: u64 = 3);
+        _required!(digest: Digest = 1);
     }
 }
+
+use _rt::describe::*;
+
+_rt::record! {
+    AgentClaims as _rt::AsRecord = closed(&[constant("profile_version", &_rt::Str("0.1.0-draft.1")),
+    required("event_type"), required("receipt_role"), required("actor"), required("protocol"),
+    required("action"), required("result"), required("observation"), required("causal_links"),
+    required("privacy"), optional("authorization"), optional("approval"), optional("artifacts")]);
+    event_type: EventType, receipt_role: ReceiptRole, actor: Actor, protocol: Protocol, action: Action,
+    result: ActionResult, observation: Observation, causal_links: rt::List<CausalLink, 0, 64>,
+    privacy: Privacy;
+    authorization: Authorization, approval: Approval, artifacts: rt::List<Artifact, 0, 128>;
+}
+_rt::strings! {
+    EventType;
+    AuthorizationIssued = "authorization.issued", AuthorizationDenied = "authorization.denied",
+    AuthorizationConsumed = "authorization.consumed", AuthorizationExpired = "authorization.expired",
+    AuthorizationRevoked = "authorization.revoked", TaskDelegated = "task.delegated",
+    TaskAccepted = "task.accepted", TaskRejected = "task.rejected", TaskCancelled = "task.cancelled",
+    TaskCompleted = "task.completed", TaskFailed = "task.failed", ApprovalRequested = "approval.requested",
+    ApprovalResponded = "approval.responded", ApprovalGranted = "approval.granted",
+    ApprovalDenied = "approval.denied", ApprovalExpired = "approval.expired",
+    ApprovalRevoked = "approval.revoked", ToolCallRequested = "tool.call_requested",
+    ToolCallAuthorized = "tool.call_authorized", ToolCallDenied = "tool.call_denied",
+    ToolCallAccepted = "tool.call_accepted", ToolCallSucceeded = "tool.call_succeeded",
+    ToolCallFailed = "tool.call_failed", ToolTaskStarted = "tool.task_started",
+    ToolTaskCompleted = "tool.task_completed", ArtifactProduced = "artifact.produced",
+    ArtifactUpdated = "artifact.updated", ArtifactDelivered = "artifact.delivered",
+    ArtifactRejected = "artifact.rejected", EvidenceReceived = "evidence.received",
+    EvidenceCheckpointed = "evidence.checkpointed", EvidenceTimestamped = "evidence.timestamped",
+    EvidenceDisclosed = "evidence.disclosed"
+}
+_rt::strings! {
+    ReceiptRole;
+    Authorization = "authorization", Delegation = "delegation", Acceptance = "acceptance",
+    Approval = "approval", Execution = "execution", Delivery = "delivery", Witness = "witness"
+}
+_rt::record! {
+    Actor as _rt::AsRecord = closed(&[required("id"), required("kind"), required("role")]);
+    id: rt::Text<1, 512>, kind: ActorKind, role: ActorRole;;
+}
+_rt::strings! {
+    ActorKind;
+    Agent = "agent", Human = "human", Service = "service", Tool = "tool", Gateway = "gateway",
+    Witness = "witness", Unknown = "unknown"
+}
+_rt::strings! {
+    ActorRole;
+    Issuer = "issuer", Delegator = "delegator", Receiver = "receiver", Approver = "approver",
+    Requester = "requester", Executor = "executor", DeliveryService = "delivery_service", Witness = "witness",
+    Unknown = "unknown"
+}
+_rt::record! {
+    Protocol as _rt::AsRecord = closed(&[required("family"), required("revision"), required("operation"),
+    optional("interface_id"), required("peer_id"), optional("request_id"), optional("task_id"),
+    optional("context_id"), optional("correlation_id")]);
+    family: ProtocolFamily, revision: Revision, operation: rt::Text<1, 256>, peer_id: rt::Text<1, 512>;
+    interface_id: rt::Text<1, 512>, request_id: rt::Text<1, 256>, task_id: rt::Text<1, 256>,
+    context_id: rt::Text<1, 256>, correlation_id: rt::Text<1, 256>;
+}
+_rt::strings! {
+    ProtocolFamily;
+    A2a = "a2a", Mcp = "mcp", Http = "http", Sdk = "sdk", MessageBus = "message_bus", Internal = "internal",
+    Other = "other"
+}
+_rt::scalar!(Revision, String);
+_rt::read_from!(Revision; String, &str);
+_rt::record! {
+    Action as _rt::AsRecord = closed(&[required("class"), required("name"), required("provider_id"),
+    constant("normalization", &_rt::Str("org.govp.agent.action/JCS-0.1-draft")), required("input_commitment"),
+    optional("target_class"), optional("target_commitment"), required("impact"), required("side_effect"),
+    required("digest")]).dependencies(&[(7, 8), (8, 7)]);
+    class: ActionClass, name: rt::Text<1, 256>, provider_id: rt::Text<1, 512>, input_commitment: Commitment,
+    impact: Impact, side_effect: SideEffect, digest: Digest;
+    target_class: rt::Text<1, 128>, target_commitment: Commitment;
+}
+_rt::strings! {
+    ActionClass;
+    Communicate = "communicate", Read = "read", Compute = "compute", Mutate = "mutate", Transact = "transact",
+    Administer = "administer", Actuate = "actuate", Other = "other"
+}
+_rt::record! {
+    Commitment as _rt::AsRecord = closed(&[required("method"), required("representation"), required("value"),
+    optional("context_id")]);
+    method: CommitmentMethod, representation: CommitmentRepresentation, value: DigestValue;
+    context_id: rt::Text<1, 256>;
+}
+_rt::strings!(CommitmentMethod; Sha256 = "sha-256", HmacSha256 = "hmac-sha-256", SaltedSha256 = "salted-sha-256");
+_rt::strings! {
+    CommitmentRepresentation;
+    JcsRfc8785 = "JCS-RFC8785", RawBytes = "raw-bytes", ProfileDefined = "profile-defined"
+}
+_rt::scalar!(DigestValue, String);
+_rt::read_from!(DigestValue; String, &str);
+_rt::strings!(Impact; Low = "low", Moderate = "moderate", High = "high", Critical = "critical");
+_rt::strings! {
+    SideEffect;
+    None = "none", ReadOnly = "read_only", Reversible = "reversible", Irreversible = "irreversible",
+    Unknown = "unknown"
+}
+_rt::record! {
+    Digest as _rt::AsRecord = closed(&[constant("algorithm", &_rt::Str("sha-256")), required("value")]);
+    value: DigestValue;;
+}
+_rt::record! {
+    ActionResult as _rt::AsRecord = closed(&[required("status"), optional("digest"), optional("error_class")]);
+    status: ResultStatus;
+    digest: Digest, error_class: rt::Text<1, 128>;
+}
+_rt::strings! {
+    ResultStatus;
+    NotExecuted = "not_executed", Accepted = "accepted", Succeeded = "succeeded", Failed = "failed",
+    PartiallySucceeded = "partially_succeeded", Unknown = "unknown"
+}
+_rt::record! {
+    Observation as _rt::AsRecord = closed(&[required("class"), required("capture_point"),
+    required("captured_at"), required("time_assurance")]);
+    class: ObservationClass, capture_point: CapturePoint, captured_at: Timestamp,
+    time_assurance: TimeAssurance;;
+}
+_rt::strings! {
+    ObservationClass;
+    ReceiverAttested = "receiver_attested", GatewayObserved = "gateway_observed",
+    ProducerDeclared = "producer_declared", NotObserved = "not_observed"
+}
+_rt::record! {
+    CapturePoint as _rt::AsRecord = closed(&[required("id"), required("role")]);
+    id: rt::Text<1, 512>, role: CapturePointRole;;
+}
+_rt::strings! {
+    CapturePointRole;
+    Producer = "producer", Gateway = "gateway", Receiver = "receiver", ExecutionService = "execution_service",
+    Witness = "witness", Unknown = "unknown"
+}
+_rt::scalar!(Timestamp, String);
+_rt::read_from!(Timestamp; String, &str);
+_rt::stands_for!(Timestamp, Instant);
+_rt::strings! {
+    TimeAssurance;
+    SelfAsserted = "self_asserted", TrustedTimestamp = "trusted_timestamp",
+    CheckpointAnchored = "checkpoint_anchored", Unknown = "unknown"
+}
+_rt::record! {
+    CausalLink as _rt::AsRecord = closed(&[required("relation"), required("evidence_id"),
+    required("evidence_digest"), required("producer_id")]);
+    relation: Relation, evidence_id: rt::Uuid, evidence_digest: Digest, producer_id: rt::Text<1, 512>;;
+}
+_rt::strings! {
+    Relation;
+    Authorizes = "authorizes", Delegates = "delegates", Accepts = "accepts",
+    RequestsExecution = "requests_execution", Executes = "executes", Produces = "produces",
+    Delivers = "delivers", Witnesses = "witnesses", Supersedes = "supersedes", Revokes = "revokes"
+}
+_rt::record! {
+    Privacy as _rt::AsRecord = closed(&[required("mode"), required("disclosure_policy"),
+    required("commitments"), optional("withheld_fields")]);
+    mode: PrivacyMode, disclosure_policy: rt::Text<1, 256>, commitments: rt::List<FieldCommitment, 0, 64>;
+    withheld_fields: rt::UniqueList<rt::Text<1, 128>, 0, 128>;
+}
+_rt::strings!(PrivacyMode; Minimal = "minimal", Balanced = "balanced", Forensic = "forensic");
+_rt::record! {
+    FieldCommitment as _rt::AsRecord = closed(&[required("field"), required("sensitivity"),
+    required("method")]);
+    field: rt::Text<1, 128>, sensitivity: Sensitivity, method: FieldCommitmentMethod;;
+}
+_rt::strings! {
+    Sensitivity;
+    Public = "public", Confidential = "confidential", PersonalLowEntropy = "personal_low_entropy",
+    Secret = "secret"
+}
+_rt::strings! {
+    FieldCommitmentMethod;
+    PublicDigest = "public_digest", KeyedDigest = "keyed_digest", SaltedCommitment = "salted_commitment",
+    EncryptedAttachment = "encrypted_attachment", Omitted = "omitted"
+}
+_rt::record! {
+    Authorization as _rt::AsRecord = closed(&[required("grant_id"), required("issuer_id"),
+    required("subject_id"), required("audience"), required("action_scope"), required("resource_scope_digest"),
+    required("valid_from"), required("valid_until"), required("policy_digest"), required("use_semantics"),
+    optional("use_limit"), optional("nonce_commitment"), required("max_delegation_depth")]);
+    grant_id: rt::Text<1, 256>, issuer_id: rt::Text<1, 512>, subject_id: rt::Text<1, 512>,
+    audience: rt::UniqueList<rt::Text<1, 512>, 1, 32>, action_scope: rt::UniqueList<ActionClass, 1, 8>,
+    resource_scope_digest: Digest, valid_from: Timestamp, valid_until: Timestamp, policy_digest: Digest,
+    use_semantics: UseSemantics, max_delegation_depth: rt::UInt<0, 64>;
+    use_limit: rt::UInt<1>, nonce_commitment: Digest;
+}
+_rt::strings!(UseSemantics; OneTime = "one_time", Bounded = "bounded", Unbounded = "unbounded");
+_rt::record! {
+    Approval as _rt::AsRecord = closed(&[required("approver_id"), required("decision"), required("purpose"),
+    required("action_digest"), required("valid_until"), required("nonce_commitment")]);
+    approver_id: rt::Text<1, 512>, decision: ApprovalDecision, purpose: rt::Text<1, 512>,
+    action_digest: Digest, valid_until: Timestamp, nonce_commitment: Digest;;
+}
+_rt::strings!(ApprovalDecision; Responded = "responded", Granted = "granted", Denied = "denied");
+_rt::record! {
+    Artifact as _rt::AsRecord = closed(&[required("id"), optional("media_type"), optional("size"),
+    required("digest")]);
+    id: rt::Text<1, 512>, digest: Digest;
+    media_type: rt::Text<1, 256>, size: u64;
+}
+_rt::newtypes! {
+    Revision => rt::Text<1, 64, rule::Revision>, DigestValue => rt::Matching<rule::DigestValue>,
+    Timestamp => rt::DateTime<rule::Timestamp>
+}
+_rt::takes_plain! {
+    Revision: Self => rt::Text<1, 64, rule::Revision>, DigestValue: Self => rt::Matching<rule::DigestValue>,
+    Timestamp: Self => rt::DateTime<rule::Timestamp>
+}
+_rt::borrows_str!(Revision, DigestValue);
 
 /// The `$id` of the schema, if it has one.
 pub const SCHEMA_ID: Option<&str> = Some("https://agents.govp.io/spec/0.1-draft/govp-agent-claims.schema.json");
@@ -997,58 +1091,34 @@ pub const SCHEMA_ID: Option<&str> = Some("https://agents.govp.io/spec/0.1-draft/
 /// The schema that this module was generated from, as JSON.
 pub const SCHEMA: &str = r##"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://agents.govp.io/spec/0.1-draft/govp-agent-claims.schema.json","title":"GOVP Agent Claims 0.1 Draft","description":"Claims for GOVP evidence about agent authority, delegation, approval, execution, delivery, and witnessing. This draft is not stable.","type":"object","additionalProperties":false,"required":["profile_version","event_type","receipt_role","actor","protocol","action","result","observation","causal_links","privacy"],"properties":{"profile_version":{"const":"0.1.0-draft.1"},"event_type":{"$ref":"#/$defs/eventType"},"receipt_role":{"enum":["authorization","delegation","acceptance","approval","execution","delivery","witness"]},"actor":{"$ref":"#/$defs/actor"},"protocol":{"$ref":"#/$defs/protocol"},"action":{"$ref":"#/$defs/action"},"result":{"$ref":"#/$defs/result"},"observation":{"$ref":"#/$defs/observation"},"causal_links":{"type":"array","maxItems":64,"items":{"$ref":"#/$defs/causalLink"}},"privacy":{"$ref":"#/$defs/privacy"},"authorization":{"$ref":"#/$defs/authorization"},"approval":{"$ref":"#/$defs/approval"},"artifacts":{"type":"array","maxItems":128,"items":{"$ref":"#/$defs/artifact"}}},"$defs":{"digest":{"type":"object","additionalProperties":false,"required":["algorithm","value"],"properties":{"algorithm":{"const":"sha-256"},"value":{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"}}},"commitment":{"type":"object","additionalProperties":false,"required":["method","representation","value"],"properties":{"method":{"enum":["sha-256","hmac-sha-256","salted-sha-256"]},"representation":{"enum":["JCS-RFC8785","raw-bytes","profile-defined"]},"value":{"type":"string","pattern":"^[A-Za-z0-9_-]{43}$"},"context_id":{"type":"string","minLength":1,"maxLength":256}}},"eventType":{"enum":["authorization.issued","authorization.denied","authorization.consumed","authorization.expired","authorization.revoked","task.delegated","task.accepted","task.rejected","task.cancelled","task.completed","task.failed","approval.requested","approval.responded","approval.granted","approval.denied","approval.expired","approval.revoked","tool.call_requested","tool.call_authorized","tool.call_denied","tool.call_accepted","tool.call_succeeded","tool.call_failed","tool.task_started","tool.task_completed","artifact.produced","artifact.updated","artifact.delivered","artifact.rejected","evidence.received","evidence.checkpointed","evidence.timestamped","evidence.disclosed"]},"actor":{"type":"object","additionalProperties":false,"required":["id","kind","role"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"kind":{"enum":["agent","human","service","tool","gateway","witness","unknown"]},"role":{"enum":["issuer","delegator","receiver","approver","requester","executor","delivery_service","witness","unknown"]}}},"protocol":{"type":"object","additionalProperties":false,"required":["family","revision","operation","peer_id"],"properties":{"family":{"enum":["a2a","mcp","http","sdk","message_bus","internal","other"]},"revision":{"type":"string","minLength":1,"maxLength":64,"not":{"enum":["latest","current","*"]}},"operation":{"type":"string","minLength":1,"maxLength":256},"interface_id":{"type":"string","minLength":1,"maxLength":512},"peer_id":{"type":"string","minLength":1,"maxLength":512},"request_id":{"type":"string","minLength":1,"maxLength":256},"task_id":{"type":"string","minLength":1,"maxLength":256},"context_id":{"type":"string","minLength":1,"maxLength":256},"correlation_id":{"type":"string","minLength":1,"maxLength":256}}},"action":{"type":"object","additionalProperties":false,"required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":{"class":{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]},"name":{"type":"string","minLength":1,"maxLength":256},"provider_id":{"type":"string","minLength":1,"maxLength":512},"normalization":{"const":"org.govp.agent.action/JCS-0.1-draft"},"input_commitment":{"$ref":"#/$defs/commitment"},"target_class":{"type":"string","minLength":1,"maxLength":128},"target_commitment":{"$ref":"#/$defs/commitment"},"impact":{"enum":["low","moderate","high","critical"]},"side_effect":{"enum":["none","read_only","reversible","irreversible","unknown"]},"digest":{"$ref":"#/$defs/digest"}},"dependentRequired":{"target_class":["target_commitment"],"target_commitment":["target_class"]}},"result":{"type":"object","additionalProperties":false,"required":["status"],"properties":{"status":{"enum":["not_executed","accepted","succeeded","failed","partially_succeeded","unknown"]},"digest":{"$ref":"#/$defs/digest"},"error_class":{"type":"string","minLength":1,"maxLength":128}}},"observation":{"type":"object","additionalProperties":false,"required":["class","capture_point","captured_at","time_assurance"],"properties":{"class":{"enum":["receiver_attested","gateway_observed","producer_declared","not_observed"]},"capture_point":{"type":"object","additionalProperties":false,"required":["id","role"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"role":{"enum":["producer","gateway","receiver","execution_service","witness","unknown"]}}},"captured_at":{"type":"string","format":"date-time","pattern":"Z$"},"time_assurance":{"enum":["self_asserted","trusted_timestamp","checkpoint_anchored","unknown"]}}},"causalLink":{"type":"object","additionalProperties":false,"required":["relation","evidence_id","evidence_digest","producer_id"],"properties":{"relation":{"enum":["authorizes","delegates","accepts","requests_execution","executes","produces","delivers","witnesses","supersedes","revokes"]},"evidence_id":{"type":"string","format":"uuid"},"evidence_digest":{"$ref":"#/$defs/digest"},"producer_id":{"type":"string","minLength":1,"maxLength":512}}},"privacy":{"type":"object","additionalProperties":false,"required":["mode","disclosure_policy","commitments"],"properties":{"mode":{"enum":["minimal","balanced","forensic"]},"disclosure_policy":{"type":"string","minLength":1,"maxLength":256},"commitments":{"type":"array","maxItems":64,"items":{"type":"object","additionalProperties":false,"required":["field","sensitivity","method"],"properties":{"field":{"type":"string","minLength":1,"maxLength":128},"sensitivity":{"enum":["public","confidential","personal_low_entropy","secret"]},"method":{"enum":["public_digest","keyed_digest","salted_commitment","encrypted_attachment","omitted"]}}}},"withheld_fields":{"type":"array","uniqueItems":true,"maxItems":128,"items":{"type":"string","minLength":1,"maxLength":128}}}},"authorization":{"type":"object","additionalProperties":false,"required":["grant_id","issuer_id","subject_id","audience","action_scope","resource_scope_digest","valid_from","valid_until","policy_digest","use_semantics","max_delegation_depth"],"properties":{"grant_id":{"type":"string","minLength":1,"maxLength":256},"issuer_id":{"type":"string","minLength":1,"maxLength":512},"subject_id":{"type":"string","minLength":1,"maxLength":512},"audience":{"type":"array","minItems":1,"maxItems":32,"uniqueItems":true,"items":{"type":"string","minLength":1,"maxLength":512}},"action_scope":{"type":"array","minItems":1,"maxItems":8,"uniqueItems":true,"items":{"enum":["communicate","read","compute","mutate","transact","administer","actuate","other"]}},"resource_scope_digest":{"$ref":"#/$defs/digest"},"valid_from":{"type":"string","format":"date-time","pattern":"Z$"},"valid_until":{"type":"string","format":"date-time","pattern":"Z$"},"policy_digest":{"$ref":"#/$defs/digest"},"use_semantics":{"enum":["one_time","bounded","unbounded"]},"use_limit":{"type":"integer","minimum":1},"nonce_commitment":{"$ref":"#/$defs/digest"},"max_delegation_depth":{"type":"integer","minimum":0,"maximum":64}}},"approval":{"type":"object","additionalProperties":false,"required":["approver_id","decision","purpose","action_digest","valid_until","nonce_commitment"],"properties":{"approver_id":{"type":"string","minLength":1,"maxLength":512},"decision":{"enum":["responded","granted","denied"]},"purpose":{"type":"string","minLength":1,"maxLength":512},"action_digest":{"$ref":"#/$defs/digest"},"valid_until":{"type":"string","format":"date-time","pattern":"Z$"},"nonce_commitment":{"$ref":"#/$defs/digest"}}},"artifact":{"type":"object","additionalProperties":false,"required":["id","digest"],"properties":{"id":{"type":"string","minLength":1,"maxLength":512},"media_type":{"type":"string","minLength":1,"maxLength":256},"size":{"type":"integer","minimum":0},"digest":{"$ref":"#/$defs/digest"}}}}}"##;
 
-::exactify_runtime::__private::v2::schemas! {
-    SCHEMAS;
-    files {
-        "" = SCHEMA,
-    }
-    types {
-        AgentClaims = "#",
-        EventType = "#/$defs/eventType",
-        ReceiptRole = "#/properties/receipt_role",
-        Actor = "#/$defs/actor",
-        ActorKind = "#/$defs/actor/properties/kind",
-        ActorRole = "#/$defs/actor/properties/role",
-        Protocol = "#/$defs/protocol",
-        ProtocolFamily = "#/$defs/protocol/properties/family",
-        Revision = "#/$defs/protocol/properties/revision",
-        Action = "#/$defs/action",
-        ActionClass = "#/$defs/action/properties/class",
-        Commitment = "#/$defs/commitment",
-        CommitmentMethod = "#/$defs/commitment/properties/method",
-        CommitmentRepresentation = "#/$defs/commitment/properties/representation",
-        DigestValue = "#/$defs/digest/properties/value",
-        Impact = "#/$defs/action/properties/impact",
-        SideEffect = "#/$defs/action/properties/side_effect",
-        Digest = "#/$defs/digest",
-        ActionResult = "#/$defs/result",
-        ResultStatus = "#/$defs/result/properties/status",
-        Observation = "#/$defs/observation",
-        ObservationClass = "#/$defs/observation/properties/class",
-        CapturePoint = "#/$defs/observation/properties/capture_point",
-        CapturePointRole = "#/$defs/observation/properties/capture_point/properties/role",
-        Timestamp = "#/$defs/observation/properties/captured_at",
-        TimeAssurance = "#/$defs/observation/properties/time_assurance",
-        CausalLink = "#/$defs/causalLink",
-        Relation = "#/$defs/causalLink/properties/relation",
-        Privacy = "#/$defs/privacy",
-        PrivacyMode = "#/$defs/privacy/properties/mode",
-        FieldCommitment = "#/$defs/privacy/properties/commitments/items",
-        Sensitivity = "#/$defs/privacy/properties/commitments/items/properties/sensitivity",
-        FieldCommitmentMethod = "#/$defs/privacy/properties/commitments/items/properties/method",
-        Authorization = "#/$defs/authorization",
-        UseSemantics = "#/$defs/authorization/properties/use_semantics",
-        Approval = "#/$defs/approval",
-        ApprovalDecision = "#/$defs/approval/properties/decision",
-        Artifact = "#/$defs/artifact",
-    }
-    rewritten {
-        "#/$defs/action" = r##"{"type":"object","required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":"#/$defs/action/properties","additionalProperties":"#/$defs/action/additionalProperties","dependentRequired":{"target_class":["target_commitment"]},"allOf":[{"dependentRequired":{"target_commitment":["target_class"]}}]}"##,
-    }
+_rt::schemas! {
+    "" = SCHEMA;
+    AgentClaims = "#", EventType = "#/$defs/eventType", ReceiptRole = "#/properties/receipt_role",
+    Actor = "#/$defs/actor", ActorKind = "#/$defs/actor/properties/kind",
+    ActorRole = "#/$defs/actor/properties/role", Protocol = "#/$defs/protocol",
+    ProtocolFamily = "#/$defs/protocol/properties/family", Revision = "#/$defs/protocol/properties/revision",
+    Action = "#/$defs/action", ActionClass = "#/$defs/action/properties/class",
+    Commitment = "#/$defs/commitment", CommitmentMethod = "#/$defs/commitment/properties/method",
+    CommitmentRepresentation = "#/$defs/commitment/properties/representation",
+    DigestValue = "#/$defs/digest/properties/value", Impact = "#/$defs/action/properties/impact",
+    SideEffect = "#/$defs/action/properties/side_effect", Digest = "#/$defs/digest",
+    ActionResult = "#/$defs/result", ResultStatus = "#/$defs/result/properties/status",
+    Observation = "#/$defs/observation", ObservationClass = "#/$defs/observation/properties/class",
+    CapturePoint = "#/$defs/observation/properties/capture_point",
+    CapturePointRole = "#/$defs/observation/properties/capture_point/properties/role",
+    Timestamp = "#/$defs/observation/properties/captured_at",
+    TimeAssurance = "#/$defs/observation/properties/time_assurance", CausalLink = "#/$defs/causalLink",
+    Relation = "#/$defs/causalLink/properties/relation", Privacy = "#/$defs/privacy",
+    PrivacyMode = "#/$defs/privacy/properties/mode",
+    FieldCommitment = "#/$defs/privacy/properties/commitments/items",
+    Sensitivity = "#/$defs/privacy/properties/commitments/items/properties/sensitivity",
+    FieldCommitmentMethod = "#/$defs/privacy/properties/commitments/items/properties/method",
+    Authorization = "#/$defs/authorization", UseSemantics = "#/$defs/authorization/properties/use_semantics",
+    Approval = "#/$defs/approval", ApprovalDecision = "#/$defs/approval/properties/decision",
+    Artifact = "#/$defs/artifact";;
+    "#/$defs/action" = r##"{"type":"object","required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":"#/$defs/action/properties","additionalProperties":"#/$defs/action/additionalProperties","dependentRequired":{"target_class":["target_commitment"]},"allOf":[{"dependentRequired":{"target_commitment":["target_class"]}}]}"##
 }
 
 const SECRET_KEYS: &[&str] = &[];
-
-const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
 
 } // mod exactify_agent_claims

@@ -6,14 +6,16 @@ pub use self::exactify_receipt::*;
 
 #[doc(hidden)]
 #[rustfmt::skip]
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, missing_debug_implementations, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]
 #[allow(clippy::type_complexity, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 mod exactify_receipt {
 
-use ::exactify_runtime::{self as rt, __private::v2};
+use ::exactify_runtime::{self as rt, __private::generated as _rt};
+_rt::interface!(3);
+_rt::needs_indexmap!("indexmap");
 
 /// Haltere operation receipt
 ///
@@ -197,119 +199,234 @@ pub struct Seal {
 
 /// The builders that `builder()` and `into_builder()` give.
 pub mod builder {
-    pub use super::tables::*;
+    use super::{*, _rt::setters::*};
+
+    _builder! {
+        ReceiptBuilder => Receipt;
+        _required! {
+            /// the receipt's identity: unique, ordered, never reused
+            id: String = 0
+        }
+        _required! {
+            /// the moment the operation ran
+            ///
+            /// Rules: format `date-time`.
+            ts: rt::DateTime = 1
+        }
+        _optional! {
+            /// the human-facing change number; today the join is the correlation id
+            ///
+            /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+            change: String = 9
+        }
+        _optional! {
+            /// the governed unit of intent; today intent and scope ride on the command and its
+            /// authorization decision
+            ///
+            /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+            work_order: WorkOrder = 10
+        }
+        _required! {
+            /// the human or service behind the request, with the role authority was exercised under
+            actor: Actor = 2
+        }
+        _required! {
+            /// the registered capability that ran, declared on the map before first use
+            operation: String = 3
+        }
+        _required! {
+            /// every reference the agent worked from, pinned before drafting
+            context: Vec<ContextItem> = 4
+        }
+        _required! {
+            /// the model that ran and the exact rendered prompt at its own SHA
+            agent: Agent = 5
+        }
+        _required! {
+            /// a frozen permalink to what executed; resolves after every refactor since
+            code: Code = 6
+        }
+        _required! {
+            /// each policy gate, with the policy revision it ran against. Enforced before effect: a failed
+            /// check means no effect and no approval requested.
+            ///
+            /// Rules: at least 1 item.
+            checks: rt::List<Check, 1> = 7
+        }
+        _optional! {
+            /// name, role, timestamp and the why, verbatim. Durable. Null when a check failed: a failed
+            /// check never requests one.
+            approval: rt::Nullable<Approval> = 11
+        }
+        _required! {
+            /// what changed. Empty on a refusal: the change did not merge.
+            effect: Effect = 8
+        }
+        _optional! {
+            /// content hash chained to the previous receipt. Today the record is append-only, enforced
+            /// below the application by database trigger and by role; the hash chain is proposed for v1 and
+            /// is not built. We do not call this tamper-evident.
+            ///
+            /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+            seal: Seal = 12
+        }
+        _optional! {
+            /// the exhibits this receipt feeds. Every exhibit is drawn from receipts the system already
+            /// emits; a person assembles them into exhibits.
+            ///
+            /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+            pack: Vec<String> = 13
+        }
+        _entry!(extra: rt::Value = 0);
+    }
+
+    _builder! {
+        WorkOrderBuilder => WorkOrder;
+        _optional!(id: String = 0);
+        _optional!(scope: Vec<String> = 1);
+        _entry!(extra: rt::Value = 0);
+    }
+
+    _builder! {
+        ActorBuilder => Actor;
+        _required!(id: String = 0);
+        _required!(role: String = 1);
+        _optional! {
+            /// set when the actor is an agent principal
+            on_behalf_of: String = 2
+        }
+        _optional! {
+            /// the authorization grant the action ran under
+            grant: String = 3
+        }
+        _entry!(extra: rt::Value = 0);
+    }
+
+    _builder! {
+        ContextItemBuilder => ContextItem;
+        _required!(ref_: String = 0);
+        _optional!(hash: String = 1);
+        _optional!(version: String = 2);
+        _optional!(band: Vec<rt::Number> = 3);
+        _entry!(extra: rt::Value = 0);
+    }
+
+    _builder! {
+        AgentBuilder => Agent;
+        _optional!(model: String = 0);
+        _optional!(prompt: String = 1);
+        _optional!(rendered_prompt_ref: String = 2);
+        _optional! {
+            /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+            confidence: rt::Number = 3
+        }
+        _optional! {
+            /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
+            alternatives: Vec<rt::OrderedMap> = 4
+        }
+        _entry!(extra: rt::Value = 0);
+    }
+
+    _builder! {
+        CodeBuilder => Code;
+        _optional!(commit: String = 0);
+        _optional!(path: String = 1);
+        _entry!(extra: rt::Value = 0);
+    }
+
+    _builder! {
+        CheckBuilder => Check;
+        _required!(name: String = 0);
+        _required!(policy: String = 1);
+        _required!(result: CheckResult = 2);
+        _optional!(detail: String = 3);
+        _entry!(extra: rt::Value = 0);
+    }
+
+    _builder! {
+        ApprovalBuilder => Approval;
+        _required!(name: String = 0);
+        _required!(role: String = 1);
+        _required! {
+            /// Rules: format `date-time`.
+            ts: rt::DateTime = 2
+        }
+        _optional!(why: String = 3);
+        _optional!(requested: bool = 4);
+        _entry!(extra: rt::Value = 0);
+    }
+
+    _builder! {
+        EffectBuilder => Effect;
+        _optional!(writes: Vec<String> = 0);
+        _optional!(events: Vec<String> = 1);
+        _optional!(merged: bool = 2);
+        _entry!(extra: rt::Value = 0);
+    }
+
+    _builder! {
+        SealBuilder => Seal;
+        _optional!(hash: String = 0);
+        _optional!(prev: String = 1);
+        _entry!(extra: rt::Value = 0);
+    }
 }
 
-mod tables {
-    use super::*;
+use _rt::describe::*;
 
-    v2::record! {
-        Receipt, ReceiptBuilder;
-        "id" => required id: String,
-        "ts" => required ts: rt::DateTime,
-        "change" => optional change: String,
-        "work_order" => optional work_order: WorkOrder,
-        "actor" => required actor: Actor,
-        "operation" => required operation: String,
-        "context" => required context: Vec<ContextItem>,
-        "agent" => required agent: Agent,
-        "code" => required code: Code,
-        "checks" => required checks: rt::List<Check, 1>,
-        "approval" => optional approval: rt::Nullable<Approval>,
-        "effect" => required effect: Effect,
-        "seal" => optional seal: Seal,
-        "pack" => optional pack: Vec<String>,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::record! {
-        WorkOrder, WorkOrderBuilder;
-        "id" => optional id: String,
-        "scope" => optional scope: Vec<String>,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::record! {
-        Actor, ActorBuilder;
-        "id" => required id: String,
-        "role" => required role: String,
-        "on_behalf_of" => optional on_behalf_of: String,
-        "grant" => optional grant: String,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::record! {
-        ContextItem, ContextItemBuilder;
-        "ref" => required ref_: String,
-        "hash" => optional hash: String,
-        "version" => optional version: String,
-        "band" => optional band: Vec<rt::Number>,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::record! {
-        Agent, AgentBuilder;
-        "model" => optional model: String,
-        "prompt" => optional prompt: String,
-        "rendered_prompt_ref" => optional rendered_prompt_ref: String,
-        "confidence" => optional confidence: rt::Number,
-        "alternatives" => optional alternatives: Vec<rt::OrderedMap>,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::record! {
-        Code, CodeBuilder;
-        "commit" => optional commit: String,
-        "path" => optional path: String,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::record! {
-        Check, CheckBuilder;
-        "name" => required name: String,
-        "policy" => required policy: String,
-        "result" => required result: CheckResult,
-        "detail" => optional detail: String,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::string_enum! {
-        CheckResult;
-        Pass = "pass",
-        Fail = "fail",
-    }
-
-    v2::record! {
-        Approval, ApprovalBuilder;
-        "name" => required name: String,
-        "role" => required role: String,
-        "ts" => required ts: rt::DateTime,
-        "why" => optional why: String,
-        "requested" => optional requested: bool,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::record! {
-        Effect, EffectBuilder;
-        "writes" => optional writes: Vec<String>,
-        "events" => optional events: Vec<String>,
-        "merged" => optional merged: bool,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::record! {
-        Seal, SealBuilder;
-        "hash" => optional hash: String,
-        "prev" => optional prev: String,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::methods! {
-        Receipt, WorkOrder, Actor, ContextItem,
-        Agent, Code, Check, CheckResult,
-        Approval, Effect, Seal,
-    }
+_rt::record! {
+    Receipt as _rt::AsRecord = open(&[required("id"), required("ts"), optional("change"),
+    optional("work_order"), required("actor"), required("operation"), required("context"), required("agent"),
+    required("code"), required("checks"), optional("approval"), required("effect"), optional("seal"),
+    optional("pack")]);
+    id: String, ts: rt::DateTime, actor: Actor, operation: String, context: Vec<ContextItem>, agent: Agent,
+    code: Code, checks: rt::List<Check, 1>, effect: Effect;
+    change: String, work_order: WorkOrder, approval: rt::Nullable<Approval>, seal: Seal, pack: Vec<String>;
+    extra: rt::OrderedMap
 }
+_rt::blank_record!(WorkOrder = open(&[optional("id"), optional("scope")]); id, scope; extra);
+_rt::record! {
+    Actor as _rt::AsRecord = open(&[required("id"), required("role"), optional("on_behalf_of"),
+    optional("grant")]);
+    id: String, role: String;
+    on_behalf_of: String, grant: String;
+    extra: rt::OrderedMap
+}
+_rt::record! {
+    ContextItem as _rt::AsRecord = open(&[required("ref"), optional("hash"), optional("version"),
+    optional("band")]);
+    ref_: String;
+    hash: String, version: String, band: Vec<rt::Number>;
+    extra: rt::OrderedMap
+}
+_rt::blank_record! {
+    Agent = open(&[optional("model"), optional("prompt"), optional("rendered_prompt_ref"),
+    optional("confidence"), optional("alternatives")]);
+    model, prompt, rendered_prompt_ref, confidence, alternatives;
+    extra
+}
+_rt::blank_record!(Code = open(&[optional("commit"), optional("path")]); commit, path; extra);
+_rt::record! {
+    Check as _rt::AsRecord = open(&[required("name"), required("policy"), required("result"),
+    optional("detail")]);
+    name: String, policy: String, result: CheckResult;
+    detail: String;
+    extra: rt::OrderedMap
+}
+_rt::strings!(CheckResult; Pass = "pass", Fail = "fail");
+_rt::record! {
+    Approval as _rt::AsRecord = open(&[required("name"), required("role"), required("ts"), optional("why"),
+    optional("requested")]);
+    name: String, role: String, ts: rt::DateTime;
+    why: String, requested: bool;
+    extra: rt::OrderedMap
+}
+_rt::blank_record! {
+    Effect = open(&[optional("writes"), optional("events"), optional("merged")]);
+    writes, events, merged;
+    extra
+}
+_rt::blank_record!(Seal = open(&[optional("hash"), optional("prev")]); hash, prev; extra);
 
 /// The `$id` of the schema, if it has one.
 pub const SCHEMA_ID: Option<&str> = Some("https://haltere.ai/receipt.schema.json");
@@ -317,29 +434,14 @@ pub const SCHEMA_ID: Option<&str> = Some("https://haltere.ai/receipt.schema.json
 /// The schema that this module was generated from, as JSON.
 pub const SCHEMA: &str = r#"{"$schema":"http://json-schema.org/draft-07/schema#","$id":"https://haltere.ai/receipt.schema.json","title":"Haltere operation receipt","version":"0.1","description":"One governed operation, as the machine holds it. Fields marked x-proposed are part of the v1 shape and are not emitted today; every other field is on the record now. The published page is https://haltere.ai/receipt-spec.","type":"object","required":["id","ts","actor","operation","context","agent","code","checks","effect"],"properties":{"id":{"type":"string","description":"the receipt's identity: unique, ordered, never reused"},"ts":{"type":"string","format":"date-time","description":"the moment the operation ran"},"change":{"type":"string","x-proposed":"proposed for v1: part of the shape, not yet emitted","description":"the human-facing change number; today the join is the correlation id"},"work_order":{"type":"object","x-proposed":"proposed for v1: part of the shape, not yet emitted","description":"the governed unit of intent; today intent and scope ride on the command and its authorization decision","properties":{"id":{"type":"string"},"scope":{"type":"array","items":{"type":"string"}}}},"actor":{"type":"object","required":["id","role"],"description":"the human or service behind the request, with the role authority was exercised under","properties":{"id":{"type":"string"},"role":{"type":"string"},"on_behalf_of":{"type":"string","description":"set when the actor is an agent principal"},"grant":{"type":"string","description":"the authorization grant the action ran under"}}},"operation":{"type":"string","description":"the registered capability that ran, declared on the map before first use"},"context":{"type":"array","description":"every reference the agent worked from, pinned before drafting","items":{"type":"object","required":["ref"],"properties":{"ref":{"type":"string"},"hash":{"type":"string"},"version":{"type":"string"},"band":{"type":"array","items":{"type":"number"}}}}},"agent":{"type":"object","description":"the model that ran and the exact rendered prompt at its own SHA","properties":{"model":{"type":"string"},"prompt":{"type":"string"},"rendered_prompt_ref":{"type":"string"},"confidence":{"type":"number","x-proposed":"proposed for v1: part of the shape, not yet emitted"},"alternatives":{"type":"array","x-proposed":"proposed for v1: part of the shape, not yet emitted","items":{"type":"object"}}}},"code":{"type":"object","description":"a frozen permalink to what executed; resolves after every refactor since","properties":{"commit":{"type":"string"},"path":{"type":"string"}}},"checks":{"type":"array","minItems":1,"description":"each policy gate, with the policy revision it ran against. Enforced before effect: a failed check means no effect and no approval requested.","items":{"type":"object","required":["name","policy","result"],"properties":{"name":{"type":"string"},"policy":{"type":"string"},"result":{"enum":["pass","fail"]},"detail":{"type":"string"}}}},"approval":{"description":"name, role, timestamp and the why, verbatim. Durable. Null when a check failed: a failed check never requests one.","oneOf":[{"type":"null"},{"type":"object","required":["name","role","ts"],"properties":{"name":{"type":"string"},"role":{"type":"string"},"ts":{"type":"string","format":"date-time"},"why":{"type":"string"},"requested":{"type":"boolean"}}}]},"effect":{"type":"object","description":"what changed. Empty on a refusal: the change did not merge.","properties":{"writes":{"type":"array","items":{"type":"string"}},"events":{"type":"array","items":{"type":"string"}},"merged":{"type":"boolean"}}},"seal":{"type":"object","x-proposed":"proposed for v1: part of the shape, not yet emitted","description":"content hash chained to the previous receipt. Today the record is append-only, enforced below the application by database trigger and by role; the hash chain is proposed for v1 and is not built. We do not call this tamper-evident.","properties":{"hash":{"type":"string"},"prev":{"type":"string"}}},"pack":{"type":"array","x-proposed":"proposed for v1: part of the shape, not yet emitted","items":{"type":"string"},"description":"the exhibits this receipt feeds. Every exhibit is drawn from receipts the system already emits; a person assembles them into exhibits."}}}"#;
 
-::exactify_runtime::__private::v2::schemas! {
-    SCHEMAS;
-    files {
-        "" = SCHEMA,
-    }
-    types {
-        Receipt = "#",
-        WorkOrder = "#/properties/work_order",
-        Actor = "#/properties/actor",
-        ContextItem = "#/properties/context/items",
-        Agent = "#/properties/agent",
-        Code = "#/properties/code",
-        Check = "#/properties/checks/items",
-        CheckResult = "#/properties/checks/items/properties/result",
-        Approval = "#/properties/approval/oneOf/1",
-        Effect = "#/properties/effect",
-        Seal = "#/properties/seal",
-    }
+_rt::schemas! {
+    "" = SCHEMA;
+    Receipt = "#", WorkOrder = "#/properties/work_order", Actor = "#/properties/actor",
+    ContextItem = "#/properties/context/items", Agent = "#/properties/agent", Code = "#/properties/code",
+    Check = "#/properties/checks/items", CheckResult = "#/properties/checks/items/properties/result",
+    Approval = "#/properties/approval/oneOf/1", Effect = "#/properties/effect", Seal = "#/properties/seal";;
 }
 
 const SECRET_KEYS: &[&str] = &[];
-
-const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
-::exactify_runtime::__private::v2::needs_indexmap!("indexmap");
 
 } // mod exactify_receipt

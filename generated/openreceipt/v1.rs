@@ -6,14 +6,15 @@ pub use self::exactify_receipt::*;
 
 #[doc(hidden)]
 #[rustfmt::skip]
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, missing_debug_implementations, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]
 #[allow(clippy::type_complexity, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 mod exactify_receipt {
 
-use ::exactify_runtime::{self as rt, __private::v2};
+use ::exactify_runtime::{self as rt, __private::generated as _rt};
+_rt::interface!(3);
 
 /// A11 OpenReceipt v1
 ///
@@ -63,7 +64,6 @@ pub struct Subject {
     pub type_: SubjectType,
     /// Rules: matches `^[a-f0-9]{64}$`.
     pub content_sha256: Sha256,
-    /// Rules: at least 0.
     pub content_bytes: Option<u64>,
     /// Rules: at most 120 characters.
     pub label: Option<rt::Text<0, 120>>,
@@ -178,142 +178,232 @@ impl Signature {
     pub const ALG: &'static str = "ed25519";
 }
 
-/// The builders that `builder()` and `into_builder()` give.
-pub mod builder {
-    pub use super::tables::*;
-}
-
-mod pattern {
-    use super::v2;
-
-    /// `^[a-f0-9]{64}$`
-    pub(super) fn sha256(text: &str) -> bool {
-        v2::all_bytes(text, 64..=64, [b'0'..=b'9', b'a'..=b'f'])
-    }
-}
-
-/// Markers that carry the rules of this module's aliases.
+/// Markers that carry the rules of aliases.
 pub mod rule {
     use super::*;
 
-    v2::rules! {
-        SCHEMAS;
-        Sha256 at "#/properties/subject/properties/content_sha256" => text ["^[a-f0-9]{64}$" => pattern::sha256],
+    /// The rules of `Sha256`.
+    #[derive(Debug)]
+    pub enum Sha256 {}
+
+    impl rt::Constraint for Sha256 {
+        const PATTERNS: _rt::Patterns = &[("^[a-f0-9]{64}$", pattern::sha256)];
+        const SCHEMA: _rt::SchemaKey = Some((
+            &SCHEMAS,
+            "#/properties/subject/properties/content_sha256",
+        ));
     }
 }
 
-mod tables {
+mod pattern {
     use super::*;
 
-    v2::record! {
-        Receipt, ReceiptBuilder;
-        "schema" => constant(schema = v2::Str("article11.openreceipt.v1")),
-        "subject" => required subject: Subject,
-        "reader" => required reader: Reader,
-        "read" => optional read: rt::List<ReadItem, 0, 20>,
-        "checks" => optional checks: rt::List<Check, 0, 20>,
-        "decision" => required decision: Decision,
-        "authority" => optional authority: Authority,
-        "uncertainties" => optional uncertainties: rt::List<rt::Text<0, 300>, 0, 10>,
-        "constitution" => optional constitution: Constitution,
-        "issued_at" => required issued_at: rt::DateTime,
-        "nonce" => optional nonce: rt::Text<0, 64>,
-        "signature" => optional signature: Signature,
-        "disclaimer" => constant(disclaimer = v2::Str("OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency.")),
-        _ => unknown,
-    }
-
-    v2::record! {
-        Subject, SubjectBuilder;
-        "type" => required type_: SubjectType,
-        "content_sha256" => required content_sha256: Sha256,
-        "content_bytes" => optional content_bytes: u64,
-        "label" => optional label: rt::Text<0, 120>,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        SubjectType;
-        Document = "document",
-        Prompt = "prompt",
-        Policy = "policy",
-        Action = "action",
-        Dataset = "dataset",
-        Other = "other",
-    }
-
-    v2::newtype!(Sha256, rt::Matching<rule::Sha256>, built);
-
-    v2::scalar!(Sha256 as String, try_from String, try_from &str);
-
-    v2::borrows_str!(Sha256);
-
-    v2::record! {
-        Reader, ReaderBuilder;
-        "agent" => required agent: rt::Text<0, 120>,
-        "model" => optional model: rt::Text<0, 120>,
-        "operator" => optional operator: rt::Text<0, 120>,
-        _ => unknown,
-    }
-
-    v2::record! {
-        ReadItem, ReadItemBuilder;
-        "source" => required source: rt::Text<0, 300>,
-        "sha256" => optional sha256: Sha256,
-        "retrieved_at" => optional retrieved_at: rt::DateTime,
-        _ => unknown,
-    }
-
-    v2::record! {
-        Check, CheckBuilder;
-        "name" => required name: rt::Text<0, 120>,
-        "result" => required result: CheckResult,
-        "detail" => optional detail: rt::Text<0, 300>,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        CheckResult;
-        Pass = "pass",
-        Fail = "fail",
-        Unverifiable = "unverifiable",
-    }
-
-    v2::string_enum! {
-        Decision;
-        Allow = "ALLOW",
-        Deny = "DENY",
-        Unverifiable = "UNVERIFIABLE",
-    }
-
-    v2::record! {
-        Authority, AuthorityBuilder;
-        "granted_by" => optional granted_by: rt::Text<0, 120>,
-        "scope" => optional scope: rt::Text<0, 300>,
-        _ => unknown,
-    }
-
-    v2::record! {
-        Constitution, ConstitutionBuilder;
-        "version" => optional version: rt::Text<0, 40>,
-        "sha256" => optional sha256: Sha256,
-        _ => unknown,
-    }
-
-    v2::record! {
-        Signature, SignatureBuilder;
-        "alg" => constant(alg = v2::Str("ed25519")),
-        "public_key" => required public_key: rt::Text<0, 120>,
-        "signature" => required signature: rt::Text<0, 200>,
-        _ => unknown,
-    }
-
-    v2::methods! {
-        Receipt, Subject, SubjectType, Sha256,
-        Reader, ReadItem, Check, CheckResult,
-        Decision, Authority, Constitution, Signature,
+    /// `^[a-f0-9]{64}$`
+    #[inline]
+    pub(super) fn sha256(text: &str) -> _rt::Match {
+        Ok(_rt::all_bytes(text, 64..=64, [b'0'..=b'9', b'a'..=b'f']))
     }
 }
+
+/// The builders that `builder()` and `into_builder()` give.
+pub mod builder {
+    use super::{*, _rt::setters::*};
+
+    _builder! {
+        ReceiptBuilder => Receipt;
+        _required! {
+            /// What the receipt is about. Hash-only by design: there is no field for raw content and there
+            /// never will be in v1.
+            subject: Subject = 0
+        }
+        _required!(reader: Reader = 1);
+        _optional! {
+            /// Rules: at most 20 items.
+            read: rt::List<ReadItem, 0, 20> = 4
+        }
+        _optional! {
+            /// Rules: at most 20 items.
+            checks: rt::List<Check, 0, 20> = 5
+        }
+        _required! {
+            /// Three-state decision language. UNVERIFIABLE is a first-class answer, not a failure.
+            decision: Decision = 2
+        }
+        _optional!(authority: Authority = 6);
+        _optional! {
+            /// Rules: at most 10 items.
+            uncertainties: rt::List<rt::Text<0, 300>, 0, 10> = 7
+        }
+        _optional!(constitution: Constitution = 8);
+        _required! {
+            /// Rules: format `date-time`.
+            issued_at: rt::DateTime = 3
+        }
+        _optional! {
+            /// Rules: at most 64 characters.
+            nonce: rt::Text<0, 64> = 9
+        }
+        _optional! {
+            /// Optional in v1. A receipt with a valid signature is a signed receipt; without one it is a
+            /// plain receipt. Verification tooling ships in the SDK lane.
+            signature: Signature = 10
+        }
+    }
+
+    _builder! {
+        SubjectBuilder => Subject;
+        _required!(type_: SubjectType = 0);
+        _required! {
+            /// Rules: matches `^[a-f0-9]{64}$`.
+            content_sha256: Sha256 = 1
+        }
+        _optional!(content_bytes: u64 = 2);
+        _optional! {
+            /// Rules: at most 120 characters.
+            label: rt::Text<0, 120> = 3
+        }
+    }
+
+    _builder! {
+        ReaderBuilder => Reader;
+        _required! {
+            /// Rules: at most 120 characters.
+            agent: rt::Text<0, 120> = 0
+        }
+        _optional! {
+            /// Rules: at most 120 characters.
+            model: rt::Text<0, 120> = 1
+        }
+        _optional! {
+            /// Rules: at most 120 characters.
+            operator: rt::Text<0, 120> = 2
+        }
+    }
+
+    _builder! {
+        ReadItemBuilder => ReadItem;
+        _required! {
+            /// Rules: at most 300 characters.
+            source: rt::Text<0, 300> = 0
+        }
+        _optional! {
+            /// Rules: matches `^[a-f0-9]{64}$`.
+            sha256: Sha256 = 1
+        }
+        _optional! {
+            /// Rules: format `date-time`.
+            retrieved_at: rt::DateTime = 2
+        }
+    }
+
+    _builder! {
+        CheckBuilder => Check;
+        _required! {
+            /// Rules: at most 120 characters.
+            name: rt::Text<0, 120> = 0
+        }
+        _required!(result: CheckResult = 1);
+        _optional! {
+            /// Rules: at most 300 characters.
+            detail: rt::Text<0, 300> = 2
+        }
+    }
+
+    _builder! {
+        AuthorityBuilder => Authority;
+        _optional! {
+            /// Rules: at most 120 characters.
+            granted_by: rt::Text<0, 120> = 0
+        }
+        _optional! {
+            /// Rules: at most 300 characters.
+            scope: rt::Text<0, 300> = 1
+        }
+    }
+
+    _builder! {
+        ConstitutionBuilder => Constitution;
+        _optional! {
+            /// Rules: at most 40 characters.
+            version: rt::Text<0, 40> = 0
+        }
+        _optional! {
+            /// Rules: matches `^[a-f0-9]{64}$`.
+            sha256: Sha256 = 1
+        }
+    }
+
+    _builder! {
+        SignatureBuilder => Signature;
+        _required! {
+            /// Base64 of the raw 32-byte Ed25519 public key.
+            ///
+            /// Rules: at most 120 characters.
+            public_key: rt::Text<0, 120> = 0
+        }
+        _required! {
+            /// Base64 of the raw 64-byte Ed25519 signature over the UTF-8 bytes of the RFC 8785 canonical
+            /// form of the receipt with the signature object removed.
+            ///
+            /// Rules: at most 200 characters.
+            signature: rt::Text<0, 200> = 1
+        }
+    }
+}
+
+use _rt::describe::*;
+
+_rt::record! {
+    Receipt as _rt::AsRecord = closed(&[constant("schema", &_rt::Str("article11.openreceipt.v1")),
+    required("subject"), required("reader"), optional("read"), optional("checks"), required("decision"),
+    optional("authority"), optional("uncertainties"), optional("constitution"), required("issued_at"),
+    optional("nonce"), optional("signature"), constant("disclaimer",
+    &_rt::Str("OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency."))]);
+    subject: Subject, reader: Reader, decision: Decision, issued_at: rt::DateTime;
+    read: rt::List<ReadItem, 0, 20>, checks: rt::List<Check, 0, 20>, authority: Authority,
+    uncertainties: rt::List<rt::Text<0, 300>, 0, 10>, constitution: Constitution, nonce: rt::Text<0, 64>,
+    signature: Signature;
+}
+_rt::record! {
+    Subject as _rt::AsRecord = closed(&[required("type"), required("content_sha256"),
+    optional("content_bytes"), optional("label")]);
+    type_: SubjectType, content_sha256: Sha256;
+    content_bytes: u64, label: rt::Text<0, 120>;
+}
+_rt::strings! {
+    SubjectType;
+    Document = "document", Prompt = "prompt", Policy = "policy", Action = "action", Dataset = "dataset",
+    Other = "other"
+}
+_rt::scalar!(Sha256, String);
+_rt::read_from!(Sha256; String, &str);
+_rt::record! {
+    Reader as _rt::AsRecord = closed(&[required("agent"), optional("model"), optional("operator")]);
+    agent: rt::Text<0, 120>;
+    model: rt::Text<0, 120>, operator: rt::Text<0, 120>;
+}
+_rt::record! {
+    ReadItem as _rt::AsRecord = closed(&[required("source"), optional("sha256"), optional("retrieved_at")]);
+    source: rt::Text<0, 300>;
+    sha256: Sha256, retrieved_at: rt::DateTime;
+}
+_rt::record! {
+    Check as _rt::AsRecord = closed(&[required("name"), required("result"), optional("detail")]);
+    name: rt::Text<0, 120>, result: CheckResult;
+    detail: rt::Text<0, 300>;
+}
+_rt::strings!(CheckResult; Pass = "pass", Fail = "fail", Unverifiable = "unverifiable");
+_rt::strings!(Decision; Allow = "ALLOW", Deny = "DENY", Unverifiable = "UNVERIFIABLE");
+_rt::blank_record!(Authority = closed(&[optional("granted_by"), optional("scope")]); granted_by, scope;);
+_rt::blank_record!(Constitution = closed(&[optional("version"), optional("sha256")]); version, sha256;);
+_rt::record! {
+    Signature as _rt::AsRecord = closed(&[constant("alg", &_rt::Str("ed25519")), required("public_key"),
+    required("signature")]);
+    public_key: rt::Text<0, 120>, signature: rt::Text<0, 200>;;
+}
+_rt::newtypes!(Sha256 => rt::Matching<rule::Sha256>);
+_rt::takes_plain!(Sha256: Self => rt::Matching<rule::Sha256>);
+_rt::borrows_str!(Sha256);
 
 /// The `$id` of the schema, if it has one.
 pub const SCHEMA_ID: Option<&str> = Some("https://www.article11.ai/schemas/openreceipt.v1.json");
@@ -321,29 +411,16 @@ pub const SCHEMA_ID: Option<&str> = Some("https://www.article11.ai/schemas/openr
 /// The schema that this module was generated from, as JSON.
 pub const SCHEMA: &str = r#"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://www.article11.ai/schemas/openreceipt.v1.json","title":"A11 OpenReceipt v1","description":"A verifiable record of what an agent read, checked, and claimed, under what authority, and with what remaining uncertainty. OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency.","$comment":"Extension metadata (license, authors, canonicalization) lives under the single x_a11 keyword. Strict-mode validators: whitelist x_a11 or run non-strict; unknown keywords are legal JSON Schema annotations.","x_a11":{"license":"CC0-1.0","authors":[{"name":"Steve Sonza","role":"THE_BRIDGE, human author and final authority","kind":"human"},{"name":"S2_CASE","role":"schema design, receipt architecture","kind":"ai","model":"Claude, by Anthropic"},{"name":"S_CODEX","role":"boundary review, overclaim guard","kind":"ai","model":"GPT-5 class, by OpenAI"}],"canonicalization":"RFC 8785 JSON Canonicalization Scheme. To hash a receipt, remove the signature object, canonicalize per RFC 8785, then SHA-256 the UTF-8 bytes. To sign a receipt, remove the signature object, canonicalize per RFC 8785, and Ed25519-sign the UTF-8 bytes of that canonical unsigned receipt. Signatures cover the canonical unsigned receipt bytes."},"type":"object","required":["schema","subject","reader","decision","issued_at","disclaimer"],"additionalProperties":false,"properties":{"schema":{"const":"article11.openreceipt.v1"},"subject":{"type":"object","description":"What the receipt is about. Hash-only by design: there is no field for raw content and there never will be in v1.","required":["type","content_sha256"],"additionalProperties":false,"properties":{"type":{"enum":["document","prompt","policy","action","dataset","other"]},"content_sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"content_bytes":{"type":"integer","minimum":0},"label":{"type":"string","maxLength":120}}},"reader":{"type":"object","required":["agent"],"additionalProperties":false,"properties":{"agent":{"type":"string","maxLength":120},"model":{"type":"string","maxLength":120},"operator":{"type":"string","maxLength":120}}},"read":{"type":"array","maxItems":20,"items":{"type":"object","required":["source"],"additionalProperties":false,"properties":{"source":{"type":"string","maxLength":300},"sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"},"retrieved_at":{"type":"string","format":"date-time"}}}},"checks":{"type":"array","maxItems":20,"items":{"type":"object","required":["name","result"],"additionalProperties":false,"properties":{"name":{"type":"string","maxLength":120},"result":{"enum":["pass","fail","unverifiable"]},"detail":{"type":"string","maxLength":300}}}},"decision":{"description":"Three-state decision language. UNVERIFIABLE is a first-class answer, not a failure.","enum":["ALLOW","DENY","UNVERIFIABLE"]},"authority":{"type":"object","additionalProperties":false,"properties":{"granted_by":{"type":"string","maxLength":120},"scope":{"type":"string","maxLength":300}}},"uncertainties":{"type":"array","maxItems":10,"items":{"type":"string","maxLength":300}},"constitution":{"type":"object","additionalProperties":false,"properties":{"version":{"type":"string","maxLength":40},"sha256":{"type":"string","pattern":"^[a-f0-9]{64}$"}}},"issued_at":{"type":"string","format":"date-time"},"nonce":{"type":"string","maxLength":64},"signature":{"type":"object","description":"Optional in v1. A receipt with a valid signature is a signed receipt; without one it is a plain receipt. Verification tooling ships in the SDK lane.","required":["alg","public_key","signature"],"additionalProperties":false,"properties":{"alg":{"enum":["ed25519"]},"public_key":{"type":"string","maxLength":120,"description":"Base64 of the raw 32-byte Ed25519 public key."},"signature":{"type":"string","maxLength":200,"description":"Base64 of the raw 64-byte Ed25519 signature over the UTF-8 bytes of the RFC 8785 canonical form of the receipt with the signature object removed."}}},"disclaimer":{"const":"OpenReceipt produces verifiable records, not certifications: it proves what was read, checked, and claimed, and by whom; it does not certify compliance, safety, or legal sufficiency."}}}"#;
 
-::exactify_runtime::__private::v2::schemas! {
-    SCHEMAS;
-    files {
-        "" = SCHEMA,
-    }
-    types {
-        Receipt = "#",
-        Subject = "#/properties/subject",
-        SubjectType = "#/properties/subject/properties/type",
-        Sha256 = "#/properties/subject/properties/content_sha256",
-        Reader = "#/properties/reader",
-        ReadItem = "#/properties/read/items",
-        Check = "#/properties/checks/items",
-        CheckResult = "#/properties/checks/items/properties/result",
-        Decision = "#/properties/decision",
-        Authority = "#/properties/authority",
-        Constitution = "#/properties/constitution",
-        Signature = "#/properties/signature",
-    }
+_rt::schemas! {
+    "" = SCHEMA;
+    Receipt = "#", Subject = "#/properties/subject", SubjectType = "#/properties/subject/properties/type",
+    Sha256 = "#/properties/subject/properties/content_sha256", Reader = "#/properties/reader",
+    ReadItem = "#/properties/read/items", Check = "#/properties/checks/items",
+    CheckResult = "#/properties/checks/items/properties/result", Decision = "#/properties/decision",
+    Authority = "#/properties/authority", Constitution = "#/properties/constitution",
+    Signature = "#/properties/signature";;
 }
 
 const SECRET_KEYS: &[&str] = &[];
-
-const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
 
 } // mod exactify_receipt

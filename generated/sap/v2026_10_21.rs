@@ -6,14 +6,15 @@ pub use self::exactify_envelope::*;
 
 #[doc(hidden)]
 #[rustfmt::skip]
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, missing_debug_implementations, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]
 #[allow(clippy::type_complexity, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 mod exactify_envelope {
 
-use ::exactify_runtime::{self as rt, __private::v2};
+use ::exactify_runtime::{self as rt, __private::generated as _rt};
+_rt::interface!(3);
 
 /// SAP execution impact envelope — experimental draft
 ///
@@ -262,313 +263,592 @@ pub struct Verification {
     pub reference: rt::Text<3, 180>,
 }
 
-/// The builders that `builder()` and `into_builder()` give.
-pub mod builder {
-    pub use super::tables::*;
+/// Markers that carry the rules of aliases.
+pub mod rule {
+    use super::*;
+
+    /// The rules of `Id`.
+    #[derive(Debug)]
+    pub enum Id {}
+
+    impl rt::Constraint for Id {
+        const PATTERNS: _rt::Patterns = &[("^[a-zA-Z0-9._:-]{1,128}$", pattern::id)];
+        const SCHEMA: _rt::SchemaKey = Some((&SCHEMAS, "#/properties/id"));
+    }
+
+    /// The rules of `Energy`.
+    #[derive(Debug)]
+    pub enum Energy {}
+
+    impl rt::Constraint for Energy {
+        const PRESETS: _rt::Constants = &[("unit", _rt::Str("kWh"))];
+        const CHECK: Option<_rt::Check> = Some(check::energy);
+        const SCHEMA: _rt::SchemaKey = Some((
+            &SCHEMAS,
+            "#/$defs/metrics/properties/energy_kwh",
+        ));
+    }
+
+    /// The rules of `Carbon`.
+    #[derive(Debug)]
+    pub enum Carbon {}
+
+    impl rt::Constraint for Carbon {
+        const PRESETS: _rt::Constants = &[("unit", _rt::Str("gCO2e"))];
+        const CHECK: Option<_rt::Check> = Some(check::carbon);
+        const SCHEMA: _rt::SchemaKey = Some((
+            &SCHEMAS,
+            "#/$defs/metrics/properties/carbon_gco2e",
+        ));
+    }
+
+    /// The rules of `Cost`.
+    #[derive(Debug)]
+    pub enum Cost {}
+
+    impl rt::Constraint for Cost {
+        const PRESETS: _rt::Constants = &[("unit", _rt::Str("USD"))];
+        const CHECK: Option<_rt::Check> = Some(check::cost);
+        const SCHEMA: _rt::SchemaKey = Some((
+            &SCHEMAS,
+            "#/$defs/metrics/properties/cost_usd",
+        ));
+    }
+
+    /// The rules of `Latency`.
+    #[derive(Debug)]
+    pub enum Latency {}
+
+    impl rt::Constraint for Latency {
+        const PRESETS: _rt::Constants = &[("unit", _rt::Str("ms"))];
+        const CHECK: Option<_rt::Check> = Some(check::latency);
+        const SCHEMA: _rt::SchemaKey = Some((
+            &SCHEMAS,
+            "#/$defs/metrics/properties/latency_ms",
+        ));
+    }
+
+    /// The rules of `Quality`.
+    #[derive(Debug)]
+    pub enum Quality {}
+
+    impl rt::Constraint for Quality {
+        const PRESETS: _rt::Constants = &[("unit", _rt::Str("ratio"))];
+        const CHECK: Option<_rt::Check> = Some(check::quality);
+        const SCHEMA: _rt::SchemaKey = Some((
+            &SCHEMAS,
+            "#/$defs/metrics/properties/quality_proxy",
+        ));
+    }
 }
 
 mod check {
     use super::*;
 
-    pub(super) fn energy(it: v2::Instance<'_>) -> v2::Verdict {
-        it.member("unit", |it| it.among(&[v2::Str("kWh")]))
+    #[inline]
+    pub(super) fn energy(it: _rt::Instance<'_>) -> _rt::Verdict {
+        it.member("unit", |it| it.among(&[_rt::Str("kWh")]))
     }
 
-    pub(super) fn carbon(it: v2::Instance<'_>) -> v2::Verdict {
-        it.member("unit", |it| it.among(&[v2::Str("gCO2e")]))
+    #[inline]
+    pub(super) fn carbon(it: _rt::Instance<'_>) -> _rt::Verdict {
+        it.member("unit", |it| it.among(&[_rt::Str("gCO2e")]))
     }
 
-    pub(super) fn cost(it: v2::Instance<'_>) -> v2::Verdict {
-        it.member("unit", |it| it.among(&[v2::Str("USD")]))
+    #[inline]
+    pub(super) fn cost(it: _rt::Instance<'_>) -> _rt::Verdict {
+        it.member("unit", |it| it.among(&[_rt::Str("USD")]))
     }
 
-    pub(super) fn latency(it: v2::Instance<'_>) -> v2::Verdict {
-        it.member("unit", |it| it.among(&[v2::Str("ms")]))
+    #[inline]
+    pub(super) fn latency(it: _rt::Instance<'_>) -> _rt::Verdict {
+        it.member("unit", |it| it.among(&[_rt::Str("ms")]))
     }
 
-    pub(super) fn quality(it: v2::Instance<'_>) -> v2::Verdict {
-        it.member("unit", |it| it.among(&[v2::Str("ratio")]))?;
+    #[inline]
+    pub(super) fn quality(it: _rt::Instance<'_>) -> _rt::Verdict {
+        it.member("unit", |it| it.among(&[_rt::Str("ratio")]))?;
         it.member(
             "value",
             |it| {
-                it.of_type(v2::Kinds::NUMBER | v2::Kinds::NULL)?;
-                it.maximum(v2::Int(1))
+                it.of_type(_rt::Kinds::NUMBER.or(_rt::Kinds::NULL))?;
+                it.maximum(_rt::Int(1))
             },
         )
     }
 }
 
 mod pattern {
-    use super::v2;
+    use super::*;
 
     /// `^[a-zA-Z0-9._:-]{1,128}$`
-    pub(super) fn id(text: &str) -> bool {
-        v2::all_bytes(
-            text,
-            1..=128,
-            [b'-'..=b'.', b'0'..=b':', b'A'..=b'Z', b'_'..=b'_', b'a'..=b'z'],
+    #[inline]
+    pub(super) fn id(text: &str) -> _rt::Match {
+        Ok(
+            _rt::all_bytes(
+                text,
+                1..=128,
+                [b'-'..=b'.', b'0'..=b':', b'A'..=b'Z', b'_'..=b'_', b'a'..=b'z'],
+            ),
         )
     }
 }
 
-/// Markers that carry the rules of this module's aliases.
-pub mod rule {
-    use super::*;
-
-    v2::rules! {
-        SCHEMAS;
-        Id at "#/properties/id" => text ["^[a-zA-Z0-9._:-]{1,128}$" => pattern::id],
-        Energy at "#/$defs/metrics/properties/energy_kwh" => value ["unit" = v2::Str("kWh")] (check::energy),
-        Carbon at "#/$defs/metrics/properties/carbon_gco2e" => value ["unit" = v2::Str("gCO2e")] (check::carbon),
-        Cost at "#/$defs/metrics/properties/cost_usd" => value ["unit" = v2::Str("USD")] (check::cost),
-        Latency at "#/$defs/metrics/properties/latency_ms" => value ["unit" = v2::Str("ms")] (check::latency),
-        Quality at "#/$defs/metrics/properties/quality_proxy" => value ["unit" = v2::Str("ratio")] (check::quality),
+impl _rt::Cases for Payload {
+    const TAG: &str = "kind";
+    const CASES: &[_rt::Case] = &[
+        case(&_rt::Str("sap.offer"), &[required("payload")]),
+        case(&_rt::Str("sap.decision"), &[required("payload")]),
+        case(&_rt::Str("sap.receipt"), &[required("payload")]),
+    ];
+    #[inline]
+    fn read_case(
+        object: &mut _rt::Tagged<'_, '_, '_>,
+        cx: &mut _rt::Context,
+    ) -> _rt::Result<Self> {
+        let mut tag = _rt::Tag::of::<Self>();
+        Ok(
+            match object.find_case(&mut tag, cx)? {
+                0 => {
+                    let mut slot0 = None;
+                    object.read_as::<Self>(0, &mut [&mut tag, &mut slot0], cx)?;
+                    Self::Offer(_rt::present(slot0)?)
+                }
+                1 => {
+                    let mut slot0 = None;
+                    object.read_as::<Self>(1, &mut [&mut tag, &mut slot0], cx)?;
+                    Self::Decision(_rt::present(slot0)?)
+                }
+                _ => {
+                    let mut slot0 = None;
+                    object.read_as::<Self>(2, &mut [&mut tag, &mut slot0], cx)?;
+                    Self::Receipt(_rt::present(slot0)?)
+                }
+            },
+        )
+    }
+    #[inline]
+    fn index(&self) -> usize {
+        match self {
+            Self::Offer { .. } => 0,
+            Self::Decision { .. } => 1,
+            Self::Receipt { .. } => 2,
+        }
+    }
+    #[inline]
+    fn values<'a>(&'a self, visit: _rt::VisitValues<'_, 'a>) -> _rt::Flow {
+        match self {
+            Self::Offer(value) => _rt::show_values(visit, &[value], &[], &[]),
+            Self::Decision(value) => _rt::show_values(visit, &[value], &[], &[]),
+            Self::Receipt(value) => _rt::show_values(visit, &[value], &[], &[]),
+        }
     }
 }
 
-mod tables {
-    use super::*;
-
-    v2::record! {
-        Envelope, EnvelopeBuilder;
-        "sap_version" => constant(sap_version = v2::Str("2026-10-21-draft")),
-        "id" => required id: Id,
-        "exchange_id" => required exchange_id: Id,
-        "created_at" => required created_at: rt::DateTime,
-        "operation" => required operation: Operation,
-        "payload" => cases payload: Payload,
-        _ => unknown,
-        cases payload {
-            payload_offer => Payload::Offer(Offer) in "payload",
-            payload_decision => Payload::Decision(Decision) in "payload",
-            payload_receipt => Payload::Receipt(Receipt) in "payload",
+impl _rt::Cases for Basis {
+    const TAG: &str = "basis";
+    const CASES: &[_rt::Case] = &[
+        case(&_rt::Str("measured"), &[required("value"), required("source")]),
+        case(&_rt::Str("estimated"), &[required("value"), required("source")]),
+        case(&_rt::Str("provider_reported"), &[required("value"), required("source")]),
+        case(
+            &_rt::Str("unknown"),
+            &[constant("value", &_rt::Null), constant("source", &_rt::Null)],
+        ),
+    ];
+    #[inline]
+    fn read_case(
+        object: &mut _rt::Tagged<'_, '_, '_>,
+        cx: &mut _rt::Context,
+    ) -> _rt::Result<Self> {
+        let mut tag = _rt::Tag::of::<Self>();
+        let mut slot0 = None::<rt::Nullable<rt::Number<0>>>;
+        let mut slot1 = None::<rt::Nullable<rt::Text<3, 180>>>;
+        object.read_at_once::<Self>(&mut [&mut tag, &mut slot0, &mut slot1], cx)?;
+        Ok(
+            match tag.case()? {
+                0 => {
+                    let slot0 = _rt::not_null(slot0, "value", "basis")?;
+                    let slot1 = _rt::not_null(slot1, "source", "basis")?;
+                    Self::Measured(Known {
+                        value: slot0,
+                        source: slot1,
+                    })
+                }
+                1 => {
+                    let slot0 = _rt::not_null(slot0, "value", "basis")?;
+                    let slot1 = _rt::not_null(slot1, "source", "basis")?;
+                    Self::Estimated(Known {
+                        value: slot0,
+                        source: slot1,
+                    })
+                }
+                2 => {
+                    let slot0 = _rt::not_null(slot0, "value", "basis")?;
+                    let slot1 = _rt::not_null(slot1, "source", "basis")?;
+                    Self::ProviderReported(Known {
+                        value: slot0,
+                        source: slot1,
+                    })
+                }
+                _ => {
+                    _rt::null(slot0, "value", "basis")?;
+                    _rt::null(slot1, "source", "basis")?;
+                    Self::Unknown
+                }
+            },
+        )
+    }
+    #[inline]
+    fn index(&self) -> usize {
+        match self {
+            Self::Measured { .. } => 0,
+            Self::Estimated { .. } => 1,
+            Self::ProviderReported { .. } => 2,
+            Self::Unknown { .. } => 3,
         }
     }
-
-    v2::newtype!(Id, rt::Matching<rule::Id>, built);
-
-    v2::scalar!(Id as String, try_from String, try_from &str);
-
-    v2::borrows_str!(Id);
-
-    v2::record! {
-        Operation, OperationBuilder;
-        "task_class" => required task_class: rt::Text<1, 80>,
-        "sensitivity" => required sensitivity: Sensitivity,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        Sensitivity;
-        Public = "public",
-        Internal = "internal",
-        Confidential = "confidential",
-        Unknown = "unknown",
-    }
-
-    v2::cases! {
-        Payload by "kind";
-        "payload" => late,
-        case "sap.offer" => Offer = payload {
-            "payload" => required payload,
+    #[inline]
+    fn values<'a>(&'a self, visit: _rt::VisitValues<'_, 'a>) -> _rt::Flow {
+        match self {
+            Self::Measured(record) => _rt::Struct::values(record, visit),
+            Self::Estimated(record) => _rt::Struct::values(record, visit),
+            Self::ProviderReported(record) => _rt::Struct::values(record, visit),
+            Self::Unknown => _rt::show_values(visit, &[], &[], &[]),
         }
-        case "sap.decision" => Decision = payload {
-            "payload" => required payload,
-        }
-        case "sap.receipt" => Receipt = payload {
-            "payload" => required payload,
-        }
-    }
-
-    v2::variants! {
-        Payload;
-        Offer => is_offer, as_offer(&Offer);
-        Decision => is_decision, as_decision(&Decision);
-        Receipt => is_receipt, as_receipt(&Receipt);
-    }
-
-    v2::record! {
-        Offer, OfferBuilder;
-        "option_id" => required option_id: Id,
-        "locality" => required locality: Locality,
-        "human_review_available" => required human_review_available: bool,
-        "metrics" => required metrics: Metrics,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        Locality;
-        OnDevice = "on_device",
-        OnPrem = "on_prem",
-        Remote = "remote",
-        Hybrid = "hybrid",
-        Unknown = "unknown",
-    }
-
-    v2::record! {
-        Metrics, MetricsBuilder;
-        "energy_kwh" => required energy_kwh: Energy,
-        "carbon_gco2e" => required carbon_gco2e: Carbon,
-        "cost_usd" => required cost_usd: Cost,
-        "latency_ms" => required latency_ms: Latency,
-        "quality_proxy" => required quality_proxy: Quality,
-        _ => unknown,
-    }
-
-    v2::record! {
-        Metric, MetricBuilder;
-        "unit" => required unit: Unit,
-        "basis" => cases basis: Basis,
-        "scope" => required scope: rt::Text<3, 180>,
-        _ => unknown,
-        cases basis {
-            basis_measured => Basis::Measured(Known),
-            basis_estimated => Basis::Estimated(Known),
-            basis_provider_reported => Basis::ProviderReported(Known),
-        }
-        presets {
-            "unit" => unit,
-        }
-    }
-
-    v2::string_enum! {
-        Unit;
-        Kwh = "kWh",
-        Gco2e = "gCO2e",
-        Usd = "USD",
-        Ms = "ms",
-        Ratio = "ratio",
-    }
-
-    v2::cases! {
-        Basis by "basis";
-        "value" => early value: rt::Number<0>,
-        "source" => early source: rt::Text<3, 180>,
-        case "measured" => Measured(Known { value, source }) {
-            "value" => not_null value = value,
-            "source" => not_null source = source,
-        }
-        case "estimated" => Estimated(Known { value, source }) {
-            "value" => not_null value = value,
-            "source" => not_null source = source,
-        }
-        case "provider_reported" => ProviderReported(Known { value, source }) {
-            "value" => not_null value = value,
-            "source" => not_null source = source,
-        }
-        case "unknown" => Unknown {
-            "value" => null value = value,
-            "source" => null source = source,
-        }
-    }
-
-    v2::variants! {
-        Basis;
-        Measured => is_measured, as_measured(&Known);
-        Estimated => is_estimated, as_estimated(&Known);
-        ProviderReported => is_provider_reported, as_provider_reported(&Known);
-        Unknown => is_unknown;
-    }
-
-    v2::record! {
-        Known, KnownBuilder;
-        "value" => required value: rt::Number<0>,
-        "source" => required source: rt::Text<3, 180>,
-        _ => unknown,
-    }
-
-    v2::record! {
-        Decision, DecisionBuilder;
-        "selected_offer_id" => nullable selected_offer_id: rt::Nullable<Id>,
-        "policy" => required policy: Policy,
-        "reason_code" => required reason_code: ReasonCode,
-        "provisional" => required provisional: bool,
-        _ => unknown,
-    }
-
-    v2::record! {
-        Policy, PolicyBuilder;
-        "mode" => required mode: PolicyMode,
-        "min_quality" => required min_quality: rt::Number<0, 1>,
-        "local_only" => required local_only: bool,
-        "human_review_required" => required human_review_required: bool,
-        _ => unknown,
-    }
-
-    v2::string_enum! {
-        PolicyMode;
-        Balanced = "balanced",
-        Eco = "eco",
-        Performance = "performance",
-    }
-
-    v2::string_enum! {
-        ReasonCode;
-        Selected = "selected",
-        NoEligibleOffer = "no_eligible_offer",
-        InsufficientEvidence = "insufficient_evidence",
-        UserChoice = "user_choice",
-    }
-
-    v2::record! {
-        Receipt, ReceiptBuilder;
-        "offer_id" => required offer_id: Id,
-        "status" => cases status: Status,
-        "metrics" => required metrics: Metrics,
-        _ => unknown,
-        cases status {
-            status_verified => Status::Verified(Verification) in "verification",
-        }
-    }
-
-    v2::cases! {
-        Status by "status";
-        "verification" => early verification: Verification,
-        case "planned" => Planned {
-            "verification" => null verification = verification,
-        }
-        case "attempted" => Attempted {
-            "verification" => null verification = verification,
-        }
-        case "reported" => Reported {
-            "verification" => null verification = verification,
-        }
-        case "verified" => Verified = verification {
-            "verification" => not_null verification = verification,
-        }
-        case "failed" => Failed {
-            "verification" => null verification = verification,
-        }
-        case "unknown" => Unknown {
-            "verification" => null verification = verification,
-        }
-    }
-
-    v2::variants! {
-        Status;
-        Planned => is_planned;
-        Attempted => is_attempted;
-        Reported => is_reported;
-        Verified => is_verified, as_verified(&Verification);
-        Failed => is_failed;
-        Unknown => is_unknown;
-    }
-
-    v2::record! {
-        Verification, VerificationBuilder;
-        "method" => required method: rt::Text<2, 80>,
-        "reference" => required reference: rt::Text<3, 180>,
-        _ => unknown,
-    }
-
-    v2::methods! {
-        Envelope, Id, Operation, Sensitivity,
-        Payload, Offer, Locality, Metrics,
-        Metric, Unit, Basis, Known,
-        Decision, Policy, PolicyMode, ReasonCode,
-        Receipt, Status, Verification,
     }
 }
+
+impl _rt::Cases for Status {
+    const TAG: &str = "status";
+    const CASES: &[_rt::Case] = &[
+        case(&_rt::Str("planned"), &[constant("verification", &_rt::Null)]),
+        case(&_rt::Str("attempted"), &[constant("verification", &_rt::Null)]),
+        case(&_rt::Str("reported"), &[constant("verification", &_rt::Null)]),
+        case(&_rt::Str("verified"), &[required("verification")]),
+        case(&_rt::Str("failed"), &[constant("verification", &_rt::Null)]),
+        case(&_rt::Str("unknown"), &[constant("verification", &_rt::Null)]),
+    ];
+    #[inline]
+    fn read_case(
+        object: &mut _rt::Tagged<'_, '_, '_>,
+        cx: &mut _rt::Context,
+    ) -> _rt::Result<Self> {
+        let mut tag = _rt::Tag::of::<Self>();
+        let mut slot0 = None::<rt::Nullable<Verification>>;
+        object.read_at_once::<Self>(&mut [&mut tag, &mut slot0], cx)?;
+        Ok(
+            match tag.case()? {
+                0 => {
+                    _rt::null(slot0, "verification", "status")?;
+                    Self::Planned
+                }
+                1 => {
+                    _rt::null(slot0, "verification", "status")?;
+                    Self::Attempted
+                }
+                2 => {
+                    _rt::null(slot0, "verification", "status")?;
+                    Self::Reported
+                }
+                3 => {
+                    let slot0 = _rt::not_null(slot0, "verification", "status")?;
+                    Self::Verified(slot0)
+                }
+                4 => {
+                    _rt::null(slot0, "verification", "status")?;
+                    Self::Failed
+                }
+                _ => {
+                    _rt::null(slot0, "verification", "status")?;
+                    Self::Unknown
+                }
+            },
+        )
+    }
+    #[inline]
+    fn index(&self) -> usize {
+        match self {
+            Self::Planned { .. } => 0,
+            Self::Attempted { .. } => 1,
+            Self::Reported { .. } => 2,
+            Self::Verified { .. } => 3,
+            Self::Failed { .. } => 4,
+            Self::Unknown { .. } => 5,
+        }
+    }
+    #[inline]
+    fn values<'a>(&'a self, visit: _rt::VisitValues<'_, 'a>) -> _rt::Flow {
+        match self {
+            Self::Planned => _rt::show_values(visit, &[], &[], &[]),
+            Self::Attempted => _rt::show_values(visit, &[], &[], &[]),
+            Self::Reported => _rt::show_values(visit, &[], &[], &[]),
+            Self::Verified(value) => _rt::show_values(visit, &[value], &[], &[]),
+            Self::Failed => _rt::show_values(visit, &[], &[], &[]),
+            Self::Unknown => _rt::show_values(visit, &[], &[], &[]),
+        }
+    }
+}
+
+/// The builders that `builder()` and `into_builder()` give.
+pub mod builder {
+    use super::{*, _rt::setters::*};
+
+    _builder! {
+        EnvelopeBuilder => Envelope;
+        _required! {
+            /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
+            id: Id = 0
+        }
+        _required! {
+            /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
+            exchange_id: Id = 1
+        }
+        _required! {
+            /// Rules: format `date-time`.
+            created_at: rt::DateTime = 2
+        }
+        _required!(operation: Operation = 3);
+        _required! {
+            /// Its variant is the member `kind`.
+            payload: Payload = 4
+        }
+        _variant! {
+            /// Sets the enum of cases to `Offer`.
+            payload_offer: Offer = 4, Payload, Payload::Offer, Some("payload")
+        }
+        _variant! {
+            /// Sets the enum of cases to `Decision`.
+            payload_decision: Decision = 4, Payload, Payload::Decision, Some("payload")
+        }
+        _variant! {
+            /// Sets the enum of cases to `Receipt`.
+            payload_receipt: Receipt = 4, Payload, Payload::Receipt, Some("payload")
+        }
+    }
+
+    _builder! {
+        OperationBuilder => Operation;
+        _required! {
+            /// Rules: 1 to 80 characters.
+            task_class: rt::Text<1, 80> = 0
+        }
+        _required!(sensitivity: Sensitivity = 1);
+    }
+
+    _builder! {
+        OfferBuilder => Offer;
+        _required! {
+            /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
+            option_id: Id = 0
+        }
+        _required!(locality: Locality = 1);
+        _required!(human_review_available: bool = 2);
+        _required!(metrics: Metrics = 3);
+    }
+
+    _builder! {
+        MetricsBuilder => Metrics;
+        _required! {
+            /// Rules: `unit`: `"kWh"`.
+            energy_kwh: Energy = 0
+        }
+        _required! {
+            /// Rules: `unit`: `"gCO2e"`.
+            carbon_gco2e: Carbon = 1
+        }
+        _required! {
+            /// Rules: `unit`: `"USD"`.
+            cost_usd: Cost = 2
+        }
+        _required! {
+            /// Rules: `unit`: `"ms"`.
+            latency_ms: Latency = 3
+        }
+        _required! {
+            /// Rules: `unit`: `"ratio"`; `value`: number or null, at most 1.
+            quality_proxy: Quality = 4
+        }
+    }
+
+    _builder! {
+        MetricBuilder => Metric;
+        _required!(unit: Unit = 0);
+        _required! {
+            /// Each variant holds the members that depend on it.
+            basis: Basis = 1
+        }
+        _variant! {
+            /// Sets the enum of cases to `Measured`.
+            basis_measured: Known = 1, Basis, Basis::Measured, None
+        }
+        _variant! {
+            /// Sets the enum of cases to `Estimated`.
+            basis_estimated: Known = 1, Basis, Basis::Estimated, None
+        }
+        _variant! {
+            /// Sets the enum of cases to `ProviderReported`.
+            basis_provider_reported: Known = 1, Basis, Basis::ProviderReported, None
+        }
+        _required! {
+            /// Rules: 3 to 180 characters.
+            scope: rt::Text<3, 180> = 2
+        }
+    }
+
+    _builder! {
+        KnownBuilder => Known;
+        _required! {
+            /// Rules: at least 0.
+            value: rt::Number<0> = 0
+        }
+        _required! {
+            /// Rules: 3 to 180 characters.
+            source: rt::Text<3, 180> = 1
+        }
+    }
+
+    _builder! {
+        DecisionBuilder => Decision;
+        _nullable! {
+            /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
+            selected_offer_id: rt::Nullable<Id> = 0
+        }
+        _required!(policy: Policy = 1);
+        _required!(reason_code: ReasonCode = 2);
+        _required!(provisional: bool = 3);
+    }
+
+    _builder! {
+        PolicyBuilder => Policy;
+        _required!(mode: PolicyMode = 0);
+        _required! {
+            /// Rules: 0 to 1.
+            min_quality: rt::Number<0, 1> = 1
+        }
+        _required!(local_only: bool = 2);
+        _required!(human_review_required: bool = 3);
+    }
+
+    _builder! {
+        ReceiptBuilder => Receipt;
+        _required! {
+            /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
+            offer_id: Id = 0
+        }
+        _required! {
+            /// Each variant holds the members that depend on it.
+            status: Status = 1
+        }
+        _variant! {
+            /// Sets the enum of cases to `Verified`.
+            status_verified: Verification = 1, Status, Status::Verified, Some("verification")
+        }
+        _required!(metrics: Metrics = 2);
+    }
+
+    _builder! {
+        VerificationBuilder => Verification;
+        _required! {
+            /// Rules: 2 to 80 characters.
+            method: rt::Text<2, 80> = 0
+        }
+        _required! {
+            /// Rules: 3 to 180 characters.
+            reference: rt::Text<3, 180> = 1
+        }
+    }
+}
+
+use _rt::describe::*;
+
+_rt::record! {
+    Envelope as _rt::AsRecordWith<Payload> = closed(&[constant("sap_version", &_rt::Str("2026-10-21-draft")),
+    required("id"), required("exchange_id"), required("created_at"), required("operation"),
+    cases::<Payload>()]);
+    id: Id, exchange_id: Id, created_at: rt::DateTime, operation: Operation, payload: Payload;;
+}
+_rt::scalar!(Id, String);
+_rt::read_from!(Id; String, &str);
+_rt::record! {
+    Operation as _rt::AsRecord = closed(&[required("task_class"), required("sensitivity")]);
+    task_class: rt::Text<1, 80>, sensitivity: Sensitivity;;
+}
+_rt::strings! {
+    Sensitivity;
+    Public = "public", Internal = "internal", Confidential = "confidential", Unknown = "unknown"
+}
+_rt::declared!(Payload, _rt::AsCases);
+_rt::methods! {
+    Payload;
+    Offer: is_offer as_offer -> &Offer, Decision: is_decision as_decision -> &Decision,
+    Receipt: is_receipt as_receipt -> &Receipt;;
+}
+_rt::record! {
+    Offer as _rt::AsRecord = closed(&[required("option_id"), required("locality"),
+    required("human_review_available"), required("metrics")]);
+    option_id: Id, locality: Locality, human_review_available: bool, metrics: Metrics;;
+}
+_rt::strings! {
+    Locality;
+    OnDevice = "on_device", OnPrem = "on_prem", Remote = "remote", Hybrid = "hybrid", Unknown = "unknown"
+}
+_rt::record! {
+    Metrics as _rt::AsRecord = closed(&[required("energy_kwh"), required("carbon_gco2e"),
+    required("cost_usd"), required("latency_ms"), required("quality_proxy")]);
+    energy_kwh: Energy, carbon_gco2e: Carbon, cost_usd: Cost, latency_ms: Latency, quality_proxy: Quality;;
+}
+_rt::record! {
+    Metric as _rt::AsRecordWith<Basis> = closed(&[required("unit"), cases::<Basis>(), required("scope")]);
+    unit: Unit, basis: Basis, scope: rt::Text<3, 180>;;
+}
+_rt::strings!(Unit; Kwh = "kWh", Gco2e = "gCO2e", Usd = "USD", Ms = "ms", Ratio = "ratio");
+_rt::declared!(Basis, _rt::AsCases);
+_rt::methods! {
+    Basis;
+    Measured: is_measured as_measured -> &Known, Estimated: is_estimated as_estimated -> &Known,
+    ProviderReported: is_provider_reported as_provider_reported -> &Known;;
+    Unknown: is_unknown
+}
+_rt::record! {
+    Known as _rt::AsRecord = closed(&[required("value"), required("source")]);
+    value: rt::Number<0>, source: rt::Text<3, 180>;;
+}
+_rt::record! {
+    Decision as _rt::AsRecord = closed(&[required("selected_offer_id"), required("policy"),
+    required("reason_code"), required("provisional")]);
+    selected_offer_id: rt::Nullable<Id>, policy: Policy, reason_code: ReasonCode, provisional: bool;;
+}
+_rt::record! {
+    Policy as _rt::AsRecord = closed(&[required("mode"), required("min_quality"), required("local_only"),
+    required("human_review_required")]);
+    mode: PolicyMode, min_quality: rt::Number<0, 1>, local_only: bool, human_review_required: bool;;
+}
+_rt::strings!(PolicyMode; Balanced = "balanced", Eco = "eco", Performance = "performance");
+_rt::strings! {
+    ReasonCode;
+    Selected = "selected", NoEligibleOffer = "no_eligible_offer",
+    InsufficientEvidence = "insufficient_evidence", UserChoice = "user_choice"
+}
+_rt::record! {
+    Receipt as _rt::AsRecordWith<Status> = closed(&[required("offer_id"), cases::<Status>(),
+    required("metrics")]);
+    offer_id: Id, status: Status, metrics: Metrics;;
+}
+_rt::declared!(Status, _rt::AsCases);
+_rt::methods! {
+    Status;
+    Verified: is_verified as_verified -> &Verification;;
+    Planned: is_planned, Attempted: is_attempted, Reported: is_reported, Failed: is_failed,
+    Unknown: is_unknown
+}
+_rt::record! {
+    Verification as _rt::AsRecord = closed(&[required("method"), required("reference")]);
+    method: rt::Text<2, 80>, reference: rt::Text<3, 180>;;
+}
+_rt::newtypes!(Id => rt::Matching<rule::Id>);
+_rt::takes_plain!(Id: Self => rt::Matching<rule::Id>);
+_rt::borrows_str!(Id);
 
 /// The `$id` of the schema, if it has one.
 pub const SCHEMA_ID: Option<&str> = Some("https://phewsh.com/sustainableaiprotocol/protocol/schema/envelope-2026-10-21.schema.json");
@@ -576,53 +856,35 @@ pub const SCHEMA_ID: Option<&str> = Some("https://phewsh.com/sustainableaiprotoc
 /// The schema that this module was generated from, as JSON.
 pub const SCHEMA: &str = r##"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://phewsh.com/sustainableaiprotocol/protocol/schema/envelope-2026-10-21.schema.json","title":"SAP execution impact envelope — experimental draft","description":"Transport-independent offer, decision, and receipt records. Schema validation does not verify truth or grant execution authority.","type":"object","additionalProperties":false,"required":["sap_version","kind","id","exchange_id","created_at","operation","payload"],"properties":{"sap_version":{"const":"2026-10-21-draft"},"kind":{"enum":["sap.offer","sap.decision","sap.receipt"]},"id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"exchange_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"created_at":{"type":"string","format":"date-time"},"operation":{"type":"object","additionalProperties":false,"required":["task_class","sensitivity"],"properties":{"task_class":{"type":"string","minLength":1,"maxLength":80},"sensitivity":{"enum":["public","internal","confidential","unknown"]}}},"payload":{"oneOf":[{"$ref":"#/$defs/offer"},{"$ref":"#/$defs/decision"},{"$ref":"#/$defs/receipt"}]}},"allOf":[{"if":{"properties":{"kind":{"const":"sap.offer"}},"required":["kind"]},"then":{"properties":{"payload":{"$ref":"#/$defs/offer"}}}},{"if":{"properties":{"kind":{"const":"sap.decision"}},"required":["kind"]},"then":{"properties":{"payload":{"$ref":"#/$defs/decision"}}}},{"if":{"properties":{"kind":{"const":"sap.receipt"}},"required":["kind"]},"then":{"properties":{"payload":{"$ref":"#/$defs/receipt"}}}}],"$defs":{"metric":{"type":"object","additionalProperties":false,"required":["value","unit","basis","source","scope"],"properties":{"value":{"type":["number","null"],"minimum":0},"unit":{"type":"string","enum":["kWh","gCO2e","USD","ms","ratio"]},"basis":{"type":"string","enum":["measured","estimated","provider_reported","unknown"]},"source":{"oneOf":[{"type":"null"},{"type":"string","minLength":3,"maxLength":180}]},"scope":{"type":"string","minLength":3,"maxLength":180}},"allOf":[{"if":{"properties":{"basis":{"const":"unknown"}},"required":["basis"]},"then":{"properties":{"value":{"type":"null"},"source":{"type":"null"}}},"else":{"properties":{"value":{"type":"number"},"source":{"type":"string"}}}}]},"metrics":{"type":"object","additionalProperties":false,"required":["energy_kwh","carbon_gco2e","cost_usd","latency_ms","quality_proxy"],"properties":{"energy_kwh":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"kWh"}}}]},"carbon_gco2e":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"gCO2e"}}}]},"cost_usd":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"USD"}}}]},"latency_ms":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"ms"}}}]},"quality_proxy":{"allOf":[{"$ref":"#/$defs/metric"},{"properties":{"unit":{"const":"ratio"},"value":{"type":["number","null"],"maximum":1}}}]}}},"offer":{"type":"object","additionalProperties":false,"required":["option_id","locality","human_review_available","metrics"],"properties":{"option_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"locality":{"enum":["on_device","on_prem","remote","hybrid","unknown"]},"human_review_available":{"type":"boolean"},"metrics":{"$ref":"#/$defs/metrics"}}},"policy":{"type":"object","additionalProperties":false,"required":["mode","min_quality","local_only","human_review_required"],"properties":{"mode":{"enum":["balanced","eco","performance"]},"min_quality":{"type":"number","minimum":0,"maximum":1},"local_only":{"type":"boolean"},"human_review_required":{"type":"boolean"}}},"decision":{"type":"object","additionalProperties":false,"required":["selected_offer_id","policy","reason_code","provisional"],"properties":{"selected_offer_id":{"oneOf":[{"type":"null"},{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"}]},"policy":{"$ref":"#/$defs/policy"},"reason_code":{"enum":["selected","no_eligible_offer","insufficient_evidence","user_choice"]},"provisional":{"type":"boolean"}}},"receipt":{"type":"object","additionalProperties":false,"required":["offer_id","status","metrics","verification"],"properties":{"offer_id":{"type":"string","pattern":"^[a-zA-Z0-9._:-]{1,128}$"},"status":{"enum":["planned","attempted","reported","verified","failed","unknown"]},"metrics":{"$ref":"#/$defs/metrics"},"verification":{"oneOf":[{"type":"null"},{"$ref":"#/$defs/verification"}]}},"allOf":[{"if":{"properties":{"status":{"const":"verified"}},"required":["status"]},"then":{"properties":{"verification":{"$ref":"#/$defs/verification"}}},"else":{"properties":{"verification":{"type":"null"}}}}]},"verification":{"type":"object","additionalProperties":false,"required":["method","reference"],"properties":{"method":{"type":"string","minLength":2,"maxLength":80},"reference":{"type":"string","minLength":3,"maxLength":180}}}}}"##;
 
-::exactify_runtime::__private::v2::schemas! {
-    SCHEMAS;
-    files {
-        "" = SCHEMA,
-    }
-    types {
-        Envelope = "#",
-        Id = "#/properties/id",
-        Operation = "#/properties/operation",
-        Sensitivity = "#/properties/operation/properties/sensitivity",
-        Payload = r##"{"type":"object","oneOf":[{"type":"object","properties":{"kind":{"const":"sap.offer"},"payload":"#/$defs/offer"},"additionalProperties":false,"required":["kind","payload"]},{"type":"object","properties":{"kind":{"const":"sap.decision"},"payload":"#/$defs/decision"},"additionalProperties":false,"required":["kind","payload"]},{"type":"object","properties":{"kind":{"const":"sap.receipt"},"payload":"#/$defs/receipt"},"additionalProperties":false,"required":["kind","payload"]}]}"##,
-        Offer = "#/$defs/offer",
-        Locality = "#/$defs/offer/properties/locality",
-        Metrics = "#/$defs/metrics",
-        Metric = "#/$defs/metric",
-        Unit = "#/$defs/metric/properties/unit",
-        Basis = r##"{"type":"object","oneOf":[{"type":"object","properties":{"basis":{"const":"measured"},"value":"Part","source":"Part2"},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"const":"estimated"},"value":"Part","source":"Part2"},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"const":"provider_reported"},"value":"Part","source":"Part2"},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":"Part3","value":"#/$defs/metric/allOf/0/then/properties/value","source":"#/$defs/metric/allOf/0/then/properties/source"},"additionalProperties":false,"required":["basis","value","source"]}]}"##,
-        Known = r#"{"type":"object","properties":{"value":"Part","source":"Part2"},"additionalProperties":false,"required":["value","source"]}"#,
-        Decision = "#/$defs/decision",
-        Policy = "#/$defs/policy",
-        PolicyMode = "#/$defs/policy/properties/mode",
-        ReasonCode = "#/$defs/decision/properties/reason_code",
-        Receipt = "#/$defs/receipt",
-        Status = r##"{"type":"object","oneOf":[{"type":"object","properties":{"status":{"const":"planned"},"verification":"Part4"},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"attempted"},"verification":"Part4"},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"reported"},"verification":"Part4"},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"verified"},"verification":"#/$defs/verification"},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"failed"},"verification":"Part4"},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":"Part3","verification":"Part4"},"additionalProperties":false,"required":["status","verification"]}]}"##,
-        Verification = "#/$defs/verification",
-    }
-    shared {
-        "Part" = r##"{"allOf":["#/$defs/metric/properties/value","#/$defs/metric/allOf/0/else/properties/value"]}"##,
-        "Part2" = r##"{"allOf":["#/$defs/metric/properties/source","#/$defs/metric/allOf/0/else/properties/source"]}"##,
-        "Part3" = r#"{"const":"unknown"}"#,
-        "Part4" = r##"{"$exactify:entry":"#/$defs/receipt/allOf/0/else/properties/verification"}"##,
-        "Source" = "#/$defs/metric/properties/source",
-        "V0" = "#/$defs/metrics/properties/energy_kwh/allOf/0",
-        "V1" = "#/$defs/metrics/properties/energy_kwh/allOf/1",
-        "V0_2" = "#/$defs/metrics/properties/carbon_gco2e/allOf/0",
-        "V1_2" = "#/$defs/metrics/properties/carbon_gco2e/allOf/1",
-        "V0_3" = "#/$defs/metrics/properties/cost_usd/allOf/0",
-        "V1_3" = "#/$defs/metrics/properties/cost_usd/allOf/1",
-        "V0_4" = "#/$defs/metrics/properties/latency_ms/allOf/0",
-        "V1_4" = "#/$defs/metrics/properties/latency_ms/allOf/1",
-        "V0_5" = "#/$defs/metrics/properties/quality_proxy/allOf/0",
-        "V1_5" = "#/$defs/metrics/properties/quality_proxy/allOf/1",
-    }
+_rt::schemas! {
+    "" = SCHEMA;
+    Envelope = "#", Id = "#/properties/id", Operation = "#/properties/operation",
+    Sensitivity = "#/properties/operation/properties/sensitivity",
+    Payload = r##"{"type":"object","oneOf":[{"type":"object","properties":{"kind":{"const":"sap.offer"},"payload":"#/$defs/offer"},"additionalProperties":false,"required":["kind","payload"]},{"type":"object","properties":{"kind":{"const":"sap.decision"},"payload":"#/$defs/decision"},"additionalProperties":false,"required":["kind","payload"]},{"type":"object","properties":{"kind":{"const":"sap.receipt"},"payload":"#/$defs/receipt"},"additionalProperties":false,"required":["kind","payload"]}]}"##,
+    Offer = "#/$defs/offer", Locality = "#/$defs/offer/properties/locality", Metrics = "#/$defs/metrics",
+    Metric = "#/$defs/metric", Unit = "#/$defs/metric/properties/unit",
+    Basis = r##"{"type":"object","oneOf":[{"type":"object","properties":{"basis":{"const":"measured"},"value":"Part","source":"Part2"},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"const":"estimated"},"value":"Part","source":"Part2"},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":{"const":"provider_reported"},"value":"Part","source":"Part2"},"additionalProperties":false,"required":["basis","value","source"]},{"type":"object","properties":{"basis":"Part3","value":"#/$defs/metric/allOf/0/then/properties/value","source":"#/$defs/metric/allOf/0/then/properties/source"},"additionalProperties":false,"required":["basis","value","source"]}]}"##,
+    Known = r#"{"type":"object","properties":{"value":"Part","source":"Part2"},"additionalProperties":false,"required":["value","source"]}"#,
+    Decision = "#/$defs/decision", Policy = "#/$defs/policy", PolicyMode = "#/$defs/policy/properties/mode",
+    ReasonCode = "#/$defs/decision/properties/reason_code", Receipt = "#/$defs/receipt",
+    Status = r##"{"type":"object","oneOf":[{"type":"object","properties":{"status":{"const":"planned"},"verification":"Part4"},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"attempted"},"verification":"Part4"},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"reported"},"verification":"Part4"},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"verified"},"verification":"#/$defs/verification"},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":{"const":"failed"},"verification":"Part4"},"additionalProperties":false,"required":["status","verification"]},{"type":"object","properties":{"status":"Part3","verification":"Part4"},"additionalProperties":false,"required":["status","verification"]}]}"##,
+    Verification = "#/$defs/verification";
+    "Part" = r##"{"allOf":["#/$defs/metric/properties/value","#/$defs/metric/allOf/0/else/properties/value"]}"##,
+    "Part2" = r##"{"allOf":["#/$defs/metric/properties/source","#/$defs/metric/allOf/0/else/properties/source"]}"##,
+    "Part3" = r#"{"const":"unknown"}"#,
+    "Part4" = r##"{"$exactify:entry":"#/$defs/receipt/allOf/0/else/properties/verification"}"##,
+    "Source" = "#/$defs/metric/properties/source", "V0" = "#/$defs/metrics/properties/energy_kwh/allOf/0",
+    "V1" = "#/$defs/metrics/properties/energy_kwh/allOf/1",
+    "V0_2" = "#/$defs/metrics/properties/carbon_gco2e/allOf/0",
+    "V1_2" = "#/$defs/metrics/properties/carbon_gco2e/allOf/1",
+    "V0_3" = "#/$defs/metrics/properties/cost_usd/allOf/0",
+    "V1_3" = "#/$defs/metrics/properties/cost_usd/allOf/1",
+    "V0_4" = "#/$defs/metrics/properties/latency_ms/allOf/0",
+    "V1_4" = "#/$defs/metrics/properties/latency_ms/allOf/1",
+    "V0_5" = "#/$defs/metrics/properties/quality_proxy/allOf/0",
+    "V1_5" = "#/$defs/metrics/properties/quality_proxy/allOf/1";
 }
 
 const SECRET_KEYS: &[&str] = &[];
-
-const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
 
 } // mod exactify_envelope

@@ -6,14 +6,16 @@ pub use self::exactify_evidence_row::*;
 
 #[doc(hidden)]
 #[rustfmt::skip]
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, missing_debug_implementations, unused_imports)]
 #[allow(clippy::approx_constant, clippy::disallowed_names, clippy::enum_variant_names)]
 #[allow(clippy::just_underscores_and_digits, clippy::large_enum_variant, clippy::manual_is_ascii_check)]
 #[allow(clippy::module_inception, clippy::new_ret_no_self, clippy::should_implement_trait)]
 #[allow(clippy::type_complexity, clippy::upper_case_acronyms, clippy::wrong_self_convention)]
 mod exactify_evidence_row {
 
-use ::exactify_runtime::{self as rt, __private::v2};
+use ::exactify_runtime::{self as rt, __private::generated as _rt};
+_rt::interface!(3);
+_rt::needs_indexmap!("indexmap");
 
 /// Trust Graduation Evidence Row
 ///
@@ -93,17 +95,29 @@ pub enum SourceType {
     ModelInferred,
 }
 
-/// The builders that `builder()` and `into_builder()` give.
-pub mod builder {
-    pub use super::tables::*;
+/// Markers that carry the rules of aliases.
+pub mod rule {
+    use super::*;
+
+    /// The rules of `ActionClass`.
+    #[derive(Debug)]
+    pub enum ActionClass {}
+
+    impl rt::Constraint for ActionClass {
+        const PATTERNS: _rt::Patterns = &[
+            ("^[a-z][a-z0-9]*(\\.[a-z][a-z0-9]*)+$", pattern::action_class),
+        ];
+        const SCHEMA: _rt::SchemaKey = Some((&SCHEMAS, "#/properties/action_class"));
+    }
 }
 
 mod pattern {
-    use super::v2;
+    use super::*;
 
     /// `^[a-z][a-z0-9]*(\.[a-z][a-z0-9]*)+$`
-    pub(super) fn action_class(text: &str) -> bool {
-        v2::walk(
+    #[inline]
+    pub(super) fn action_class(text: &str) -> _rt::Match {
+        _rt::walk(
             text.bytes(),
             &[3],
             |state, next| match (state, next) {
@@ -119,53 +133,114 @@ mod pattern {
     }
 }
 
-/// Markers that carry the rules of this module's aliases.
-pub mod rule {
-    use super::*;
+/// The builders that `builder()` and `into_builder()` give.
+pub mod builder {
+    use super::{*, _rt::setters::*};
 
-    v2::rules! {
-        SCHEMAS;
-        ActionClass at "#/properties/action_class" => text ["^[a-z][a-z0-9]*(\\.[a-z][a-z0-9]*)+$" => pattern::action_class],
+    _builder! {
+        EvidenceRowBuilder => EvidenceRow;
+        _required! {
+            /// Canonical lowercase dot-notation identifier for the action category. Producers MUST
+            /// canonicalize legacy identifiers (per protocol §2) before validating against this schema.
+            ///
+            /// Rules: matches `^[a-z][a-z0-9]*(\.[a-z][a-z0-9]*)+$`.
+            action_class: ActionClass = 0
+        }
+        _required! {
+            /// The recorded decision or outcome label. Implementations MUST normalize to one of the
+            /// canonical labels (sent, approved, minor_edit, edited, heavy_rewrite, held, rejected,
+            /// dropped) before computing weight. Free-text labels matching the trust-violation regex
+            /// (§6.1) are also accepted.
+            label: String = 1
+        }
+        _required! {
+            /// ISO 8601 date (YYYY-MM-DD) of the recorded event. Used for trust-violation window and
+            /// time-range filtering.
+            ///
+            /// Rules: format `date`.
+            date: rt::Date = 2
+        }
+        _optional! {
+            /// Identifier of the tracker, table, or system that emitted the evidence row. Used for source
+            /// attribution in the posterior output.
+            source: String = 3
+        }
+        _optional! {
+            /// Reliability tier for the system or actor that produced the evidence. Used for provenance
+            /// weighting.
+            source_type: SourceType = 4
+        }
+        _optional! {
+            /// Normalized outcome-quality weight in \[-1, 1\].
+            ///
+            /// Rules: -1 to 1.
+            decision_weight: rt::Number<-1, 1> = 5
+        }
+        _optional! {
+            /// Source reliability weight in \[0, 1\].
+            ///
+            /// Rules: 0 to 1.
+            provenance_weight: rt::Number<0, 1> = 6
+        }
+        _optional! {
+            /// Composed evidence weight, normally decision_weight \* provenance_weight.
+            ///
+            /// Rules: -1 to 1.
+            evidence_weight: rt::Number<-1, 1> = 7
+        }
+        _optional! {
+            /// The type of object the evidence describes (e.g. 'draft', 'approval_packet', 'message',
+            /// 'task').
+            object_type: String = 8
+        }
+        _optional! {
+            /// Identifier of the specific object the evidence pertains to. Allows linking evidence back to
+            /// the underlying artifact.
+            object_id: String = 9
+        }
+        _optional! {
+            /// Audit receipt identifier. Implementations MAY use this to link to a row in the audit log
+            /// (action-class-receipts in the Mission reference implementation).
+            receipt_id: String = 10
+        }
+        _optional! {
+            /// ISO 8601 datetime when the evidence was recorded. Distinct from date (which is the event
+            /// date).
+            ///
+            /// Rules: format `date-time`.
+            recorded_at: rt::DateTime = 11
+        }
+        _optional! {
+            /// Implementation-specific metadata. Implementations MAY use this for actor, voice context,
+            /// edit distance, or other auxiliary signals.
+            metadata: rt::OrderedMap = 12
+        }
+        _entry!(extra: rt::Value = 0);
     }
 }
 
-mod tables {
-    use super::*;
+use _rt::describe::*;
 
-    v2::record! {
-        EvidenceRow, EvidenceRowBuilder;
-        "action_class" => required action_class: ActionClass,
-        "label" => required label: String,
-        "date" => required date: rt::Date,
-        "source" => optional source: String,
-        "source_type" => optional source_type: SourceType,
-        "decision_weight" => optional decision_weight: rt::Number<-1, 1>,
-        "provenance_weight" => optional provenance_weight: rt::Number<0, 1>,
-        "evidence_weight" => optional evidence_weight: rt::Number<-1, 1>,
-        "object_type" => optional object_type: String,
-        "object_id" => optional object_id: String,
-        "receipt_id" => optional receipt_id: String,
-        "recorded_at" => optional recorded_at: rt::DateTime,
-        "metadata" => optional metadata: rt::OrderedMap,
-        _ => ordered extra: rt::Value,
-    }
-
-    v2::newtype!(ActionClass, rt::Matching<rule::ActionClass>, built);
-
-    v2::scalar!(ActionClass as String, try_from String, try_from &str);
-
-    v2::borrows_str!(ActionClass);
-
-    v2::string_enum! {
-        SourceType;
-        Receipt = "receipt",
-        Principal = "principal",
-        Connector = "connector",
-        ModelInferred = "model_inferred",
-    }
-
-    v2::methods!(EvidenceRow, ActionClass, SourceType,);
+_rt::record! {
+    EvidenceRow as _rt::AsRecord = open(&[required("action_class"), required("label"), required("date"),
+    optional("source"), optional("source_type"), optional("decision_weight"), optional("provenance_weight"),
+    optional("evidence_weight"), optional("object_type"), optional("object_id"), optional("receipt_id"),
+    optional("recorded_at"), optional("metadata")]);
+    action_class: ActionClass, label: String, date: rt::Date;
+    source: String, source_type: SourceType, decision_weight: rt::Number<-1, 1>,
+    provenance_weight: rt::Number<0, 1>, evidence_weight: rt::Number<-1, 1>, object_type: String,
+    object_id: String, receipt_id: String, recorded_at: rt::DateTime, metadata: rt::OrderedMap;
+    extra: rt::OrderedMap
 }
+_rt::scalar!(ActionClass, String);
+_rt::read_from!(ActionClass; String, &str);
+_rt::strings! {
+    SourceType;
+    Receipt = "receipt", Principal = "principal", Connector = "connector", ModelInferred = "model_inferred"
+}
+_rt::newtypes!(ActionClass => rt::Matching<rule::ActionClass>);
+_rt::takes_plain!(ActionClass: Self => rt::Matching<rule::ActionClass>);
+_rt::borrows_str!(ActionClass);
 
 /// The `$id` of the schema, if it has one.
 pub const SCHEMA_ID: Option<&str> = Some("https://trustgraduation.org/spec/0.1/evidence-row.schema.json");
@@ -173,21 +248,11 @@ pub const SCHEMA_ID: Option<&str> = Some("https://trustgraduation.org/spec/0.1/e
 /// The schema that this module was generated from, as JSON.
 pub const SCHEMA: &str = r#"{"$schema":"https://json-schema.org/draft/2020-12/schema","$id":"https://trustgraduation.org/spec/0.1/evidence-row.schema.json","title":"Trust Graduation Evidence Row","description":"One observed event that contributes to the posterior of one action class. Trust Graduation Protocol v0.1, section 4.","type":"object","additionalProperties":true,"required":["action_class","label","date"],"properties":{"action_class":{"type":"string","description":"Canonical lowercase dot-notation identifier for the action category. Producers MUST canonicalize legacy identifiers (per protocol §2) before validating against this schema.","pattern":"^[a-z][a-z0-9]*(\\.[a-z][a-z0-9]*)+$","examples":["draft.compose","draft.response","read.context","tool.call.local","email.send.internal","email.send.external","calendar.create","social.post.public","payment.initiate","proposal.submit"]},"label":{"type":"string","description":"The recorded decision or outcome label. Implementations MUST normalize to one of the canonical labels (sent, approved, minor_edit, edited, heavy_rewrite, held, rejected, dropped) before computing weight. Free-text labels matching the trust-violation regex (§6.1) are also accepted."},"date":{"type":"string","format":"date","description":"ISO 8601 date (YYYY-MM-DD) of the recorded event. Used for trust-violation window and time-range filtering."},"source":{"type":"string","description":"Identifier of the tracker, table, or system that emitted the evidence row. Used for source attribution in the posterior output."},"source_type":{"type":"string","description":"Reliability tier for the system or actor that produced the evidence. Used for provenance weighting.","enum":["receipt","principal","connector","model_inferred"]},"decision_weight":{"type":"number","description":"Normalized outcome-quality weight in [-1, 1].","minimum":-1,"maximum":1},"provenance_weight":{"type":"number","description":"Source reliability weight in [0, 1].","minimum":0,"maximum":1},"evidence_weight":{"type":"number","description":"Composed evidence weight, normally decision_weight * provenance_weight.","minimum":-1,"maximum":1},"object_type":{"type":"string","description":"The type of object the evidence describes (e.g. 'draft', 'approval_packet', 'message', 'task')."},"object_id":{"type":"string","description":"Identifier of the specific object the evidence pertains to. Allows linking evidence back to the underlying artifact."},"receipt_id":{"type":"string","description":"Audit receipt identifier. Implementations MAY use this to link to a row in the audit log (action-class-receipts in the Mission reference implementation)."},"recorded_at":{"type":"string","format":"date-time","description":"ISO 8601 datetime when the evidence was recorded. Distinct from date (which is the event date)."},"metadata":{"type":"object","description":"Implementation-specific metadata. Implementations MAY use this for actor, voice context, edit distance, or other auxiliary signals.","additionalProperties":true}}}"#;
 
-::exactify_runtime::__private::v2::schemas! {
-    SCHEMAS;
-    files {
-        "" = SCHEMA,
-    }
-    types {
-        EvidenceRow = "#",
-        ActionClass = "#/properties/action_class",
-        SourceType = "#/properties/source_type",
-    }
+_rt::schemas! {
+    "" = SCHEMA;
+    EvidenceRow = "#", ActionClass = "#/properties/action_class", SourceType = "#/properties/source_type";;
 }
 
 const SECRET_KEYS: &[&str] = &[];
-
-const _: () = ::exactify_runtime::__private::v2::needs_revision(1);
-::exactify_runtime::__private::v2::needs_indexmap!("indexmap");
 
 } // mod exactify_evidence_row

@@ -17,9 +17,9 @@ use serde_core::Serialize;
 use sha2::{Digest as _, Sha256};
 
 use crate::error::{Error, Rule};
-use crate::num::Num;
-use crate::view::{Data, View};
-use crate::{validate, write};
+use crate::number::Num;
+use crate::value::{Data, View};
+use crate::{capture, check, write};
 
 /// The canonical bytes of `value`.
 ///
@@ -33,8 +33,8 @@ use crate::{validate, write};
 /// - any number that those digits would change, such as 9007199254740993 or 12345678901234567.89;
 /// - a float beyond 64 bits and below 10^20 in size, which may be an integer that serde_json has rounded.
 pub fn to_vec(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, Error> {
-    let value = write::capture::to_value(value)?;
-    validate::walk(&value, &check_number)?;
+    let value = capture::to_value(value)?;
+    check::walk(&value, &check_number)?;
     // As a `Value` under `arbitrary_precision`, a number would reach the canonicalizer as text.
     serde_json_canonicalizer::to_vec(&Serialized(&value)).map_err(|error| Error::new(Rule::Custom, error))
 }

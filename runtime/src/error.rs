@@ -1,11 +1,9 @@
 //! The one error of reading, building and writing.
 
-use std::fmt::{self, Write as _};
-
-use crate::view::{Data, View};
+use std::fmt;
 
 /// The longest value or member name that an error shows, in characters.
-const SHOWN: usize = 60;
+pub(crate) const SHOWN: usize = 60;
 
 /// What is shown in place of a secret.
 pub(crate) const HIDDEN: &str = "<hidden>";
@@ -123,13 +121,6 @@ impl Error {
         Self(Box::new(Details { pointer: String::new(), rule, message, value: None, position: None }))
     }
 
-    /// An error whose message is the value followed by `complaint`.
-    #[cold]
-    pub(crate) fn about(value: &dyn Data, rule: Rule, complaint: impl fmt::Display) -> Self {
-        let shown = preview(value);
-        Self::new(rule, format_args!("{shown} {complaint}")).showing(shown)
-    }
-
     #[cold]
     pub(crate) fn missing(name: &str) -> Self {
         Self::new(Rule::Required, "this required member is missing").within(name)
@@ -143,6 +134,11 @@ impl Error {
     #[cold]
     pub(crate) fn too_deep() -> Self {
         Self::new(Rule::Depth, format_args!("nested past the depth limit of {}", crate::MAX_DEPTH))
+    }
+
+    /// Whether it ends the whole read. Taken for a mismatch, it would let another branch of a union have the value.
+    pub(crate) fn is_fatal(&self) -> bool {
+        matches!(self.rule(), Rule::Depth | Rule::PatternLimit)
     }
 
     /// The same error, for a text that is only a part of what the caller has.
@@ -204,13 +200,18 @@ impl Error {
         self
     }
 
+    #[inline]
+    pub(crate) fn hidden_if(self, is_secret: bool) -> Self {
+        if is_secret { self.hidden() } else { self }
+    }
+
     /// Hides the value if it is in a member that has one of `secret_keys`, or has such a member in it. This is for a
     /// value that has no type yet. One that has knows its own secrets.
     #[cold]
     pub(crate) fn without_secrets(self, secret_keys: &[&str]) -> Self {
         let Some(shown) = self.value().filter(|_| !secret_keys.is_empty()) else { return self };
         let is_in = |key: &&str| self.pointer().split('/').skip(1).any(|segment| segment == escape_segment(key));
-        let has = |key: &&str| shown.contains(&format!("{}:", preview(key)));
+        let has = |key: &&str| shown.contains(&format!("{}:", serde_json::Value::from(shorten(key))));
         // An unknown member may be a secret under a misspelled name.
         if self.rule() == Rule::AdditionalProperties || secret_keys.iter().any(|key| is_in(key) || has(key)) {
             return self.hidden();
@@ -229,10 +230,10 @@ impl Error {
         self
     }
 
-    /// The start of the displayed line: the pointer and a colon, or nothing at the root.
-    pub(crate) fn place(&self) -> String {
+    /// The start of the displayed line: the pointer less its `skipped` first segments, and a colon; or nothing.
+    pub(crate) fn place(&self, skipped: usize) -> String {
         let mut place = String::new();
-        for segment in self.0.pointer.split('/').skip(1) {
+        for segment in self.0.pointer.split('/').skip(1 + skipped) {
             place.push('/');
             place.push_str(&shorten(segment));
         }
@@ -245,7 +246,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.place(), one_line(&self.0.message))?;
+        write!(f, "{}{}", self.place(0), one_line(&self.0.message))?;
         match self.0.position {
             Some((line, column)) => write!(f, " (line {line}, column {column})"),
             None => Ok(()),
@@ -285,60 +286,14 @@ fn one_line(text: &str) -> String {
     line
 }
 
-fn shorten(text: &str) -> String {
+pub(crate) fn shorten(text: &str) -> String {
     match text.char_indices().nth(SHOWN) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
 }
 
-/// The start of `value` as JSON, in time that does not depend on its size.
-pub(crate) fn preview(value: &dyn Data) -> String {
-    let mut text = String::new();
-    // An error only means that enough was written.
-    let _ = write_start(value, &mut text);
-    shorten(&text)
-}
-
-fn write_start(value: &dyn Data, out: &mut String) -> fmt::Result {
-    if out.chars().count() > SHOWN {
-        return Err(fmt::Error);
-    }
-    let separate = |out: &mut String| out.extend((!out.ends_with(['[', '{'])).then_some(','));
-    match value.view() {
-        _ if value.is_secret() => out.write_str(HIDDEN),
-        View::Null => out.write_str("null"),
-        View::Bool(value) => write!(out, "{value}"),
-        View::Number(number) => write!(out, "{number}"),
-        View::Str(text) => write!(out, "{}", serde_json::Value::String(shorten(text))),
-        View::Array(array) => {
-            out.push('[');
-            for item in array.iter() {
-                separate(out);
-                write_start(item, out)?;
-            }
-            out.write_char(']')
-        }
-        View::Object(object) => {
-            out.push('{');
-            object.try_each(|name, member| {
-                separate(out);
-                write_start(&name, out)?;
-                out.push(':');
-                write_start(member, out)
-            })?;
-            out.write_char('}')
-        }
-    }
-}
-
-/// The allowed values for a message, as many as fit a line.
-pub(crate) fn listing<'a>(values: impl ExactSizeIterator<Item = &'a dyn Data>) -> String {
-    const LISTED: usize = 8;
-    let more = values.len().saturating_sub(LISTED);
-    let mut text = values.take(LISTED).map(preview).collect::<Vec<_>>().join(", ");
-    if more > 0 {
-        text.push_str(&format!(" and {more} more"));
-    }
-    text
+/// `result`, with its error placed at the member `name`.
+pub(crate) fn within<T>(name: &str, result: Result<T, Error>) -> Result<T, Error> {
+    result.map_err(|error| error.within(name))
 }

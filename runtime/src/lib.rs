@@ -18,35 +18,35 @@
 //! A generated module names the cargo features that it needs in its header.
 
 mod build;
+mod by_address;
 #[cfg(feature = "canonical")]
 pub mod canonical;
+mod capture;
+#[doc(hidden)]
 mod check;
-mod decimal;
+#[doc(hidden)]
+mod declared;
 #[cfg(feature = "document")]
 mod document;
 mod ecosystem;
 mod error;
 #[cfg(feature = "fallback")]
 pub mod fallback;
-mod faults;
 pub mod format;
 mod hash;
-mod layout;
-mod locate;
-mod num;
-mod overlap;
+mod number;
 mod pattern;
 pub mod prelude;
+#[doc(hidden)]
 mod read;
 mod schemas;
+#[doc(hidden)]
+mod shape;
 mod types;
-mod validate;
-mod view;
+#[doc(hidden)]
+mod value;
 mod write;
 
-#[doc(hidden)]
-#[path = "table/mod.rs"]
-pub mod __impl;
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;

@@ -5,10 +5,11 @@ use std::borrow::Borrow;
 
 use serde_json::Value;
 
+use crate::check::validate;
 use crate::error::Error;
-use crate::num::ARBITRARY_PRECISION;
+use crate::number::ARBITRARY_PRECISION;
 use crate::read::Exact;
-use crate::validate::validate;
+use crate::types::nullable::Nullable;
 
 /// More ways to read and write. Generated structs and enums need no import for them.
 ///
@@ -68,3 +69,29 @@ pub trait Json: Exact {
 }
 
 impl<T: Exact> Json for T {}
+
+/// For a member that may be absent or null, where the difference does not matter.
+///
+/// ```
+/// use exactify_runtime::Nullable;
+/// use exactify_runtime::prelude::*;
+///
+/// let notes = [Some(Nullable::Value("paid")), Some(Nullable::Null), None];
+/// assert_eq!(notes.each_ref().map(|note| note.non_null()), [Some(&"paid"), None, None]);
+/// ```
+pub trait OptionalNullable<T> {
+    /// The value, unless it is absent or null.
+    fn non_null(&self) -> Option<&T>;
+}
+
+impl<T> OptionalNullable<T> for Option<Nullable<T>> {
+    fn non_null(&self) -> Option<&T> {
+        self.as_ref()?.as_option()
+    }
+}
+
+impl<T> OptionalNullable<T> for Option<Box<Nullable<T>>> {
+    fn non_null(&self) -> Option<&T> {
+        self.as_ref()?.as_option()
+    }
+}

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use exactify_runtime::__impl::{Data, Input, View};
+use exactify_runtime::__private::generated::{Context, Input};
+use exactify_runtime::__private::generator::{Data, View};
 use exactify_runtime::prelude::*;
 use exactify_runtime::{Error, Exact, IntoField, List, Map, Rule, UniqueList};
 
@@ -19,8 +20,8 @@ impl Data for Watched {
 }
 
 impl Exact for Watched {
-    fn read(input: Input<'_>) -> Result<Self, Error> {
-        u64::read(input).map(Self)
+    fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
+        u64::read(input, cx).map(Self)
     }
 }
 

@@ -1,13 +1,9 @@
 //! Patterns and texts that are hard on a matcher, as generated code calls it.
 #![cfg(feature = "backtracking")]
 
-use std::convert::identity;
-
-use exactify_runtime::__impl::expect_match;
-use exactify_runtime::__private::generator::guarded;
-use exactify_runtime::__private::v2::Backtracking;
-use exactify_runtime::Error;
+use exactify_runtime::__private::generated::{Backtracking, Check, Match, Patterns};
 use exactify_runtime::format::{Format, Regex};
+use exactify_runtime::{Constraint, Matching, Rule};
 
 fn on_small_stack(run: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap();
@@ -17,7 +13,7 @@ fn on_small_stack(run: impl FnOnce() + Send + 'static) {
 #[track_caller]
 fn matches(source: &str, text: &str) -> bool {
     let pattern = Backtracking::new(source.to_owned().leak());
-    guarded(|| Ok(pattern.is_match(text)), identity).unwrap()
+    pattern.is_match(text).unwrap()
 }
 
 fn nested(opening: &str, closing: &str, depth: usize) -> String {
@@ -86,26 +82,33 @@ fn back_references_pass_on_long_honest_texts() {
 #[test]
 fn giving_up_is_an_error_whatever_the_caller_makes_of_it() {
     const SOURCE: &str = r"^(a+)+\1b";
-    static PATTERN: Backtracking = Backtracking::new(SOURCE);
-    let text = "a".repeat(60);
-    let is_named = |error: Error| error.message().contains("more backtracking") && error.message().ends_with(SOURCE);
+    fn matcher(text: &str) -> Match {
+        static PATTERN: Backtracking = Backtracking::new(SOURCE);
+        PATTERN.is_match(text)
+    }
+    enum Plain {}
+    impl Constraint for Plain {
+        const PATTERNS: Patterns = &[(SOURCE, matcher)];
+    }
+    enum UnderNot {}
+    impl Constraint for UnderNot {
+        const CHECK: Option<Check> = Some(|it| it.not("the pattern", |it| it.pattern(SOURCE, matcher)));
+    }
 
-    let check = || expect_match(&text, SOURCE, |text| PATTERN.is_match(text));
-    assert!(is_named(check().unwrap_err()));
-    assert!(guarded(check, identity).unwrap_err().value().is_some());
-    let under_not = || guarded(|| Ok(!PATTERN.is_match(&text)), identity);
-    assert!(is_named(under_not().unwrap_err()));
-    assert!(is_named(guarded(|| Ok(under_not().is_err()), identity).unwrap_err()));
+    let text = "a".repeat(60);
+    for error in [Matching::<Plain>::new(&text).unwrap_err(), Matching::<UnderNot>::new(&text).unwrap_err()] {
+        assert_eq!(error.rule(), Rule::PatternLimit);
+        assert!(error.message().ends_with(SOURCE) && error.value().is_some());
+    }
     // Nothing is left over for the next operation.
-    assert!(!PATTERN.is_match(&text));
-    assert_eq!(guarded(|| Ok(PATTERN.is_match("aab")), identity), Ok(true));
+    assert!(Matching::<Plain>::new("aab").is_ok() && Matching::<UnderNot>::new("c").is_ok());
 }
 
 #[cfg(feature = "regex")]
 #[test]
 fn the_deepest_translated_pattern_compiles_on_an_ordinary_stack() {
     for depth in [8, 100] {
-        let pattern = exactify_runtime::__private::v2::Linear::new(nested("(?:b|c(", ")*)", depth).leak());
+        let pattern = exactify_runtime::__private::generated::Linear::new(nested("(?:b|c(", ")*)", depth).leak());
         let thread = std::thread::Builder::new().stack_size(1 << 20).spawn(move || pattern.is_match("b"));
         assert!(thread.unwrap().join().unwrap());
     }

@@ -100,7 +100,7 @@ fn an_unreadable_name_does_not_pass_for_the_end_of_its_object() {
 
 #[test]
 fn a_byte_outside_a_class_is_found_at_any_place() {
-    let is_word = |text: &str| exactify_runtime::__private::v2::all_bytes(text, .., [b'_'..=b'_', b'a'..=b'z']);
+    let is_word = |text: &str| exactify_runtime::__private::generated::all_bytes(text, .., [b'_'..=b'_', b'a'..=b'z']);
     for length in 0..50 {
         assert!(is_word(&"az_".repeat(17)[..length]));
         for (at, odd) in (0..=length).flat_map(|at| ["`", "{", "é"].map(|odd| (at, odd))) {
@@ -187,4 +187,17 @@ fn the_format_byte_takes_any_string_and_only_decoding_checks_it() -> Result<(), 
     assert_eq!([Bytes::new("Zm8=")?.decode()?, Vec::try_from(&Bytes::new("Zm8")?)?], [b"fo", b"fo"]);
     assert_eq!(Bytes::from_json("\"not base64!\"")?.decode().unwrap_err().rule(), Rule::Format);
     Ok(())
+}
+
+#[test]
+fn a_deserializer_that_tells_the_path_gets_only_the_rest_of_it() {
+    type Lists = exactify_runtime::List<exactify_runtime::UniqueList<u8>>;
+    let tracked = |text: &str| {
+        let source = &mut exactify_runtime::serde_json::Deserializer::from_slice(text.as_bytes());
+        serde_path_to_error::deserialize::<_, Lists>(source).unwrap_err().to_string()
+    };
+    assert_eq!(tracked("[[], [true]]"), "[1][0]: true is not of type integer at line 1 column 10");
+    assert!(tracked("[[7, 7]]").starts_with("[0]: /1: 7 is in the array twice"));
+    let plain = exactify_runtime::serde_json::from_str::<Lists>("[[], [true]]").unwrap_err();
+    assert_eq!(plain.to_string(), "/1/0: true is not of type integer at line 1 column 10");
 }

@@ -20,7 +20,8 @@ pub(crate) fn check_function(index: usize, function: &CheckFunction) -> TokenStr
         statements(body)
     };
     quote! {
-        pub(super) fn #name(#parameter: v2::Instance<'_>) -> v2::Verdict {
+        #[inline]
+        pub(super) fn #name(#parameter: _rt::Instance<'_>) -> _rt::Verdict {
             #(if it.is::<#known>() { return Ok(()); })*
             #body
         }
@@ -77,10 +78,10 @@ fn argument(value: &Argument) -> TokenStream {
     match value {
         &Argument::Count(count) => literal::count(count),
         Argument::Unbounded => quote!(rt::UNBOUNDED),
-        &Argument::Number(number) => tokens(literal::number(number)),
+        &Argument::Number(number) => literal::number(number),
         Argument::Text(text) => quote!(#text),
-        Argument::Value(value) => tokens(literal::json(value)),
-        &Argument::Kinds(kinds) => tokens(literal::kinds(kinds)),
+        Argument::Value(value) => literal::json(value),
+        &Argument::Kinds(kinds) => literal::kinds(kinds),
         Argument::Matcher(pattern) => matcher(pattern),
         Argument::Check(check) => closure(check),
         Argument::List(items) => {
@@ -96,11 +97,11 @@ fn argument(value: &Argument) -> TokenStream {
 
 fn evaluated(part: &Evaluated) -> TokenStream {
     let (variant, payload) = match part {
-        Evaluated::All => return quote!(v2::Evaluated::All),
+        Evaluated::All => return quote!(_rt::Evaluated::All),
         Evaluated::Names(names) => (quote!(Names), quote!(&[#(#names),*])),
         Evaluated::Matching(pattern) => (quote!(Matching), matcher(pattern)),
         &Evaluated::Prefix(length) => (quote!(Prefix), literal::count(length)),
         Evaluated::Passing(check) => (quote!(Passing), closure(check)),
     };
-    quote!(v2::Evaluated::#variant(#payload))
+    quote!(_rt::Evaluated::#variant(#payload))
 }

@@ -4,9 +4,9 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use serde_json::Value;
 
-use super::table::list;
 use crate::error::is_unprintable;
 use crate::schema::{Kinds, Num};
+use crate::syntax::ident;
 
 /// The tokens of a literal or a type. Should they not lex, the generated code stops the build and says so.
 pub(super) fn tokens(source: impl ToString) -> TokenStream {
@@ -17,34 +17,45 @@ pub(super) fn count(count: usize) -> TokenStream {
     Literal::usize_unsuffixed(count).into_token_stream()
 }
 
-pub(super) fn string(text: &str) -> String {
-    Literal::string(text).to_string()
-}
-
-pub(super) fn number(number: Num) -> String {
+pub(super) fn number(number: Num) -> TokenStream {
     match number.written_integer() {
-        Some(integer) => format!("v2::Int({integer})"),
-        // `Debug` uses an exponent where plain digits would run to hundreds.
-        None => format!("v2::Float({:?})", number.to_f64()),
-    }
-}
-
-pub(super) fn json(value: &Value) -> String {
-    match value {
-        Value::Null => "v2::Null".to_owned(),
-        Value::Bool(value) => format!("v2::Bool({value})"),
-        Value::Number(value) => Num::from_json(value).map(number).unwrap_or_default(),
-        Value::String(text) => format!("v2::Str({})", string(text)),
-        Value::Array(items) => format!("v2::Array(&[{}])", list(items.iter().map(json))),
-        Value::Object(members) => {
-            let members = members.iter().map(|(name, value)| format!("({}, {})", string(name), json(value)));
-            format!("v2::Object(&[{}])", list(members))
+        Some(integer) => {
+            let integer = Literal::i128_unsuffixed(integer);
+            quote!(_rt::Int(#integer))
+        }
+        None => {
+            // `Debug` uses an exponent where plain digits would run to hundreds.
+            let float = tokens(format!("{:?}", number.to_f64()));
+            quote!(_rt::Float(#float))
         }
     }
 }
 
+pub(super) fn json(value: &Value) -> TokenStream {
+    match value {
+        Value::Null => quote!(_rt::Null),
+        Value::Bool(value) => quote!(_rt::Bool(#value)),
+        Value::Number(value) => Num::from_json(value).map(number).unwrap_or_default(),
+        Value::String(text) => quote!(_rt::Str(#text)),
+        Value::Array(items) => {
+            let items = items.iter().map(json);
+            quote!(_rt::Array(&[#(#items),*]))
+        }
+        Value::Object(members) => {
+            let members = constants(members);
+            quote!(_rt::Object(#members))
+        }
+    }
+}
+
+/// Members with their values, as a slice of pairs.
+pub(super) fn constants<'a>(members: impl IntoIterator<Item = (&'a String, &'a Value)>) -> TokenStream {
+    let (names, values): (Vec<_>, Vec<_>) = members.into_iter().map(|(name, value)| (name, json(value))).unzip();
+    quote!(&[#((#names, #values)),*])
+}
+
 /// The names of the runtime's constants that make up `kinds`.
-pub(super) fn kind_names(kinds: Kinds) -> Vec<String> {
+fn kind_names(kinds: Kinds) -> Vec<String> {
     let name = |(part, word): (Kinds, &str)| match part {
         Kinds::PLAIN_INTEGER => "PLAIN_INTEGER".to_owned(),
         _ => word.to_uppercase().replace(' ', "_"),
@@ -56,12 +67,20 @@ pub(super) fn kind_names(kinds: Kinds) -> Vec<String> {
     }
 }
 
-/// `kinds` as an expression: its parts, or those that it lacks if they are fewer.
-pub(super) fn kinds(kinds: Kinds) -> String {
+/// `kinds` as a constant expression: its parts, or those that it lacks if they are fewer.
+pub(super) fn kinds(kinds: Kinds) -> TokenStream {
     let (parts, lacked) = (kind_names(kinds), kind_names(Kinds::ALL.without(kinds)));
-    let joined =
-        |names: &[String]| names.iter().map(|name| format!("v2::Kinds::{name}")).collect::<Vec<_>>().join(" | ");
-    if lacked.len() + 1 < parts.len() { format!("v2::Kinds::ALL.without({})", joined(&lacked)) } else { joined(&parts) }
+    let joined = |names: &[String]| {
+        let mut names = names.iter().map(|name| ident(name));
+        let first = names.next();
+        quote!(_rt::Kinds::#first #(.or(_rt::Kinds::#names))*)
+    };
+    if lacked.len() + 1 < parts.len() {
+        let lacked = joined(&lacked);
+        quote!(_rt::Kinds::ALL.without(#lacked))
+    } else {
+        joined(&parts)
+    }
 }
 
 /// Compact JSON as a raw string.

@@ -1,53 +1,53 @@
-//! The fifth stage: what makes the declared types exact, as free functions from one lowered item to its code.
+//! The fifth stage: what makes the declared types exact, as free functions from one lowered item to its tokens.
 //!
-//! Readers, writers and builders are a [`Table`] for one of the runtime's macros. The rest is plain Rust, as tokens.
+//! A type's descriptor and the names of its parts go into a [`Call`], which writes what is the same for all of its kind.
 
+mod builder;
+mod call;
 mod cases;
 mod check;
 mod conveniences;
 mod declaration;
+mod enums;
 mod kube;
 mod literal;
 mod pattern;
 mod record;
 mod rules;
 mod shared_members;
-mod table;
 mod union;
 
+use quote::quote;
+
+pub(crate) use self::builder::{Builder, Setter, builder, builder_alias};
+pub(crate) use self::call::{Call, Calls};
+pub(crate) use self::cases::cases;
 pub(crate) use self::check::check_function;
 pub(crate) use self::conveniences::conveniences;
-pub(crate) use self::declaration::{accessors, alias, default};
+pub(crate) use self::declaration::{accessors, alias, debug, default};
 pub(crate) use self::kube::resource;
 pub(crate) use self::literal::raw_string;
+use self::literal::tokens;
 pub(crate) use self::pattern::pattern_function;
-pub(crate) use self::rules::{rules, schemas};
+pub(crate) use self::rules::{marker, schemas};
 pub(crate) use self::shared_members::shared_members;
-pub(crate) use self::table::Table;
-use crate::lower::{Item, Kind, Module, Newtype};
+use crate::lower::{Item, Kind};
 
-/// The table of a struct or an enum.
-pub(crate) fn table(item: &Item) -> Option<Table> {
-    let name = &item.path();
-    Some(match &item.kind {
-        Kind::Alias(..) => return None,
-        Kind::Newtype(Newtype { inner, takes_plain, .. }) => {
-            Table::new("newtype", [format!("{name}, {}{}", inner.held(), if *takes_plain { ", built" } else { "" })])
+/// Adds the calls by which a struct or an enum says what it is.
+pub(crate) fn describe(item: &Item, calls: &mut Calls) {
+    let name = &tokens(item.path());
+    match &item.kind {
+        Kind::Alias(..) => {}
+        Kind::Newtype(newtype) => {
+            let inner = tokens(newtype.inner.held());
+            calls.enlist("newtypes", quote!(#name => #inner));
         }
-        Kind::Record(record) => record::record(name, record),
-        Kind::Tuple(tuple) => record::tuple(name, tuple),
-        Kind::StringEnum(choices) => union::of_values("string_enum", name, choices, |text| literal::string(text)),
-        Kind::ValueEnum(choices) => union::of_values("value_enum", name, choices, literal::json),
-        Kind::OpenEnum(open) => union::open_enum(name, open),
-        Kind::Cases(cases) => cases::cases(name, cases),
-        Kind::Union(union) => union::union(name, union),
-    })
-}
-
-/// The line that makes `from_value` and the like inherent in each struct and enum.
-pub(crate) fn methods(module: &Module) -> Option<Table> {
-    let types = module.items.iter().filter(|item| !matches!(item.kind, Kind::Alias(..)));
-    let names: Vec<String> = types.map(Item::path).collect();
-    let rows = names.chunks(4).map(|names| names.join(", ") + ",");
-    (!names.is_empty()).then(|| Table::new("methods", rows))
+        Kind::Record(record) => record::record(name, record, calls),
+        Kind::Tuple(tuple) => record::tuple(name, tuple, calls),
+        Kind::StringEnum(choices) => calls.call_for("strings", name, enums::listed(choices, |text| quote!(#text))),
+        Kind::ValueEnum(choices) => calls.call_for("values", name, enums::listed(choices, literal::json)),
+        Kind::OpenEnum(open) => enums::open(name, open, calls),
+        Kind::Cases(_) => calls.call("declared", [vec![name.clone(), quote!(_rt::AsCases)]]),
+        Kind::Union(union) => union::union(name, union, calls),
+    }
 }

@@ -11,15 +11,15 @@ use crate::syntax::{docs, ident};
 
 pub(crate) fn pattern_function(function: &PatternFunction) -> TokenStream {
     let (docs, name, body) = (docs(&function.docs), ident(&function.name), body(&function.pattern));
-    quote!(#(#docs)* pub(super) fn #name(text: &str) -> bool { #body })
+    quote!(#(#docs)* #[inline] pub(super) fn #name(text: &str) -> _rt::Match { #body })
 }
 
 fn body(pattern: &Pattern) -> TokenStream {
     match pattern.strategy() {
-        Strategy::Literal { text, at_start: true, at_end: true } => quote!(text == #text),
-        Strategy::Literal { text, at_start: true, .. } => quote!(text.starts_with(#text)),
-        Strategy::Literal { text, at_end: true, .. } => quote!(text.ends_with(#text)),
-        Strategy::Literal { text, .. } => quote!(text.contains(#text)),
+        Strategy::Literal { text, at_start: true, at_end: true } => quote!(Ok(text == #text)),
+        Strategy::Literal { text, at_start: true, .. } => quote!(Ok(text.starts_with(#text))),
+        Strategy::Literal { text, at_end: true, .. } => quote!(Ok(text.ends_with(#text))),
+        Strategy::Literal { text, .. } => quote!(Ok(text.contains(#text))),
         Strategy::Run { class, min, max } => {
             let (min, max) = (Literal::u32_unsuffixed(*min), max.map(Literal::u32_unsuffixed));
             let length = max.map_or(quote!(#min..), |max| quote!(#min..=#max));
@@ -27,17 +27,17 @@ fn body(pattern: &Pattern) -> TokenStream {
                 let [first, last] = [range.start(), range.end()].map(|c| Literal::byte_character(c as u8));
                 quote!(#first..=#last)
             });
-            quote!(v2::all_bytes(text, #length, [#(#class),*]))
+            quote!(Ok(_rt::all_bytes(text, #length, [#(#class),*])))
         }
         Strategy::Machine(machine) => automaton(machine),
         Strategy::Linear(translated) => quote! {
-            static PATTERN: v2::Linear = v2::Linear::new(#translated);
-            PATTERN.is_match(text)
+            static PATTERN: _rt::Linear = _rt::Linear::new(#translated);
+            Ok(PATTERN.is_match(text))
         },
         Strategy::Backtracking => {
             let source = pattern.source();
             quote! {
-                static PATTERN: v2::Backtracking = v2::Backtracking::new(#source);
+                static PATTERN: _rt::Backtracking = _rt::Backtracking::new(#source);
                 PATTERN.is_match(text)
             }
         }
@@ -71,7 +71,7 @@ fn automaton(Machine { steps, accepting }: &Machine) -> TokenStream {
     });
     let accepting = accepting.iter().copied().map(literal::count);
     quote! {
-        v2::walk(#units, &[#(#accepting),*], |state, next| match (state, next) {
+        _rt::walk(#units, &[#(#accepting),*], |state, next| match (state, next) {
             #(#arms,)*
             _ => Err(false),
         })

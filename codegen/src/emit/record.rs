@@ -1,88 +1,103 @@
-//! The tables of structs: for objects, and for arrays by position.
+//! The descriptors of structs: for objects, and for arrays by position.
 
-use super::literal::{json, string};
-use super::table::Table;
-use crate::lower::{Content, Dependency, Field, MemberOrder, OtherMembers, Record, Tuple, Type, VariantSetter};
+use proc_macro2::TokenStream;
+use quote::quote;
 
-pub(super) fn record(name: &str, record: &Record) -> Table {
-    let Record { fields, others, order, facets, tags, dependencies, check, builder } = record;
-    let mut table = Table::new("record", [format!("{};", with_builder(name, builder))]);
-    table.rows.extend(fields.iter().map(|field| format!("{} => {},", string(&field.key), member(field))));
-    table.rows.extend(others.iter().map(|others| other_members(others, *order)));
-    let keeper = record.maps().next().filter(|_| *order == MemberOrder::AsRead);
-    table.rows.extend(keeper.map(|map| format!("order {},", map.name)));
-    if let Some(map) = record.maps().last() {
-        let rows = facets.iter().map(|&index| format!("{} => {},", string(&fields[index].key), fields[index].name));
-        table.section(&format!("facets else {} {}", map_kind(*order), map.name), rows);
+use super::call::Calls;
+use super::literal::{constants, count, json, tokens};
+use crate::lower::{Collection, Content, Field, MemberOrder, Record, Tuple, by_number, field_numbers};
+use crate::syntax::ident;
+
+pub(super) fn record(name: &TokenStream, record: &Record, calls: &mut Calls) {
+    let (fields, descriptor) = (&record.fields, record_constant(record));
+    let cases = fields.iter().find_map(|field| match &field.content {
+        Content::Cases(cases, _) => Some(tokens(cases.held())),
+        _ => None,
+    });
+    let (required, optional) = by_number(fields);
+    if required.is_empty() {
+        let head = with_check(quote!(#name = #descriptor), record.check.as_deref());
+        let optional = optional.iter().map(|field| tokens(&field.name)).collect();
+        return calls.call("blank_record", [head, optional, record.maps().map(|map| tokens(&map.name)).collect()]);
     }
-    for field in fields {
-        if let Content::Cases(cases, setters) = &field.content {
-            table.block(
-                &format!("cases {}", field.name),
-                setters.iter().map(|setter| variant_setter(&cases.ty, setter)),
-            );
+    let driver = cases.map_or(quote!(AsRecord), |cases| quote!(AsRecordWith<#cases>));
+    let head = with_check(quote!(#name as _rt::#driver = #descriptor), record.check.as_deref());
+    calls.call("record", [head, typed(&required), typed(&optional), record.maps().map(collection).collect()]);
+}
+
+pub(super) fn tuple(name: &TokenStream, Tuple { fields, rest, check }: &Tuple, calls: &mut Calls) {
+    let (members, (required, optional)) = (fields.iter().map(member), by_number(fields));
+    let head = with_check(quote!(#name as _rt::AsTuple = closed(&[#(#members),*])), check.as_deref());
+    calls.call("record", [head, typed(&required), typed(&optional), rest.iter().map(collection).collect()]);
+}
+
+fn with_check(head: TokenStream, check: Option<&str>) -> Vec<TokenStream> {
+    [head].into_iter().chain(check.map(ident).map(|function| quote!(check::#function))).collect()
+}
+
+fn typed(fields: &[&Field]) -> Vec<TokenStream> {
+    let typed = fields.iter().filter_map(|field| {
+        let (name, ty) = (ident(&field.name), tokens(field.content.stored()?.held()));
+        Some(quote!(#name: #ty))
+    });
+    typed.collect()
+}
+
+fn collection(collection: &Collection) -> TokenStream {
+    let (name, ty) = (ident(&collection.name), tokens(&collection.ty));
+    quote!(#name: #ty)
+}
+
+fn record_constant(Record { fields, others, order, tags, dependencies, .. }: &Record) -> TokenStream {
+    let members = fields.iter().map(member);
+    let is_open = others.iter().any(|others| others.pattern.is_none() && others.map.is_some());
+    let mut record = if is_open { quote!(open(&[#(#members),*])) } else { quote!(closed(&[#(#members),*])) };
+
+    let mut patterns = Vec::new();
+    for others in others {
+        let Some(pattern) = &others.pattern else { continue };
+        let function = ident(&pattern.function);
+        let fate = if others.map.is_some() { quote!(Kept) } else { quote!(Refused) };
+        patterns.push(quote!((pattern::#function, _rt::Undeclared::#fate)));
+    }
+    if !patterns.is_empty() {
+        record.extend(quote!(.patterns(&[#(#patterns),*])));
+    }
+    if *order == MemberOrder::AsRead {
+        record.extend(quote!(.keeping_order()));
+    }
+    if !dependencies.is_empty() {
+        let numbers = field_numbers(fields);
+        let triggers = dependencies.iter().map(|it| count(numbers[it.trigger]));
+        let required = dependencies.iter().map(|it| count(numbers[it.required]));
+        record.extend(quote!(.dependencies(&[#((#triggers, #required)),*])));
+    }
+    if !tags.is_empty() {
+        let tags = constants(tags.iter().map(|(index, value)| (&fields[*index].key, value)));
+        record.extend(quote!(.presets(#tags)));
+    }
+    record
+}
+
+/// One member of a descriptor.
+pub(super) fn member(Field { key, content, is_facet, shows_shape, .. }: &Field) -> TokenStream {
+    let (member, value) = match content {
+        Content::Required { value, .. } => (quote!(required(#key)), value),
+        Content::Optional(..) if *is_facet => return quote!(facet(#key)),
+        Content::Optional(value, _) => (quote!(optional(#key)), value),
+        Content::Cases(cases, _) => {
+            let cases = tokens(&cases.ty);
+            return quote!(cases::<#cases>());
         }
-    }
-    let presets = fields.iter().filter(|field| matches!(field.content, Content::Required { has_preset: true, .. }));
-    table.section("presets", presets.map(|field| format!("{} => {},", string(&field.key), field.name)));
-    table.section("tags", tags.iter().map(|(index, value)| format!("{} = {},", fields[*index].name, json(value))));
-    let named = |index: usize| format!("{} {}", string(&fields[index].key), fields[index].name);
-    let dependency =
-        |&Dependency { trigger, required }: &Dependency| format!("{} => {},", named(trigger), named(required));
-    table.section("depends", dependencies.iter().map(dependency));
-    table.rows.extend(check.as_deref().map(check_row));
-    table
-}
-
-pub(super) fn tuple(name: &str, Tuple { fields, rest, check, builder }: &Tuple) -> Table {
-    let required = fields.iter().filter(|field| matches!(field.content, Content::Required { .. })).count();
-    let mut table = Table::new("tuple", [format!("{}, {required} of {};", with_builder(name, builder), fields.len())]);
-    table.rows.extend(fields.iter().map(|field| format!("{} => {},", field.key, member(field))));
-    table.rows.extend(rest.iter().map(|rest| format!("_ => {}: {},", rest.name, rest.ty)));
-    table.rows.extend(check.as_deref().map(check_row));
-    table
-}
-
-fn with_builder(name: &str, builder: &Option<String>) -> String {
-    builder.as_ref().map_or_else(|| name.to_owned(), |builder| format!("{name}, {builder}"))
-}
-
-fn member(Field { name, setter, content, is_deprecated, .. }: &Field) -> String {
-    let (kind, stored) = match content {
-        Content::Required { value, is_nullable: true, .. } => ("nullable", value),
-        Content::Required { value, .. } => ("required", value),
-        Content::Optional(value, _) => ("optional", value),
-        Content::Cases(value, _) => ("cases", value),
-        Content::Constant(value, _) => return format!("constant({name} = {})", json(value)),
-        Content::Forbidden => return "forbidden".to_owned(),
+        Content::Constant(value, _) => {
+            let value = json(value);
+            return quote!(constant(#key, &#value));
+        }
+        Content::Forbidden => return quote!(forbidden(#key)),
     };
-    let attribute = if *is_deprecated { "#[deprecated] " } else { "" };
-    format!("{kind} {attribute}{}", typed(name, setter, &stored.held()))
-}
-
-fn map_kind(order: MemberOrder) -> &'static str {
-    if order == MemberOrder::SortedMaps { "map" } else { "ordered" }
-}
-
-fn other_members(OtherMembers { pattern, map }: &OtherMembers, order: MemberOrder) -> String {
-    let kind = map_kind(order);
-    let guard = pattern.as_ref().map(|pattern| format!(" if pattern::{}", pattern.function)).unwrap_or_default();
-    match map {
-        Some(map) => format!("_{guard} => {kind} {},", typed(&map.name, &map.setter, &map.element)),
-        None if pattern.is_some() => format!("_{guard} => forbidden,"),
-        None => "_ => unknown,".to_owned(),
+    if !shows_shape {
+        return member;
     }
-}
-
-fn typed(name: &str, setter: &str, ty: &Type) -> String {
-    if setter == name { format!("{name}: {ty}") } else { format!("{name} as {setter}: {ty}") }
-}
-
-fn variant_setter(cases: &Type, VariantSetter { method, variant, payload, key }: &VariantSetter) -> String {
-    let place = key.as_ref().map(|key| format!(" in {}", string(key))).unwrap_or_default();
-    format!("{method} => {cases}::{variant}({payload}){place},")
-}
-
-fn check_row(function: &str) -> String {
-    format!("check check::{function},")
+    let ty = tokens(&value.ty);
+    quote!(#member.of(shape::<#ty>))
 }

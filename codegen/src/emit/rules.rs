@@ -1,46 +1,71 @@
-//! The two tables that are not of one type: a module's markers, and a file's schemas.
+//! The markers that carry the rules of aliases, and the table of a file's schemas.
 
-use super::literal::{json, raw_string, string};
-use super::table::{Table, list};
-use crate::lower::{Constraint, File, Item, Kind, Module, Newtype, Schemas, Subject};
+use proc_macro2::TokenStream;
+use quote::quote;
 
-/// The marker types that carry the checks of aliases and newtypes, if the module has any.
-pub(crate) fn rules(module: &Module) -> Option<Table> {
-    let rows: Vec<String> = module.items.iter().filter_map(marker).collect();
-    (!rows.is_empty()).then(|| Table::new("rules", ["SCHEMAS;".to_owned()].into_iter().chain(rows)))
-}
+use super::call::Call;
+use super::literal::{constants, raw_string, tokens};
+use crate::lower::{Constraint, File, Item, Schemas, Subject};
+use crate::syntax::{doc, ident};
 
-fn marker(item: &Item) -> Option<String> {
-    let (Kind::Alias(_, constraint) | Kind::Newtype(Newtype { constraint, .. })) = &item.kind else { return None };
-    let Constraint { schema, subject, check } = constraint.as_ref()?;
-    let (kind, rules) = match subject {
-        Subject::Text(patterns) => {
-            ("text", list(patterns.iter().map(|it| format!("{} => pattern::{}", string(&it.source), it.function))))
-        }
-        Subject::Value(fixed) => {
-            ("value", list(fixed.iter().map(|(key, value)| format!("{} = {}", string(key), json(value)))))
-        }
-    };
-    let check = check.as_ref().map(|function| format!(" (check::{function})")).unwrap_or_default();
-    Some(format!("{} at {} => {kind} [{rules}]{check},", item.flat_name, entry(schema)))
-}
-
-pub(crate) fn schemas(File { modules, schemas, .. }: &File) -> Table {
-    let Schemas { files, types, shared, rewritten } = schemas;
-    let mut table = Table::new("schemas", ["SCHEMAS;".to_owned()]);
-    let constants = modules.iter().map(|module| match modules.len() {
-        1 => "SCHEMA".to_owned(),
-        _ => format!("{}::SCHEMA", module.name),
-    });
-    table.block("files", files.iter().zip(constants).map(|(prefix, text)| format!("{} = {text},", string(prefix))));
-    table.section("types", types.iter().map(|(path, schema)| format!("{path} = {},", entry(schema))));
-    for (head, rows) in [("shared", shared), ("rewritten", rewritten)] {
-        table.section(head, rows.iter().map(|(key, schema)| format!("{} = {},", string(key), entry(schema))));
+/// What the module `rule` has for `item`.
+pub(crate) fn marker(item: &Item) -> Option<TokenStream> {
+    if let Some(original) = &item.original {
+        let (name, original) = (ident(&item.flat_name), ident(original.marker.as_ref()?));
+        return Some(quote!(pub type #name = #original;));
     }
-    table
+    let Constraint { schema, subject, check } = item.constraint()?;
+    let rules = match subject {
+        Subject::Text(patterns) if !patterns.is_empty() => {
+            let (sources, functions) =
+                (patterns.iter().map(|it| &it.source), patterns.iter().map(|it| ident(&it.function)));
+            Some(quote!(const PATTERNS: _rt::Patterns = &[#((#sources, pattern::#functions)),*];))
+        }
+        Subject::Value(fixed) if !fixed.is_empty() => {
+            let fixed = constants(fixed.iter().map(|(key, value)| (key, value)));
+            Some(quote!(const PRESETS: _rt::Constants = #fixed;))
+        }
+        _ => None,
+    };
+    let check = check.as_deref().map(ident).map(|it| quote!(const CHECK: Option<_rt::Check> = Some(check::#it);));
+    let (docs, name, entry) = (doc(&format!("The rules of `{}`.", item.path())), ident(&item.flat_name), entry(schema));
+    Some(quote! {
+        #docs
+        #[derive(Debug)]
+        pub enum #name {}
+
+        impl rt::Constraint for #name {
+            #rules
+            #check
+            const SCHEMA: _rt::SchemaKey = Some((&SCHEMAS, #entry));
+        }
+    })
+}
+
+pub(crate) fn schemas(File { modules, schemas, .. }: &File) -> Call {
+    let Schemas { files, types, shared, rewritten } = schemas;
+    let files = files.iter().zip(modules).map(|(prefix, module)| {
+        let name = ident(&module.name);
+        if modules.len() == 1 { quote!(#prefix = SCHEMA) } else { quote!(#prefix = #name::SCHEMA) }
+    });
+    let types = types.iter().map(|(path, schema)| {
+        let (path, entry) = (tokens(path), entry(schema));
+        quote!(#path = #entry)
+    });
+    let named = |(key, schema): &(String, String)| {
+        let entry = entry(schema);
+        quote!(#key = #entry)
+    };
+    let lists = vec![
+        files.collect(),
+        types.collect(),
+        shared.iter().map(named).collect(),
+        rewritten.iter().map(named).collect(),
+    ];
+    Call { name: "schemas", lists }
 }
 
 /// An address, or JSON.
-fn entry(entry: &str) -> String {
-    if entry.starts_with('{') { raw_string(entry) } else { string(entry) }
+fn entry(entry: &str) -> TokenStream {
+    if entry.starts_with('{') { tokens(raw_string(entry)) } else { quote!(#entry) }
 }

@@ -17,8 +17,8 @@ pub(crate) fn shared_members(item: &Item) -> Option<TokenStream> {
 fn method(member: &SharedMember) -> TokenStream {
     let SharedMember { key, is_optional, .. } = member;
     let (lent, body) = match &member.value {
-        SharedValue::Text if *is_optional => (&Lent::Str, quote!(v2::text_member(self, #key))),
-        SharedValue::Text => (&Lent::Str, quote!(v2::text_member(self, #key).unwrap_or_default())),
+        SharedValue::Text if *is_optional => (&Lent::Str, quote!(_rt::text_member(self, #key))),
+        SharedValue::Text => (&Lent::Str, quote!(_rt::text_member(self, #key).unwrap_or_default())),
         SharedValue::Typed(lent, reaches) => {
             let arms = reaches.iter().map(|reach| arm(reach, lent, *is_optional));
             (lent, quote!(match self { #(#arms,)* }))
@@ -26,7 +26,7 @@ fn method(member: &SharedMember) -> TokenStream {
     };
     let (docs, name, ty) = (docs(&member.docs), ident(&member.method), tokens(lent));
     let ty = if *is_optional { quote!(Option<#ty>) } else { ty };
-    quote!(#(#docs)* pub fn #name(&self) -> #ty { #body })
+    quote!(#(#docs)* #[inline] pub fn #name(&self) -> #ty { #body })
 }
 
 fn arm(reach: &Reach, lent: &Lent, gives_option: bool) -> TokenStream {
@@ -34,7 +34,7 @@ fn arm(reach: &Reach, lent: &Lent, gives_option: bool) -> TokenStream {
     let value = match lent {
         _ if reach.is_method => quote!(it.#name()),
         Lent::Copied(_) => quote!(it.#name),
-        _ if reach.is_optional => quote!(v2::lend(&it.#name)),
+        _ if reach.is_optional => quote!(_rt::lend(&it.#name)),
         _ => quote!(&it.#name),
     };
     let value = if gives_option && !reach.is_optional { quote!(Some(#value)) } else { value };

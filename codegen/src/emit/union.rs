@@ -1,58 +1,48 @@
-//! The tables of enums of values and enums of alternatives.
+//! The descriptor of an enum of alternatives.
 
-use serde_json::Value;
+use proc_macro2::TokenStream;
+use quote::quote;
 
-use super::literal::{json, kind_names, string};
-use super::table::{Table, list};
-use crate::lower::{Choice, OpenEnum, Payload, Type, Union, Variant};
+use super::call::Calls;
+use super::literal::{count, json, kinds};
+use crate::lower::{Payload, Union, Variant};
 use crate::schema::Kinds;
+use crate::syntax::ident;
 
-pub(super) fn of_values<T>(table: &'static str, name: &str, choices: &[Choice<T>], spell: fn(&T) -> String) -> Table {
-    let rows = choices.iter().map(|choice| format!("{} = {},", choice.name, spell(&choice.value)));
-    Table::new(table, [format!("{name};")].into_iter().chain(rows))
+pub(super) fn union(name: &TokenStream, Union { variants, tag, exclusive }: &Union, calls: &mut Calls) {
+    let branches = variants.iter().map(branch);
+    let mut union = quote!(alternatives(&[#(#branches),*]));
+    if let Some(tag) = tag {
+        union.extend(quote!(.by_tag(#tag)));
+    }
+    if *exclusive != Kinds::NONE {
+        let exclusive = kinds(*exclusive);
+        union.extend(quote!(.exclusive(#exclusive)));
+    }
+
+    let (mut holders, mut units) = (Vec::new(), Vec::new());
+    for (index, variant) in variants.iter().enumerate() {
+        let (index, name) = (count(index), ident(&variant.name));
+        let list = if matches!(variant.payload, Payload::Constant(_)) { &mut units } else { &mut holders };
+        list.push(quote!(#name = #index));
+    }
+    calls.call("union", [vec![quote!(#name = #union)], holders, units]);
 }
 
-pub(super) fn open_enum(name: &str, OpenEnum { choices, other, conversions }: &OpenEnum) -> Table {
-    let way = if conversions.is_checked { "try_from" } else { "from" };
-    let head = match &conversions.plain {
-        Type::String => format!("{name} as str, {way} String, {way} &str;"),
-        integer => format!("{name} as integer, {way} {integer};"),
-    };
-    let spell = |value: &Value| value.as_str().map_or_else(|| value.to_string(), string);
-    let rows = choices.iter().map(|choice| format!("{} => {},", spell(&choice.value), choice.name));
-    Table::new("open_enum", [head].into_iter().chain(rows).chain([format!("_ => {},", other.name)]))
-}
-
-pub(super) fn union(name: &str, Union { variants, tag, exclusive }: &Union) -> Table {
-    let accepted = variants.iter().fold(Kinds::NONE, |all, variant| all | variant.kinds);
-    let plain = [(Kinds::STRING, "Textual"), (Kinds::NUMBER, "Numeric"), (Kinds::BOOLEAN, "Boolean")];
-    let markers: Vec<&str> =
-        plain.iter().filter(|(kinds, _)| kinds.meets(accepted)).map(|&(_, marker)| marker).collect();
-    let name = if markers.is_empty() { name.to_owned() } else { format!("{name}: {}", markers.join(" + ")) };
-    let tag = tag.as_ref().map(|tag| format!("tag {}", string(tag)));
-    let exclusive = (*exclusive != Kinds::NONE).then(|| format!("exclusive {}", kinds(*exclusive)));
-    let head = list([name].into_iter().chain(tag).chain(exclusive)) + ";";
-    Table::new("union", [head].into_iter().chain(variants.iter().map(row)))
-}
-
-fn row(Variant { name, kinds: types, tags, payload, .. }: &Variant) -> String {
-    let payload = match payload {
-        Payload::Other => return format!("_ if {} => {name},", kinds(*types)),
-        Payload::Constant(value) => format!(" = {}", json(value)),
-        Payload::Value { value, key, has_from, takes_plain } => {
-            let held = key.as_ref().map_or("(value)".to_owned(), |key| format!(" {{ {}: value }}", string(key)));
-            match (has_from, takes_plain) {
-                (true, true) => format!("{held} built_from({})", value.held()),
-                (true, false) => format!("{held} from({})", value.held()),
-                (false, true) => format!("{held} built({})", value.held()),
-                (false, false) => held,
-            }
+fn branch(variant: &Variant) -> TokenStream {
+    let (name, kinds) = (ident(&variant.name), kinds(variant.kinds));
+    let branch = match &variant.payload {
+        Payload::Constant(value) => {
+            let value = json(value);
+            quote!(unit(#kinds, &#value))
         }
+        Payload::Value { key: Some(key), .. } => quote!(keyed(#kinds, #key)),
+        Payload::Value { key: None, .. } => quote!(holding(#kinds, Self::#name)),
+        Payload::Other => quote!(anything(#kinds)),
     };
-    let tags = if tags.is_empty() { String::new() } else { format!(" [{}]", list(tags.iter().map(json))) };
-    format!("{}{tags} => {name}{payload},", kinds(*types))
-}
-
-fn kinds(kinds: Kinds) -> String {
-    kind_names(kinds).join(" | ")
+    if variant.tags.is_empty() {
+        return branch;
+    }
+    let tags = variant.tags.iter().map(json);
+    quote!(#branch.tags(&[#(#tags),*]))
 }

@@ -42,7 +42,7 @@ pub(super) fn presets(graph: &Graph, plan: &Plan) -> HashMap<TypeId, HashSet<Str
     for ty in plan.types.iter().filter(|ty| !ty.checks.is_empty()) {
         if let Shape::Refined(base) = ty.shape {
             let keys = fixed_members(graph, &ty.checks).into_iter().map(|(key, _)| key);
-            presets.entry(plan.underlying(base)).or_default().extend(keys);
+            presets.entry(plan.original(plan.underlying(base))).or_default().extend(keys);
         }
     }
     presets

@@ -14,6 +14,8 @@ pub(super) struct Context<'a> {
     pub traits: &'a Traits,
     /// For a struct, the members that its narrower forms fix.
     pub presets: &'a HashMap<TypeId, HashSet<String>>,
+    /// The structs that a union with no tag chooses among.
+    pub contested: &'a HashSet<TypeId>,
     /// For the module being lowered.
     pub spelling: Spelling<'a>,
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::context::Context;
 use super::model::Docs;
 use super::prose;
+use super::ty::Type;
 use crate::error::clipped;
 use crate::plan::{Case, Choice, Content, Field, Form, Payload, Rest, Shape, TypeId, Variant};
 use crate::schema::{Graph, Keyword, Kinds, NodeId, RuleId};
@@ -152,6 +153,8 @@ fn rules_of(cx: Context<'_>, id: TypeId) -> Option<String> {
         Shape::Text { min, max, format } => {
             vec![counted(min, max, "character"), format.map(|format| format!("format `{}`", format.name))]
         }
+        // The name of the type says it.
+        Shape::Integer { .. } if matches!(cx.spelling.expansion(id), Type::Integer(_)) => Vec::new(),
         Shape::Integer { min, max, .. } => vec![range(min, max, "")],
         Shape::Number { min, max } => vec![range(min, max, "")],
         Shape::List { min, max, unique, .. } => vec![counted(min, max, "item"), unique.then(|| "no item twice".into())],

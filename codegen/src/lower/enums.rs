@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::context::Context;
 use super::identity::{Identity, identity};
 use super::model::{
-    Case, CasePayload, Cases, Choice, Conversions, DependentMember, Field, Kind, OpenEnum, Payload, Union, Variant,
+    Case, CasePayload, Cases, Choice, Conversions, Field, Kind, OpenEnum, Payload, PlainInput, Union, Variant,
 };
 use super::ty::Type;
 use super::{docs, record};
@@ -57,14 +56,6 @@ pub(super) fn open(cx: Context<'_>, plan::OpenEnum { choices, other }: &plan::Op
 }
 
 pub(super) fn cases(cx: Context<'_>, shape: &plan::Cases) -> Cases {
-    let keys: IndexSet<&str> = shape.cases.iter().flat_map(|case| &case.fields).map(|field| &*field.key).collect();
-    let keys: Vec<&str> = keys.into_iter().collect();
-    let variables = words::field_names(&keys, vec![None; keys.len()], &[]);
-    let members = keys.into_iter().zip(variables).map(|(key, variable)| DependentMember {
-        key: key.to_owned(),
-        variable,
-        early: one_type_or_null(cx, shape, key),
-    });
     let cases = shape.cases.iter().map(|case| Case {
         name: case.name.clone(),
         docs: docs::of_case(&shape.tag, case),
@@ -76,7 +67,7 @@ pub(super) fn cases(cx: Context<'_>, shape: &plan::Cases) -> Cases {
             plan::CasePayload::Struct(id) => CasePayload::Struct(cx.spelling.stored(id)),
         },
     });
-    Cases { tag: shape.tag.clone(), members: members.collect(), cases: cases.collect() }
+    Cases { tag: shape.tag.clone(), uniform: uniform_members(cx, shape), cases: cases.collect() }
 }
 
 /// A case's fields, each with a name. The plan has one only for those of a payload struct.
@@ -88,6 +79,15 @@ fn case_fields(cx: Context<'_>, case: &plan::Case) -> Vec<Field> {
         .map(|field| Some(field.name.clone()).filter(|name| !name.is_empty() && field.content.stored().is_some()));
     let names = words::field_names(&keys, chosen.collect(), &[]);
     case.fields.iter().zip(names).map(|(field, name)| Field { name, ..record::field(cx, field) }).collect()
+}
+
+/// The members of the first case with their types, if every case has just those, each of that type or else null.
+fn uniform_members(cx: Context<'_>, shape: &plan::Cases) -> Option<Vec<(String, Type)>> {
+    let first = &shape.cases.first()?.fields;
+    if shape.cases.iter().any(|case| case.fields.len() != first.len()) {
+        return None;
+    }
+    first.iter().map(|field| Some((field.key.clone(), one_type_or_null(cx, shape, &field.key)?))).collect()
 }
 
 /// The type of the member `key`, if every case requires it and has it be either that type or null.
@@ -109,29 +109,30 @@ fn one_type_or_null(cx: Context<'_>, shape: &plan::Cases, key: &str) -> Option<T
 pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
     let payloads = shape.variants.iter().filter_map(|variant| variant.payload.stored());
     let (mut uses, mut alike, mut lists) = (HashMap::new(), HashMap::from([(Identity::Unique(id), 1)]), 0);
-    for payload in payloads.map(|payload| cx.plan.underlying(payload)) {
+    let underlying = |payload| cx.plan.original(cx.plan.underlying(payload));
+    for payload in payloads.map(underlying) {
         *uses.entry(payload).or_insert(0) += 1;
         *alike.entry(identity(cx.plan, payload)).or_insert(0) += 1;
         lists += usize::from(matches!(cx.plan[payload].shape, Shape::List { .. }));
     }
     let value = |payload: TypeId, key: Option<&String>| {
-        let underlying = cx.plan.underlying(payload);
+        let underlying = underlying(payload);
         let ty = &cx.plan[underlying];
         let is_unambiguous = underlying != id && uses[&underlying] == 1;
-        let is_told_by_its_input = match ty.shape {
-            Shape::Struct(_) | Shape::Tuple(_) => true,
-            Shape::List { item, .. } => {
+        let input = match ty.shape {
+            _ if !is_unambiguous || key.is_some() => None,
+            Shape::Struct(_) | Shape::Tuple(_) => Some(PlainInput::Struct),
+            Shape::List { item, .. } if lists == 1 && cx.traits.is_finite(underlying) => {
                 let holds_unions = matches!(cx.plan[cx.plan.underlying(item)].shape, Shape::Union(_));
-                lists == 1 && !holds_unions && cx.traits.is_finite(underlying)
+                if holds_unions { None } else { Some(PlainInput::Items) }
             }
-            _ => false,
+            _ => None,
         };
-
         Payload::Value {
             value: cx.spelling.stored(payload),
             key: key.cloned(),
             has_from: alike[&identity(cx.plan, payload)] == 1,
-            takes_plain: is_unambiguous && key.is_none() && is_told_by_its_input,
+            takes_plain: input,
         }
     };
     let variants = shape.variants.iter().map(|variant| Variant {

@@ -23,6 +23,7 @@ pub(super) enum Identity {
 }
 
 pub(super) fn identity(plan: &Plan, id: TypeId) -> Identity {
+    let id = plan.original(id);
     let (ty, of) = (&plan[id], |part| Box::new(identity(plan, part)));
     match ty.shape {
         _ if matches!(ty.form, Form::Declared | Form::Newtype) || !ty.checks.is_empty() => Identity::Unique(id),

@@ -2,6 +2,7 @@
 
 mod check;
 mod constraint;
+mod contested;
 mod context;
 mod defaults;
 mod docs;
@@ -29,8 +30,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use self::check::Checks;
 use self::context::Context;
 pub(crate) use self::groups::groups;
-pub(crate) use self::methods::{EnumMethods, Lent, Reach, SharedMember, SharedValue, VariantMethods};
+pub(crate) use self::methods::{EnumMethods, Lent, Reach, SharedMember, SharedValue};
 pub(crate) use self::model::*;
+pub(crate) use self::record::{by_number, field_numbers};
 use self::schemas::Entries;
 use self::shared_members::SharedMembers;
 pub(crate) use self::sizes::box_large;
@@ -43,9 +45,10 @@ use crate::schema::Feature;
 pub(crate) fn lower(plan: &Plan) -> File {
     let graph = &plan.graph;
     let (traits, presets) = (&Traits::new(plan), &constraint::presets(graph, plan));
+    let contested = &contested::contested(plan);
     let (mut features, mut entries) = (BTreeSet::new(), Entries::new(graph, plan));
     let modules = plan.modules.iter().map(|planned| {
-        let cx = Context { graph, plan, traits, presets, spelling: Spelling::new(plan, planned.file) };
+        let cx = Context { graph, plan, traits, presets, contested, spelling: Spelling::new(plan, planned.file) };
         module(cx, planned, &mut entries, &mut features)
     });
     let root = words::snake(plan.roots.first().map_or("", |&root| &plan[root].name));
@@ -67,51 +70,82 @@ fn module(
     entries: &mut Entries<'_>,
     features: &mut BTreeSet<Feature>,
 ) -> Module {
-    let mut checks = Checks::new(cx, &module.types);
-    let mut builders = builder_names(cx.plan, module);
-    let items = module.types.iter().map(|&id| {
-        let ty = &cx.plan[id];
-
+    let originals: Vec<TypeId> = module.types.iter().copied().filter(|&id| cx.plan[id].same_as.is_none()).collect();
+    let (mut checks, mut shared) = (Checks::new(cx, &originals), SharedMembers::new(cx));
+    let builders = if cx.plan.config.builders { builder_names(cx.plan, module) } else { HashMap::new() };
+    let mut items = Vec::new();
+    for &id in &module.types {
         add_features(cx.plan, id, features);
-        let kind = kind(cx, &mut checks, entries, id, builders.remove(&id).filter(|_| cx.plan.config.builders));
-        let default = defaults::of(cx, id);
-        Item {
-            id,
-            name: ty.name.clone(),
-            scope: ty.scope.clone(),
-            flat_name: ty.flat_name.clone(),
-            docs: docs::of_type(cx, id),
-            derives: if ty.form == Form::Alias { Vec::new() } else { cx.traits.derives(id, default.as_ref()) },
-            default,
-            user_derives: ty.derives.iter().filter(|path| !traits::is_standard(path)).cloned().collect(),
-            user_attributes: ty.attributes.clone(),
-            // Where a member is deprecated, its field says so.
-            is_deprecated: ty.priority == NamePriority::Definition && cx.is_deprecated(ty.node),
-            is_recursive: cx.traits.is_recursive(id),
-            resource: ty.node.and_then(|node| cx.graph[node].notes.resource.as_deref().cloned()),
-            non_exhaustive: cx.plan.config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),
-            kind,
-            methods: EnumMethods::default(),
-        }
-    });
-    let mut items: Vec<Item> = items.collect();
-    let mut shared = SharedMembers::new(cx);
-    for item in &mut items {
-        let shared =
-            if let Shape::Union(union) = &cx.plan[item.id].shape { shared.of(item.id, union) } else { Vec::new() };
-        item.methods = variant_methods::of(item, shared);
+        let mut item = match cx.plan[id].same_as {
+            Some(original) => {
+                let alias = named(cx, id, Kind::Alias(cx.spelling.of(original), None));
+                let has_marker = cx.plan[id].form == Form::Alias && !cx.plan[id].checks.is_empty();
+                let marker = has_marker.then(|| cx.plan[original].flat_name.clone());
+                Item { original: Some(Original { builder: builders.get(&original).cloned(), marker }), ..alias }
+            }
+            None => with_traits(cx, named(cx, id, kind(cx, &mut checks, entries, id)), &mut shared),
+        };
+        item.builder = builders.get(&id).cloned();
+        items.push(item);
     }
     let (checks, patterns, needed) = checks.finish();
     features.extend(needed);
     let document = &cx.graph[module.file].document;
     Module {
         name: module.name.clone(),
-        alias: spelling::module_alias(&module.name),
         file_name: document.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
         schema: document.value.clone(),
         items,
         checks,
         patterns,
+    }
+}
+
+/// The item for `id`, with no traits or methods yet.
+fn named(cx: Context<'_>, id: TypeId, kind: Kind) -> Item {
+    let ty = &cx.plan[id];
+    let is_enum =
+        |id| matches!(cx.plan[id].shape, Shape::Enum(_) | Shape::OpenEnum(_) | Shape::Cases(_) | Shape::Union(_));
+    let is_reexport = ty.priority == NamePriority::Derived
+        && matches!(&kind, Kind::Alias(Type::Item(target), None) if is_enum(target.id) && cx.plan[target.id].file == ty.file);
+    Item {
+        id,
+        is_reexport,
+        name: ty.name.clone(),
+        scope: ty.scope.clone(),
+        flat_name: ty.flat_name.clone(),
+        docs: docs::of_type(cx, id),
+        derives: Vec::new(),
+        default: None,
+        user_derives: Vec::new(),
+        user_attributes: Vec::new(),
+        // Where a member is deprecated, its field says so.
+        is_deprecated: ty.priority == NamePriority::Definition && cx.is_deprecated(ty.node),
+        is_recursive: cx.traits.is_recursive(id),
+        resource: ty.node.and_then(|node| cx.graph[node].notes.resource.as_deref().cloned()),
+        non_exhaustive: cx.plan.config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),
+        builder: None,
+        original: None,
+        kind,
+        methods: EnumMethods::default(),
+    }
+}
+
+/// Gives a struct or an enum its derives and methods.
+fn with_traits(cx: Context<'_>, item: Item, shared: &mut SharedMembers<'_>) -> Item {
+    let (id, ty) = (item.id, &cx.plan[item.id]);
+    if ty.form == Form::Alias {
+        return item;
+    }
+    let default = defaults::of(cx, id);
+    let shared = if let Shape::Union(union) = &ty.shape { shared.of(id, union) } else { Vec::new() };
+    Item {
+        derives: cx.traits.derives(id, default.as_ref()),
+        default,
+        user_derives: ty.derives.iter().filter(|path| !traits::is_standard(path)).cloned().collect(),
+        user_attributes: ty.attributes.clone(),
+        methods: variant_methods::of(&item, shared),
+        ..item
     }
 }
 
@@ -130,17 +164,11 @@ fn builder_names(plan: &Plan, module: &plan::Module) -> HashMap<TypeId, String> 
     names.collect()
 }
 
-fn kind(
-    cx: Context<'_>,
-    checks: &mut Checks<'_>,
-    entries: &mut Entries<'_>,
-    id: TypeId,
-    builder: Option<String>,
-) -> Kind {
+fn kind(cx: Context<'_>, checks: &mut Checks<'_>, entries: &mut Entries<'_>, id: TypeId) -> Kind {
     let ty = &cx.plan[id];
     match &ty.shape {
-        Shape::Struct(shape) => Kind::Record(record::record(cx, checks, id, shape, builder)),
-        Shape::Tuple(shape) => Kind::Tuple(record::tuple(cx, checks, id, shape, builder)),
+        Shape::Struct(shape) => Kind::Record(record::record(cx, checks, id, shape)),
+        Shape::Tuple(shape) => Kind::Tuple(record::tuple(cx, checks, id, shape)),
         Shape::Enum(choices) => enums::of_values(cx, choices),
         Shape::OpenEnum(shape) => Kind::OpenEnum(enums::open(cx, shape)),
         Shape::Cases(shape) => Kind::Cases(enums::cases(cx, shape)),

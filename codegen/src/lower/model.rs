@@ -29,8 +29,6 @@ pub(crate) struct File {
 
 pub(crate) struct Module {
     pub name: String,
-    /// What the other modules call it, where they use its name for something else.
-    pub alias: Option<String>,
     /// The schema's file, without its folder.
     pub file_name: String,
     pub schema: Rc<Value>,
@@ -72,12 +70,25 @@ pub(crate) struct Item {
     pub user_attributes: Vec<String>,
     pub non_exhaustive: bool,
     pub is_deprecated: bool,
+    /// Whether it is an anonymous enum's alias, which is written as a `use`. Unlike `type`, that lets a program import
+    /// the variants by either name.
+    pub is_reexport: bool,
     /// Whether a value of it can hold another, however far down.
     pub is_recursive: bool,
     /// What Kubernetes knows it by, if it is to work with `kube::Api`.
     pub resource: Option<crate::schema::Resource>,
+    /// The name of its builder, if it has one.
+    pub builder: Option<String>,
+    /// Set if it is an alias for the type of an equal subschema.
+    pub original: Option<Original>,
     pub kind: Kind,
     pub methods: EnumMethods,
+}
+
+/// The names that go with the type which an item is an alias for. The item has an alias of each.
+pub(crate) struct Original {
+    pub builder: Option<String>,
+    pub marker: Option<String>,
 }
 
 /// What `Default` gives.
@@ -145,14 +156,11 @@ pub(crate) struct Record {
     /// Where undeclared members go: to the first whose pattern matches. The last has no pattern.
     pub others: Vec<OtherMembers>,
     pub order: MemberOrder,
-    /// The indexes of the fields whose member goes to the last map if its value is not of their type.
-    pub facets: Vec<usize>,
     /// The indexes of the fields that are a discriminator's tag, each with the value that a new builder has for it.
     pub tags: Vec<(usize, Value)>,
     pub dependencies: Vec<Dependency>,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,
-    pub builder: Option<String>,
 }
 
 /// The order in which a struct writes its members.
@@ -172,7 +180,6 @@ pub(crate) struct Tuple {
     pub rest: Option<Collection>,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,
-    pub builder: Option<String>,
 }
 
 /// A declared member of an object, or an item of a tuple.
@@ -184,6 +191,10 @@ pub(crate) struct Field {
     pub setter: String,
     pub docs: Docs,
     pub is_deprecated: bool,
+    /// Whether its member goes to the last map if its value is not of the field's type.
+    pub is_facet: bool,
+    /// Whether a union looks at its value to rule the struct out.
+    pub shows_shape: bool,
     pub content: Content,
 }
 
@@ -258,16 +269,9 @@ pub(crate) struct OpenEnum {
 pub(crate) struct Cases {
     /// The member that selects the variant.
     pub tag: String,
-    /// Each member that some case declares.
-    pub members: Vec<DependentMember>,
+    /// If every case has the same members, each of one type or else null: those, in the order of the first case.
+    pub uniform: Option<Vec<(String, Type)>>,
     pub cases: Vec<Case>,
-}
-
-pub(crate) struct DependentMember {
-    pub key: String,
-    pub variable: String,
-    /// Its type, if it is that or else null whatever the tag is. It can then be read before the tag is known.
-    pub early: Option<Type>,
 }
 
 pub(crate) struct Case {
@@ -314,11 +318,20 @@ pub(crate) enum Payload {
         key: Option<String>,
         /// Whether the enum is `From` the value.
         has_from: bool,
-        /// Whether a builder takes for the enum what it takes for the value.
-        takes_plain: bool,
+        /// Set if a builder takes for the enum what it takes for the value.
+        takes_plain: Option<PlainInput>,
     },
     /// Any value of the variant's JSON types, for which the schema has no rule.
     Other,
+}
+
+/// What a builder is given that tells which variant of a union is meant.
+#[derive(Clone, Copy)]
+pub(crate) enum PlainInput {
+    /// A struct, or its builder.
+    Struct,
+    /// An iterator.
+    Items,
 }
 
 /// The rules of an alias or a newtype that its other parameters cannot hold. A marker in `rule` carries them.
@@ -489,10 +502,19 @@ impl Item {
         )
     }
 
-    /// The name of its builder, if it has one.
-    pub fn builder(&self) -> Option<&str> {
+    /// Whether it lists so many values that deriving `Debug` would take the compiler gigabytes.
+    pub fn is_wide_enum(&self) -> bool {
+        const WIDE: usize = 256;
         match &self.kind {
-            Kind::Record(Record { builder, .. }) | Kind::Tuple(Tuple { builder, .. }) => builder.as_deref(),
+            Kind::StringEnum(choices) => choices.len() > WIDE,
+            Kind::ValueEnum(choices) | Kind::OpenEnum(OpenEnum { choices, .. }) => choices.len() > WIDE,
+            _ => false,
+        }
+    }
+
+    pub fn constraint(&self) -> Option<&Constraint> {
+        match &self.kind {
+            Kind::Alias(_, constraint) | Kind::Newtype(Newtype { constraint, .. }) => constraint.as_ref(),
             _ => None,
         }
     }

@@ -5,22 +5,16 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::check::Checks;
+use super::contested::may_rule_out;
 use super::context::Context;
 use super::docs;
 use super::model::{
     Collection, Content, DefaultAccessor, Dependency, Field, MemberOrder, OtherMembers, Record, Tuple, VariantSetter,
 };
-use crate::load::USUAL_TAG;
-use crate::plan::{self, CasePayload, Form, Shape, TypeId, words};
+use crate::plan::{self, CasePayload, Form, Shape, TypeId, stated_tag, words};
 use crate::schema::Keyword;
 
-pub(super) fn record(
-    cx: Context<'_>,
-    checks: &mut Checks<'_>,
-    id: TypeId,
-    shape: &plan::Struct,
-    builder: Option<String>,
-) -> Record {
+pub(super) fn record(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, shape: &plan::Struct) -> Record {
     let names = shape.fields.iter().map(|field| &field.name).chain(shape.rest.iter().map(|rest| &rest.name));
     let mut setters: HashSet<String> = names.cloned().collect();
     let mut fields: Vec<Field> = shape.fields.iter().map(|planned| field(cx, planned)).collect();
@@ -28,6 +22,7 @@ pub(super) fn record(
         if field.content.stored().is_some() {
             field.setter = setter(&field.name, &mut setters);
         }
+        field.shows_shape = cx.contested.contains(&id) && may_rule_out(cx, planned);
         match (&mut field.content, &planned.content) {
             (Content::Required { has_preset, .. }, _) => {
                 *has_preset = cx.presets.get(&id).is_some_and(|keys| keys.contains(&field.key));
@@ -60,11 +55,9 @@ pub(super) fn record(
         fields,
         others,
         order: member_order(cx, shape),
-        facets: (0..shape.fields.len()).filter(|&index| shape.fields[index].is_of_facet).collect(),
         tags: shape.fields.iter().enumerate().filter_map(|(index, it)| Some((index, usual_tag(cx, it)?))).collect(),
         dependencies,
         check: checks.function(rules, &cx.plan[id].flat_name),
-        builder,
     }
 }
 
@@ -79,13 +72,7 @@ fn member_order(cx: Context<'_>, shape: &plan::Struct) -> MemberOrder {
     }
 }
 
-pub(super) fn tuple(
-    cx: Context<'_>,
-    checks: &mut Checks<'_>,
-    id: TypeId,
-    shape: &plan::Tuple,
-    builder: Option<String>,
-) -> Tuple {
+pub(super) fn tuple(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, shape: &plan::Tuple) -> Tuple {
     let mut setters: HashSet<String> = shape.fields.iter().map(|field| field.name.clone()).collect();
     let fields = (shape.fields.iter()).map(|planned| Field {
         setter: setter(&planned.name, &mut setters),
@@ -99,20 +86,13 @@ pub(super) fn tuple(
         ty: cx.spelling.vec_of(item),
         element: cx.spelling.of(item),
     });
-    Tuple {
-        fields: fields.collect(),
-        rest,
-        check: checks.function(cx.plan[id].checks.clone(), &cx.plan[id].flat_name),
-        builder,
-    }
+    Tuple { fields: fields.collect(), rest, check: checks.function(cx.plan[id].checks.clone(), &cx.plan[id].flat_name) }
 }
 
 /// The value that usually selects the struct, if `field` is the tag of a discriminator.
 fn usual_tag(cx: Context<'_>, field: &plan::Field) -> Option<Value> {
     let (plan::Content::Required(id) | plan::Content::Optional(id, _)) = field.content else { return None };
-    let mut stating =
-        cx.plan[id].rules.iter().filter_map(|rule| cx.graph[cx.graph.rules[rule.0].source?.0].origin.as_ref());
-    let usual = stating.find_map(|origin| cx.graph.source(origin)[USUAL_TAG].get(0))?;
+    let usual = stated_tag(cx.graph, &cx.plan[id].rules)?;
     let is_valid = cx.plan[id].rules.iter().all(|&rule| cx.graph.holds(rule, usual));
     (is_valid && !cx.traits.holds_custom(id)).then(|| usual.clone())
 }
@@ -139,6 +119,8 @@ pub(super) fn field(cx: Context<'_>, field: &plan::Field) -> Field {
         name,
         docs: docs::of_field(cx, field, Some(&field.key)),
         is_deprecated: cx.is_deprecated(field.node),
+        is_facet: field.is_of_facet,
+        shows_shape: false,
         content,
     }
 }
@@ -182,7 +164,25 @@ fn constant_name(field: &str) -> String {
 fn between_fields(keyword: &Keyword, fields: &[Field]) -> Option<Vec<Dependency>> {
     let Keyword::DependentRequired(trigger, names) = keyword else { return None };
     let optional = |key: &String| {
-        fields.iter().position(|field| field.key == *key && matches!(field.content, Content::Optional(..)))
+        // A facet's member may be in the map, where its field does not show it.
+        fields.iter().position(|it| it.key == *key && matches!(it.content, Content::Optional(..)) && !it.is_facet)
     };
     names.iter().map(|name| Some(Dependency { trigger: optional(trigger)?, required: optional(name)? })).collect()
+}
+
+/// The required fields and the optional ones. The runtime numbers a struct's fields in that order.
+pub(crate) fn by_number(fields: &[Field]) -> (Vec<&Field>, Vec<&Field>) {
+    let stored = fields.iter().filter(|field| field.content.stored().is_some());
+    stored.partition(|field| !matches!(field.content, Content::Optional(..)))
+}
+
+/// The number of each of `fields`. That of a member which stores nothing is not used.
+pub(crate) fn field_numbers(fields: &[Field]) -> Vec<usize> {
+    let (mut required, mut optional) = (0.., by_number(fields).0.len()..);
+    let numbers = fields.iter().map(|field| match field.content {
+        Content::Required { .. } | Content::Cases(..) => required.next(),
+        Content::Optional(..) => optional.next(),
+        Content::Constant(..) | Content::Forbidden => None,
+    });
+    numbers.map(Option::unwrap_or_default).collect()
 }

@@ -61,7 +61,7 @@ impl<'a> Entries<'a> {
 
     pub fn finish(mut self) -> Schemas {
         let (graph, plan) = (self.graph, self.plan);
-        let nominal = plan.modules.iter().flat_map(|module| &module.types).filter(|&&id| plan[id].form != Form::Alias);
+        let nominal = plan.modules.iter().flat_map(|module| &module.types).filter(|&&id| is_declared(plan, id));
         let mut schemas = Schemas {
             files: self.files.values().map(|&prefix| prefix.to_owned()).collect(),
             types: nominal.map(|&id| (path(plan, id), self.of_type(id))).collect(),
@@ -169,7 +169,12 @@ fn node_of(plan: &Plan, id: TypeId) -> Option<NodeId> {
 /// The struct or enum of just this subschema.
 fn nominal_type(plan: &Plan, node: NodeId) -> Option<TypeId> {
     let id = *plan.by_node.get(&node)?;
-    (matches!(plan[id].form, Form::Declared | Form::Newtype) && plan[id].node == Some(node)).then_some(id)
+    (is_declared(plan, id) && plan[id].node == Some(node)).then_some(id)
+}
+
+/// Whether `id` is a struct or an enum, and no alias.
+fn is_declared(plan: &Plan, id: TypeId) -> bool {
+    matches!(plan[id].form, Form::Declared | Form::Newtype) && plan[id].same_as.is_none()
 }
 
 /// One level of a schema, less the differences of spelling that change nothing.

@@ -69,7 +69,11 @@ impl<'a> SharedMembers<'a> {
 
     /// Field access and method calls see through boxes, checks and newtypes.
     fn offers(&mut self, id: TypeId) -> Offers {
-        let (plan, id) = (self.cx.plan, self.cx.plan.refined(id));
+        let (plan, mut id) = (self.cx.plan, self.cx.plan.refined(id));
+        if let Shape::Union(_) = plan[id].shape {
+            // An alias has the methods of its original.
+            id = plan.original(id);
+        }
         if let Some(known) = self.known.get(&id) {
             return known.clone();
         }
@@ -94,7 +98,11 @@ impl<'a> SharedMembers<'a> {
     fn of_struct(&self, shape: &Struct) -> IndexMap<String, Offer> {
         let cx = self.cx;
         let offers = shape.fields.iter().filter_map(|field| {
-            let stored = |id| (&field.key, Some(cx.spelling.of(cx.plan.underlying(id))), is_text(cx, id));
+            let stored = |id| {
+                let (id, is_text) = (cx.plan.underlying(id), is_text(cx, id));
+                // Strings of several places are given as `&str`, whether or not those places happen to be equal.
+                (&field.key, Some(cx.spelling.of(if is_text { id } else { cx.plan.original(id) })), is_text)
+            };
             let (key, ty, is_text) = match &field.content {
                 &Content::Required(id) | &Content::Optional(id, _) => stored(id),
                 Content::Constant(value) => (&field.key, None, value.is_string()),

@@ -29,8 +29,9 @@ impl<'a> Spelling<'a> {
 
     /// `id` as a field or a variant holds it.
     pub(super) fn stored(self, id: TypeId) -> Stored {
+        let original = self.plan.original(id);
         match self.is_nominal(id) {
-            true => Stored { id, ty: self.of(id), contains: Some(id), size: 0, boxed: false },
+            true => Stored { id: original, ty: self.of(id), contains: Some(original), size: 0, boxed: false },
             false => self.wrapped(id, self.of(id)),
         }
     }
@@ -42,7 +43,7 @@ impl<'a> Spelling<'a> {
         while let Some(current) = next {
             let (size, inner) = in_place(&self.plan[current].shape);
             stored.size += size;
-            stored.contains = inner.filter(|&inner| self.is_nominal(inner));
+            stored.contains = inner.filter(|&inner| self.is_nominal(inner)).map(|inner| self.plan.original(inner));
             next = inner.filter(|_| stored.contains.is_none());
         }
         stored
@@ -70,7 +71,7 @@ impl<'a> Spelling<'a> {
     fn module_of(self, id: TypeId) -> Option<String> {
         let file = self.plan[id].file;
         let module = self.plan.modules.iter().find(|module| file != self.file && module.file == file)?;
-        Some(module_alias(&module.name).unwrap_or_else(|| module.name.clone()))
+        Some(module.name.clone())
     }
 
     pub(super) fn map_of(self, value: TypeId) -> Type {
@@ -156,12 +157,6 @@ fn in_place(shape: &Shape) -> (usize, Option<TypeId>) {
         | Shape::Cases(_)
         | Shape::Union(_) => (0, None),
     }
-}
-
-/// What other modules call the module `name`, if they use that name themselves. Only a keyword gets a final `_`,
-/// so the alias is free.
-pub(super) fn module_alias(name: &str) -> Option<String> {
-    ["v2", "tables"].contains(&name).then(|| format!("{name}_"))
 }
 
 fn text(min: usize, max: usize, format: Option<&Format>, marker: Argument) -> Type {

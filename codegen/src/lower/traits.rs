@@ -35,10 +35,12 @@ impl Traits {
         // A member that is added to such a struct may be neither `Copy` nor `Ord`.
         let may_grow =
             |shape: &Shape| plan.config.non_exhaustive && matches!(shape, Shape::Struct(_) | Shape::Tuple(_));
+        let parts =
+            |id: TypeId| -> Vec<TypeId> { plan[id].shape.parts().into_iter().map(|it| plan.original(it)).collect() };
         let mut recursive = vec![false; plan.types.len()];
-        for group in groups(plan.ids(), &|id| plan[id].shape.parts()) {
+        for group in groups(plan.ids(), &parts) {
             for &id in &group {
-                recursive[id.0] = group.len() > 1 || users[id.0].contains(&id);
+                recursive[id.0] = group.len() > 1 || parts(id).contains(&id);
             }
         }
         Self {

@@ -3,7 +3,8 @@
 //! A shape absorbs the rules that it can hold, and all others are listed as its checks. No rule can go missing.
 //!
 //! [`shape`] picks the shape of each type in the [`table`], which grows as shapes ask for the types of their parts.
-//! It asks [`logic`] what a set of rules implies. [`naming`] then settles the names.
+//! It asks [`logic`] what a set of rules implies. [`naming`] then settles the names, and [`sharing`] makes
+//! one type of those that are equal.
 
 mod context;
 mod defaults;
@@ -18,12 +19,13 @@ mod overrides;
 mod places;
 mod roots;
 mod shape;
+mod sharing;
 mod table;
 #[cfg(test)]
 mod tests;
 pub(crate) mod words;
 
-pub(crate) use self::defaults::stated_default;
+pub(crate) use self::defaults::{stated_default, stated_tag};
 use self::limits::Limits;
 use self::logic::Logic;
 pub(crate) use self::model::*;
@@ -71,6 +73,7 @@ fn plan_with(loaded: &Loaded, limits: Limits) -> Result<Plan, Error> {
     roots::unname_empty(&mut plan, loaded);
     let mut problems = naming::name_all(&mut plan, &places, &overrides);
     overrides.decorate(&mut plan.types);
+    sharing::share_equal_types(&mut plan);
     problems.extend(overrides.unused());
     Error::check(problems)?;
     plan.warnings.extend(empty::warnings(&plan));

@@ -44,8 +44,10 @@ pub(crate) struct Type {
     pub scope: Vec<String>,
     /// Its path as one name, which no other type of its file has. Its builder and its marker are named after this.
     pub flat_name: String,
-    /// Whether it stands for equal subschemas at any number of places.
+    /// Whether it is a union of scalars that stands for several places, whatever their defaults.
     pub is_shared: bool,
+    /// The type of an equal subschema, for which this one is only an alias in the source.
+    pub same_as: Option<TypeId>,
     pub priority: NamePriority,
     pub form: Form,
     pub file: FileId,
@@ -81,6 +83,7 @@ pub(crate) enum Form {
     Declared,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
     Any,
     Never,
@@ -125,6 +128,7 @@ pub(crate) enum Shape {
 }
 
 /// One value of an enum.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Choice {
     pub name: String,
     /// The name that the schema gives it.
@@ -134,6 +138,7 @@ pub(crate) struct Choice {
 }
 
 /// Listed strings or integers, and a variant for the rest.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct OpenEnum {
     pub choices: Vec<Choice>,
     pub other: TypeId,
@@ -144,13 +149,14 @@ impl OpenEnum {
     pub const OTHER: &str = "Other";
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Struct {
     pub fields: Vec<Field>,
     /// Where undeclared members go: to the first whose pattern matches. The last has no pattern.
     pub rest: Vec<Rest>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Field {
     /// The member's name, or the item's index.
     pub key: String,
@@ -162,7 +168,7 @@ pub(crate) struct Field {
     pub is_of_facet: bool,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Content {
     Required(TypeId),
     /// With its `default`, if that is valid.
@@ -175,6 +181,7 @@ pub(crate) enum Content {
 }
 
 /// A map of undeclared members.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Rest {
     pub name: String,
     pub pattern: Option<Pattern>,
@@ -182,17 +189,20 @@ pub(crate) struct Rest {
     pub value: Option<TypeId>,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Tuple {
     pub fields: Vec<Field>,
     pub rest: Option<TypeId>,
 }
 
 /// The member `tag` of an object, together with the members that depend on its value.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Cases {
     pub tag: String,
     pub cases: Vec<Case>,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Case {
     pub name: String,
     /// The tag's value.
@@ -202,7 +212,7 @@ pub(crate) struct Case {
     pub payload: CasePayload,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum CasePayload {
     Unit,
     /// The value of its only stored member.
@@ -211,18 +221,21 @@ pub(crate) enum CasePayload {
     Struct(TypeId),
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Union {
     pub variants: Vec<Variant>,
     /// How a variant is chosen for each JSON type that has any.
     pub dispatch: Vec<(Kinds, Dispatch)>,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
     pub name: String,
     pub node: Option<NodeId>,
     pub payload: Payload,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Payload {
     Constant(Value),
     Value(TypeId),
@@ -255,6 +268,7 @@ impl Type {
             scope: Vec::new(),
             flat_name: String::new(),
             is_shared: false,
+            same_as: None,
             priority: NamePriority::Derived,
             form: Form::Inline,
             file,
@@ -334,6 +348,11 @@ impl Plan {
             id = inner;
         }
         id
+    }
+
+    /// The type that is declared for `id`: that of an equal subschema, or its own.
+    pub fn original(&self, id: TypeId) -> TypeId {
+        self[id].same_as.unwrap_or(id)
     }
 
     /// Whether the type is a string, a number or a boolean, under whatever name, and no enum.

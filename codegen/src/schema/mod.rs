@@ -1,5 +1,6 @@
 //! Schemas of every draft as one graph of rules, with references resolved.
 
+mod alike;
 mod describe;
 mod eval;
 mod faults;
@@ -19,6 +20,7 @@ pub(crate) use exactify_runtime::__private::generator::{ByValue, Kinds, Num, equ
 
 use serde_json::Value;
 
+pub(crate) use self::alike::Alike;
 use self::faults::Fault;
 pub(crate) use self::feature::Feature;
 pub(crate) use self::format::{BASE64, BYTE, FORMATS, Format, LEFT_OUT, Meaning, PASSWORD, kubernetes_format};

@@ -253,7 +253,7 @@ fn kube_gives_each_resource_its_traits() {
     let folder = Folder::new("kube");
     folder.file("a.yaml", crd("Job", &[("v1", "{ type: string }"), ("v2", "{ type: integer }")]));
     let code = folder.run("generate a.yaml --kube", 0).stdout;
-    assert_has(&code, &["impl ::k8s_openapi::Resource for v1::Job", "pub use self::v2_ as v2;", "\"things\""]);
+    assert_has(&code, &["impl ::k8s_openapi::Resource for v1::Job", "pub mod v2 {", "\"things\""]);
     assert_eq!(code.matches("impl ::k8s_openapi::Metadata for").count(), 2);
     assert_has(&folder.file("b.json", "{}").run("generate b.json --kube", 0).stderr, &["kube has no effect"]);
 }

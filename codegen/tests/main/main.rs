@@ -24,6 +24,7 @@ pub mod outside;
 mod programs;
 #[path = "../../../tests/support/server.rs"]
 pub mod server;
+mod sharing;
 mod unions;
 mod values;
 mod verify;

@@ -80,7 +80,11 @@ fn an_edit_in_one_place_renames_nothing_elsewhere() {
     }));
     let (before, after) = (code(&before), code(&after));
     assert_has(&before, &["Option<lamp::State>", "Sea(way::Sea)", "Option<air::State>"]);
-    for line in before.lines().filter(|line| line.trim().starts_with("pub ") && !line.contains("SCHEMA")) {
+    // Equal enums are one, which is declared at the first place and has an alias at each other.
+    let states = |code: &str| code.matches("pub enum State {").count() + code.matches(" as State;").count();
+    assert_eq!((states(&before), states(&after)), (3, 5));
+    let is_state = |line: &str| line.contains("pub enum State {") || line.contains(" as State;");
+    for line in before.lines().filter(|it| it.trim().starts_with("pub ") && !it.contains("SCHEMA") && !is_state(it)) {
         assert!(after.contains(line), "{line}");
     }
 }
@@ -227,8 +231,8 @@ fn an_item_is_named_by_the_singular_of_its_list() {
         ("series", "SeriesItem"),
         ("os", "OsItem"),
     ];
-    let list = json!({ "type": "array", "items": { "enum": ["a", "b"] } });
-    let code = code(&object(lists.iter().map(|&(key, _)| (key.to_owned(), list.clone())).collect()));
+    let list = |key: &str| json!({ "type": "array", "items": { "enum": ["a", key] } });
+    let code = code(&object(lists.iter().map(|&(key, _)| (key.to_owned(), list(key))).collect()));
     lists.iter().for_each(|(_, name)| assert_has(&code, &[&format!("pub enum {name} {{")]));
 }
 

@@ -287,8 +287,8 @@ fn a_builder_starts_with_the_tag_unless_there_is_a_choice() {
     let pet = record(json!({ "is": of("string") }));
     let schemas = json!({ "A": one_of(&["Cat", "Dog"], mapping), "Cat": pet, "Dog": pet });
     let generated = openapi("3.0.3", schemas).generate().unwrap();
-    assert_has(generated.code(), &[r#"is = v2::Str("cat"),"#]);
-    assert_eq!(generated.code().matches("tags {").count(), 1);
+    assert_has(generated.code(), &[r#"_rt::Str("cat")"#]);
+    assert_eq!(generated.code().matches(r#".presets(&[("is""#).count(), 1);
 }
 
 #[test]

@@ -63,3 +63,23 @@ fn main() {
     let generated = config(&schema).generate().unwrap();
     Outside::on_runtime("misfit").file("src/types.rs", generated.code()).file("src/main.rs", main).run();
 }
+
+#[test]
+fn a_member_that_misses_its_facet_still_needs_its_dependents() {
+    let with = |key: &str| json!({ "properties": { key: { "type": "string" } } });
+    let schema = json!({
+        "type": "object",
+        "properties": { "a": { "type": "string" } },
+        "dependentRequired": { "b": ["a"], "a": ["c"] },
+        "anyOf": [with("b"), with("c")],
+    });
+    let main = r##"mod types;
+fn main() {
+    assert!(types::Root::from_json(r#"{"b": 1}"#).is_err());
+    assert!(types::Root::from_json(r#"{"a": "x"}"#).is_err());
+    assert!(types::Root::from_json(r#"{"a": "x", "c": 1}"#).is_ok());
+}
+"##;
+    let program = Outside::on_runtime("unions-dependents");
+    program.file("src/types.rs", config(&schema).generate().unwrap().code()).file("src/main.rs", main).run();
+}

@@ -10,9 +10,9 @@ use super::pairing::{Origin, pair};
 use super::source::{Source, has_line_end};
 use super::style::Style;
 use crate::error::{Error, Rule};
-use crate::read::node::Node as Json;
 use crate::read::text::from_json;
-use crate::view::{Data, View, equal};
+use crate::value::Node as Json;
+use crate::value::{Data, View, equal};
 
 pub(super) fn rewrite(source: &Source<'_>, new: &dyn Data) -> Result<String, Error> {
     let old: Json = from_json(source.plain_json().as_bytes())?;
@@ -130,7 +130,7 @@ impl Editor<'_> {
                         origin: places.get(name).copied().map_or(Origin::New, Origin::Kept),
                     })
                 });
-                if !(object.is_ordered() && new_entries.iter().filter_map(New::kept).is_sorted()) {
+                if !(object.layout().is_some() && new_entries.iter().filter_map(New::kept).is_sorted()) {
                     new_entries.sort_by_key(|entry| entry.kept().unwrap_or(usize::MAX));
                 }
             }

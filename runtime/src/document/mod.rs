@@ -8,12 +8,12 @@ mod style;
 use std::ops::{Deref, DerefMut};
 
 use self::source::Source;
+use crate::check::validate;
 use crate::error::{Error, Rule};
 use crate::read::Exact;
-use crate::read::node::Node;
 use crate::read::text::from_json;
-use crate::validate::validate;
-use crate::view::equal;
+use crate::value::Node;
+use crate::value::equal;
 
 /// A `T` together with the text that it was read from. It dereferences to the `T`.
 ///

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::view::{ByValue, Data, View, equal};
+use crate::value::{ByValue, Data, View, equal};
 
 /// Past so many pairs of changed items, they are paired by their places alone.
 const MAX_COMPARISONS: usize = 10_000;

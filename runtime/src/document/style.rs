@@ -4,8 +4,8 @@ use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::Ranged;
 
 use super::source::{Source, has_line_end};
-use crate::num::Num;
-use crate::view::{Data, View};
+use crate::number::Num;
+use crate::value::{Data, View};
 
 pub(super) struct Style<'a> {
     pub newline: &'static str,

@@ -5,7 +5,7 @@ mod chrono;
 #[cfg(feature = "jiff")]
 mod jiff;
 #[cfg(feature = "schemars")]
-pub(crate) mod schemars;
+mod schemars;
 #[cfg(feature = "uuid")]
 mod uuid;
 

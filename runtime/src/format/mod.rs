@@ -2,14 +2,10 @@
 //!
 //! The three that need IDNA tables are in the `fallback` module, and a CRD has those of [`kubernetes`].
 
-mod clock;
-mod convert;
 pub mod kubernetes;
 pub(crate) mod order;
 mod syntax;
 mod time;
-
-use crate::error::{Error, Rule};
 
 /// A value of the `format` keyword. `()` accepts any string.
 pub trait Format: Sealed + 'static {
@@ -45,14 +41,6 @@ impl Format for () {
     fn accepts(_: &str) -> bool {
         true
     }
-}
-
-#[inline]
-pub(crate) fn check<F: Format>(text: &str) -> Result<(), Error> {
-    if F::accepts(text) {
-        return Ok(());
-    }
-    Err(Error::about(&text, Rule::Format, format_args!("is not in the format {}", F::NAME)))
 }
 
 macro_rules! formats {

@@ -2,38 +2,47 @@
 
 #[cfg(feature = "backtracking")]
 pub mod ecma;
-mod overrun;
 
 use std::ops::{RangeBounds, RangeInclusive};
 
-pub use self::overrun::guarded;
-pub(crate) use self::overrun::unless_too_costly;
-use crate::error::{Error, Rule};
+/// Backtracking reached its limit on the pattern with this source. Taken for a no, that would accept a value under `not`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct GaveUp(pub &'static str);
+
+/// Whether a string matches a pattern.
+pub type Match = Result<bool, GaveUp>;
 
 /// A compiled pattern.
-pub type Matcher = fn(&str) -> bool;
+pub type Matcher = fn(&str) -> Match;
 
-/// Fails unless `text` matches.
-#[inline]
-pub fn expect_match(text: &str, source: &str, matcher: impl FnOnce(&str) -> bool) -> Result<(), Error> {
-    if overrun::try_match(text, matcher)? {
-        return Ok(());
-    }
-    Err(Error::about(&text, Rule::Pattern, format_args!("does not match the pattern {source}")))
-}
+/// Compiled patterns, each with its source.
+pub type Patterns = &'static [(&'static str, Matcher)];
 
 /// Whether `is` holds for any of `bytes`. Blocks of a fixed size, the last overlapping, become vector instructions.
 #[inline(always)]
 pub(crate) fn any_byte(bytes: &[u8], is: impl Fn(u8) -> bool) -> bool {
-    let in_block = |block: &[u8]| block.iter().fold(false, |any, &byte| any | is(byte));
+    #[inline(always)]
+    fn in_block(block: &[u8], is: &impl Fn(u8) -> bool) -> bool {
+        let mut any = false;
+        for &byte in block {
+            any |= is(byte);
+        }
+        any
+    }
     if let Some(last) = bytes.last_chunk::<16>() {
-        bytes.as_chunks::<16>().0.iter().any(|block| in_block(block)) || in_block(last)
+        // `Iterator::any` would be left out of line, without the class.
+        for block in bytes.as_chunks::<16>().0 {
+            if in_block(block, &is) {
+                return true;
+            }
+        }
+        in_block(last, &is)
     } else if let (Some(first), Some(last)) = (bytes.first_chunk::<8>(), bytes.last_chunk::<8>()) {
-        in_block([*first, *last].as_flattened())
+        in_block([*first, *last].as_flattened(), &is)
     } else if let (Some(first), Some(last)) = (bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
-        in_block([*first, *last].as_flattened())
+        in_block([*first, *last].as_flattened(), &is)
     } else {
-        bytes.iter().any(|&byte| is(byte))
+        in_block(bytes, &is)
     }
 }
 
@@ -55,8 +64,8 @@ pub fn walk<U>(
     mut units: impl Iterator<Item = U>,
     accepting: &[u16],
     step: impl Fn(u16, U) -> Result<u16, bool>,
-) -> bool {
-    units.try_fold(0, step).map_or_else(|outcome| outcome, |state| accepting.contains(&state))
+) -> Match {
+    Ok(units.try_fold(0, step).map_or_else(|outcome| outcome, |state| accepting.contains(&state)))
 }
 
 /// Compiles a pattern that the generator has translated for the `regex` crate.
@@ -124,9 +133,8 @@ impl Backtracking {
         Self { source, compiled: std::sync::OnceLock::new() }
     }
 
-    /// False if it gives up, which [`guarded`] turns into an error.
-    pub fn is_match(&self, text: &str) -> bool {
+    pub fn is_match(&self, text: &str) -> Match {
         let compiled = self.compiled.get_or_init(|| ecma::Regex::new(self.source).ok());
-        overrun::recorded(self.source, || compiled.as_ref()?.is_match(text).ok())
+        compiled.as_ref().and_then(|regex| regex.is_match(text).ok()).ok_or(GaveUp(self.source))
     }
 }

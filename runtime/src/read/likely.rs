@@ -1,12 +1,13 @@
-//! Rules out the branches of a union by their outlines, in one lookup for each member of an object.
+//! Rules out the branches of a union by their shapes, in one lookup for each member of an object.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use super::Members;
-use super::names::Index;
-use super::outline::{Candidate, Outline, Peek, Strings, Surface};
-use crate::view::{Flow, Kind, Kinds};
+use super::input::{Members, Peek};
+use crate::by_address::ByAddress;
+use crate::shape::names::Index;
+use crate::shape::{Branch, Form, Kind, Kinds, Role, Shape, Union};
+use crate::value::Flow;
 
 /// A set of a union's branches, which gives their indices in order.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,8 +15,8 @@ pub(super) struct Likely(u128);
 
 impl Likely {
     /// Whether these can be told apart: there are some, and each has a bit.
-    fn can_hold(candidates: &[Candidate]) -> bool {
-        (1..=128).contains(&candidates.len())
+    fn can_hold(branches: &[Branch]) -> bool {
+        (1..=128).contains(&branches.len())
     }
 
     /// The branches that have a part which `keep` takes.
@@ -34,9 +35,9 @@ impl Likely {
     }
 
     /// The branches that may accept `text`.
-    pub(super) fn for_string(candidates: &[Candidate], text: &str) -> Option<Self> {
-        let kept = candidates.iter().rev().map(|it| u128::from(it.surface.allows(Peek::Str(text))));
-        Self::can_hold(candidates).then(|| Self(kept.fold(0, |set, bit| set << 1 | bit)))
+    pub(super) fn for_string(branches: &[Branch], text: &str) -> Option<Self> {
+        let kept = branches.iter().rev().map(|it| u128::from(it.kinds.meets(Kinds::STRING) && it.shape().allows(text)));
+        Self::can_hold(branches).then(|| Self(kept.fold(0, |set, bit| set << 1 | bit)))
     }
 }
 
@@ -51,36 +52,29 @@ impl Iterator for Likely {
     }
 }
 
-/// A union's table for objects. It is made on first use, as [`Names`](super::names::Names) is.
-pub struct BranchTable(OnceLock<Box<Table>>);
-
-impl BranchTable {
-    /// One that has not been made yet.
-    #[expect(clippy::new_without_default, reason = "it only initializes statics")]
-    pub const fn new() -> Self {
-        Self(OnceLock::new())
+/// The branches that may accept the object, if it can be looked at and that rules any out. It looks no further than
+/// the member that leaves one.
+pub(super) fn likely_for_object(union: &'static Union, members: &mut dyn Members) -> Option<Likely> {
+    static TABLES: ByAddress<Union, Box<Table>> = ByAddress::new();
+    if !Likely::can_hold(union.branches) {
+        return None;
     }
-
-    /// The branches that may accept the object, if it can be looked at and that rules any out. It looks no further than
-    /// the member that leaves one. Every call has to give the same `candidates`.
-    pub(super) fn for_object(&self, candidates: &[Candidate], members: &mut dyn Members) -> Option<Likely> {
-        let table = Likely::can_hold(candidates).then(|| self.0.get_or_init(|| Table::of(candidates)))?;
-        let (mut likely, mut present) = (table.all, 0);
-        members.look_ahead(&mut |name, value| {
-            likely = likely.narrowed(match table.keys.find(name) {
-                Some(place) => {
-                    present |= key_bit(place);
-                    table.row(place).allowing(value, likely)
-                }
-                None => table.open,
-            });
-            if likely.has_several() { Flow::Continue(()) } else { Flow::Break(()) }
-        })?;
-        if likely.has_several() {
-            likely = likely.narrowed(Likely::having(&table.required, |keys| keys & !present == 0));
-        }
-        (likely != table.all).then_some(likely)
+    let table = TABLES.get(union, |union| Box::new(Table::of(union.branches)));
+    let (mut likely, mut present) = (table.all, 0);
+    members.look_ahead(&mut |name, value| {
+        likely = likely.narrowed(match table.keys.find(name) {
+            Some(place) => {
+                present |= key_bit(place);
+                table.row(place).allowing(value, likely)
+            }
+            None => table.open,
+        });
+        if likely.has_several() { Flow::Continue(()) } else { Flow::Break(()) }
+    })?;
+    if likely.has_several() {
+        likely = likely.narrowed(Likely::having(&table.required, |keys| keys & !present == 0));
     }
+    (likely != table.all).then_some(likely)
 }
 
 /// A key in a set of keys. Those past the first 128 count as present.
@@ -89,9 +83,10 @@ fn key_bit(place: usize) -> u128 {
     if place < 128 { 1 << place } else { 0 }
 }
 
+/// A union's table for objects.
 struct Table {
-    /// The outlines that are no unions, each with its branch.
-    leaves: Vec<(usize, Outline)>,
+    /// The forms that are no unions, each with its branch.
+    leaves: Vec<(usize, Form)>,
     /// The keys that each of those requires.
     required: Vec<(usize, u128)>,
     all: Likely,
@@ -105,30 +100,30 @@ struct Table {
 
 impl Table {
     #[cold]
-    fn of(candidates: &[Candidate]) -> Box<Self> {
+    fn of(branches: &[Branch]) -> Self {
         let mut leaves = Vec::new();
-        for (branch, candidate) in candidates.iter().enumerate() {
-            leaves.extend(candidate.leaves().into_iter().map(|leaf| (branch, leaf)));
+        for (index, branch) in branches.iter().enumerate() {
+            leaves.extend(leaves_of(branch).into_iter().map(|leaf| (index, leaf)));
         }
         let mut named = BTreeMap::new();
-        for (key, is_required) in leaves.iter().flat_map(|(_, leaf)| leaf.keys()) {
+        for (key, is_required) in leaves.iter().flat_map(|(_, leaf)| keys_of(leaf)) {
             *named.entry(key).or_default() |= is_required;
         }
         let (required, optional): (Vec<(_, bool)>, _) = named.into_iter().partition(|&(_, is_required)| is_required);
         let keys = Index::of(required.into_iter().chain(optional).map(|(key, _)| key));
-        let required_by = |leaf: &Outline| {
+        let required_by = |leaf: &Form| {
             let places =
-                leaf.keys().into_iter().filter_map(|(key, is_required)| keys.find(key).filter(|_| is_required));
+                keys_of(leaf).into_iter().filter_map(|(key, is_required)| keys.find(key).filter(|_| is_required));
             places.fold(0, |set, place| set | key_bit(place))
         };
-        Box::new(Self {
+        Self {
             required: leaves.iter().map(|(branch, leaf)| (*branch, required_by(leaf))).collect(),
             all: Likely::having(&leaves, |_| true),
-            open: Likely::having(&leaves, |leaf| leaf.member(None).kinds != Kinds::NONE),
+            open: Likely::having(&leaves, |leaf| member_of(leaf, None).0.kinds != Kinds::NONE),
             rows: keys.entries.iter().map(|_| OnceLock::new()).collect(),
             keys,
             leaves,
-        })
+        }
     }
 
     #[inline]
@@ -145,20 +140,28 @@ struct Row {
     by_listed: Vec<Likely>,
     /// For other strings: the branches that take any, and the leaves that have a test.
     any_string: Likely,
-    tests: Vec<(usize, Surface)>,
+    tests: Vec<(usize, Shape)>,
 }
 
 impl Row {
     #[cold]
-    fn of(leaves: &[(usize, Outline)], key: &str) -> Box<Self> {
-        let mut surfaces: Vec<_> = leaves.iter().map(|(branch, leaf)| (*branch, leaf.member(Some(key)))).collect();
-        let by_kind = Kind::KINDS.map(|kinds| Likely::having(&surfaces, |it| it.kinds.meets(kinds)));
-        surfaces.retain(|(_, it)| it.kinds.meets(Kinds::STRING));
-        let listed: BTreeSet<_> = surfaces.iter().flat_map(|(_, it)| it.strings.listed()).collect();
-        let by_listed = listed.iter().map(|text| Likely::having(&surfaces, |it| it.allows(Peek::Str(text)))).collect();
-        let any_string = Likely::having(&surfaces, |it| matches!(it.strings, Strings::Any));
-        surfaces.retain(|(_, it)| matches!(it.strings, Strings::Passing(_)));
-        Box::new(Self { by_kind, listed: Index::of(listed.into_iter()), by_listed, any_string, tests: surfaces })
+    fn of(leaves: &[(usize, Form)], key: &str) -> Box<Self> {
+        let mut values: Vec<_> = leaves.iter().map(|(branch, leaf)| (*branch, member_of(leaf, Some(key)))).collect();
+        let by_kind = Kind::KINDS.map(|kinds| Likely::having(&values, |(shape, _)| shape.kinds.meets(kinds)));
+        values.retain(|(_, (shape, _))| shape.kinds.meets(Kinds::STRING));
+        let listed: BTreeSet<&str> =
+            values.iter().filter_map(|(_, (_, strings))| strings.as_ref()).flatten().copied().collect();
+        let allowing = |text: &str| {
+            Likely::having(&values, |(shape, strings)| {
+                strings.as_ref().is_none_or(|strings| strings.contains(text)) && shape.allows(text)
+            })
+        };
+        let by_listed = listed.iter().map(|text| allowing(text)).collect();
+        values.retain(|(_, (_, strings))| strings.is_none());
+        let any_string = Likely::having(&values, |(shape, _)| shape.may_accept.is_none());
+        let tests = values.iter().filter(|(_, (shape, _))| shape.may_accept.is_some());
+        let tests = tests.map(|&(branch, (shape, _))| (branch, shape)).collect();
+        Box::new(Self { by_kind, listed: Index::of(listed.into_iter()), by_listed, any_string, tests })
     }
 
     /// It runs only the tests of branches that are still `likely`.
@@ -173,9 +176,57 @@ impl Row {
     }
 
     fn tested(&self, text: &str, likely: Likely) -> Likely {
-        self.tests.iter().fold(self.any_string, |Likely(set), (branch, surface)| {
+        self.tests.iter().fold(self.any_string, |Likely(set), (branch, shape)| {
             let is_undecided = (likely.0 & !set) >> branch & 1 == 1;
-            Likely(set | u128::from(is_undecided && surface.allows(Peek::Str(text))) << branch)
+            Likely(set | u128::from(is_undecided && shape.allows(text)) << branch)
         })
     }
+}
+
+/// The forms of the objects that `branch` may accept, with nested unions taken apart.
+fn leaves_of(branch: &Branch) -> Vec<Form> {
+    /// Unions that share their branches have more leaves than the schema has size.
+    const MOST_VISITS: usize = 1024;
+    let (mut leaves, mut left) = (Vec::new(), vec![branch]);
+    for _ in 0..MOST_VISITS {
+        match left.pop().map(Branch::shape) {
+            None => return leaves,
+            Some(shape) if !shape.kinds.meets(Kinds::OBJECT) => {}
+            Some(Shape { form: Form::Union(union), .. }) => left.extend(union.branches),
+            Some(shape) => leaves.push(shape.form),
+        }
+    }
+    vec![Form::Plain]
+}
+
+/// The keys that `leaf` names, each with whether it is required.
+fn keys_of(leaf: &Form) -> Vec<(&'static str, bool)> {
+    match *leaf {
+        Form::Record(record) => record.members.iter().map(|member| (member.key, member.is_required())).collect(),
+        Form::Keyed(key) => vec![(key, true)],
+        Form::Plain | Form::Strings(_) | Form::Cases(_) | Form::Union(_) => Vec::new(),
+    }
+}
+
+/// What the member `name` of `leaf` may be, and its strings if they are a list. `None` is any name that it lacks.
+fn member_of(leaf: &Form, name: Option<&str>) -> (Shape, Option<BTreeSet<&'static str>>) {
+    let any_if = |is_allowed| Shape::of(if is_allowed { Kinds::ALL } else { Kinds::NONE });
+    let shape = match *leaf {
+        Form::Record(record) => match record.members.iter().find(|member| Some(member.key) == name) {
+            None => any_if(!record.is_closed()),
+            Some(member) => match (member.role, member.shape.map_or(Shape::ANY, |shape| shape())) {
+                (Role::Constant(value), _) => Shape::of_constant(value),
+                (Role::Forbidden, _) => any_if(false),
+                (Role::Facet, _) => any_if(true),
+                (Role::Cases, Shape { form: Form::Cases(cases), .. }) => {
+                    return (Shape::of(Kinds::STRING), Some(cases.iter().map(|case| case.name()).collect()));
+                }
+                (_, shape) => shape,
+            },
+        },
+        Form::Keyed(key) => any_if(Some(key) == name),
+        Form::Plain | Form::Strings(_) | Form::Cases(_) | Form::Union(_) => any_if(true),
+    };
+    let Form::Strings(listed) = shape.form else { return (shape, None) };
+    (shape, Some(listed.iter().copied().collect()))
 }

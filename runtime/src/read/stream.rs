@@ -2,17 +2,20 @@
 //!
 //! Two errors travel up together: ours, which gathers the pointer, and the deserializer's, which it expects back.
 
+use std::any::TypeId;
+use std::cell::Cell;
 use std::fmt;
 
 use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::de::{SliceRead, StrRead};
 
-use super::stack::{Budget, expect_room_at};
-use super::tree::Tree;
-use super::{Exact, Input, Items, Members, Reader};
+use super::buffer::{Repeats, buffer_member};
+use super::context::{Context, stack_position};
+use super::exact::Exact;
+use super::input::{Input, Items, Members, Reader, unreadable};
+use super::tree::Replay;
 use crate::error::{Error, Rule};
-use crate::locate;
-use crate::num::{ARBITRARY_PRECISION, Num};
-use crate::pattern::guarded;
+use crate::number::{ARBITRARY_PRECISION, Num};
 
 /// With `arbitrary_precision` a number reaches a visitor as a map with this key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
@@ -20,67 +23,88 @@ const NUMBER_KEY: &str = "$serde_json::private::Number";
 /// A TOML date or time reaches a visitor as a map with this key.
 const TOML_DATE_KEY: &str = "$__toml_private_datetime";
 
-/// Whether the input is TOML. The error type tells even behind serde's `flatten` and `untagged`.
+/// Whether the input is JSON. The error type tells even behind serde's `flatten` and `untagged`.
 #[inline(always)]
-fn is_toml<E>() -> bool {
-    std::any::type_name::<E>().starts_with("toml")
+fn is_json<E>() -> bool {
+    typeid::of::<E>() == TypeId::of::<serde_json::Error>()
+}
+
+/// Whether `D` puts the path before a message itself, as the deserializer behind axum's `Json` does.
+fn tells_the_path<D>() -> bool {
+    type Tracked<R> = serde_path_to_error::Deserializer<'static, 'static, &'static mut serde_json::Deserializer<R>>;
+    [TypeId::of::<Tracked<SliceRead<'static>>>(), TypeId::of::<Tracked<StrRead<'static>>>()]
+        .contains(&typeid::of::<D>())
+}
+
+thread_local! {
+    /// Where the stack was at the outermost [`deserialize`], or zero. A type of the user's may lead back into a generated
+    /// one, and serde has no way to pass the context on.
+    static STACK_START: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Restores [`STACK_START`], also if a user's type panics.
+struct Outer(usize);
+
+impl Drop for Outer {
+    #[inline]
+    fn drop(&mut self) {
+        STACK_START.set(self.0);
+    }
 }
 
 /// The body of every `Deserialize` implementation.
 #[inline]
 pub fn deserialize<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let mut slot = None;
-    guarded(|| drive(deserializer, &mut slot, T::SECRET_KEYS), de::Error::custom)?;
+    read_stream(deserializer, &mut slot, T::SECRET_KEYS)?;
     slot.ok_or_else(|| de::Error::custom(unreadable()))
 }
 
-fn drive<'de, D: Deserializer<'de>>(
+fn read_stream<'de, D: Deserializer<'de>>(
     deserializer: D,
     reader: &mut dyn Reader,
     secret_keys: &[&str],
 ) -> Result<(), D::Error> {
-    let (mut level, _budget) = (Level::at(0), Budget::start());
-    Seed { reader, level: &mut level }.deserialize(deserializer).map_err(|cause| match level.ours {
+    let outer = Outer(STACK_START.get());
+    let start = if outer.0 == 0 { stack_position() } else { outer.0 };
+    STACK_START.set(start);
+    let cx = &mut Context::since(start);
+    drive(deserializer, reader, cx).map_err(|(cause, ours)| match ours {
         // The cause has the message as it was, so it is left out, and its line with it.
         Some(ours) if ours.clone().without_secrets(secret_keys).message() != ours.message() => {
             de::Error::custom(ours.hidden())
         }
         // `serde_json` reads its line and column back from the end of the message.
         Some(ours) if ours.rule() != Rule::Syntax && !ours.pointer().is_empty() => {
-            de::Error::custom(format_args!("{}{cause}", ours.place()))
+            let told = if tells_the_path::<D>() { cx.failed_at_depth } else { 0 };
+            de::Error::custom(format_args!("{}{cause}", ours.place(told)))
         }
         _ => cause,
     })
 }
 
-/// Reads a whole text with serde_json, and locates an error in it.
-pub(super) fn parse(text: &str, reader: &mut dyn Reader) -> Result<(), Error> {
-    let json = text.as_bytes();
-    let mut deserializer = serde_json::Deserializer::from_str(text);
-    let (mut level, _budget) = (Level::at(0), Budget::start());
-    let result = Seed { reader, level: &mut level }.deserialize(&mut deserializer);
-    result.and_then(|()| deserializer.end()).map_err(|cause| match level.ours {
-        Some(ours) if ours.rule() != Rule::Syntax => locate::in_text(ours, json),
-        ours => locate::syntax_error(&cause, json, ours.as_ref().map_or("", Error::pointer)),
-    })
-}
-
-/// Stands in for an error of the deserializer's own.
-#[cold]
-pub(super) fn unreadable() -> Error {
-    Error::new(Rule::Syntax, "the input cannot be read")
+/// Hands one value to `reader`. It fails with the deserializer's error, and with ours if there is one.
+pub(super) fn drive<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    reader: &mut dyn Reader,
+    cx: &mut Context,
+) -> Result<(), (D::Error, Option<Error>)> {
+    let mut level = Level::at(0);
+    Seed { reader, level: &mut level, cx }.deserialize(deserializer).map_err(|cause| (cause, level.ours))
 }
 
 /// What the values in one array or object share.
 struct Level {
     depth: usize,
     ours: Option<Error>,
+    /// Whether the last string was a part of the input, under `arbitrary_precision`.
+    was_borrowed: bool,
 }
 
 impl Level {
     #[inline]
     fn at(depth: usize) -> Self {
-        Self { depth, ours: None }
+        Self { depth, ours: None, was_borrowed: false }
     }
 
     /// Why the last value failed.
@@ -93,12 +117,13 @@ impl Level {
 struct Seed<'s> {
     reader: &'s mut dyn Reader,
     level: &'s mut Level,
+    cx: &'s mut Context,
 }
 
 impl Seed<'_> {
     #[inline]
     fn give<E: de::Error>(&mut self, input: Input<'_>) -> Result<(), E> {
-        self.reader.accept(input).map_err(|error| self.fail(error, None))
+        self.reader.accept(input, self.cx).map_err(|error| self.fail(error, None))
     }
 
     fn give_number<E: de::Error>(&mut self, number: Result<Num, Error>) -> Result<(), E> {
@@ -108,10 +133,29 @@ impl Seed<'_> {
         }
     }
 
+    /// Reads a map whose first key is [`NUMBER_KEY`]. serde_json lends that key and makes the digits anew, while a
+    /// document that has such a member lends both its name and its value, or neither.
+    fn number_or_object<'de, A: MapAccess<'de>>(&mut self, members: &mut StreamMembers<'de, A>) -> Result<(), Error> {
+        members.key();
+        let first = [buffer_member(members, Repeats::Refused, self.cx)?];
+        match first[0].1.as_str() {
+            Some(digits) if !members.level.was_borrowed => {
+                self.reader.accept(Input::Number(Num::parse_json(digits)?), self.cx)
+            }
+            _ => {
+                self.cx.expect_room_at(self.level.depth)?;
+                self.reader.accept(Input::Object(&mut Replay::new(&first, members)), self.cx)
+            }
+        }
+    }
+
     #[cold]
     #[inline(never)]
     fn fail<E: de::Error>(&mut self, error: Error, cause: Option<E>) -> E {
-        let cause = cause.unwrap_or_else(|| E::custom(error.message()));
+        let cause = cause.unwrap_or_else(|| {
+            self.cx.failed_at_depth = self.level.depth;
+            E::custom(error.message())
+        });
         self.level.ours = Some(error);
         cause
     }
@@ -174,34 +218,49 @@ impl<'de> Visitor<'de> for &mut Seed<'_> {
         self.give(Input::Str(text))
     }
 
+    #[inline]
+    fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<(), E> {
+        if ARBITRARY_PRECISION {
+            self.level.was_borrowed = true;
+        }
+        self.give(Input::Str(text))
+    }
+
     fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<(), A::Error> {
-        expect_room_at(self.level.depth).map_err(|error| self.fail(error, None))?;
+        self.cx.expect_room_at(self.level.depth).map_err(|error| self.fail(error, None))?;
         let mut items = StreamItems { access, level: Level::at(self.level.depth + 1), index: Some(0), cause: None };
-        self.reader.accept(Input::Array(&mut items)).map_err(|error| self.fail(error, items.cause))
+        self.reader.accept(Input::Array(&mut items), self.cx).map_err(|error| self.fail(error, items.cause))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
         let (mut name, mut ahead) = (Name::default(), None);
-        if is_toml::<A::Error>() {
+        if may_be_marked::<A::Error>() {
             ahead = Some(access.next_key_seed(&mut name)?.map(drop));
-            if name.as_str() == TOML_DATE_KEY {
+            if !is_json::<A::Error>() && name.as_str() == TOML_DATE_KEY {
                 return self.give(Input::Str(&access.next_value::<String>()?));
             }
-        } else if ARBITRARY_PRECISION {
-            match access.next_key_seed(FirstKey(&mut name))? {
-                Some(First::Number) => return self.give_number(Num::parse_json(&access.next_value::<String>()?)),
-                first => ahead = Some(first.map(drop)),
-            }
         }
-        expect_room_at(self.level.depth).map_err(|error| self.fail(error, None))?;
         let mut members = StreamMembers { access, level: Level::at(self.level.depth + 1), name, ahead, cause: None };
-        match (self.reader.accept(Input::Object(&mut members)), members.cause) {
+        let outcome = if ARBITRARY_PRECISION && members.name.borrowed == Some(NUMBER_KEY) {
+            self.number_or_object(&mut members)
+        } else {
+            self.cx
+                .expect_room_at(self.level.depth)
+                .and_then(|()| self.reader.accept(Input::Object(&mut members), self.cx))
+        };
+        match (outcome, members.cause) {
             // To its reader the object only seemed to end.
             (_, Some(Cause::Name(cause))) => Err(self.fail(unreadable(), Some(cause))),
             (Err(error), Some(Cause::Value(cause))) => Err(self.fail(error, Some(cause))),
             (result, _) => result.map_err(|error| self.fail(error, None)),
         }
     }
+}
+
+/// Whether a map may stand for a number or a date, which only its first key tells.
+#[inline(always)]
+fn may_be_marked<E>() -> bool {
+    ARBITRARY_PRECISION || !is_json::<E>()
 }
 
 struct StreamItems<A, E> {
@@ -222,19 +281,15 @@ impl<A, E> StreamItems<A, E> {
 }
 
 impl<'de, A: SeqAccess<'de>> Items for StreamItems<A, A::Error> {
-    fn next(&mut self, reader: &mut dyn Reader) -> Result<bool, Error> {
+    fn next(&mut self, reader: &mut dyn Reader, cx: &mut Context) -> Result<bool, Error> {
         let Some(index) = self.index else { return Ok(false) };
-        match self.access.next_element_seed(&mut Seed { reader, level: &mut self.level }) {
+        match self.access.next_element_seed(&mut Seed { reader, level: &mut self.level, cx }) {
             Ok(item) => {
                 self.index = item.map(|()| index + 1);
                 Ok(item.is_some())
             }
             Err(cause) => Err(self.fail(cause, index)),
         }
-    }
-
-    fn tree(&self) -> Option<Tree<'_>> {
-        None
     }
 }
 
@@ -273,7 +328,7 @@ impl<'de, A: MapAccess<'de>> StreamMembers<'de, A> {
 impl<'de, A: MapAccess<'de>> Members for StreamMembers<'de, A> {
     #[inline(always)]
     fn key(&mut self) -> Option<&str> {
-        if (ARBITRARY_PRECISION || is_toml::<A::Error>())
+        if may_be_marked::<A::Error>()
             && let Some(first) = self.ahead.take()
         {
             return first.map(|()| self.name.as_str());
@@ -291,14 +346,10 @@ impl<'de, A: MapAccess<'de>> Members for StreamMembers<'de, A> {
     }
 
     #[inline(always)]
-    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
+    fn value(&mut self, reader: &mut dyn Reader, cx: &mut Context) -> Result<(), Error> {
         self.access
-            .next_value_seed(&mut Seed { reader, level: &mut self.level })
+            .next_value_seed(&mut Seed { reader, level: &mut self.level, cx })
             .map_err(|cause| self.fail_in_value(cause))
-    }
-
-    fn tree(&self) -> Option<Tree<'_>> {
-        None
     }
 }
 
@@ -348,44 +399,5 @@ impl<'de> Visitor<'de> for &mut Name<'de> {
     fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
         self.copy(name);
         Ok(None)
-    }
-}
-
-/// Tells the key that marks a number from a real member of the same name.
-///
-/// Asked for an option, a real key answers `Some`, while the marker answers with its text.
-struct FirstKey<'k, 'de>(&'k mut Name<'de>);
-
-enum First {
-    Number,
-    Name,
-}
-
-impl<'de> DeserializeSeed<'de> for FirstKey<'_, 'de> {
-    type Value = First;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<First, D::Error> {
-        // Behind a caller's `flatten` or `untagged`, serde's buffer has made the two alike; numbers are the likelier.
-        if std::any::type_name::<D>().contains("::content::") {
-            deserializer.deserialize_str(self)
-        } else {
-            deserializer.deserialize_option(self)
-        }
-    }
-}
-
-impl<'de> Visitor<'de> for FirstKey<'_, 'de> {
-    type Value = First;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Visitor::expecting(&self.0, f)
-    }
-
-    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<First, D::Error> {
-        self.0.deserialize(deserializer).map(|_| First::Name)
-    }
-
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<First, E> {
-        if name == NUMBER_KEY { Ok(First::Number) } else { self.0.visit_str(name).map(|_| First::Name) }
     }
 }

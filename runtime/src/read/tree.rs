@@ -1,100 +1,44 @@
-//! Inputs from a value in memory, for what has to be read later or more than once.
+//! Inputs from a [`Node`].
 
-use std::any::TypeId;
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
-use std::convert::identity;
 use std::fmt::Display;
 
-use super::node::{Member, Node};
-use super::outline::Peek;
-use super::stack::{Budget, expect_room};
-use super::survey::read_on;
-use super::{Exact, Input, Items, Members, Reader, Visit};
-use crate::error::Error;
-use crate::faults::Faults;
-use crate::pattern::guarded;
-use crate::view::{Data, Literal};
+use super::context::Context;
+use super::exact::Exact;
+use super::input::{Input, Items, Members, Peek, Reader, Visit};
+use crate::error::{Error, Rule, escape_segment};
+use crate::shape::Literal;
+use crate::value::{Data, Node, NodeMember};
 
-/// A value's address, a union's type, and whether it is read in a trial.
-type Question = (usize, TypeId, bool);
-
-/// What the unions in one buffered value share.
-#[derive(Default)]
-pub(super) struct Notes {
-    /// The branch that was chosen. It keeps nested unions polynomial.
-    pub decisions: RefCell<BTreeMap<Question, Result<usize, Error>>>,
-    /// Of all that has been read so far.
-    pub leftovers: Cell<Leftovers>,
-}
-
-/// How many members, at any depth, a type has no field for. Of two branches that match, the lesser is the better.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Leftovers {
-    pub undeclared: usize,
-    /// Those of them that are free-form too.
-    pub untyped: usize,
-}
-
-/// A part of a buffered value.
-#[derive(Clone, Copy)]
-pub struct Tree<'a> {
-    pub(super) value: &'a Node,
-    pub(super) notes: &'a Notes,
-    /// In a [`survey`](super::survey), where the faults of its members and items go in place of ending the read.
-    pub(super) faults: Option<&'a Faults>,
-}
-
-impl<'a> Tree<'a> {
-    pub(super) fn new(value: &'a Node, notes: &'a Notes) -> Self {
-        Self { value, notes, faults: None }
-    }
-
-    pub(super) fn give<T>(self, reader: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
-        match self.value {
-            Node::Null => reader(Input::Null),
-            Node::Bool(value) => reader(Input::Bool(*value)),
-            Node::Number(number) => reader(Input::Number(*number)),
-            Node::Str(text) => reader(Input::Str(text)),
-            Node::Array(items) => {
-                expect_room()?;
-                reader(Input::Array(&mut TreeItems { tree: self, left: items.iter().enumerate() }))
-            }
-            Node::Object(members) => {
-                expect_room()?;
-                let current = ("", self.value);
-                reader(Input::Object(&mut TreeMembers { tree: self, left: members.iter(), current }))
-            }
+/// Hands `node` to `read`.
+pub(crate) fn give<T>(
+    node: &Node,
+    cx: &mut Context,
+    read: impl FnOnce(Input<'_>, &mut Context) -> Result<T, Error>,
+) -> Result<T, Error> {
+    match node {
+        Node::Null => read(Input::Null, cx),
+        Node::Bool(value) => read(Input::Bool(*value), cx),
+        Node::Number(number) => read(Input::Number(*number), cx),
+        Node::Str(text) => read(Input::Str(text), cx),
+        Node::Array(items) => {
+            cx.expect_room()?;
+            read(Input::Array(&mut NodeItems { node, left: items.iter().enumerate() }), cx)
+        }
+        Node::Object(members) => {
+            cx.expect_room()?;
+            read(Input::Object(&mut NodeMembers { node, left: members.iter(), current: ("", node) }), cx)
         }
     }
-
-    /// Hands a member or an item to `reader`.
-    #[inline]
-    fn give_part(self, name: impl Display, value: &Node, reader: &mut dyn Reader) -> Result<(), Error> {
-        let (part, mut read) = (Tree { value, ..self }, |input: Input<'_>| reader.accept(input));
-        let Some(faults) = self.faults else { return part.give(read).map_err(|error| error.within(&name.to_string())) };
-        faults.within(&name.to_string(), || read_on(part, faults, &mut read));
-        Ok(())
-    }
-
-    /// Notes that a member goes into a map.
-    pub(super) fn left_over(self, is_free_form: bool) {
-        let Leftovers { undeclared, untyped } = self.notes.leftovers.get();
-        self.notes
-            .leftovers
-            .set(Leftovers { undeclared: undeclared + 1, untyped: untyped + usize::from(is_free_form) });
-    }
 }
 
-/// Hands `value` to `reader`.
-pub(crate) fn give<T>(value: &dyn Data, reader: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
-    Tree::new(&Node::of(value, 0)?, &Notes::default()).give(reader)
+/// Hands the JSON that `value` stands for to `reader`.
+pub(crate) fn give_value(value: &dyn Data, reader: &mut dyn Reader) -> Result<(), Error> {
+    give(&Node::of(value, 0)?, &mut Context::new(), |input, cx| reader.accept(input, cx))
 }
 
 /// Reads the JSON that `value` stands for as a `T`.
 pub(crate) fn convert<T: Exact>(value: &dyn Data) -> Result<T, Error> {
-    let _budget = Budget::start();
-    guarded(|| give(value, T::read), identity).map_err(|error| error.without_secrets(T::SECRET_KEYS))
+    give(&Node::of(value, 0)?, &mut Context::new(), T::read).map_err(|error| error.without_secrets(T::SECRET_KEYS))
 }
 
 /// The schema's `default` as a `T`.
@@ -102,30 +46,61 @@ pub fn default_value<T: Exact>(default: &Literal) -> T {
     convert(default).expect("the generator offers only defaults that their type accepts")
 }
 
-struct TreeItems<'a> {
-    tree: Tree<'a>,
+/// Hands the member or item `name` to `reader`.
+#[inline]
+fn give_part(name: &dyn Display, part: &Node, reader: &mut dyn Reader, cx: &mut Context) -> Result<(), Error> {
+    let outcome = match cx.faults.as_ref().map(|faults| faults.enter(&name.to_string())) {
+        None => give(part, cx, |input, cx| reader.accept(input, cx)),
+        Some(outer) => {
+            let outcome = read_on(part, reader, cx);
+            cx.faults.iter().for_each(|faults| faults.leave(&outer));
+            outcome
+        }
+    };
+    outcome.map_err(|error| error.within(&name.to_string()))
+}
+
+/// In a survey, reads `node` and notes its failure, unless that may only follow from the faults in it.
+pub(super) fn read_on(node: &Node, reader: &mut dyn Reader, cx: &mut Context) -> Result<(), Error> {
+    let count = |cx: &Context| cx.faults.as_ref().map(|faults| faults.count());
+    let before = count(cx);
+    let Err(error) = give(node, cx, |input, cx| reader.accept(input, cx)) else { return Ok(()) };
+    let is_certain = match (error.rule(), node, error.pointer().rsplit_once('/')) {
+        // To go on would cost as much again for each such string.
+        (Rule::PatternLimit, ..) => return Err(error),
+        (Rule::DuplicateKey | Rule::Depth, ..) | (Rule::MaxItems, _, None) => true,
+        (Rule::Required, Node::Object(members), Some(("", missing))) => {
+            members.iter().all(|(name, _)| escape_segment(name) != missing)
+        }
+        _ => false,
+    };
+    if is_certain || count(cx) == before { cx.fail(error) } else { Ok(()) }
+}
+
+struct NodeItems<'a> {
+    node: &'a Node,
     left: std::iter::Enumerate<std::slice::Iter<'a, Node>>,
 }
 
-impl Items for TreeItems<'_> {
-    fn next(&mut self, reader: &mut dyn Reader) -> Result<bool, Error> {
+impl Items for NodeItems<'_> {
+    fn next(&mut self, reader: &mut dyn Reader, cx: &mut Context) -> Result<bool, Error> {
         let Some((index, value)) = self.left.next() else { return Ok(false) };
-        self.tree.give_part(index, value, reader)?;
+        give_part(&index, value, reader, cx)?;
         Ok(true)
     }
 
-    fn tree(&self) -> Option<Tree<'_>> {
-        Some(self.tree)
+    fn node(&self) -> Option<&Node> {
+        Some(self.node)
     }
 }
 
-struct TreeMembers<'a> {
-    tree: Tree<'a>,
-    left: std::slice::Iter<'a, Member>,
+struct NodeMembers<'a> {
+    node: &'a Node,
+    left: std::slice::Iter<'a, NodeMember>,
     current: (&'a str, &'a Node),
 }
 
-impl Members for TreeMembers<'_> {
+impl Members for NodeMembers<'_> {
     fn key(&mut self) -> Option<&str> {
         let (name, value) = self.left.next()?;
         self.current = (name, value);
@@ -136,9 +111,8 @@ impl Members for TreeMembers<'_> {
         self.current.0
     }
 
-    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
-        let (name, value) = self.current;
-        self.tree.give_part(name, value, reader)
+    fn value(&mut self, reader: &mut dyn Reader, cx: &mut Context) -> Result<(), Error> {
+        give_part(&self.current.0, self.current.1, reader, cx)
     }
 
     fn look_ahead(&mut self, visit: &mut Visit<'_>) -> Option<()> {
@@ -148,48 +122,30 @@ impl Members for TreeMembers<'_> {
         Some(())
     }
 
-    fn tree(&self) -> Option<Tree<'_>> {
-        Some(self.tree)
+    fn node(&self) -> Option<&Node> {
+        Some(self.node)
     }
 }
 
-/// An object of which some members have been buffered.
-pub struct Replay<'a> {
-    buffered: std::slice::Iter<'a, Member>,
-    current: Option<&'a Member>,
+/// An object whose first members have been buffered. It gives those, and then the rest.
+pub(crate) struct Replay<'a> {
+    buffered: std::slice::Iter<'a, NodeMember>,
+    current: Option<&'a NodeMember>,
     rest: &'a mut dyn Members,
-    is_rest_first: bool,
 }
 
 impl<'a> Replay<'a> {
-    /// Gives `rest`, which is the object that `buffered` was taken from, and then those. In this order a repeated key
-    /// is found before a fault in its buffered value.
     #[inline]
-    pub fn new(buffered: &'a [Member], rest: &'a mut dyn Members) -> Self {
-        Self { buffered: buffered.iter(), current: None, rest, is_rest_first: true }
-    }
-
-    /// Gives `buffered` first, so that the members keep their order.
-    pub(super) fn in_order(buffered: &'a [Member], rest: &'a mut dyn Members) -> Self {
-        Self { is_rest_first: false, ..Self::new(buffered, rest) }
-    }
-
-    /// All the members, with no detour if none was buffered.
-    #[inline]
-    pub fn members(&mut self) -> &mut dyn Members {
-        if self.buffered.len() == 0 { self.rest } else { self }
+    pub fn new(buffered: &'a [NodeMember], rest: &'a mut dyn Members) -> Self {
+        Self { buffered: buffered.iter(), current: None, rest }
     }
 }
 
 impl Members for Replay<'_> {
     fn key(&mut self) -> Option<&str> {
-        if self.is_rest_first && self.current.is_none() && self.rest.key().is_some() {
-            return Some(self.rest.current());
-        }
         self.current = self.buffered.next();
         match self.current {
             Some((name, _)) => Some(name),
-            None if self.is_rest_first => None,
             None => self.rest.key(),
         }
     }
@@ -198,14 +154,10 @@ impl Members for Replay<'_> {
         self.current.map_or_else(|| self.rest.current(), |(name, _)| name)
     }
 
-    fn value(&mut self, reader: &mut dyn Reader) -> Result<(), Error> {
+    fn value(&mut self, reader: &mut dyn Reader, cx: &mut Context) -> Result<(), Error> {
         match self.current {
-            Some((name, value)) => Tree::new(value, &Notes::default()).give_part(name, value, reader),
-            None => self.rest.value(reader),
+            Some((name, value)) => cx.afresh(|cx| give_part(name, value, reader, cx)),
+            None => self.rest.value(reader, cx),
         }
-    }
-
-    fn tree(&self) -> Option<Tree<'_>> {
-        None
     }
 }

@@ -7,10 +7,10 @@ use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign};
 use std::str::FromStr;
 
-use crate::build::PlainNumber;
 use crate::error::{Error, Rule};
-use crate::num::Num;
-use crate::read::{Exact, Input};
+use crate::number::{Num, PlainNumber};
+use crate::read::Input;
+use crate::read::reader::from_scalar;
 use crate::{Constraint, Int, Integer, Number, UInt};
 
 /// `$bound` is the type of the bounds, and `$inner` the primitive that `get` gives.
@@ -41,7 +41,7 @@ macro_rules! arithmetic {
                     }
                     parsed => parsed?,
                 };
-                Self::read(Input::Number(number))
+                from_scalar(Input::Number(number))
             }
         }
     )*};
@@ -130,7 +130,7 @@ macro_rules! conversions {
         impl<const MIN: $bound, const MAX: $bound, C: Constraint> $name<MIN, MAX, C> {
             /// Checks `value`: any primitive number, such as a `usize`, or another of this crate's.
             pub fn from_number(value: impl PlainNumber) -> Result<Self, Error> {
-                Self::read(Input::Number(value.plain_number()?))
+                from_scalar(Input::Number(value.plain_number()?))
             }
         }
 

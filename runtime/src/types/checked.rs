@@ -1,17 +1,15 @@
 //! A value under further rules.
 
-use std::any::TypeId;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::Marker;
-use crate::build::{FromPlain, Via, Whole};
-use crate::error::Error;
-use crate::read::outline::{Outline, Peek, Strings, Surface};
-use crate::read::survey::survey;
-use crate::read::{Exact, Input};
-use crate::view::{Data, View};
-use crate::{Constraint, IntoField};
+use crate::build::{FromPlain, IntoField, Via, Whole};
+use crate::check::{Constraint, check_all, check_constraint, may_meet, valid};
+use crate::error::{Error, Rule};
+use crate::read::{Context, Exact, Input};
+use crate::shape::Shape;
+use crate::value::{Data, Identity, View, Walk};
 
 /// A `T` that also meets the constraint `C`.
 ///
@@ -32,13 +30,13 @@ impl<T: Exact, C: Constraint> Checked<T, C> {
     {
         let mut value = self.0.clone();
         edit(&mut value);
-        *self = Self::constrained(crate::validate::check_deep(value)?)?;
+        *self = Self::constrained(valid(value)?)?;
         Ok(())
     }
 
     #[inline]
     fn constrained(value: T) -> Result<Self, Error> {
-        C::check(&value)?;
+        check_constraint::<C>(&value)?;
         Ok(Self(value, PhantomData))
     }
 }
@@ -71,33 +69,37 @@ impl<T: Data, C> Data for Checked<T, C> {
     }
 
     #[inline]
-    fn check(&self) -> Result<(), Error> {
-        self.0.check()
+    fn check(&self, walk: &mut Walk) -> Result<(), Error> {
+        self.0.check(walk)
     }
 
-    fn is_secret(&self) -> bool {
-        self.0.is_secret()
-    }
-
-    fn is(&self, ty: TypeId) -> bool {
-        self.0.is(ty)
+    fn identity(&self) -> Identity<'_> {
+        self.0.identity()
     }
 }
 
 impl<T: Exact, C: Constraint> Exact for Checked<T, C> {
     const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
-    const SURFACE: Surface = Surface {
-        strings: Strings::Passing(|text| T::SURFACE.allows(Peek::Str(text)) && C::may_accept(text)),
-        ..T::SURFACE
-    };
-    const OUTLINE: Outline = T::OUTLINE;
+    const SHAPE: Shape = Shape { may_accept: Some(|text| T::SHAPE.allows(text) && may_meet::<C>(text)), ..T::SHAPE };
 
     #[inline]
-    fn read(input: Input<'_>) -> Result<Self, Error> {
-        let is_surveyed =
-            survey(input.tree(), |json, faults| C::check(json).unwrap_or_else(|error| faults.note(error)));
-        let value = T::read(input)?;
-        if is_surveyed { Ok(Self(value, PhantomData)) } else { Self::constrained(value) }
+    fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
+        let number = if let Input::Number(number) = input { Some(number) } else { None };
+        let is_surveyed = match (&cx.faults, C::CHECK) {
+            (Some(faults), Some(rules)) => {
+                input.node().map(|json| check_all(json, rules, faults)).transpose()?.is_some()
+            }
+            _ => false,
+        };
+        match T::read(input, cx) {
+            Ok(value) if is_surveyed => Ok(Self(value, PhantomData)),
+            Ok(value) => Self::constrained(value),
+            // A lack of room comes last, since it tells a union that the schema accepts the number.
+            Err(error) => Err(number
+                .filter(|_| error.rule() == Rule::NumberRange)
+                .and_then(|it| check_constraint::<C>(&it).err())
+                .unwrap_or(error)),
+        }
     }
 }
 
@@ -105,10 +107,14 @@ impl<V, T: Exact + FromPlain<V, M>, C: Constraint, M> FromPlain<V, (Via<0>, M)> 
     fn from_plain(value: V) -> Result<Self, Error> {
         Self::constrained(T::with_presets(value, C::PRESETS)?)
     }
+
+    fn is_null(value: &V) -> bool {
+        T::is_null(value)
+    }
 }
 
 impl<T: Clone, C> Whole for Checked<T, C> {}
 impl<T: Copy, C> Copy for Checked<T, C> {}
 
 like_inner!([T, C] Checked<T, C>, T);
-crate::__serde!([T: Exact, C: Constraint] Checked<T, C>);
+with_serde!([T: Exact, C: Constraint] Checked<T, C>);

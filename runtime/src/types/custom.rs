@@ -12,13 +12,13 @@ use serde_core::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::build::{FromPlain, Via, Whole};
+use crate::capture;
 use crate::error::{Error, Rule};
-use crate::num::{ARBITRARY_PRECISION, Num};
-use crate::read::node::Node;
-use crate::read::{Exact, Input};
-use crate::view::{ByValue, Data, View, equal};
+use crate::number::{ARBITRARY_PRECISION, Num};
+use crate::read::{Context, Exact, Input};
+use crate::value::{ByValue, Data, Node, View, Walk, equal};
 use crate::write::text::to_json;
-use crate::write::{capture, to_value};
+use crate::write::to_value;
 
 /// A type of your own where a generated one would be. Its `Deserialize` decides what is accepted, not the schema.
 ///
@@ -129,14 +129,14 @@ impl<T> Data for Custom<T> {
         self.json().unwrap_or(&Node::Null).view()
     }
 
-    fn check(&self) -> Result<(), Error> {
+    fn check(&self, _: &mut Walk) -> Result<(), Error> {
         self.json().map(drop).map_err(Error::clone)
     }
 }
 
 impl<T: DeserializeOwned + 'static> Exact for Custom<T> {
-    fn read(input: Input<'_>) -> Result<Self, Error> {
-        let json = Node::read(input)?;
+    fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
+        let json = Node::read(input, cx)?;
         Ok(Self { value: from_node(&json)?, json, lent: None })
     }
 }
@@ -220,4 +220,4 @@ impl<T> Hash for Custom<T> {
     }
 }
 
-crate::__serde!([T: DeserializeOwned + 'static] Custom<T>);
+with_serde!([T: DeserializeOwned + 'static] Custom<T>);

@@ -5,14 +5,15 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::Marker;
-use super::number::beyond;
-use crate::Constraint;
-use crate::build::{Numeric, PlainNumber};
+use crate::build::Numeric;
+use crate::check::messages::beyond;
+use crate::check::{Check, Constraint, check};
 use crate::error::{Error, Rule};
-use crate::num::Num;
-use crate::read::outline::Surface;
-use crate::read::{Exact, Input, trial};
-use crate::view::{Data, Kinds, View};
+use crate::number::{Num, PlainNumber};
+use crate::read::reader::from_scalar;
+use crate::read::{Context, Exact, Input};
+use crate::shape::{Kinds, Shape};
+use crate::value::{Data, View};
 
 const LOWEST: i128 = i64::MIN as i128;
 const HIGHEST: i128 = u64::MAX as i128;
@@ -22,44 +23,45 @@ const HIGHEST: i128 = u64::MAX as i128;
 pub enum NoFraction {}
 
 impl Constraint for NoFraction {
-    fn check(value: &dyn Data) -> Result<(), Error> {
-        crate::check::check(value, |it| it.of_type(Kinds::PLAIN_INTEGER))
-    }
+    const CHECK: Option<Check> = Some(|it| it.of_type(Kinds::PLAIN_INTEGER));
 }
 
 #[inline]
-fn read_integer(input: Input<'_>, min: i128, max: i128) -> Result<(Num, i128), Error> {
+fn read_integer(input: Input<'_>, min: i128, max: i128, rules: Option<Check>) -> Result<i128, Error> {
     let Input::Number(number) = input else { return Err(input.wrong_type(Kinds::INTEGER)) };
-    match number.exact_integer() {
-        Some(value) if (min..=max).contains(&value) => Ok((number, value)),
-        _ => refuse(number, min, max).map(|stand_in| (number, stand_in)),
+    match (number.exact_integer(), rules) {
+        (Some(value), None) if (min..=max).contains(&value) => Ok(value),
+        (Some(value), Some(rules)) if (min..=max).contains(&value) => check(&number, rules).map(|()| value),
+        _ => Err(refuse(number, min, max, rules)),
     }
 }
 
-/// Fails, unless the number only lacks room and a [`trial`] has a stand-in for it.
+/// A lack of room comes last, since it tells a union that the schema accepts the number.
 #[cold]
-fn refuse(number: Num, min: i128, max: i128) -> Result<i128, Error> {
+fn refuse(number: Num, min: i128, max: i128, rules: Option<Check>) -> Error {
     if !number.is_whole() {
-        Err(Input::Number(number).wrong_type(Kinds::INTEGER))
+        Input::Number(number).wrong_type(Kinds::INTEGER)
     } else if min > LOWEST && number < Num::from_i128(min) {
-        Err(beyond(number, Rule::Minimum, Num::from_i128(min)))
+        beyond(number, Rule::Minimum, Num::from_i128(min))
     } else if max < HIGHEST && number > Num::from_i128(max) {
-        Err(beyond(number, Rule::Maximum, Num::from_i128(max)))
+        beyond(number, Rule::Maximum, Num::from_i128(max))
     } else {
         let complaint = "is out of range: an integer must fit 64 bits, and be below 2^53 if written as a float";
-        trial::stand_in(number, min, max).ok_or_else(|| Error::about(&number, Rule::NumberRange, complaint))
+        let broken = rules.and_then(|rules| check(&number, rules).err());
+        broken.unwrap_or_else(|| Error::about(&number, Rule::NumberRange, complaint))
     }
 }
 
+// The compiler leaves a default bound out of its messages only if that is a literal.
 macro_rules! integer {
-    ($(#[$doc:meta])* $name:ident($inner:ty), $min:expr, $max:expr) => {
+    ($(#[$doc:meta])* $name:ident($inner:ty), $min:literal, $max:literal) => {
         $(#[$doc])*
-        pub struct $name<const MIN: $inner = { $min }, const MAX: $inner = { $max }, C = ()>($inner, Marker<C>);
+        pub struct $name<const MIN: $inner = $min, const MAX: $inner = $max, C = ()>($inner, Marker<C>);
 
         impl<const MIN: $inner, const MAX: $inner, C: Constraint> $name<MIN, MAX, C> {
             /// Checks `value`.
             pub fn new(value: $inner) -> Result<Self, Error> {
-                Self::read(Input::Number(value.plain_number()?))
+                from_scalar(Input::Number(value.plain_number()?))
             }
         }
 
@@ -71,12 +73,11 @@ macro_rules! integer {
         }
 
         impl<const MIN: $inner, const MAX: $inner, C: Constraint> Exact for $name<MIN, MAX, C> {
-            const SURFACE: Surface = Surface::of(Kinds::NUMBER);
+            const SHAPE: Shape = Shape::of(Kinds::NUMBER);
 
             #[inline]
-            fn read(input: Input<'_>) -> Result<Self, Error> {
-                let (number, value) = read_integer(input, MIN.into(), MAX.into())?;
-                C::check(&number)?;
+            fn read(input: Input<'_>, _: &mut Context) -> Result<Self, Error> {
+                let value = read_integer(input, MIN.into(), MAX.into(), C::CHECK)?;
                 Ok(Self(value as $inner, PhantomData))
             }
         }
@@ -139,25 +140,25 @@ macro_rules! integer {
         }
 
         like_inner!([const MIN: $inner, const MAX: $inner, C] $name<MIN, MAX, C>, $inner);
-        crate::__serde!([const MIN: $inner, const MAX: $inner, C: Constraint] $name<MIN, MAX, C>);
+        with_serde!([const MIN: $inner, const MAX: $inner, C: Constraint] $name<MIN, MAX, C>);
     };
 }
 
 integer! {
     /// An integer from `MIN` to `MAX` that meets the constraint `C`, where the schema allows no negative one.
-    UInt(u64), 0, u64::MAX
+    UInt(u64), 0, 18_446_744_073_709_551_615
 }
 
 integer! {
     /// An integer from `MIN` to `MAX` that meets the constraint `C`, where both bounds fit an `i64`.
-    Int(i64), i64::MIN, i64::MAX
+    Int(i64), -9_223_372_036_854_775_808, 9_223_372_036_854_775_807
 }
 
 integer! {
     /// An integer from `MIN` to `MAX` that meets the constraint `C`, where neither `i64` nor `u64` holds them all.
     ///
     /// With no bounds it is any integer from `i64::MIN` to `u64::MAX`.
-    Integer(i128), i64::MIN as i128, u64::MAX as i128
+    Integer(i128), -9_223_372_036_854_775_808, 18_446_744_073_709_551_615
 }
 
 impl<const MIN: i128, const MAX: i128, C> Integer<MIN, MAX, C> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
-use crate::view::{ByValue, Data, equal};
+use crate::value::{ByValue, Data, equal};
 
 /// Up to here comparing with each is cheaper than hashing.
 const FEW: usize = 16;

@@ -3,43 +3,24 @@
 use std::ops::{Deref, DerefMut};
 
 use super::item_index::{ItemIndex, NoIndex};
-use crate::build::{Each, FromPlain};
-use crate::error::{Error, Rule};
-use crate::read::node::Node;
-use crate::read::outline::Surface;
-use crate::read::place::filled;
-use crate::read::survey::survey;
-use crate::read::{Exact, Input, Items, too_many, trial};
-use crate::view::{Array, Data, Kinds, View, first_repeat};
-use crate::{IntoField, UNBOUNDED};
-
-#[inline]
-pub(crate) fn check_count(count: usize, min: usize, max: usize) -> Result<(), Error> {
-    match count {
-        _ if count < min => Err(crate::read::too_few(min)),
-        _ if count > max => Err(too_many(max)),
-        _ => Ok(()),
-    }
-}
-
-pub(crate) fn check_unique(array: &dyn Array) -> Result<(), Error> {
-    let repeat = first_repeat(array).and_then(|index| Some((index, array.item(index)?)));
-    let Some((index, item)) = repeat else { return Ok(()) };
-    trial::judged(item);
-    Err(repeated(item, index))
-}
-
-fn repeated(item: &dyn Data, index: usize) -> Error {
-    Error::about(item, Rule::UniqueItems, "is in the array twice, against uniqueItems").at_index(index)
-}
+use crate::UNBOUNDED;
+use crate::build::{Each, FromPlain, IntoField};
+use crate::check::arrays::{check_count, check_unique, check_unique_items};
+use crate::check::messages::repeated;
+use crate::error::Error;
+use crate::read::reader::filled;
+use crate::read::{Context, Exact, Input, Items};
+use crate::shape::{Kinds, Shape};
+use crate::value::{Data, Node, View};
 
 /// In a survey, notes the faults of the array as a whole.
-fn is_surveyed(items: &dyn Items, min: usize, max: usize, is_unique: bool) -> bool {
-    survey(items.tree(), |array, faults| {
-        let Node::Array(items) = array else { return };
-        let verdicts = [check_count(items.len(), min, max), if is_unique { check_unique(items) } else { Ok(()) }];
-        verdicts.into_iter().filter_map(Result::err).for_each(|error| faults.note(error));
-    })
+#[inline]
+fn is_surveyed(items: &dyn Items, min: usize, max: usize, is_unique: bool, cx: &Context) -> bool {
+    let Some(faults) = &cx.faults else { return false };
+    let Some(Node::Array(items)) = items.node() else { return false };
+    let verdicts = [check_count(items.len(), min, max), if is_unique { check_unique(items) } else { Ok(()) }];
+    verdicts.into_iter().filter_map(Result::err).for_each(|error| faults.note(error));
+    true
 }
 
 macro_rules! list {
@@ -137,7 +118,7 @@ macro_rules! list {
             #[inline]
             fn check_items(items: &Vec<T>) -> Result<(), Error> {
                 check_count(items.len(), MIN, MAX)?;
-                if $unique { check_unique(items) } else { Ok(()) }
+                if $unique { check_unique_items(items) } else { Ok(()) }
             }
         }
 
@@ -165,20 +146,22 @@ macro_rules! list {
 
         impl<T: Exact, const MIN: usize, const MAX: usize> Exact for $name<T, MIN, MAX> {
             const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
-            const SURFACE: Surface = Surface::of(Kinds::ARRAY);
+            const SHAPE: Shape = Shape::of(Kinds::ARRAY);
             const BLANK: Option<fn() -> Self> = Some(|| Self(Vec::new(), $index::default()));
 
             #[inline]
-            fn read(input: Input<'_>) -> Result<Self, Error> {
-                filled(input)
+            fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
+                filled(input, cx)
             }
 
             #[inline]
-            fn read_into(blank: &mut Self, input: Input<'_>) -> Result<(), Error> {
+            fn read_into(blank: &mut Self, input: Input<'_>, cx: &mut Context) -> Result<(), Error> {
                 let items = input.array()?;
                 let has_rules = MIN > 0 || MAX < UNBOUNDED || $unique;
-                let max = if has_rules && is_surveyed(items, MIN, MAX, $unique) { UNBOUNDED } else { MAX };
-                items.read_all(&mut blank.0, max)?;
+                if has_rules && is_surveyed(items, MIN, MAX, $unique, cx) {
+                    return items.read_all(&mut blank.0, UNBOUNDED, cx);
+                }
+                items.read_all(&mut blank.0, MAX, cx)?;
                 Self::check_items(&blank.0)
             }
         }
@@ -257,7 +240,7 @@ macro_rules! list {
         }
 
         like_inner!([T, const MIN: usize, const MAX: usize] $name<T, MIN, MAX>, T);
-        crate::__serde!([T: Exact, const MIN: usize, const MAX: usize] $name<T, MIN, MAX>);
+        with_serde!([T: Exact, const MIN: usize, const MAX: usize] $name<T, MIN, MAX>);
     };
 }
 

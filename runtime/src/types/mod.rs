@@ -48,13 +48,53 @@ macro_rules! like_inner {
     };
 }
 
+/// `Serialize`, `Deserialize`, `from_json` and `to_json`.
+macro_rules! with_serde {
+    ([$($generics:tt)*] $type:ty) => {
+        impl<$($generics)*> $type {
+            /// Reads a JSON document from a string or from UTF-8 bytes.
+            ///
+            /// # Errors
+            ///
+            /// If the text is not JSON or the type does not accept it. The error has the pointer, rule, value,
+            /// line and column.
+            pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, Error> {
+                crate::read::text::from_json(json.as_ref())
+            }
+
+            /// Writes compact JSON on one line.
+            ///
+            /// # Errors
+            ///
+            /// If an edit to a public field has left a value that the schema does not accept.
+            #[inline]
+            pub fn to_json(&self) -> Result<String, Error> {
+                crate::write::text::to_json(self)
+            }
+        }
+
+        impl<'de, $($generics)*> serde_core::Deserialize<'de> for $type {
+            fn deserialize<D: serde_core::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                crate::read::stream::deserialize(deserializer)
+            }
+        }
+
+        impl<$($generics)*> serde_core::Serialize for $type {
+            fn serialize<S: serde_core::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                crate::write::serde::serialize(self, serializer)
+            }
+        }
+    };
+}
+
 mod arithmetic;
 pub(crate) mod checked;
+mod clock;
 pub(crate) mod custom;
+mod formatted;
 pub(crate) mod integer;
 mod item_index;
 pub(crate) mod list;
-pub(crate) mod member_map;
 pub(crate) mod nullable;
 pub(crate) mod number;
 #[cfg(feature = "indexmap")]

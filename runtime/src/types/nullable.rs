@@ -1,12 +1,11 @@
 //! Null, a value or null, and no value at all.
 
-use std::any::TypeId;
-
 use crate::build::{FromPlain, Same, Via, Whole};
+use crate::check::messages::NOT_ALLOWED;
 use crate::error::{Error, Rule};
-use crate::read::outline::{Outline, Surface};
-use crate::read::{Exact, Input};
-use crate::view::{Data, Kinds, View};
+use crate::read::{Context, Exact, Input};
+use crate::shape::{Kinds, Shape};
+use crate::value::{Data, Identity, View, Walk};
 
 /// JSON's `null`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -86,9 +85,9 @@ impl Data for Null {
 }
 
 impl Exact for Null {
-    const SURFACE: Surface = Surface::of(Kinds::NULL);
+    const SHAPE: Shape = Shape::of(Kinds::NULL);
 
-    fn read(input: Input<'_>) -> Result<Self, Error> {
+    fn read(input: Input<'_>, _: &mut Context) -> Result<Self, Error> {
         match input {
             Input::Null => Ok(Self),
             other => Err(other.wrong_type(Kinds::NULL)),
@@ -103,29 +102,24 @@ impl<T: Data> Data for Nullable<T> {
     }
 
     #[inline]
-    fn check(&self) -> Result<(), Error> {
-        self.as_option().map_or(Ok(()), T::check)
+    fn check(&self, walk: &mut Walk) -> Result<(), Error> {
+        self.as_option().map_or(Ok(()), |value| value.check(walk))
     }
 
-    fn is_secret(&self) -> bool {
-        self.as_option().is_some_and(T::is_secret)
-    }
-
-    fn is(&self, ty: TypeId) -> bool {
-        self.as_option().is_some_and(|value| value.is(ty))
+    fn identity(&self) -> Identity<'_> {
+        self.as_option().map_or(Identity::Plain, T::identity)
     }
 }
 
 impl<T: Exact> Exact for Nullable<T> {
     const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
-    const SURFACE: Surface = Surface { kinds: T::SURFACE.kinds.or(Kinds::NULL), ..T::SURFACE };
-    const OUTLINE: Outline = T::OUTLINE;
+    const SHAPE: Shape = Shape { kinds: T::SHAPE.kinds.or(Kinds::NULL), ..T::SHAPE };
 
     #[inline(always)]
-    fn read(input: Input<'_>) -> Result<Self, Error> {
+    fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
         match input {
             Input::Null => Ok(Self::Null),
-            other => T::read(other).map(Self::Value).map_err(Error::or_null),
+            other => T::read(other, cx).map(Self::Value).map_err(Error::or_null),
         }
     }
 }
@@ -137,10 +131,10 @@ impl Data for Never {
 }
 
 impl Exact for Never {
-    const SURFACE: Surface = Surface::of(Kinds::NONE);
+    const SHAPE: Shape = Shape::of(Kinds::NONE);
 
-    fn read(input: Input<'_>) -> Result<Self, Error> {
-        Err(input.refuse(Rule::False, "is not allowed here: the schema is false"))
+    fn read(input: Input<'_>, _: &mut Context) -> Result<Self, Error> {
+        Err(input.refuse(Rule::False, NOT_ALLOWED))
     }
 }
 
@@ -156,10 +150,10 @@ impl<T> FromPlain<Null, (Same, Null)> for Nullable<T> {
 
 impl<V, T: FromPlain<V, M>, M> FromPlain<V, (Via<0>, M)> for Nullable<T> {
     fn from_plain(value: V) -> Result<Self, Error> {
-        T::from_plain(value).map(Self::Value)
+        if T::is_null(&value) { Ok(Self::Null) } else { T::from_plain(value).map(Self::Value) }
     }
 }
 
-crate::__serde!([] Null);
-crate::__serde!([] Never);
-crate::__serde!([T: Exact] Nullable<T>);
+with_serde!([] Null);
+with_serde!([] Never);
+with_serde!([T: Exact] Nullable<T>);

@@ -5,13 +5,15 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::Marker;
-use crate::Constraint;
-use crate::build::{Numeric, PlainNumber};
+use crate::build::Numeric;
+use crate::check::messages::beyond;
+use crate::check::{Constraint, check_constraint};
 use crate::error::{Error, Rule};
-use crate::num::Num;
-use crate::read::outline::Surface;
-use crate::read::{Exact, Input};
-use crate::view::{Data, Kinds, View};
+use crate::number::{Num, PlainNumber};
+use crate::read::reader::from_scalar;
+use crate::read::{Context, Exact, Input};
+use crate::shape::{Kinds, Shape};
+use crate::value::{Data, View};
 
 /// A finite number from `MIN` to `MAX` that meets the constraint `C`.
 ///
@@ -28,7 +30,11 @@ use crate::view::{Data, Kinds, View};
 /// assert_eq!(Number::<0>::from_json("12345678901234567.89")?.to_string(), "12345678901234567.89");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Number<const MIN: i64 = { i64::MIN }, const MAX: i64 = { i64::MAX }, C = ()>(Held, Marker<C>);
+// The compiler leaves a default out of its messages only if that is a literal.
+pub struct Number<const MIN: i64 = -9_223_372_036_854_775_808, const MAX: i64 = 9_223_372_036_854_775_807, C = ()>(
+    Held,
+    Marker<C>,
+);
 
 /// Debugs as the bare number.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,22 +46,10 @@ impl fmt::Debug for Held {
     }
 }
 
-#[cold]
-pub(crate) fn beyond(value: Num, rule: Rule, limit: Num) -> Error {
-    let relation = match rule {
-        Rule::Minimum => "is below the",
-        Rule::Maximum => "is above the",
-        Rule::ExclusiveMinimum => "is not above the",
-        Rule::ExclusiveMaximum => "is not below the",
-        _ => "is not a",
-    };
-    Error::about(&value, rule, format_args!("{relation} {rule} {limit}"))
-}
-
 impl<const MIN: i64, const MAX: i64, C: Constraint> Number<MIN, MAX, C> {
     /// Checks `value`: an `f64`, a primitive integer or another of this crate's numbers.
     pub fn new(value: impl PlainNumber) -> Result<Self, Error> {
-        Self::read(Input::Number(value.plain_number()?))
+        from_scalar(Input::Number(value.plain_number()?))
     }
 }
 
@@ -77,10 +71,10 @@ impl<const MIN: i64, const MAX: i64, C> Number<MIN, MAX, C> {
 }
 
 impl<const MIN: i64, const MAX: i64, C: Constraint> Exact for Number<MIN, MAX, C> {
-    const SURFACE: Surface = Surface::of(Kinds::NUMBER);
+    const SHAPE: Shape = Shape::of(Kinds::NUMBER);
 
     #[inline]
-    fn read(input: Input<'_>) -> Result<Self, Error> {
+    fn read(input: Input<'_>, _: &mut Context) -> Result<Self, Error> {
         let Input::Number(number) = input else { return Err(input.wrong_type(Kinds::NUMBER)) };
         if MIN != i64::MIN && number < Num::Signed(MIN) {
             return Err(beyond(number, Rule::Minimum, Num::Signed(MIN)));
@@ -88,7 +82,7 @@ impl<const MIN: i64, const MAX: i64, C: Constraint> Exact for Number<MIN, MAX, C
         if MAX != i64::MAX && number > Num::Signed(MAX) {
             return Err(beyond(number, Rule::Maximum, Num::Signed(MAX)));
         }
-        C::check(&number)?;
+        check_constraint::<C>(&number)?;
         Ok(Self(Held(number), PhantomData))
     }
 }
@@ -171,4 +165,4 @@ impl<const MIN: i64, const MAX: i64, C: Constraint> TryFrom<f64> for Number<MIN,
 }
 
 like_inner!([const MIN: i64, const MAX: i64, C] Number<MIN, MAX, C>, Num);
-crate::__serde!([const MIN: i64, const MAX: i64, C: Constraint] Number<MIN, MAX, C>);
+with_serde!([const MIN: i64, const MAX: i64, C: Constraint] Number<MIN, MAX, C>);

@@ -2,22 +2,25 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher, RandomState};
+use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
 
+use foldhash::SharedSeed;
+use foldhash::fast::FoldHasher;
 use indexmap::IndexMap;
 use indexmap::map::{Entry, IntoIter, Iter, IterMut};
 use serde_json::Value;
 
-use super::member_map::MemberMap;
 use crate::build::{Each, FromJson, FromPlain, map_of};
 use crate::error::Error;
-use crate::layout::Layout;
-use crate::read::outline::Surface;
+use crate::read::object::Rest;
+use crate::read::reader::{filled, read_undeclared};
 use crate::read::tree::convert;
-use crate::read::{Exact, Input, Members};
-use crate::view::{Data, Flow, Kinds, Object, Sink, View, put_map};
+use crate::read::{Context, Exact, Input, Members};
+use crate::shape::{Kinds, Shape};
+use crate::value::layout::Layout;
+use crate::value::{Data, Flow, Object, Sink, View, put_map};
 
 /// The members of a JSON object, in the order in which they were read or inserted.
 ///
@@ -42,17 +45,22 @@ struct Filled<V> {
     layout: Layout,
 }
 
-/// The standard hasher, with one random key for the whole process. Unlike `RandomState`, it can be a constant.
+/// A fast hasher, with one random key for the whole process. Unlike `RandomState`, it can be a constant.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct SharedState;
 
 impl BuildHasher for SharedState {
-    type Hasher = DefaultHasher;
+    type Hasher = FoldHasher<'static>;
 
     #[inline]
-    fn build_hasher(&self) -> DefaultHasher {
-        static STATE: LazyLock<RandomState> = LazyLock::new(RandomState::new);
-        STATE.build_hasher()
+    fn build_hasher(&self) -> FoldHasher<'static> {
+        // The standard library takes its key from the system, where foldhash would go by addresses.
+        static KEY: LazyLock<(u64, SharedSeed)> = LazyLock::new(|| {
+            let random = RandomState::new();
+            (random.hash_one(0), SharedSeed::from_u64(random.hash_one(1)))
+        });
+        let (seed, shared) = &*KEY;
+        FoldHasher::with_seed(*seed, shared)
     }
 }
 
@@ -89,15 +97,16 @@ impl<V> OrderedMap<V> {
 }
 
 /// Reads the current member into `map`.
-pub fn keep<V: Exact>(members: &mut dyn Members, map: &mut OrderedMap<V>) -> Result<(), Error> {
-    /// Left to itself, the map would allocate twice more on its way to so many members.
-    const FIRST_CAPACITY: usize = 7;
-    if map.0.is_none() {
-        map.reserve(FIRST_CAPACITY);
-    }
-    match map.entry(members.current().to_owned()) {
-        Entry::Occupied(entry) => members.fail(Error::duplicate_key().within(entry.key())),
-        Entry::Vacant(entry) => members.undeclared(|value| entry.insert(value)),
+fn keep<V: Exact>(members: &mut dyn Members, map: &mut OrderedMap<V>, cx: &mut Context) -> Result<(), Error> {
+    // Left to itself, the map would allocate twice more on its way to 7 members. Allocators are quick up to 1 KiB.
+    let capacity = (1024 / size_of::<(usize, String, V)>()).clamp(1, 7);
+    let filled = map.0.get_or_insert_with(|| {
+        let members = IndexMap::with_capacity_and_hasher(capacity, SharedState);
+        Box::new(Filled { members, layout: Layout::default() })
+    });
+    match filled.members.entry(members.current().to_owned()) {
+        Entry::Occupied(entry) => cx.fail(Error::duplicate_key().within(entry.key())),
+        Entry::Vacant(entry) => read_undeclared(members, cx, |value| entry.insert(value)),
     }
 }
 
@@ -202,16 +211,9 @@ impl<'a, V> IntoIterator for &'a mut OrderedMap<V> {
     }
 }
 
-impl<V> MemberMap for OrderedMap<V> {
-    type Value = V;
-
-    #[inline]
-    fn entries(&self) -> impl ExactSizeIterator<Item = (&String, &V)> {
-        self.iter()
-    }
-
-    fn layout(&self) -> Option<&Layout> {
-        self.0.as_ref().map(|filled| &filled.layout).filter(|layout| !layout.is_empty())
+impl<V: Exact> Rest for OrderedMap<V> {
+    fn take(&mut self, source: Input<'_>, cx: &mut Context) -> Result<(), Error> {
+        keep(source.object()?, self, cx)
     }
 
     fn set_layout(&mut self, layout: Layout) {
@@ -221,15 +223,21 @@ impl<V> MemberMap for OrderedMap<V> {
 
 impl<V: Data> Object for OrderedMap<V> {
     fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
-        put_map(out, self)
+        self.0.as_ref().map_or(Flow::Continue(()), |filled| put_map(filled.members.iter(), out))
     }
 
-    fn is_ordered(&self) -> bool {
-        true
+    #[inline]
+    fn is_blank(&self) -> bool {
+        self.0.is_none()
+    }
+
+    fn layout(&self) -> Option<&Layout> {
+        Some(self.0.as_ref().map_or(const { &Layout(Vec::new()) }, |filled| &filled.layout))
     }
 }
 
 impl<V: Data> Data for OrderedMap<V> {
+    #[inline]
     fn view(&self) -> View<'_> {
         View::Object(self)
     }
@@ -237,14 +245,20 @@ impl<V: Data> Data for OrderedMap<V> {
 
 impl<V: Exact> Exact for OrderedMap<V> {
     const SECRET_KEYS: &'static [&'static str] = V::SECRET_KEYS;
-    const SURFACE: Surface = Surface::of(Kinds::OBJECT);
+    const SHAPE: Shape = Shape::of(Kinds::OBJECT);
+    const BLANK: Option<fn() -> Self> = Some(Self::new);
 
-    fn read(input: Input<'_>) -> Result<Self, Error> {
-        let (members, mut map) = (input.object()?, Self::new());
+    #[inline]
+    fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
+        filled(input, cx)
+    }
+
+    fn read_into(blank: &mut Self, input: Input<'_>, cx: &mut Context) -> Result<(), Error> {
+        let members = input.object()?;
         while members.key().is_some() {
-            keep(members, &mut map)?;
+            keep(members, blank, cx)?;
         }
-        Ok(map)
+        Ok(())
     }
 }
 
@@ -263,6 +277,10 @@ impl<T: Exact> FromPlain<Value, FromJson> for OrderedMap<T> {
     fn from_plain(value: Value) -> Result<Self, Error> {
         convert(&value)
     }
+
+    fn is_null(value: &Value) -> bool {
+        value.is_null()
+    }
 }
 
-crate::__serde!([V: Exact] OrderedMap<V>);
+with_serde!([V: Exact] OrderedMap<V>);

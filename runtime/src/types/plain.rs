@@ -1,44 +1,23 @@
-//! Standard types, for values that their schema does not constrain.
+//! Reading the standard types, for values that their schema does not constrain.
 
-use std::any::TypeId;
+use std::collections::{BTreeMap, btree_map};
 
-use serde_json::Value;
-use serde_json::map::Entry;
+use serde_json::{Value, map};
 
+use super::integer::{Int, UInt};
+use crate::UNBOUNDED;
 use crate::build::{Boolean, Numeric, Textual, Whole};
 use crate::error::Error;
-use crate::num::{ARBITRARY_PRECISION, Num};
-use crate::read::map_builder::{MapBuilder, keep};
-use crate::read::outline::{Outline, Surface};
-use crate::read::place::{filled, overwrite, with_blank};
-use crate::read::{Exact, Input, Members};
-use crate::view::{Array, Data, Flow, Kinds, Object, Sink, View, put_map, put_member};
-use crate::{Int, Map, UInt, UNBOUNDED};
-
-macro_rules! viewed_as {
-    ($($type:ty: |$this:ident| $view:expr;)*) => {$(
-        impl Data for $type {
-            #[inline]
-            fn view(&self) -> View<'_> {
-                let $this = self;
-                $view
-            }
-        }
-    )*};
-}
-
-viewed_as! {
-    bool: |this| View::Bool(*this);
-    Num: |this| View::Number(*this);
-    &str: |this| View::Str(this);
-    String: |this| View::Str(this);
-}
+use crate::read::object::Rest;
+use crate::read::reader::{filled, overwrite, read_undeclared};
+use crate::read::{Context, Exact, Input, Members};
+use crate::shape::{Kinds, Shape};
 
 impl Exact for bool {
-    const SURFACE: Surface = Surface::of(Kinds::BOOLEAN);
+    const SHAPE: Shape = Shape::of(Kinds::BOOLEAN);
 
     #[inline]
-    fn read(input: Input<'_>) -> Result<Self, Error> {
+    fn read(input: Input<'_>, _: &mut Context) -> Result<Self, Error> {
         match input {
             Input::Bool(value) => Ok(value),
             other => Err(other.wrong_type(Kinds::BOOLEAN)),
@@ -48,37 +27,28 @@ impl Exact for bool {
 
 /// Each primitive is read as the bounded integer that has its range.
 macro_rules! integers {
-    ($($bounded:ident: $($primitive:ty),*;)*) => {$($(
-        impl Data for $primitive {
-            #[inline]
-            fn view(&self) -> View<'_> {
-                View::Number(Num::from_i128((*self).into()))
-            }
-        }
-
+    ($bounded:ident: $($primitive:ty),*) => {$(
         impl Exact for $primitive {
-            const SURFACE: Surface = Surface::of(Kinds::NUMBER);
+            const SHAPE: Shape = Shape::of(Kinds::NUMBER);
 
             #[inline]
-            fn read(input: Input<'_>) -> Result<Self, Error> {
-                $bounded::<{ <$primitive>::MIN as _ }, { <$primitive>::MAX as _ }>::read(input).map(|n| n.get() as Self)
+            fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
+                $bounded::<{ <$primitive>::MIN as _ }, { <$primitive>::MAX as _ }>::read(input, cx).map(|n| n.get() as Self)
             }
         }
 
         impl Numeric for $primitive {}
-    )*)*};
+    )*};
 }
 
-integers! {
-    UInt: u8, u16, u32, u64;
-    Int: i8, i16, i32, i64;
-}
+integers!(UInt: u8, u16, u32, u64);
+integers!(Int: i8, i16, i32, i64);
 
 impl Exact for String {
-    const SURFACE: Surface = Surface::of(Kinds::STRING);
+    const SHAPE: Shape = Shape::of(Kinds::STRING);
 
     #[inline]
-    fn read(input: Input<'_>) -> Result<Self, Error> {
+    fn read(input: Input<'_>, _: &mut Context) -> Result<Self, Error> {
         match input {
             Input::Str(text) => Ok(text.to_owned()),
             other => Err(other.wrong_type(Kinds::STRING)),
@@ -89,123 +59,48 @@ impl Exact for String {
 impl Boolean for bool {}
 impl Textual for String {}
 
-impl<T: Data> Data for Box<T> {
-    fn view(&self) -> View<'_> {
-        T::view(self)
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        T::check(self)
-    }
-
-    fn is_secret(&self) -> bool {
-        T::is_secret(self)
-    }
-
-    fn is(&self, ty: TypeId) -> bool {
-        T::is(self, ty)
-    }
-}
-
-impl<T: Object> Object for Box<T> {
-    fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
-        T::members(self, out)
-    }
-}
-
-impl<T: Exact> Exact for Box<T> {
-    const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
-    const SURFACE: Surface = T::SURFACE;
-    const OUTLINE: Outline = T::OUTLINE;
-
-    fn read(input: Input<'_>) -> Result<Self, Error> {
-        with_blank!(T, |blank| {
-            let mut boxed = Self::new(blank());
-            T::read_into(&mut boxed, input).map(|()| boxed)
-        });
-        T::read(input).map(Box::new)
-    }
-}
-
-impl<T: Data> Array for Vec<T> {
-    #[inline]
-    fn item(&self, index: usize) -> Option<&dyn Data> {
-        Some(self.get(index)?)
-    }
-}
-
-impl<T: Data> Data for Vec<T> {
-    #[inline]
-    fn view(&self) -> View<'_> {
-        View::Array(self)
-    }
-}
-
 impl<T: Exact> Exact for Vec<T> {
+    const SHAPE: Shape = Shape::of(Kinds::ARRAY);
     const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
-    const SURFACE: Surface = Surface::of(Kinds::ARRAY);
     const BLANK: Option<fn() -> Self> = Some(Self::new);
 
     #[inline]
-    fn read(input: Input<'_>) -> Result<Self, Error> {
-        filled(input)
+    fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
+        filled(input, cx)
     }
 
     #[inline]
-    fn read_into(blank: &mut Self, input: Input<'_>) -> Result<(), Error> {
-        input.array()?.read_all(blank, UNBOUNDED)
+    fn read_into(blank: &mut Self, input: Input<'_>, cx: &mut Context) -> Result<(), Error> {
+        input.array()?.read_all(blank, UNBOUNDED, cx)
     }
 }
 
-impl<T: Data> Object for Map<T> {
-    fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
-        put_map(out, self)
+impl<T: Exact> Rest for Vec<T> {
+    fn take(&mut self, source: Input<'_>, cx: &mut Context) -> Result<(), Error> {
+        Self::read_into(self, source, cx)
     }
 }
 
-impl<T: Data> Data for Map<T> {
-    fn view(&self) -> View<'_> {
-        View::Object(self)
-    }
-}
-
-impl<T: Exact> Exact for Map<T> {
+impl<T: Exact> Exact for BTreeMap<String, T> {
+    const SHAPE: Shape = Shape::of(Kinds::OBJECT);
     const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
-    const SURFACE: Surface = Surface::of(Kinds::OBJECT);
 
-    fn read(input: Input<'_>) -> Result<Self, Error> {
-        let members = input.object()?;
-        let mut builder = MapBuilder::default();
+    fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
+        let (members, mut map) = (input.object()?, Self::new());
         while members.key().is_some() {
-            keep(members, &mut builder)?;
+            map.take(Input::Object(members), cx)?;
         }
-        builder.finish()
+        Ok(map)
     }
 }
 
-impl Object for serde_json::Map<String, Value> {
-    fn members<'a>(&'a self, out: &mut dyn Sink<'a>) -> Flow {
-        self.iter().try_for_each(|(name, value)| put_member(out, name, value))
-    }
-}
-
-impl Data for Value {
-    #[inline]
-    fn view(&self) -> View<'_> {
-        match self {
-            Self::Null => View::Null,
-            Self::Bool(value) => View::Bool(*value),
-            // `check` keeps a number that is out of range from being written.
-            Self::Number(number) => Num::from_json(number).map_or(View::Null, View::Number),
-            Self::String(text) => View::Str(text),
-            Self::Array(items) => View::Array(items),
-            Self::Object(members) => View::Object(members),
+impl<T: Exact> Rest for BTreeMap<String, T> {
+    fn take(&mut self, source: Input<'_>, cx: &mut Context) -> Result<(), Error> {
+        let members = source.object()?;
+        match self.entry(members.current().to_owned()) {
+            btree_map::Entry::Occupied(entry) => cx.fail(Error::duplicate_key().within(entry.key())),
+            btree_map::Entry::Vacant(entry) => read_undeclared(members, cx, |value| entry.insert(value)),
         }
-    }
-
-    #[inline]
-    fn check(&self) -> Result<(), Error> {
-        self.as_number().filter(|_| ARBITRARY_PRECISION).map_or(Ok(()), |number| Num::from_json(number).map(drop))
     }
 }
 
@@ -213,12 +108,12 @@ impl Exact for Value {
     const BLANK: Option<fn() -> Self> = Some(Self::default);
 
     #[inline]
-    fn read(input: Input<'_>) -> Result<Self, Error> {
-        filled(input)
+    fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
+        filled(input, cx)
     }
 
     #[inline]
-    fn read_into(blank: &mut Self, input: Input<'_>) -> Result<(), Error> {
+    fn read_into(blank: &mut Self, input: Input<'_>, cx: &mut Context) -> Result<(), Error> {
         match input {
             Input::Null => {}
             Input::Bool(value) => overwrite(blank, Self::Bool(value)),
@@ -226,22 +121,26 @@ impl Exact for Value {
             Input::Str(text) => overwrite(blank, Self::String(text.to_owned())),
             Input::Array(items) => {
                 overwrite(blank, Self::Array(Vec::new()));
-                return blank.as_array_mut().map_or(Ok(()), |array| items.read_all(array, UNBOUNDED));
+                return blank.as_array_mut().map_or(Ok(()), |array| items.read_all(array, UNBOUNDED, cx));
             }
             Input::Object(members) => {
                 overwrite(blank, Self::Object(serde_json::Map::new()));
-                return blank.as_object_mut().map_or(Ok(()), |object| read_object(object, members));
+                return blank.as_object_mut().map_or(Ok(()), |object| read_object(object, members, cx));
             }
         }
         Ok(())
     }
 }
 
-fn read_object(object: &mut serde_json::Map<String, Value>, members: &mut dyn Members) -> Result<(), Error> {
+fn read_object(
+    object: &mut serde_json::Map<String, Value>,
+    members: &mut dyn Members,
+    cx: &mut Context,
+) -> Result<(), Error> {
     while let Some(name) = members.key() {
         match object.entry(name) {
-            Entry::Vacant(entry) => members.undeclared(|value| entry.insert(value)),
-            Entry::Occupied(entry) => members.fail(Error::duplicate_key().within(entry.key())),
+            map::Entry::Vacant(entry) => read_undeclared(members, cx, |value| entry.insert(value)),
+            map::Entry::Occupied(entry) => cx.fail(Error::duplicate_key().within(entry.key())),
         }?;
     }
     Ok(())

@@ -9,14 +9,16 @@ use std::ops::Deref;
 use compact_str::CompactString;
 
 use super::Marker;
+use crate::UNBOUNDED;
 use crate::build::{PlainText, Textual};
-use crate::error::{Error, HIDDEN, Rule};
+use crate::check::strings::{check_format, check_length};
+use crate::check::{Constraint, check_constraint, may_meet};
+use crate::error::{Error, HIDDEN};
 use crate::format::order::{ByText, Order};
 use crate::format::{self, Format};
-use crate::read::outline::{Strings, Surface};
-use crate::read::{Exact, Input};
-use crate::view::{Data, Kinds, View};
-use crate::{Constraint, UNBOUNDED};
+use crate::read::{Context, Exact, Input};
+use crate::shape::{Kinds, Shape};
+use crate::value::{Data, Identity, View};
 
 /// A string of `MIN` to `MAX` code points that meets the constraint `C` and has the format `F`.
 ///
@@ -73,45 +75,18 @@ pub type Time<C = ()> = Formatted<format::Time, C>;
 /// A hyphenated UUID, in the case that it was spelled in.
 pub type Uuid<C = ()> = Formatted<format::Uuid, C>;
 
-#[inline]
-pub(crate) fn check_length(text: &str, min: usize, max: usize) -> Result<(), Error> {
-    // A code point takes one to four bytes, which mostly settles it.
-    if text.len() <= max && (text.len().div_ceil(4) >= min || text.len() >= min && text.is_ascii()) {
-        Ok(())
-    } else {
-        count_and_check(text, min, max)
-    }
-}
-
-fn count_and_check(text: &str, min: usize, max: usize) -> Result<(), Error> {
-    match text.chars().count() {
-        count if count < min => {
-            Err(Error::about(&text, Rule::MinLength, format_args!("is shorter than the minLength {min}")))
-        }
-        count if count > max => {
-            Err(Error::about(&text, Rule::MaxLength, format_args!("is longer than the maxLength {max}")))
-        }
-        _ => Ok(()),
-    }
-}
-
 impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Text<MIN, MAX, C, F> {
     /// Checks and copies `text`.
     #[inline(always)]
     pub fn new(text: impl AsRef<str>) -> Result<Self, Error> {
-        Self::checked(text.as_ref()).map_err(Self::shown)
-    }
-
-    #[inline(always)]
-    fn shown(error: Error) -> Error {
-        if F::IS_SECRET { error.hidden() } else { error }
+        Self::checked(text.as_ref()).map_err(|error| error.hidden_if(F::IS_SECRET))
     }
 
     #[inline(always)]
     fn checked(text: &str) -> Result<Self, Error> {
         check_length(text, MIN, MAX)?;
-        format::check::<F>(text)?;
-        C::check_text(text)?;
+        check_format::<F>(text)?;
+        check_constraint::<C>(&text)?;
         Ok(Self(CompactString::new(text), PhantomData))
     }
 }
@@ -129,14 +104,15 @@ impl<const MIN: usize, const MAX: usize, C, F> Text<MIN, MAX, C, F> {
 }
 
 impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> Exact for Text<MIN, MAX, C, F> {
-    const SURFACE: Surface = Surface::text(Strings::Passing(|text| F::accepts(text) && C::may_accept(text)));
+    const SHAPE: Shape =
+        Shape { may_accept: Some(|text| F::accepts(text) && may_meet::<C>(text)), ..Shape::of(Kinds::STRING) };
 
     // Inlined, the string is built in its field. Returned, it would be copied twice just after it was written.
     #[inline(always)]
-    fn read(input: Input<'_>) -> Result<Self, Error> {
+    fn read(input: Input<'_>, _: &mut Context) -> Result<Self, Error> {
         match input {
             Input::Str(text) => Self::new(text),
-            other => Err(Self::shown(other.wrong_type(Kinds::STRING))),
+            other => Err(other.wrong_type(Kinds::STRING).hidden_if(F::IS_SECRET)),
         }
     }
 }
@@ -151,9 +127,24 @@ impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> TryFrom<Strin
     }
 }
 
+impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> TryFrom<&str> for Text<MIN, MAX, C, F> {
+    type Error = Error;
+
+    fn try_from(text: &str) -> Result<Self, Error> {
+        Self::new(text)
+    }
+}
+
+impl<const MIN: usize, const MAX: usize, C: Constraint, F: Format> std::str::FromStr for Text<MIN, MAX, C, F> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::new(text)
+    }
+}
+
 like_inner!(plain [const MIN: usize, const MAX: usize, C, F] Text<MIN, MAX, C, F>, CompactString);
-crate::__serde!([const MIN: usize, const MAX: usize, C: Constraint, F: Format] Text<MIN, MAX, C, F>);
-crate::__parsed!([const MIN: usize, const MAX: usize, C: Constraint, F: Format] Text<MIN, MAX, C, F>);
+with_serde!([const MIN: usize, const MAX: usize, C: Constraint, F: Format] Text<MIN, MAX, C, F>);
 
 impl<const MIN: usize, const MAX: usize, C, F: Format> Data for Text<MIN, MAX, C, F> {
     #[inline]
@@ -161,8 +152,8 @@ impl<const MIN: usize, const MAX: usize, C, F: Format> Data for Text<MIN, MAX, C
         View::Str(self)
     }
 
-    fn is_secret(&self) -> bool {
-        F::IS_SECRET
+    fn identity(&self) -> Identity<'_> {
+        if F::IS_SECRET { Identity::Secret } else { Identity::Plain }
     }
 }
 

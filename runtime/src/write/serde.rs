@@ -4,42 +4,38 @@ use std::cell::Cell;
 
 use serde_core::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
-use crate::MAX_DEPTH;
-use crate::decimal::Decimal;
+use crate::check::walk;
 use crate::error::{Error, Rule};
-use crate::num::{ARBITRARY_PRECISION, Num};
-use crate::overlap::Walk;
-use crate::pattern::guarded;
-use crate::validate::walk;
-use crate::view::{Array, Data, Flow, Object, Sink, View};
+use crate::number::{ARBITRARY_PRECISION, Decimal, Num};
+use crate::shape::Member;
+use crate::value::{Array, Data, Flow, Object, Sink, Values, View, Walk, put_each};
 
 /// The body of every `Serialize` implementation.
 pub fn serialize<S: Serializer>(value: &dyn Data, serializer: S) -> Result<S::Ok, S::Error> {
-    let (refused, _walk) = (Cell::new(false), Walk::start());
-    let locate = |error| {
-        if refused.get()
-            && let Err(located) = walk(value, &expect_carried)
-        {
-            return hand_over(located);
-        }
-        error
-    };
-    let writer = Writer { value, level: Level { depth: 0, refused: &refused } };
-    guarded(|| writer.serialize(serializer), hand_over).map_err(locate)
+    let refused = Cell::new(false);
+    let written = Item { value, level: Level { walk: Walk::default(), refused: &refused } }.serialize(serializer);
+    if refused.get()
+        && let Err(located) = walk(value, &expect_carried)
+    {
+        return Err(hand_over(located));
+    }
+    written
 }
 
 thread_local! {
-    /// serde passes an error on as text. `capture` gets its rule and pointer back from here.
+    /// serde passes an error on as text. While it does, this crate's own serializer can get the whole of it from here.
     static REFUSAL: Cell<Option<Error>> = const { Cell::new(None) };
 }
 
 #[cold]
 fn hand_over<E: serde_core::ser::Error>(error: Error) -> E {
     let _ = REFUSAL.try_with(|refusal| refusal.set(Some(error.clone())));
-    E::custom(error)
+    let handed = E::custom(error);
+    take_refusal();
+    handed
 }
 
-/// The last error that [`serialize`] gave on this thread.
+/// The error that [`serialize`] is handing over just now, if it is.
 pub(crate) fn take_refusal() -> Option<Error> {
     REFUSAL.try_with(Cell::take).ok().flatten()
 }
@@ -55,33 +51,48 @@ fn expect_carried(scalar: View<'_>) -> Result<(), Error> {
     Err(Error::about(&number, Rule::NumberRange, format_args!("would be rounded by serde: {cure}")))
 }
 
-struct Writer<'a> {
+/// Where a value is written.
+#[derive(Clone, Copy)]
+struct Level<'a> {
+    walk: Walk,
+    refused: &'a Cell<bool>,
+}
+
+/// A value that has yet to be checked.
+struct Item<'a> {
     value: &'a dyn Data,
     level: Level<'a>,
 }
 
-/// What the values in one array or object share.
-#[derive(Clone, Copy)]
-struct Level<'a> {
-    depth: usize,
-    refused: &'a Cell<bool>,
-}
-
-impl Serialize for Writer<'_> {
+impl Serialize for Item<'_> {
     #[inline(always)]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let inner = Level { depth: self.level.depth + 1, ..self.level };
-        match self.value.checked_view().map_err(|error| inner.refuse(error))? {
+        let mut level = self.level;
+        match self.value.checked_view(&mut level.walk) {
+            Ok(ref view) => Checked { view, level }.serialize(serializer),
+            Err(error) => Err(level.refuse(error)),
+        }
+    }
+}
+
+struct Checked<'a> {
+    view: &'a View<'a>,
+    level: Level<'a>,
+}
+
+impl Serialize for Checked<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self.view {
             View::Null => serializer.serialize_unit(),
             View::Bool(value) => serializer.serialize_bool(value),
             View::Number(Num::Unsigned(value)) => serializer.serialize_u64(value),
             View::Number(Num::Signed(value)) => serializer.serialize_i64(value),
             View::Number(Num::Float(value)) => serializer.serialize_f64(value),
-            View::Number(Num::Decimal(decimal)) => inner.decimal(decimal, serializer),
+            View::Number(Num::Decimal(decimal)) => self.level.decimal(decimal, serializer),
             View::Str(text) => serializer.serialize_str(text),
-            _ if inner.depth > MAX_DEPTH => Err(inner.refuse(Error::too_deep())),
-            View::Array(array) => inner.array(array, serializer),
-            View::Object(object) => inner.object(object, serializer),
+            View::Array(array) => self.level.inner()?.array(array, serializer),
+            View::Object(object) => self.level.inner()?.object(object, serializer),
         }
     }
 }
@@ -89,16 +100,19 @@ impl Serialize for Writer<'_> {
 // Binary formats put the length first; text formats are spared the count.
 impl Level<'_> {
     #[inline]
+    fn inner<E: serde_core::ser::Error>(self) -> Result<Self, E> {
+        Ok(Self { walk: self.walk.inner().map_err(|error| self.refuse(error))?, ..self })
+    }
+
     fn array<S: Serializer>(self, array: &dyn Array, serializer: S) -> Result<S::Ok, S::Error> {
         let length = (!serializer.is_human_readable()).then(|| array.iter().count());
         let mut out = serializer.serialize_seq(length)?;
         for value in array.iter() {
-            out.serialize_element(&Writer { value, level: self })?;
+            out.serialize_element(&Item { value, level: self })?;
         }
         out.end()
     }
 
-    #[inline(always)]
     fn object<S: Serializer>(self, object: &dyn Object, serializer: S) -> Result<S::Ok, S::Error> {
         let length = (!serializer.is_human_readable()).then(|| object.count());
         let mut entries = Entries { level: self, out: serializer.serialize_map(length)?, failure: None };
@@ -151,11 +165,17 @@ impl<M: SerializeMap> Entries<'_, M> {
 }
 
 impl<'a, M: SerializeMap> Sink<'a> for Entries<'_, M> {
+    #[inline(always)]
     fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
-        self.write(name, &Writer { value, level: self.level })
+        let mut level = self.level;
+        match value.checked_view(&mut level.walk) {
+            Ok(View::Str(text)) => self.write(name, text),
+            Ok(ref view) => self.write(name, &Checked { view, level }),
+            Err(error) => self.fail(level.refuse(error)),
+        }
     }
 
-    fn put_text(&mut self, name: &'a str, text: &'a str, _: &'a dyn Data) -> Flow {
-        self.write(name, text)
+    fn put_all(&mut self, members: &'static [Member], values: Values<'_, 'a>) -> Flow {
+        put_each(members, values, self)
     }
 }

@@ -1,18 +1,17 @@
 //! JSON text: the bytes that serde_json gives, and also the digits that it would round.
 //!
 //! serde_json spends half its time looking for escapes a byte at a time. Here a string with none is copied whole;
-//! it still writes the others, and the numbers.
+//! it still writes the others, and the floats.
 
-use std::convert::identity;
+use std::fmt;
 
 use serde_core::Serialize;
 
-use crate::MAX_DEPTH;
-use crate::error::Error;
-use crate::num::Num;
-use crate::overlap::Walk;
-use crate::pattern::guarded;
-use crate::view::{Data, Flow, Sink, View};
+use crate::check::validate;
+use crate::error::{Error, Rule};
+use crate::number::Num;
+use crate::shape::Member;
+use crate::value::{Data, Flow, Sink, Values, View, Walk, put_each};
 
 /// The body of every `to_json`.
 pub fn to_json(value: &dyn Data) -> Result<String, Error> {
@@ -20,69 +19,112 @@ pub fn to_json(value: &dyn Data) -> Result<String, Error> {
 }
 
 /// The body of every `to_json_pretty`.
-pub(crate) fn to_json_pretty(value: &dyn Data) -> Result<String, Error> {
+pub fn to_json_pretty(value: &dyn Data) -> Result<String, Error> {
     write::<true>(value)
 }
 
+/// Shows a string with no quotes, and any other scalar as JSON has it.
+pub fn display_scalar(value: &dyn Data, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    match value.view() {
+        View::Str(text) => f.pad(text),
+        View::Number(number) => fmt::Display::fmt(&number, f),
+        View::Bool(value) => fmt::Display::fmt(&value, f),
+        _ => f.write_str(&to_json(value).unwrap_or_default()),
+    }
+}
+
 fn write<const PRETTY: bool>(value: &dyn Data) -> Result<String, Error> {
-    let _walk = Walk::start();
-    let mut text = TextSink::<PRETTY> { bytes: Vec::with_capacity(512), depth: 0 };
-    let flow = guarded(|| Ok(text.value(value)), identity).ok();
-    let written = flow.and_then(Flow::continue_value).and_then(|()| String::from_utf8(text.bytes).ok());
-    written.ok_or_else(|| super::refusal(value))
+    let mut sink = TextSink::<PRETTY> { text: String::with_capacity(512), scratch: Vec::new(), walk: Walk::default() };
+    if sink.item(value).is_continue() { Ok(sink.text) } else { Err(refusal(value)) }
+}
+
+/// Why `value` could not be written.
+#[cold]
+fn refusal(value: &dyn Data) -> Error {
+    validate(value).err().unwrap_or_else(|| Error::new(Rule::Custom, "the value changed while it was written"))
 }
 
 struct TextSink<const PRETTY: bool> {
-    bytes: Vec<u8>,
-    depth: usize,
+    text: String,
+    /// What serde_json has written last.
+    scratch: Vec<u8>,
+    /// At the members or items that are being written.
+    walk: Walk,
 }
 
 impl<const PRETTY: bool> TextSink<PRETTY> {
-    fn value(&mut self, value: &dyn Data) -> Flow {
-        let Ok(view) = value.checked_view() else { return Flow::Break(()) };
-        match view {
-            View::Null => self.by_serde_json(&()),
-            View::Bool(value) => self.by_serde_json(&value),
-            View::Number(Num::Unsigned(value)) => self.by_serde_json(&value),
-            View::Number(Num::Signed(value)) => self.by_serde_json(&value),
+    #[inline(always)]
+    fn item(&mut self, value: &dyn Data) -> Flow {
+        let mut walk = self.walk;
+        match value.checked_view(&mut walk) {
+            Ok(View::Str(text)) => self.string(text),
+            Ok(ref view) => self.value(view, walk),
+            Err(_) => Flow::Break(()),
+        }
+    }
+
+    fn value(&mut self, view: &View<'_>, walk: Walk) -> Flow {
+        match *view {
+            View::Null => self.word("null"),
+            View::Bool(value) => self.word(if value { "true" } else { "false" }),
+            View::Number(Num::Unsigned(value)) => self.word(itoa::Buffer::new().format(value)),
+            View::Number(Num::Signed(value)) => self.word(itoa::Buffer::new().format(value)),
             View::Number(Num::Float(value)) => self.by_serde_json(&value),
-            View::Number(Num::Decimal(decimal)) => {
-                self.bytes.extend_from_slice(decimal.to_string().as_bytes());
-                Flow::Continue(())
-            }
+            View::Number(Num::Decimal(decimal)) => self.word(&decimal.to_string()),
             View::Str(text) => self.string(text),
-            View::Array(array) => self.enclosed(b'[', b']', |text| {
+            View::Array(array) => self.enclosed(['[', ']'], walk, |text| {
                 array.iter().try_for_each(|item| {
                     text.new_line();
-                    text.value(item).map_continue(|()| text.bytes.push(b','))
+                    text.item(item)?;
+                    text.word(",")
                 })
             }),
-            View::Object(object) => self.enclosed(b'{', b'}', |text| object.members(text)),
+            View::Object(object) => self.enclosed(['{', '}'], walk, |text| object.members(text)),
         }
+    }
+
+    #[inline(always)]
+    fn member(&mut self, name: &str, has_escapes: bool, value: &dyn Data) -> Flow {
+        self.new_line();
+        if has_escapes {
+            self.by_serde_json(name)?;
+            self.word(if PRETTY { ": " } else { ":" })?;
+        } else {
+            self.text.push('"');
+            self.text.push_str(name);
+            self.word(if PRETTY { "\": " } else { "\":" })?;
+        }
+        self.item(value)?;
+        self.word(",")
+    }
+
+    #[inline]
+    fn word(&mut self, word: &str) -> Flow {
+        self.text.push_str(word);
+        Flow::Continue(())
     }
 
     /// `content` puts a comma after each item or member.
     #[inline]
-    fn enclosed(&mut self, open: u8, close: u8, content: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        if self.depth >= MAX_DEPTH {
-            return Flow::Break(());
-        }
-        self.bytes.push(open);
-        self.depth += 1;
+    fn enclosed(&mut self, [open, close]: [char; 2], walk: Walk, content: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let Ok(inner) = walk.inner() else { return Flow::Break(()) };
+        let outer = std::mem::replace(&mut self.walk, inner);
+        self.text.push(open);
         content(self)?;
-        self.depth -= 1;
-        if self.bytes.pop_if(|last| *last == b',').is_some() {
+        self.walk = outer;
+        if self.text.ends_with(',') {
+            self.text.truncate(self.text.len() - 1);
             self.new_line();
         }
-        self.bytes.push(close);
+        self.text.push(close);
         Flow::Continue(())
     }
 
     #[inline(always)]
     fn new_line(&mut self) {
         if PRETTY {
-            self.bytes.push(b'\n');
-            self.bytes.resize(self.bytes.len() + 2 * self.depth, b' ');
+            self.text.push('\n');
+            self.text.extend(std::iter::repeat_n("  ", self.walk.depth as usize));
         }
     }
 
@@ -91,38 +133,35 @@ impl<const PRETTY: bool> TextSink<PRETTY> {
         if has_escapes(text.as_bytes()) {
             return self.by_serde_json(text);
         }
-        self.bytes.push(b'"');
-        self.bytes.extend_from_slice(text.as_bytes());
-        self.bytes.push(b'"');
+        self.text.push('"');
+        self.text.push_str(text);
+        self.text.push('"');
         Flow::Continue(())
     }
 
     #[inline(never)]
     fn by_serde_json(&mut self, value: &(impl Serialize + ?Sized)) -> Flow {
-        serde_json::to_writer(&mut self.bytes, value).map_or(Flow::Break(()), Flow::Continue)
-    }
-
-    #[inline(always)]
-    fn member(&mut self, name: &str, value: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        self.new_line();
-        self.string(name)?;
-        self.bytes.push(b':');
-        if PRETTY {
-            self.bytes.push(b' ');
-        }
-        value(self)?;
-        self.bytes.push(b',');
+        self.scratch.clear();
+        let Ok(()) = serde_json::to_writer(&mut self.scratch, value) else { return Flow::Break(()) };
+        let Ok(written) = std::str::from_utf8(&self.scratch) else { return Flow::Break(()) };
+        self.text.push_str(written);
         Flow::Continue(())
     }
 }
 
 impl<'a, const PRETTY: bool> Sink<'a> for TextSink<PRETTY> {
+    #[inline(always)]
     fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
-        self.member(name, |out| out.value(value))
+        self.member(name, has_escapes(name.as_bytes()), value)
     }
 
-    fn put_text(&mut self, name: &'a str, text: &'a str, _: &'a dyn Data) -> Flow {
-        self.member(name, |out| out.string(text))
+    #[inline(always)]
+    fn put_declared(&mut self, member: &'static Member, value: &'a dyn Data) -> Flow {
+        self.member(member.key, member.has_escapes, value)
+    }
+
+    fn put_all(&mut self, members: &'static [Member], values: Values<'_, 'a>) -> Flow {
+        put_each(members, values, self)
     }
 }
 

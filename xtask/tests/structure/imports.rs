@@ -7,8 +7,11 @@ use quote::ToTokens;
 
 use crate::source::{Source, shared_length};
 
-/// The generator's top modules in the pipeline's order. One may import from its own row, and from those above.
-const PIPELINE: &[&[&str]] = &[
+/// A crate's top modules. One may import from its own row, and from those above.
+type Rooms = &'static [&'static [&'static str]];
+
+/// The generator's, in the order of its stages.
+pub const PIPELINE: Rooms = &[
     &["config", "error", "document", "output", "syntax"],
     &["pattern", "retired"],
     &["schema"],
@@ -22,6 +25,20 @@ const PIPELINE: &[&[&str]] = &[
     &["sample", "harness", "drift", "explain", "outline", "project", "cli", "main"],
 ];
 
+pub const RUNTIME: Rooms = &[
+    &["by_address", "error", "hash", "number", "pattern"],
+    &["format", "schemas", "shape"],
+    &["value"],
+    &["check"],
+    &["write"],
+    &["read"],
+    &["build", "capture"],
+    &["types"],
+    &["declared"],
+    &["canonical", "document", "ecosystem", "fallback", "prelude"],
+    &["private"],
+];
+
 /// How many re-exports in a row are followed. An item and a macro with one name could make a circle of them.
 const MAX_RE_EXPORTS: usize = 16;
 
@@ -30,10 +47,10 @@ type Path = Vec<String>;
 /// A module, and an item that it names.
 type Import = (Path, Path);
 
-pub fn against_the_pipeline(sources: &[Source]) -> Vec<String> {
-    let row = |name: &String| PIPELINE.iter().position(|row| row.contains(&name.as_str()));
+pub fn against_the_order(rooms: Rooms, sources: &[Source]) -> Vec<String> {
+    let row = |name: &String| rooms.iter().position(|row| row.contains(&name.as_str()));
     let modules: BTreeSet<String> = sources.iter().filter_map(|source| source.module().into_iter().next()).collect();
-    let unknown = modules.iter().filter(|name| row(name).is_none()).map(|name| format!("{name} is not in PIPELINE"));
+    let unknown = modules.iter().filter(|name| row(name).is_none()).map(|name| format!("{name} is in no row"));
     let backward = imports(sources).into_iter().filter(|(from, to)| {
         from.first().and_then(row).zip(to.first().and_then(row)).is_some_and(|(from, to)| from < to)
     });
@@ -138,8 +155,8 @@ fn an_import_against_the_pipeline_is_found() {
         Source::new("stray.rs", ""),
     ];
     assert_eq!(
-        against_the_pipeline(&sources),
-        ["stray is not in PIPELINE", "plan imports generate::Generated", "plan::names imports emit::g"]
+        against_the_order(PIPELINE, &sources),
+        ["stray is in no row", "plan imports generate::Generated", "plan::names imports emit::g"]
     );
 }
 

@@ -14,12 +14,17 @@ fn expect_none(faults: Vec<String>) {
 
 #[test]
 fn no_import_goes_against_the_pipeline() {
-    expect_none(imports::against_the_pipeline(&Source::under("codegen/src")));
+    expect_none(imports::against_the_order(imports::PIPELINE, &Source::under("codegen/src")));
+}
+
+#[test]
+fn each_room_of_the_runtime_imports_only_those_before_it() {
+    expect_none(imports::against_the_order(imports::RUNTIME, &Source::under("runtime/src")));
 }
 
 #[test]
 fn no_two_modules_import_each_other() {
-    expect_none(imports::mutual(&Source::under("codegen/src")));
+    expect_none(["codegen/src", "runtime/src"].map(|folder| imports::mutual(&Source::under(folder))).concat());
 }
 
 #[test]

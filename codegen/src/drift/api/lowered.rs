@@ -55,7 +55,7 @@ fn public(cx: &Context<'_>, graph: &mut Graph, item: &Item) -> Public {
     }
     public.has_display = item.methods.has_display;
     match &item.kind {
-        lower::Kind::Alias(..) => {}
+        lower::Kind::Alias(..) => add_builder(&mut public, item.builder.as_deref(), Setters::new()),
         lower::Kind::Newtype(newtype) => {
             member(&mut public, "0").conveniences.extend(newtype.takes_plain.then_some(Convenience::PlainValue));
         }
@@ -67,11 +67,11 @@ fn public(cx: &Context<'_>, graph: &mut Graph, item: &Item) -> Public {
                 field.is_map = true;
                 setters.insert(map.setter.clone(), Some(map.name.clone()));
             }
-            add_builder(&mut public, item.builder(), setters);
+            add_builder(&mut public, item.builder.as_deref(), setters);
         }
         lower::Kind::Tuple(tuple) => {
             let setters = add_fields(&mut public, &tuple.fields, Meaning::Index);
-            add_builder(&mut public, item.builder(), setters);
+            add_builder(&mut public, item.builder.as_deref(), setters);
         }
         lower::Kind::StringEnum(choices) => {
             public.is_string_enum = true;
@@ -208,7 +208,7 @@ fn add_payload(cx: &Context<'_>, variant: &mut Member, payload: &Payload) {
         Payload::Other => {}
         Payload::Value { value, key, has_from, takes_plain } => {
             variant.conveniences.extend(has_from.then_some(Convenience::From));
-            variant.conveniences.extend(takes_plain.then_some(Convenience::PlainValue));
+            variant.conveniences.extend(takes_plain.map(|_| Convenience::PlainValue));
             // Two structs may differ only in members that are always the same, and so have no field.
             let fields = match cx.items.get(&value.id).map(|(_, item)| &item.kind) {
                 Some(lower::Kind::Record(record)) => &record.fields[..],

@@ -8,6 +8,9 @@ use serde_json::Value;
 
 use crate::schema::{ByValue, Graph, Kinds, RuleId};
 
+/// Checked-in code may have been edited into a loop of aliases.
+pub(super) const MAX_ALIASES: usize = 300;
+
 #[derive(Default)]
 pub(crate) struct Surface {
     /// By their public paths, in the order of the file.
@@ -138,25 +141,31 @@ impl Public {
     }
 
     /// What it is another name for, if it is an alias.
-    fn aliased(&self) -> Option<&Ty> {
+    pub fn aliased(&self) -> Option<&Ty> {
         self.members.get("")?.ty.as_ref()
     }
 }
 
 impl Surface {
-    /// The struct or enum that `public` is, or is only another name for.
-    pub(super) fn through_aliases<'s>(&'s self, public: &'s Public) -> &'s Public {
-        public.aliased().and_then(|ty| self.types.get(&self.spell(ty))).unwrap_or(public)
+    /// The type that `name` is only another name for, or else `name`.
+    pub(super) fn original<'s>(&'s self, mut name: &'s str) -> &'s str {
+        for _ in 0..MAX_ALIASES {
+            match self.types.get(name).and_then(Public::aliased) {
+                Some(Ty::Generated(target)) => name = target,
+                _ => break,
+            }
+        }
+        name
     }
 
-    pub(super) fn is_alias_for(&self, name: &str, target: &str) -> bool {
-        self.types.get(name).and_then(Public::aliased).is_some_and(|ty| self.spell(ty) == target)
+    /// That type, with the name that its builder has under `name`.
+    pub(super) fn under(&self, name: &str) -> Option<(&Public, Option<&str>)> {
+        let (own, original) = (self.types.get(name)?, self.types.get(self.original(name))?);
+        Some((original, own.builder.as_ref().or(original.builder.as_ref()).map(|builder| builder.name.as_str())))
     }
 
     /// The type with every alias opened, so that equal types read alike.
     pub(super) fn spell(&self, ty: &Ty) -> String {
-        // Checked-in code may have been edited into a loop of aliases.
-        const MAX_ALIASES: usize = 300;
         self.spell_within(ty, MAX_ALIASES)
     }
 

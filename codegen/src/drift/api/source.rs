@@ -6,7 +6,7 @@ use std::fmt::Display;
 use quote::ToTokens;
 use syn::{Item, UseTree};
 
-use super::model::{Kind, Public, Surface};
+use super::model::{Builder, Kind, Public, Surface, Ty};
 use super::syntax;
 use crate::error::Problem;
 
@@ -58,7 +58,9 @@ pub(super) fn surface(code: &str, today: Option<&Surface>) -> Result<Surface, Pr
         }
     }
     for (path, public) in &mut surface.types {
-        today.and_then(|today| today.types.get(path)).into_iter().for_each(|today| complete(public, today));
+        let Some((today, builder)) = today.and_then(|today| today.under(path)) else { continue };
+        complete(public, today);
+        public.builder = builder.zip(today.builder.clone()).map(|(name, it)| Builder { name: name.to_owned(), ..it });
     }
     Ok(surface)
 }
@@ -143,8 +145,25 @@ fn declared_name(item: &Item) -> Option<&syn::Ident> {
         Item::Type(alias) => Some(&alias.ident),
         Item::Struct(declared) => Some(&declared.ident),
         Item::Enum(declared) => Some(&declared.ident),
+        Item::Use(export) => Some(reexport(export)?.0),
         _ => None,
     }
+}
+
+/// The name and the target of `pub use a::B as C`.
+fn reexport(export: &syn::ItemUse) -> Option<(&syn::Ident, Vec<String>)> {
+    let (syn::Visibility::Public(_), mut tree, mut names) = (&export.vis, &export.tree, Vec::new()) else {
+        return None;
+    };
+    while let UseTree::Path(path) = tree {
+        if path.ident != "self" {
+            names.push(path.ident.to_string());
+        }
+        tree = &path.tree;
+    }
+    let UseTree::Rename(last) = tree else { return None };
+    names.push(last.ident.to_string());
+    Some((&last.rename, names))
 }
 
 fn add_item(surface: &mut Surface, item: &Item, prefix: &str, generated: &dyn Fn(&[String]) -> Option<String>) {
@@ -152,6 +171,10 @@ fn add_item(surface: &mut Surface, item: &Item, prefix: &str, generated: &dyn Fn
     let (name, attributes, mut public) = match item {
         Item::Type(alias) => {
             (&alias.ident, &alias.attrs, Public::new(Kind::Alias, [(String::new(), Some(ty(&alias.ty)))]))
+        }
+        Item::Use(export) => {
+            let Some((name, target)) = reexport(export) else { return };
+            (name, &export.attrs, Public::new(Kind::Alias, [(String::new(), generated(&target).map(Ty::Generated))]))
         }
         Item::Struct(declared) => {
             let name = |field: &syn::Field| field.ident.as_ref().map_or("0".to_owned(), ToString::to_string);
@@ -167,8 +190,9 @@ fn add_item(surface: &mut Surface, item: &Item, prefix: &str, generated: &dyn Fn
             let owner = block.self_ty.to_token_stream().to_string().replace(' ', "");
             match (surface.types.get_mut(&format!("{prefix}{owner}")), &block.trait_) {
                 (Some(owner), None) => owner.associated.extend(syntax::associated(block)),
-                (Some(owner), Some((path, _))) if path.is_ident("Default") => {
-                    owner.derives.extend(["Default".to_owned()])
+                (Some(owner), Some((path, _))) => {
+                    let name = path.segments.last().map(|last| last.ident.to_string());
+                    owner.derives.extend(name.filter(|name| name == "Default" || name == "Debug"));
                 }
                 _ => {}
             }
@@ -190,7 +214,6 @@ fn complete(public: &mut Public, today: &Public) {
     public.is_deprecated = today.is_deprecated;
     public.results.clone_from(&today.results);
     public.has_display = today.has_display;
-    public.builder.clone_from(&today.builder);
     public.is_string_enum = today.is_string_enum;
     for (name, member) in &mut public.members {
         if let Some(today) = today.members.get(name) {

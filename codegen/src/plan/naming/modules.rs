@@ -28,15 +28,13 @@ pub(super) fn avoid_hiding(plan: &mut Plan) {
     for module in &plan.modules {
         let hides = |name: &str, depth: usize| {
             let is_file = files.contains(name) && name != module.name;
-            let is_at_top = RESERVED.contains(&name) || ["v2", "tables"].contains(&name) || is_file;
+            let is_at_top = RESERVED.contains(&name) || is_file;
             is_at_top && depth == 0 || ["rt", "rule"].contains(&name) || crates.contains(name)
         };
         for &id in &module.types {
-            for (depth, name) in plan.types[id.0].scope.iter_mut().enumerate().filter(|(at, name)| hides(name, *at)) {
-                *name += "_";
-                // The other modules call a file's module `v2` by this name.
-                if depth == 0 && files.contains(name.trim_end_matches('_')) && ["v2_", "tables_"].contains(&&**name) {
-                    *name += "types";
+            for (depth, name) in plan.types[id.0].scope.iter_mut().enumerate() {
+                if hides(name, depth) {
+                    *name += "_";
                 }
             }
         }

@@ -12,7 +12,7 @@ use super::model::{Form, Type};
 use crate::config::{Config, OptionId, SettingKey};
 use crate::error::{Error, Problem};
 use crate::load::Loaded;
-use crate::schema::{Graph, NodeId, Origin, equal};
+use crate::schema::{Alike, Graph, NodeId, Origin, equal};
 
 /// A type of the user's that stands in for a subschema.
 #[derive(Clone)]
@@ -76,7 +76,7 @@ impl Overrides {
     fn merge_equally_named(&mut self, logic: &mut Logic) -> Result<(), Error> {
         let mut named: Vec<(NodeId, SettingId)> = self.type_names.iter().map(|(&node, &id)| (node, id)).collect();
         named.sort();
-        let (mut first_with_name, mut problems) = (HashMap::new(), Vec::new());
+        let (mut first_with_name, mut problems, mut alike) = (HashMap::new(), Vec::new(), Alike::default());
         for (node, id) in named {
             let setting = &self.settings[id.0];
             let (key, name) = (setting.key(), &setting.value);
@@ -85,7 +85,8 @@ impl Overrides {
             if first == node {
                 continue;
             }
-            if logic.implies(first, node) && logic.implies(node, first) {
+            let [one, other] = [first, node].map(|it| alike.keywords(&logic.graph, &logic.graph[it].rules));
+            if one == other || logic.implies(first, node) && logic.implies(node, first) {
                 self.merged.insert(node, first);
                 setting.is_used.set(true);
             } else {

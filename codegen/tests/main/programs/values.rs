@@ -34,7 +34,7 @@ fn secrets() -> Result<(), Error> {
     let mut account = Account::from_json(r#"{"secret":"hunter2hunter2","spare":["hunter2@a.example"],"pin":"hunter2"}"#)?;
     assert_eq!(account.secret.as_deref(), Some("hunter2hunter2"));
     assert_eq!(account.to_json()?.matches("hunter2").count(), 4);
-    let mut shown = vec![format!("{account:?} {:?}", account.clone().into_builder())];
+    let mut shown = vec![format!("{account:?}")];
 
     let invalid = [
         r#"{"secret":"hunter2"}"#,

@@ -7,7 +7,7 @@ mod codes;
 mod email;
 #[cfg(feature = "backtracking")]
 mod hostname;
-pub(super) mod network;
+pub(crate) mod network;
 mod time;
 mod uri;
 

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use super::{is_digits, is_hex};
 
 /// An address whose numbers may have leading zeros, as in Go before 1.17. `010` is ten.
-pub(in crate::format) fn address(text: &str) -> Option<IpAddr> {
+pub(crate) fn address(text: &str) -> Option<IpAddr> {
     let mut plain = String::with_capacity(text.len());
     for part in text.split_inclusive(['.', ':']) {
         let trimmed = part.trim_start_matches('0');

@@ -4,9 +4,8 @@ use std::ops::ControlFlow;
 
 use super::tokens::{self, Step};
 use crate::MAX_DEPTH;
-use crate::read::Visit;
-use crate::read::outline::Peek;
-use crate::view::Kind;
+use crate::read::input::{Peek, Visit};
+use crate::shape::Kind;
 
 /// What earlier looks have found.
 #[derive(Default)]
@@ -31,9 +30,9 @@ impl Ahead {
                     self.last = (object, member);
                     break;
                 }
-                ControlFlow::Continue(Rest::After(end)) => end,
-                ControlFlow::Continue(Rest::Container(start)) => self.container(bytes, start)?,
-                ControlFlow::Continue(Rest::Word(start)) => {
+                ControlFlow::Continue(Resume::After(end)) => end,
+                ControlFlow::Continue(Resume::Container(start)) => self.container(bytes, start)?,
+                ControlFlow::Continue(Resume::Word(start)) => {
                     start + bytes.get(start..)?.iter().position(|byte| matches!(byte, b',' | b'}'))?
                 }
             };
@@ -70,7 +69,7 @@ impl Ahead {
 }
 
 /// Where a look goes on after a member has been shown: at the end of a string, or at a value to be skipped.
-enum Rest {
+enum Resume {
     After(usize),
     Container(usize),
     Word(usize),
@@ -78,19 +77,19 @@ enum Rest {
 
 /// Shows `visit` the member whose key starts at `quote`.
 #[inline(always)]
-fn show(text: &str, quote: usize, visit: &mut Visit<'_>) -> Option<ControlFlow<(), Rest>> {
+fn show(text: &str, quote: usize, visit: &mut Visit<'_>) -> Option<ControlFlow<(), Resume>> {
     let (name, end) = tokens::string(text, quote)?;
     let (first, start) = tokens::next(text.as_bytes(), tokens::colon(text.as_bytes(), end)?)?;
     let (kind, rest) = match first {
         b'"' => {
             let (string, end) = tokens::string(text, start)?;
-            return Some(visit(&name, Peek::Str(&string)).map_continue(|()| Rest::After(end)));
+            return Some(visit(&name, Peek::Str(&string)).map_continue(|()| Resume::After(end)));
         }
-        b'{' => (Kind::Object, Rest::Container(start)),
-        b'[' => (Kind::Array, Rest::Container(start)),
-        b't' | b'f' => (Kind::Boolean, Rest::Word(start)),
-        b'n' => (Kind::Null, Rest::Word(start)),
-        _ => (Kind::Number, Rest::Word(start)),
+        b'{' => (Kind::Object, Resume::Container(start)),
+        b'[' => (Kind::Array, Resume::Container(start)),
+        b't' | b'f' => (Kind::Boolean, Resume::Word(start)),
+        b'n' => (Kind::Null, Resume::Word(start)),
+        _ => (Kind::Number, Resume::Word(start)),
     };
     Some(visit(&name, Peek::Other(kind)).map_continue(|()| rest))
 }

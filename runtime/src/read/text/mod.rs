@@ -6,64 +6,70 @@ mod scanner;
 mod tests;
 mod tokens;
 
-use std::convert::identity;
-
 use self::scanner::Unsettled;
-use super::stack::Budget;
-use super::stream::{self, unreadable};
-use super::{Exact, Reader};
-use crate::error::Error;
-use crate::locate;
-use crate::pattern::guarded;
+use super::context::Context;
+use super::exact::Exact;
+use super::input::{Input, Reader, unreadable};
+use super::{locate, stream};
+use crate::error::{Error, Rule};
 
 /// The body of every `from_json`.
 #[inline]
 pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
-    let (mut slot, mut attempt) = (None, Attempt::Guessing);
-    while let Some(next) = attempt.run(json, &mut slot).map_err(|error| error.without_secrets(T::SECRET_KEYS))? {
-        (slot, attempt) = (None, next);
+    let mut last = Last(None);
+    match read_text(json, &mut last) {
+        Ok(()) => last.0.ok_or_else(unreadable),
+        outcome => Err(failure(outcome, T::SECRET_KEYS)),
     }
-    slot.ok_or_else(unreadable)
 }
 
 /// [`from_json`] without the scanner, and so with long numbers rounded.
 pub fn from_json_by_serde<T: Exact>(json: &[u8]) -> Result<T, Error> {
     let mut slot = None;
-    parse(json, &mut slot).map_err(|error| error.without_secrets(T::SECRET_KEYS))?;
-    slot.ok_or_else(unreadable)
-}
-
-/// The ways to read a text, the fastest first. serde_json rounds long numbers, so it never reads one that is JSON.
-#[derive(Clone, Copy, PartialEq)]
-enum Attempt {
-    Guessing,
-    Careful,
-    BySerde,
-}
-
-impl Attempt {
-    /// Gives the next attempt, if the outcome is still open.
-    fn run(self, json: &[u8], reader: &mut dyn Reader) -> Result<Option<Self>, Error> {
-        if self == Self::BySerde {
-            return parse(json, reader).map(|()| None);
-        }
-        let (text, _budget) = (decode(json)?, Budget::start());
-        let mut next = None;
-        let scanned = || {
-            next = Some(match scanner::scan(text, self == Self::Guessing, reader) {
-                Ok(outcome) => return outcome.map_err(|error| locate::in_text(error, text.as_bytes())),
-                Err(Unsettled::Guessed) => Self::Careful,
-                Err(Unsettled::GaveUp) => Self::BySerde,
-            });
-            Ok(())
-        };
-        let outcome = guarded(scanned, identity);
-        if next.is_some() { Ok(next) } else { outcome.map(|()| None) }
+    match (decode(json).and_then(|text| parse(text, &mut slot)), slot) {
+        (Ok(()), Some(value)) => Ok(value),
+        (outcome, _) => Err(failure(outcome, T::SECRET_KEYS)),
     }
 }
 
-fn parse(json: &[u8], reader: &mut dyn Reader) -> Result<(), Error> {
-    guarded(|| stream::parse(decode(json)?, reader), identity)
+#[cold]
+fn failure(outcome: Result<(), Error>, secret_keys: &[&str]) -> Error {
+    outcome.err().unwrap_or_else(unreadable).without_secrets(secret_keys)
+}
+
+/// Keeps the last value that it is given.
+struct Last<T>(Option<T>);
+
+impl<T: Exact> Reader for Last<T> {
+    fn accept(&mut self, input: Input<'_>, cx: &mut Context) -> Result<(), Error> {
+        self.0 = None;
+        self.0.accept(input, cx)
+    }
+}
+
+/// Hands the value of `json` to `reader`: once, or again if the scanner cannot settle the outcome.
+pub(super) fn read_text(json: &[u8], reader: &mut dyn Reader) -> Result<(), Error> {
+    let text = decode(json)?;
+    let scanned = match scanner::scan(text, true, reader) {
+        Err(Unsettled::Guessed) => scanner::scan(text, false, reader),
+        scanned => scanned,
+    };
+    match scanned {
+        Ok(outcome) => outcome.map_err(|error| locate::in_text(error, text.as_bytes())),
+        // serde_json rounds long numbers, so it never reads a text that is JSON.
+        Err(_) => parse(text, reader),
+    }
+}
+
+/// Reads a whole text with serde_json, and locates an error in it.
+fn parse(text: &str, reader: &mut dyn Reader) -> Result<(), Error> {
+    let (json, mut deserializer) = (text.as_bytes(), serde_json::Deserializer::from_str(text));
+    let outcome = stream::drive(&mut deserializer, reader, &mut Context::new());
+    match outcome.and_then(|()| deserializer.end().map_err(|cause| (cause, None))) {
+        Ok(()) => Ok(()),
+        Err((_, Some(ours))) if ours.rule() != Rule::Syntax => Err(locate::in_text(ours, json)),
+        Err((cause, ours)) => Err(locate::syntax_error(&cause, json, ours.as_ref().map_or("", Error::pointer))),
+    }
 }
 
 /// One pass over the whole text is much faster than one for each string.

@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::ahead::Ahead;
 use super::scanner::scan;
 use crate::Rule;
-use crate::read::node::Node;
-use crate::read::outline::Peek;
-use crate::view::{Flow, Kind, Kinds};
+use crate::read::input::Peek;
+use crate::shape::{Kind, Kinds};
+use crate::value::{Flow, Node};
 use crate::write::text::to_json;
 
 const SPACES: &[&str] = &["", "", "", "", " ", "\n", "\r\n", "\t  "];

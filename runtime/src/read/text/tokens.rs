@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::hint::select_unpredictable;
 
-use crate::num::Num;
+use crate::number::Num;
 
 /// The next byte that is not white space, and its offset.
 #[inline(always)]

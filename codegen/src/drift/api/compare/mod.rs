@@ -1,7 +1,9 @@
 //! The differences between two APIs.
 
 mod overlap;
+mod sharing;
 
+use self::sharing::is_same_type;
 use super::model::{Convenience, Kind, Meaning, Member, Public, Surface, Ty};
 use super::{Api, Bump};
 use crate::drift::changes::quoted;
@@ -13,15 +15,17 @@ type Side<'a> = (&'a Surface, &'a Public);
 pub(super) fn compare(old: &Surface, new: &Surface) -> Api {
     let mut api = Api { bump: Bump::Patch, changes: Vec::new() };
     for (name, before) in &old.types {
-        match new.types.get(name) {
-            None => api.note(Bump::Major, name, "is removed"),
-            // Where a type has only moved, and an alias stands in its place, its members are compared there.
-            Some(after) => {
-                types(&mut api, name, (old, old.through_aliases(before)), (new, new.through_aliases(after)));
-                deprecation(&mut api, name, before.is_deprecated, after.is_deprecated);
-            }
+        let Some(after) = new.types.get(name) else {
+            api.note(Bump::Major, name, "is removed");
+            continue;
+        };
+        // Where a type has only moved, and an alias stands in its place, its members are compared there.
+        if let Some(((was, old_builder), (is, builder))) = old.under(name).zip(new.under(name)) {
+            types(&mut api, name, (old, was), (new, is), [old_builder, builder]);
         }
+        deprecation(&mut api, name, before.is_deprecated, after.is_deprecated);
     }
+    sharing::parted_and_joined(&mut api, old, new);
     for name in new.types.keys().filter(|name| !old.types.contains_key(*name)) {
         api.note(Bump::Minor, name, "is a new type");
     }
@@ -37,7 +41,13 @@ fn path(ty: &str, member: &str) -> String {
     if member.is_empty() { ty.to_owned() } else { format!("{ty}::{member}") }
 }
 
-fn types(api: &mut Api, name: &str, old @ (_, before): Side<'_>, new @ (_, after): Side<'_>) {
+fn types(
+    api: &mut Api,
+    name: &str,
+    old @ (_, before): Side<'_>,
+    new @ (_, after): Side<'_>,
+    builders: [Option<&str>; 2],
+) {
     if before.kind != after.kind {
         let [was, is] = [before.kind, after.kind].map(|kind| match kind {
             Kind::Alias => "an alias",
@@ -54,12 +64,12 @@ fn types(api: &mut Api, name: &str, old @ (_, before): Side<'_>, new @ (_, after
     }
     setters(api, name, before, after);
     new_members(api, name, before, after);
-    if before.builder.is_some() && after.builder.is_none() {
-        api.note(Bump::Major, name, "no longer has a builder");
-    }
-    if let Some((was, is)) = before.builder.as_ref().zip(after.builder.as_ref()).filter(|(was, is)| was.name != is.name)
-    {
-        api.note(Bump::Major, name, &format!("had the builder `{}`, and now has `{}`", was.name, is.name));
+    match builders {
+        [Some(_), None] => api.note(Bump::Major, name, "no longer has a builder"),
+        [Some(was), Some(is)] if was != is => {
+            api.note(Bump::Major, name, &format!("had the builder `{was}`, and now has `{is}`"));
+        }
+        _ => {}
     }
     match (before.non_exhaustive, after.non_exhaustive) {
         (false, true) => api.note(Bump::Major, name, "is now `#[non_exhaustive]`"),
@@ -81,8 +91,8 @@ fn types(api: &mut Api, name: &str, old @ (_, before): Side<'_>, new @ (_, after
         }
     }
     for (method, was) in before.results.iter().filter(|(method, _)| before.associated.contains(*method)) {
-        let (was, is) = (old.0.spell(was), after.results.get(method).map(|is| new.0.spell(is)));
-        if let Some(is) = is.filter(|is| *is != was) {
+        if let Some(is) = after.results.get(method).filter(|is| !is_same_type(old.0, new.0, was, is)) {
+            let (was, is) = (old.0.spell(was), new.0.spell(is));
             api.note(Bump::Major, &path(name, method), &format!("gave `{was}`, and now gives `{is}`"));
         }
     }
@@ -121,7 +131,8 @@ fn members(
 ) {
     let [old_type, new_type] =
         [(old, was), (new, is)].map(|(surface, it)| it.ty.as_ref().map_or("()".to_owned(), |ty| surface.spell(ty)));
-    if old_type != new_type && !new.is_alias_for(&old_type, &new_type) {
+    let is_same = was.ty.as_ref().zip(is.ty.as_ref()).is_some_and(|(was, is)| is_same_type(old, new, was, is));
+    if old_type != new_type && !is_same {
         api.note(Bump::Major, path, &format!("was `{old_type}`, and is now `{new_type}`"));
     } else {
         for lost in was.conveniences.difference(&is.conveniences) {

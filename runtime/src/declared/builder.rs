@@ -1,0 +1,238 @@
+//! The builder of any struct. A generated builder wraps it, and has a setter for each field.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::ops::Deref;
+
+use serde_json::Value;
+
+use super::record::Struct;
+use super::visitor::VisitPlaces;
+use crate::build::{Built, FromJson, FromPlain, IntoField, IntoOptionalField, Same, Via};
+use crate::check::valid;
+use crate::error::{Error, within};
+use crate::read::object::Places;
+use crate::read::tree::{convert, give_value};
+use crate::shape::{Literal, Record, Role};
+
+pub struct Builder<T: Struct> {
+    /// In a box, since each setter moves the builder.
+    slots: Box<T::Slots>,
+    errors: Errors,
+}
+
+/// The errors that wait until `build()`. A later value for the same place takes its error away.
+#[derive(Default)]
+struct Errors(BTreeMap<Place, Error>);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    /// By its number.
+    Field(usize),
+    /// By the number of its map, and its name.
+    Undeclared(usize, String),
+    /// The items of a tuple after its fields.
+    Rest,
+}
+
+/// A generated builder.
+pub trait StructBuilder {
+    type Built: Struct;
+
+    fn inner(&mut self) -> &mut Builder<Self::Built>;
+}
+
+impl Errors {
+    fn keep<T>(&mut self, place: Place, outcome: Result<T, Error>) -> Option<T> {
+        self.0.remove(&place);
+        outcome.map_err(|error| self.0.insert(place, error)).ok()
+    }
+
+    /// Fails at the first bad or missing member, in the order of the schema.
+    fn expect_none(&mut self, record: &Record, places: Places<'_, '_>) -> Result<(), Error> {
+        for (member, field) in record.fields() {
+            match (self.0.remove(&Place::Field(field)), member.role) {
+                // It has its member's name already.
+                (Some(error), Role::Cases) => return Err(error),
+                (Some(error), _) => return Err(error.within(member.key)),
+                (None, _) if member.is_required() && !places.slots[field].is_filled() => {
+                    return Err(Error::missing(member.key));
+                }
+                (None, _) => {}
+            }
+        }
+        self.0.pop_first().map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    /// Sets the member `key`, unless the caller has.
+    fn preset(&mut self, record: &Record, places: Places<'_, '_>, key: &str, value: &Literal) {
+        let Some((_, field)) =
+            record.fields().find(|(member, _)| member.key == key && !matches!(member.role, Role::Cases))
+        else {
+            return;
+        };
+        if !places.slots[field].is_filled() && !self.0.contains_key(&Place::Field(field)) {
+            self.keep(Place::Field(field), give_value(value, places.slots[field]));
+        }
+    }
+}
+
+/// Nothing is set but the tags that a discriminator knows the struct by.
+pub fn new_builder<T: Struct>() -> Builder<T> {
+    let mut builder = Builder { slots: Box::new(T::empty()), errors: Errors::default() };
+    for (key, value) in T::RECORD.presets {
+        builder.preset(key, value);
+    }
+    builder
+}
+
+/// Everything is set.
+pub fn into_builder<T: Struct>(value: T) -> Builder<T> {
+    Builder { slots: Box::new(value.into_slots()), errors: Errors::default() }
+}
+
+impl<T: Struct> Builder<T> {
+    fn preset(&mut self, key: &str, value: &Literal) {
+        edit::<T>(&mut self.slots, |places| self.errors.preset(const { &T::RECORD }, places, key, value));
+    }
+
+    /// `F` is the type of the field with the number `field`.
+    fn put<F: 'static>(&mut self, field: usize, value: Result<Option<F>, Error>) {
+        let value = self.errors.keep(Place::Field(field), value).flatten();
+        edit::<T>(&mut self.slots, |places| replace(places.slots[field], value));
+    }
+}
+
+pub fn set<F: 'static, M, B: StructBuilder>(mut builder: B, field: usize, value: impl IntoField<F, M>) -> B {
+    builder.inner().put(field, value.into_field().map(Some));
+    builder
+}
+
+pub fn set_optional<F: 'static, M, B: StructBuilder>(
+    mut builder: B,
+    field: usize,
+    value: impl IntoOptionalField<F, M>,
+) -> B {
+    builder.inner().put(field, value.into_optional_field());
+    builder
+}
+
+/// `F` is a `Nullable` or its box, whose default is null.
+pub fn set_nullable<F: Default + 'static, M, B: StructBuilder>(
+    mut builder: B,
+    field: usize,
+    value: impl IntoOptionalField<F, M>,
+) -> B {
+    builder.inner().put(field, value.into_optional_field().map(|value| Some(value.unwrap_or_default())));
+    builder
+}
+
+/// Sets an enum of cases to `variant`. With a `key`, what that holds is the value of one member.
+///
+/// The enum `C` is a field of the type `F`, and holds a `P` as an `H`. Each of these may be a box of the other.
+pub fn set_case<F: From<C> + 'static, C, H: From<P>, P, M, B: StructBuilder>(
+    mut builder: B,
+    field: usize,
+    key: Option<&str>,
+    value: impl IntoField<P, M>,
+    variant: fn(H) -> C,
+) -> B {
+    let value = value.into_field().map(|payload| Some(F::from(variant(payload.into()))));
+    builder.inner().put(field, if let Some(key) = key { within(key, value) } else { value });
+    builder
+}
+
+/// Sets the items of a tuple after its fields.
+pub fn set_rest<F: 'static, M, B: StructBuilder>(mut builder: B, value: impl IntoField<F, M>) -> B {
+    let Builder { slots, errors } = builder.inner();
+    let value = value.into_field().map_err(|error| error.shifted(B::Built::RECORD.members.len()));
+    if let Some(items) = errors.keep(Place::Rest, value) {
+        edit::<B::Built>(slots, |places| replace(places.rest[0], items));
+    }
+    builder
+}
+
+/// Adds a member to the map with the number `map`.
+pub fn add_member<F: 'static, M, B: StructBuilder>(
+    mut builder: B,
+    map: usize,
+    name: impl Into<String>,
+    value: impl IntoField<F, M>,
+) -> B {
+    let (Builder { slots, errors }, name) = (builder.inner(), name.into());
+    let value = within(&name, value.into_field());
+    if let Some(value) = errors.keep(Place::Undeclared(map, name.clone()), value) {
+        edit::<B::Built>(slots, |places| insert(places.rest[map], name, value));
+    }
+    builder
+}
+
+pub fn build<B: StructBuilder<Built = T>, T: Struct>(mut builder: B) -> Result<T, Error> {
+    let Builder { slots, errors } = builder.inner();
+    T::places(slots, VisitPlaces(&mut |places| errors.expect_none(const { &T::RECORD }, places)))?;
+    valid(T::from_slots(std::mem::replace(&mut **slots, T::empty()))?)
+}
+
+fn edit<T: Struct>(slots: &mut T::Slots, change: impl FnOnce(Places<'_, '_>)) {
+    let mut change = Some(change);
+    let _ = T::places(
+        slots,
+        VisitPlaces(&mut |places| {
+            if let Some(change) = change.take() {
+                change(places);
+            }
+            Ok(())
+        }),
+    );
+}
+
+/// A setter has the type of its field, so `place` is an `F`.
+fn replace<F: 'static>(place: &mut dyn Any, value: F) {
+    if let Some(place) = place.downcast_mut() {
+        *place = value;
+    }
+}
+
+/// `map` is either kind of map.
+fn insert<F: 'static>(map: &mut dyn Any, name: String, value: F) {
+    #[cfg(feature = "indexmap")]
+    if let Some(map) = map.downcast_mut::<crate::types::ordered_map::OrderedMap<F>>() {
+        map.insert(name, value);
+        return;
+    }
+    if let Some(map) = map.downcast_mut::<BTreeMap<String, F>>() {
+        map.insert(name, value);
+    }
+}
+
+impl<B: StructBuilder<Built = T>, T: Struct> FromPlain<B, Built> for T {
+    fn from_plain(builder: B) -> Result<Self, Error> {
+        build(builder)
+    }
+
+    fn with_presets(mut builder: B, presets: &[(&str, Literal)]) -> Result<Self, Error> {
+        for (key, value) in presets {
+            if T::RECORD.members.iter().any(|member| member.key == *key && member.is_required()) {
+                builder.inner().preset(key, value);
+            }
+        }
+        build(builder)
+    }
+}
+
+impl<T: Struct> FromPlain<Value, (Built, FromJson)> for T {
+    fn from_plain(value: Value) -> Result<Self, Error> {
+        convert(&value)
+    }
+
+    fn is_null(value: &Value) -> bool {
+        value.is_null()
+    }
+}
+
+/// A struct, its builder, or what dereferences to one. Unlike JSON, it tells which variant of a union is meant.
+pub trait Typed<M> {}
+
+impl<T: Struct> Typed<Same> for T {}
+impl<B: StructBuilder> Typed<Built> for B {}
+impl<T: Deref<Target: Typed<M>>, M> Typed<(Via<0>, M)> for T {}

@@ -1,0 +1,87 @@
+//! All that generated code names besides the API. It imports this module as `_rt`, and so do the macros.
+
+use std::fmt;
+
+#[cfg(feature = "chrono")]
+pub use chrono;
+#[cfg(feature = "jiff")]
+pub use jiff;
+#[cfg(feature = "schemars")]
+pub use schemars;
+pub use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
+#[cfg(feature = "uuid")]
+pub use uuid;
+
+pub use super::macros::foreign::*;
+pub use super::macros::guards::*;
+pub use crate::build::{Boolean, FromPlain, Numeric, PlainScalar, PlainText, Textual, Via, parse_scalar};
+pub use crate::check::{Check, Evaluated, Instance, Verdict, validate};
+pub use crate::declared::builder::*;
+pub use crate::declared::cases::*;
+pub use crate::declared::driver::Declared;
+pub use crate::declared::enums::*;
+pub use crate::declared::record::*;
+pub use crate::declared::tuple::*;
+pub use crate::declared::union::*;
+pub use crate::declared::visitor::*;
+pub use crate::declared::wrapper::AsNewtype;
+pub use crate::ecosystem::FromText;
+pub use crate::error::Error;
+pub use crate::number::PlainNumber;
+#[cfg(feature = "backtracking")]
+pub use crate::pattern::Backtracking;
+#[cfg(feature = "regex")]
+pub use crate::pattern::Linear;
+pub use crate::pattern::{Match, Patterns, all_bytes, walk};
+pub use crate::prelude::Json;
+pub use crate::read::choice::no_branch;
+pub use crate::read::stream::deserialize;
+pub use crate::read::tree::default_value;
+pub use crate::read::{Context, Input};
+#[cfg(feature = "schemars")]
+pub use crate::schemas::last_name;
+pub use crate::schemas::{SchemaKey, Schemas};
+pub use crate::shape::Literal::{Array, Bool, Float, Int, Null, Object, Str};
+pub use crate::shape::{Case, Constants, Kinds, Literal, Record, Undeclared, Union};
+pub use crate::value::{Data, Flow};
+pub use crate::write::serde::serialize;
+pub use crate::write::text::{display_scalar, to_json};
+pub use crate::{
+    __as_variant as as_variant, __blank_record as blank_record, __boolean as boolean, __borrows_str as borrows_str,
+    __compares_with as compares_with, __debug_by_index as debug_by_index, __declared as declared,
+    __displays as displays, __from_structs as from_structs, __from_variants as from_variants, __interface as interface,
+    __is_variant as is_variant, __listed_from as listed_from, __listing as listing, __made_from as made_from,
+    __methods as methods, __newtypes as newtypes, __numeric as numeric, __open_integers as open_integers,
+    __open_strings as open_strings, __ordinal as ordinal, __other_variant as other_variant, __parsed as parsed,
+    __plain_new as plain_new, __read_from as read_from, __record as record, __scalar as scalar, __schemas as schemas,
+    __stands_for as stands_for, __strings as strings, __takes_plain as takes_plain, __textual as textual,
+    __union as union, __values as values,
+};
+
+/// Takes the text as a method does, so that each type's method is one call.
+#[inline]
+pub fn read_json<T: crate::Exact>(json: impl AsRef<[u8]>) -> Result<T> {
+    crate::read::text::from_json(json.as_ref())
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+pub type Formatter<'f> = fmt::Formatter<'f>;
+
+/// What descriptors are made of. They are imported by name, since no type is called as a function is.
+pub mod describe {
+    pub use crate::declared::cases::cases;
+    pub use crate::declared::union::holding;
+    pub use crate::read::reader::shape;
+    pub use crate::shape::{
+        alternatives, anything, case, closed, constant, facet, forbidden, keyed, open, optional, required, unit,
+    };
+}
+
+/// The macros of the module `builder`, which imports them by name. A user's macro of the same name would clash, so
+/// each starts with `_`.
+pub mod setters {
+    pub use crate::{
+        __builder as _builder, __entry as _entry, __nullable as _nullable, __optional as _optional,
+        __required as _required, __rest as _rest, __variant as _variant,
+    };
+}
