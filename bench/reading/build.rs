@@ -20,8 +20,12 @@ const FORMATS: [(&str, &str, &str); 5] = [
     ("sap", "sap/2026-10-21", "sap-envelope"),
 ];
 
+/// Short configuration files that are rich in free-form members and in unions, with their schemas. Model-written.
+const SMALL: [&str; 3] = ["transpiler", "test_runner", "stack"];
+
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=expression.schema.json");
+    println!("cargo::rerun-if-changed=small");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let (mut modules, mut formats, mut configs) = (String::new(), String::new(), String::new());
     for (name, schema, documents) in FORMATS {
@@ -37,8 +41,14 @@ fn main() -> Result<()> {
         modules += &generate(&out, &name, config.formats(Formats::Annotate))?;
         write!(configs, "{name} {:?},", valid(group["tests"].as_array().ok_or("a group has no tests")?))?;
     }
+    let mut small = String::new();
+    for name in SMALL {
+        modules += &generate(&out, name, Config::new().schema(format!("small/{name}.schema.json")))?;
+        write!(small, "{name} {:?},", fs::read_to_string(format!("small/{name}.jsonl"))?)?;
+    }
     modules += &generate(&out, "expression", Config::new().schema("expression.schema.json"))?;
-    Ok(fs::write(out.join("corpora.rs"), format!("{modules}formats! {{ {formats} }}\nconfigs! {{ {configs} }}\n"))?)
+    let lists = format!("formats! {{ {formats} }}\nconfigs! {{ configs; {configs} }}\nconfigs! {{ small; {small} }}\n");
+    Ok(fs::write(out.join("corpora.rs"), modules + &lists)?)
 }
 
 /// A module `name` whose root type is `Root`.

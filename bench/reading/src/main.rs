@@ -31,8 +31,8 @@ macro_rules! formats {
 }
 
 macro_rules! configs {
-    ($($name:ident $lines:literal,)*) => {
-        fn configs() -> Vec<Option<Row>> {
+    ($table:ident; $($name:ident $lines:literal,)*) => {
+        fn $table() -> Vec<Option<Row>> {
             vec![$(measure::<Value, $name::Root>(stringify!($name), $lines.lines())),*]
         }
     };
@@ -43,6 +43,7 @@ include!(concat!(env!("OUT_DIR"), "/corpora.rs"));
 fn main() {
     print("Plain structs", formats());
     print("`Value`", configs());
+    print("`Value`", small());
     let expressions = [("expression", false), ("expression, `op` last", true)].map(|(name, is_op_last)| {
         let documents = expressions::documents(is_op_last);
         measure::<Value, expression::Root>(name, documents.iter().map(String::as_str))
