@@ -19,7 +19,7 @@ use crate::shape::Literal;
 /// | --- | --- |
 /// | any type | itself |
 /// | a string, or an enum of strings | `&str`, `String`, any [`Text`](crate::Text) |
-/// | a [`DateTime`](crate::DateTime) | also a [`SystemTime`](std::time::SystemTime) |
+/// | a [`DateTime`](crate::DateTime) or a [`Date`](crate::Date) | also a [`SystemTime`](std::time::SystemTime) |
 /// | a number | any primitive integer or float, any of this crate's numbers |
 /// | a list | an iterator of what its items accept |
 /// | a map | an iterator of names and what its values accept, or a JSON object as a [`Value`](serde_json::Value) |

@@ -28,3 +28,8 @@ fn date(days: i128) -> (i128, i128, i128) {
     let (month, day) = ((5 * day_of_year + 2) / 153, (5 * day_of_year + 2) % 153 / 5 + 1);
     if month < 10 { (year, month + 3, day) } else { (year + 1, month - 9, day) }
 }
+
+/// The day of `time` in UTC.
+pub(super) fn spell_date(time: SystemTime) -> String {
+    spell(time).chars().take_while(|&c| c != 'T').collect()
+}

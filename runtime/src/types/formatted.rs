@@ -9,7 +9,7 @@ use super::text::{Formatted, Text};
 use crate::build::{FromPlain, PlainText, Via};
 use crate::check::Constraint;
 use crate::error::{Error, Rule};
-use crate::format::{DateTime, Ipv4, Ipv6, kubernetes};
+use crate::format::{Date, DateTime, Ipv4, Ipv6, kubernetes};
 
 macro_rules! addresses {
     ($($format:ty: $address:ty;)*) => {$(
@@ -78,13 +78,13 @@ impl From<Ipv4Addr> for Formatted<kubernetes::Ipv4> {
 }
 
 macro_rules! timestamps {
-    ($($format:ty),*) => {$(
-        /// In UTC, with as many digits of the fraction as it needs. A year below 0 or above 9999 is an error.
+    ($spell:path: $($format:ty),*) => {$(
+        /// In UTC. A timestamp has as many digits of the fraction as it needs. A year below 0 or above 9999 is an error.
         impl<const MIN: usize, const MAX: usize, C: Constraint> TryFrom<SystemTime> for Text<MIN, MAX, C, $format> {
             type Error = Error;
 
             fn try_from(time: SystemTime) -> Result<Self, Error> {
-                Self::new(clock::spell(time))
+                Self::new($spell(time))
             }
         }
 
@@ -98,7 +98,8 @@ macro_rules! timestamps {
     )*};
 }
 
-timestamps!(DateTime, kubernetes::DateTime);
+timestamps!(clock::spell: DateTime, kubernetes::DateTime);
+timestamps!(clock::spell_date: Date);
 
 #[cfg(feature = "base64")]
 mod bytes {

@@ -22,19 +22,22 @@ macro_rules! __stands_for {
         _rt::with_jiff!($type, _rt::jiff::Timestamp);
         _rt::with_chrono!($type, _rt::chrono::DateTime<_rt::chrono::Utc>);
         _rt::with_chrono!($type, _rt::chrono::DateTime<_rt::chrono::FixedOffset>);
-
+        _rt::stands_for!($type, Clock as rt::DateTime);
+    };
+    ($type:path, Date) => {
+        _rt::with_jiff!($type, _rt::jiff::civil::Date);
+        _rt::with_chrono!($type, _rt::chrono::NaiveDate);
+        _rt::stands_for!($type, Clock as rt::Date);
+    };
+    ($type:path, Clock as $text:ty) => {
         impl TryFrom<::std::time::SystemTime> for $type {
             type Error = rt::Error;
 
             #[inline]
             fn try_from(time: ::std::time::SystemTime) -> _rt::Result<Self> {
-                Self::new(<rt::DateTime>::try_from(time)?)
+                Self::new(<$text>::try_from(time)?)
             }
         }
-    };
-    ($type:path, Date) => {
-        _rt::with_jiff!($type, _rt::jiff::civil::Date);
-        _rt::with_chrono!($type, _rt::chrono::NaiveDate);
     };
     ($type:path, Uuid) => {
         _rt::with_uuid!($type, _rt::uuid::Uuid);
