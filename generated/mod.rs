@@ -7,6 +7,10 @@ pub mod govp {
         #![doc = include_str!("../src/formats/govp.md")]
         include!("govp/v0_1.rs");
     }
+
+    /// The last version that is configured, and so another module after each new draft.
+    #[allow(unused_imports)]
+    pub use self::v0_1 as latest;
 }
 
 /// The versions of `openreceipt`.
@@ -16,6 +20,10 @@ pub mod openreceipt {
         #![doc = include_str!("../src/formats/openreceipt.md")]
         include!("openreceipt/v1.rs");
     }
+
+    /// The last version that is configured, and so another module after each new draft.
+    #[allow(unused_imports)]
+    pub use self::v1 as latest;
 }
 
 /// The versions of `haltere`.
@@ -25,6 +33,10 @@ pub mod haltere {
         #![doc = include_str!("../src/formats/haltere.md")]
         include!("haltere/v0_1.rs");
     }
+
+    /// The last version that is configured, and so another module after each new draft.
+    #[allow(unused_imports)]
+    pub use self::v0_1 as latest;
 }
 
 /// The versions of `trust_graduation`.
@@ -34,6 +46,10 @@ pub mod trust_graduation {
         #![doc = include_str!("../src/formats/trust-graduation.md")]
         include!("trust_graduation/v0_1.rs");
     }
+
+    /// The last version that is configured, and so another module after each new draft.
+    #[allow(unused_imports)]
+    pub use self::v0_1 as latest;
 }
 
 /// The versions of `sap`.
@@ -43,6 +59,10 @@ pub mod sap {
         #![doc = include_str!("../src/formats/sap.md")]
         include!("sap/v2026_10_21.rs");
     }
+
+    /// The last version that is configured, and so another module after each new draft.
+    #[allow(unused_imports)]
+    pub use self::v2026_10_21 as latest;
 }
 
 /// Calls `$then!` with each module's label, first name, path and root type, in the configured order.
@@ -56,5 +76,39 @@ macro_rules! with_root_types {
             #[cfg(feature = "trust-graduation")] TrustGraduationV0_1("trust_graduation", "trust_graduation::v0_1") = trust_graduation::v0_1::EvidenceRow,
             #[cfg(feature = "sap")] SapV2026_10_21("sap", "sap::v2026_10_21") = sap::v2026_10_21::Envelope,
         }
+    };
+}
+
+/// Calls `$then!` with each module's label, the member that states its version, its root type and its conversions.
+#[allow(unused_macros)]
+macro_rules! with_versions {
+    ($then:ident) => {
+        $then! {
+            #[cfg(feature = "govp")] GovpV0_1(Some(("profile_version", "\"0.1.0-draft.1\""))) = govp::v0_1::AgentClaims { },
+            #[cfg(feature = "openreceipt")] OpenreceiptV1(Some(("schema", "\"article11.openreceipt.v1\""))) = openreceipt::v1::Receipt { },
+            #[cfg(feature = "haltere")] HaltereV0_1(None) = haltere::v0_1::Receipt { },
+            #[cfg(feature = "trust-graduation")] TrustGraduationV0_1(None) = trust_graduation::v0_1::EvidenceRow { },
+            #[cfg(feature = "sap")] SapV2026_10_21(Some(("sap_version", "\"2026-10-21-draft\""))) = sap::v2026_10_21::Envelope { },
+        }
+    };
+}
+
+/// Repeats items for each version in a module, which has to be in scope. They name it `version`.
+#[allow(unused_macros)]
+macro_rules! for_each_version {
+    (govp { $($item:item)* }) => {
+        #[cfg(feature = "govp")] const _: () = { use govp::v0_1 as version; $($item)* };
+    };
+    (openreceipt { $($item:item)* }) => {
+        #[cfg(feature = "openreceipt")] const _: () = { use openreceipt::v1 as version; $($item)* };
+    };
+    (haltere { $($item:item)* }) => {
+        #[cfg(feature = "haltere")] const _: () = { use haltere::v0_1 as version; $($item)* };
+    };
+    (trust_graduation { $($item:item)* }) => {
+        #[cfg(feature = "trust-graduation")] const _: () = { use trust_graduation::v0_1 as version; $($item)* };
+    };
+    (sap { $($item:item)* }) => {
+        #[cfg(feature = "sap")] const _: () = { use sap::v2026_10_21 as version; $($item)* };
     };
 }

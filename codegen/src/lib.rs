@@ -19,6 +19,8 @@ mod check_options;
 #[doc(hidden)]
 pub mod cli;
 mod config;
+#[cfg(feature = "cli")]
+mod conversion;
 mod declare;
 mod document;
 #[cfg(feature = "cli")]

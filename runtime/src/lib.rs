@@ -25,6 +25,8 @@ mod capture;
 #[doc(hidden)]
 mod check;
 #[doc(hidden)]
+mod conversion;
+#[doc(hidden)]
 mod declared;
 #[cfg(feature = "document")]
 mod document;

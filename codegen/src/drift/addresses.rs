@@ -24,12 +24,18 @@ struct Input {
 }
 
 impl Addresses {
-    pub fn new(project: &Project, entry: &Entry, loaded: &Loaded, written: &Written) -> Result<Self, Problem> {
+    pub fn new(
+        project: &Project,
+        entry: &Entry,
+        upstream: Option<&str>,
+        loaded: &Loaded,
+        written: &Written,
+    ) -> Result<Self, Problem> {
         let graph = &loaded.graph;
         let roots = loaded.roots.iter().filter_map(|&root| Some(&graph[graph[root].origin.as_ref()?.file]));
         let mut inputs = Vec::new();
         for (index, file) in roots.enumerate() {
-            let upstream = if index == 0 { entry.upstream.as_deref() } else { None };
+            let upstream = if index == 0 { upstream } else { None };
             inputs.extend(input(file, upstream)?);
         }
 
@@ -109,6 +115,6 @@ fn joined(base: &str, reference: &str) -> Option<String> {
     Some(referencing::uri::resolve_against(&base.borrow(), reference).ok()?.as_str().to_owned())
 }
 
-fn is_web(address: &str) -> bool {
+pub(crate) fn is_web(address: &str) -> bool {
     address.starts_with("https://") || address.starts_with("http://")
 }

@@ -15,14 +15,14 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::changes::{self, Change, Class};
-use super::dedup;
+use crate::conversion::Edits;
 use crate::document::{child, parent, segments};
 use crate::error::{Error, Problem, clipped};
 use crate::harness::neighbours::Walker;
 use crate::harness::{Oracles, is_valid};
 use crate::load::{ContainerKind, Loaded, Subject};
 use crate::schema::{FORMATS, Graph, Keyword, NodeId, Origin, RuleId, Writer};
-use crate::solve::{Answer, Solver, Term};
+use crate::solve::{Answer, Solver, Term, dedup};
 
 /// Whether one version accepts a document that the other refuses.
 pub(crate) enum Direction {
@@ -41,6 +41,10 @@ pub(crate) struct Undecided {
 }
 
 impl Direction {
+    pub fn is_safe(&self) -> bool {
+        matches!(self, Self::Safe)
+    }
+
     pub fn witness(&self) -> Option<&Value> {
         if let Self::Differs(witness, _) = self { Some(witness) } else { None }
     }
@@ -157,17 +161,20 @@ impl Comparison {
         &self,
         pairs: &[Pairing],
         named: &HashSet<(NodeId, NodeId)>,
+        edits: &Edits,
         budget: Duration,
     ) -> Result<Vec<Found>, Error> {
-        let changes: Vec<Vec<Change>> =
-            pairs.iter().map(|it| changes::between(&self.graph, (it.old, it.new), it.container, named)).collect();
+        let changes: Vec<Vec<Change>> = pairs
+            .iter()
+            .map(|it| changes::between(&self.graph, (it.old, it.new), it.container, named, edits))
+            .collect();
         let optional = changes.iter().flatten().filter(|change| change.class == Class::OptionalMember);
         let optional: HashSet<Origin> = optional.map(|change| change.origin.clone()).collect();
         let merged = |undeclared: &HashSet<Origin>| {
             let mut graph = self.graph.clone();
             dedup::lower_unevaluated(&mut graph);
             undeclare(&mut graph, undeclared);
-            dedup::merge(&mut graph, Instant::now() + budget / 4 * pairs.len().clamp(1, 40) as u32);
+            dedup::merge(&mut graph, Some(Instant::now() + budget / 4 * pairs.len().clamp(1, 40) as u32));
             graph
         };
         let (mut graph, mut without_optional) = (merged(&HashSet::new()), None);
@@ -220,20 +227,8 @@ fn direction(
     let (accepting, refusing) = (from.validator()?, to.validator()?);
     let is_witness = |value: &Value| is_valid(&accepting, value) && !is_valid(&refusing, value);
     let differs = |witness: Value| {
-        let reason = refusing.validate(&witness).err().map(|error| {
-            let place = Some(error.instance_path().as_str())
-                .filter(|place| !place.is_empty())
-                .map(|place| format!("{place}: "));
-            clipped(
-                &format!(
-                    "{}{}",
-                    place.unwrap_or_default(),
-                    error.masked_with(clipped(&error.instance().to_string(), 40))
-                ),
-                200,
-            )
-        });
-        Direction::Differs(witness, reason.unwrap_or_default())
+        let reason = refusal(&refusing, &witness).unwrap_or_default();
+        Direction::Differs(witness, reason)
     };
 
     let is_disputed = match answer {
@@ -269,6 +264,17 @@ fn direction(
     Ok(Direction::Unknown(Undecided { pointer: place.or_else(first_change).unwrap_or_default(), reason }))
 }
 
+/// Why `validator` refuses `document`, if it does.
+pub(super) fn refusal(validator: &Validator, document: &Value) -> Option<String> {
+    let error = validator.validate(document).err()?;
+    let complaint = error.masked_with(clipped(&error.instance().to_string(), 40));
+    let text = match error.instance_path().as_str() {
+        "" => complaint.to_string(),
+        place => format!("{place}: {complaint}"),
+    };
+    Some(clipped(&text, 200))
+}
+
 /// How likely a keyword is to be what the solver could not see through.
 fn difficulty(keyword: &Keyword) -> u8 {
     match keyword {
@@ -286,7 +292,7 @@ fn difficulty(keyword: &Keyword) -> u8 {
 }
 
 /// Tries samples of both versions, and their neighbours.
-fn search(
+pub(super) fn search(
     graph: &mut Graph,
     roots: [NodeId; 2],
     is_witness: &dyn Fn(&Value) -> bool,
@@ -304,7 +310,7 @@ fn search(
 }
 
 /// `witness` without the members and items that it does not need.
-fn shrunk(mut witness: Value, is_witness: &dyn Fn(&Value) -> bool, deadline: Instant) -> Value {
+pub(super) fn shrunk(mut witness: Value, is_witness: &dyn Fn(&Value) -> bool, deadline: Instant) -> Value {
     let mut left = vec![String::new()];
     while let Some(pointer) = left.pop().filter(|_| Instant::now() < deadline) {
         let mut smaller = witness.clone();

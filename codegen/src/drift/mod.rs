@@ -5,53 +5,41 @@ mod api;
 pub(crate) mod baseline;
 mod changes;
 mod contract;
-mod dedup;
 mod documents;
 mod download;
 pub(crate) mod git;
+mod proposals;
 mod prose;
 pub(crate) mod render;
 mod report;
+mod stated_version;
 mod subjects;
+pub(crate) mod succession;
 pub(crate) mod update;
 pub(crate) mod upstream;
 
-use std::path::Path;
 use std::time::Duration;
 
 use self::api::{Api, Code};
 pub(crate) use self::report::{About, Finding, Report, Verdict};
 use crate::config::{Config, SettingKey};
-
+use crate::conversion::Edits;
+pub(crate) use crate::conversion::Version;
 use crate::error::Error;
 use crate::generate::{analyse, items};
 use crate::load::Files;
 use crate::print;
 
-/// One side of a comparison.
-#[derive(Clone, Copy)]
-pub(crate) struct Version<'a> {
-    pub config: &'a Config,
-    pub files: &'a dyn Files,
-}
-
-impl Version<'_> {
-    /// An input's name from the configuration's folder, which may have moved between the versions.
-    fn label<'i>(&self, input: &'i str) -> &'i str {
-        Path::new(input).strip_prefix(&self.config.base).ok().and_then(Path::to_str).unwrap_or(input)
-    }
-}
-
 /// One report for each root, or for each type of a description or CRD and for whatever else differs in those.
-/// `old_code` is the old Rust file, where one was kept.
+/// `old_code` is the old Rust file, where one was kept. `edits` are the renames that the configuration knows of.
 pub(crate) fn compare(
     name: &str,
-    old: Version<'_>,
-    new: Version<'_>,
+    [old, new]: [Version<'_>; 2],
     old_code: Option<String>,
+    edits: &Edits,
     budget: Duration,
 ) -> Result<Vec<Report>, Error> {
-    subjects::reports(name, [old, new], compare_api(old, new, old_code)?, budget)
+    subjects::reports(name, [old, new], compare_api(old, new, old_code)?, edits, budget)
 }
 
 fn compare_api(old: Version<'_>, new: Version<'_>, checked_in: Option<String>) -> Result<Api, Error> {

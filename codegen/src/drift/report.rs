@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::api::{Api, Bump};
+use super::api::{Api, ApiChange, Bump};
 use super::changes::{Change, Class};
 use super::documents::{Direction, Found};
 
@@ -79,6 +79,8 @@ pub(crate) enum Finding {
     Unknown,
     /// A description or a CRD differs in more than its schemas' rules, in a way that is not proved harmless
     Changed,
+    /// A new version seems to have renamed a member, and the configuration does not say so
+    Rename,
     /// The Rust API needs a major version
     RustApi,
     /// Anything changed, even an annotation
@@ -104,6 +106,25 @@ pub(crate) struct Report {
     pub id: String,
     pub accepted: bool,
     pub about: About,
+    /// Set if the old version stays, as a module beside the new one.
+    pub succession: Option<Succession>,
+}
+
+/// What a report adds for a module that follows another.
+pub(crate) struct Succession {
+    /// The old module.
+    pub follows: String,
+    /// How the new module's API differs from the old one's, which breaks no program.
+    pub differences: Vec<ApiChange>,
+    pub conversion: Option<Converts>,
+}
+
+/// How the new root type is made from the old.
+pub(crate) enum Converts {
+    Always,
+    /// With an old document that does not convert, and why.
+    NotAlways(Value, String),
+    Unproved(String),
 }
 
 impl Report {
@@ -121,6 +142,7 @@ impl Report {
             changes: Vec::new(),
             accepted: false,
             about,
+            succession: None,
         }
     }
 
@@ -155,6 +177,7 @@ impl Report {
             Finding::Wider => gains || self.verdict == Verdict::Wider,
             Finding::Unknown => self.verdict == Verdict::Unknown || self.has(Finding::Changed),
             Finding::Changed => self.changes.iter().any(|change| change.class == Class::Behaviour),
+            Finding::Rename => self.succession.is_some() && self.changes.iter().any(|it| it.class == Class::Rename),
             Finding::RustApi => self.api.bump == Bump::Major,
             Finding::Any => self.verdict != Verdict::Same || !self.changes.is_empty() || self.api.bump != Bump::None,
             Finding::None => false,
@@ -167,7 +190,9 @@ impl Report {
     }
 
     pub fn fails(&self, fail_on: &[Finding]) -> bool {
-        !self.accepted && fail_on.iter().any(|&finding| self.has(finding))
+        // The old module goes on reading the old documents, and serving the old programs.
+        let counts = |finding| self.succession.is_none() || matches!(finding, Finding::Rename | Finding::Any);
+        !self.accepted && fail_on.iter().any(|&finding| counts(finding) && self.has(finding))
     }
 }
 

@@ -8,6 +8,7 @@ use super::api::{Api, Bump};
 use super::contract::{self, Contracts};
 use super::documents::{Comparison, Pairing};
 use super::report::{About, Report, Verdict, id_of, sorted_text};
+use crate::conversion::Edits;
 use crate::error::Error;
 use crate::load::{Subject, Written, load_into};
 use crate::schema::NodeId;
@@ -19,6 +20,7 @@ pub(super) fn reports(
     name: &str,
     versions: [Version<'_>; 2],
     api: Api,
+    edits: &Edits,
     budget: Duration,
 ) -> Result<Vec<Report>, Error> {
     let [old, new] = versions;
@@ -36,7 +38,7 @@ pub(super) fn reports(
     let pairs: Vec<Pairing> = after.iter().filter_map(pair).collect();
     let named = after.iter().filter(|it| it.name.is_some()).filter_map(pair);
     let named: HashSet<(NodeId, NodeId)> = named.map(|it| (it.old, it.new)).collect();
-    let mut found = comparison.run(&pairs, &named, budget)?.into_iter();
+    let mut found = comparison.run(&pairs, &named, edits, budget)?.into_iter();
 
     let later: HashSet<Key<'_>> = after.iter().map(|it| key(new, it, has_one_input)).collect();
     let removed = before.iter().filter(|it| !later.contains(&key(old, it, has_one_input)));
@@ -69,7 +71,10 @@ pub(super) fn reports(
         };
         let breaks = api.changes.iter().filter(|change| change.is_in_id).map(|change| change.message.as_str());
         let id = id_of(inputs.into_iter().chain(breaks));
-        reports.push(Report { api, ..Report::new(about, title, file, Verdict::Same, id).with_documents(found) });
+        reports.push(Report {
+            api: api.with_moves_joined(),
+            ..Report::new(about, title, file, Verdict::Same, id).with_documents(found)
+        });
     }
 
     reports.extend(contract::reports(&Contracts {

@@ -1,14 +1,32 @@
-//! Takes a changed schema in: over the old file, or as a new revision beside it.
+//! Takes a changed schema in: over the old file, or as a new version beside it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use toml_edit::{DocumentMut, Item, Table, value};
+use toml_edit::{DocumentMut, Item, Table, Value, value};
 
+use super::proposals::Proposals;
+use super::stated_version::{Stated, names, stated};
 use super::upstream::Overlay;
+use super::{Report, Version};
 use crate::config::{SettingKey, Source};
-use crate::error::Problem;
-use crate::load::{absolute, split_pointer};
+use crate::conversion::Pair;
+use crate::error::{Error, Problem};
+use crate::load::{Disk, Files, absolute, split_pointer};
 use crate::project::Project;
+
+/// The keys that belong to one module, and are not copied to the next version.
+const OWN_KEYS: [&str; 7] = ["doc", "accept", "follows", "renamed", "dropped", "filled", "filled-with-null"];
+
+/// A schema as its publisher has it now.
+pub(crate) struct Draft<'a> {
+    pub files: Overlay,
+    /// Where it came from, if that is a new address.
+    pub address: Option<&'a str>,
+    /// The settings that no longer fit.
+    pub stale: &'a [SettingKey],
+    /// How it differs from the stored version.
+    pub reports: &'a [Report],
+}
 
 /// The edits that take fetched schemas in. Nothing is written until all of them are known to generate.
 pub(crate) struct Update<'p> {
@@ -36,30 +54,53 @@ impl<'p> Update<'p> {
         })
     }
 
-    fn drop_settings(notes: &mut Vec<String>, table: &mut Table, settings: &[SettingKey]) {
-        for SettingKey { option, key } in settings {
+    /// Moves each stale setting along with its member, if that is renamed, and else leaves it out.
+    fn refit_settings(notes: &mut Vec<String>, table: &mut Table, stale: &[SettingKey], proposals: &Proposals) {
+        for SettingKey { option, key } in stale {
             let option = option.name();
-            if let Some(entries) = table.get_mut(option).and_then(Item::as_table_like_mut) {
-                entries.remove(key);
+            let Some(entries) = table.get_mut(option).and_then(Item::as_table_like_mut) else { continue };
+            match entries.remove(key).zip(proposals.moved(key)) {
+                Some((setting, moved)) => drop(entries.insert(&moved, setting)),
+                None => notes.push(format!("left out {option} `{key}`, which no longer fits")),
             }
-            notes.push(format!("left out {option} `{key}`, which no longer fits"));
         }
     }
 
-    /// Stores the fetched files of the entry at `index` over the old ones.
-    pub fn replace(&mut self, index: usize, fetched: Overlay, stale: &[SettingKey]) -> Result<(), Problem> {
-        let mut notes = vec![format!("updated {} in place", self.project.entries[index].name())];
-        Self::drop_settings(&mut notes, self.table(index)?, stale);
-        self.files.replaced.extend(fetched.replaced);
+    /// Takes in the draft for the entry at `index`: as a new version if it `breaks` or says that it is one.
+    pub fn take(&mut self, index: usize, draft: Draft<'_>, breaks: bool) -> Result<(), Error> {
+        let entry = &self.project.entries[index];
+        let versions = [&Disk as &dyn Files, &draft.files].map(|files| Version { config: &entry.config, files });
+        let (both, has_one_root) = Pair::load(versions)?;
+        let stated = stated(&both, entry.module.last().map_or("", String::as_str));
+        let is_reviewed = draft.reports.iter().any(|report| report.accepted);
+        // A description's `info.version` goes up with every edit, and is no new format.
+        let is_new_format = stated.is_some() && has_one_root && entry.family().is_some() && !is_reviewed;
+        if !draft.files.replaced.is_empty() && (breaks || is_new_format || entry.frozen) {
+            let pair = if has_one_root { Some(&both) } else { None };
+            return Ok(self.add_version(index, draft, pair, stated.as_ref())?);
+        }
+        let mut notes = vec![format!("updated {} in place", entry.name())];
+        let table = self.table(index)?;
+        if let Some(address) = draft.address {
+            table["upstream"] = value(address);
+        }
+        Self::refit_settings(&mut notes, table, draft.stale, &Proposals::default());
+        self.files.replaced.extend(draft.files.replaced);
         self.notes.extend(notes);
         Ok(())
     }
 
-    /// Freezes the entry at `index`, and adds the fetched file as its next revision.
-    pub fn add_revision(&mut self, index: usize, fetched: Overlay, stale: &[SettingKey]) -> Result<(), Problem> {
+    /// Freezes the entry at `index`, and adds the fetched file as the version that follows it.
+    fn add_version(
+        &mut self,
+        index: usize,
+        draft: Draft<'_>,
+        pair: Option<&Pair>,
+        stated: Option<&Stated>,
+    ) -> Result<(), Problem> {
         let (project, entry) = (self.project, &self.project.entries[index]);
-        // The two revisions share the files that they refer to, so only the input itself may differ.
-        let mut replaced = fetched.replaced;
+        // The two versions share the files that they refer to, so only the input itself may differ.
+        let mut replaced = draft.files.replaced;
         let input = entry.config.source_names().pop().unwrap_or_default();
         let bytes = replaced.remove(&absolute(split_pointer(input.as_ref()).0));
         let ([Source::File(path)], Some(bytes), true) = (&entry.config.sources[..], bytes, replaced.is_empty()) else {
@@ -67,25 +108,36 @@ impl<'p> Update<'p> {
                 "{} has several files, and the change would break it",
                 entry.name()
             ))
-            .help("add its new revision by hand"));
+            .help("add its new version by hand"));
         };
         let (path, pointer) = split_pointer(path);
-        let revision = |number: u32| (format!("{}_r{number}", unnumbered(&entry.name(), "_r")), revised(path, number));
         let is_free = |(module, path): &(String, PathBuf)| {
             !project.entries.iter().any(|other| other.name() == *module) && !entry.config.base.join(path).exists()
         };
-        let (module, path) = (2..u32::MAX).map(revision).find(is_free).unwrap_or_default();
+        let (module, path) = names(&entry.name(), path, stated).find(is_free).unwrap_or_default();
+        let proposals = pair.map(|pair| Proposals::new(pair, draft.reports)).unwrap_or_default();
 
         let mut notes =
             vec![format!("kept {} and marked it frozen; added {module} from {}", entry.name(), path.display())];
+        notes
+            .extend(proposals.renamed.iter().map(|(key, to)| format!("took `{key}` as renamed to `{to}`: check that")));
+        notes
+            .extend(proposals.doubtful.keys().map(|key| format!("`{key}` may have been renamed: say so in `renamed`")));
+        notes.extend(
+            proposals.unfilled.iter().map(|key| format!("`{key}` is now required: give it a value in `filled`")),
+        );
         let old = self.table(index)?;
         let mut new = detached(old);
         old["frozen"] = value(true);
-        // The front page and the accepted changes belong to the old module.
-        new.retain(|key, _| !["doc", "accept"].contains(&key));
+        new.retain(|key, _| !OWN_KEYS.contains(&key));
         let name = path.to_string_lossy().replace('\\', "/") + &pointer.map_or(String::new(), |it| format!("#{it}"));
         (new["path"], new["module"]) = (value(name), value(module));
-        Self::drop_settings(&mut notes, &mut new, stale);
+        if let Some(address) = draft.address {
+            new["upstream"] = value(address);
+        }
+        // The document's model has no comment that stands alone, so the proposals go in as text after this value.
+        new["follows"] = value(Value::from(entry.name()).decorated(" ", proposals.text()));
+        Self::refit_settings(&mut notes, &mut new, draft.stale, &proposals);
         if let Some(tables) = self.manifest.get_mut("schema").and_then(Item::as_array_of_tables_mut) {
             tables.push(new);
         }
@@ -110,16 +162,4 @@ fn detached(table: &Table) -> Table {
         .iter()
         .map(|(key, item)| (key, item.as_table().map_or_else(|| item.clone(), |inner| Item::Table(detached(inner)))));
     items.collect()
-}
-
-/// `name` without a revision such as `_r2` at its end.
-fn unnumbered<'n>(name: &'n str, mark: &str) -> &'n str {
-    name.rsplit_once(mark).filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(name, |(stem, _)| stem)
-}
-
-/// `0.1.schema.json` as `0.1-r2.schema.json`.
-fn revised(path: &Path, number: u32) -> PathBuf {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let stem = crate::plan::words::file_stem(&name);
-    path.with_file_name(format!("{}-r{number}{}", unnumbered(stem, "-r"), &name[stem.len()..]))
 }

@@ -10,11 +10,12 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::addresses::Addresses;
+pub(crate) use super::addresses::is_web;
 use super::download::download;
 use crate::config::Config;
 use crate::document::Document;
 use crate::error::{Error, Problem, clipped};
-use crate::load::{Disk, Files, Written, absolute, is_container, is_structural, load};
+use crate::load::{Disk, Files, Written, absolute, is_container, is_structural, load, split_pointer};
 use crate::output::without_carriage_returns;
 use crate::project::{Entry, Project};
 
@@ -52,9 +53,11 @@ pub(crate) enum NewFiles {
 }
 
 /// An entry's files as their publisher has them now. Only those that differ are replaced.
+/// `new_address` is where the first one has moved to.
 pub(crate) fn fetch(
     project: &Project,
     entry: &Entry,
+    new_address: Option<&str>,
     new_files: NewFiles,
     timeout: Duration,
 ) -> Result<Overlay, Error> {
@@ -62,7 +65,7 @@ pub(crate) fn fetch(
     let (loaded, written) = (load(&entry.config, &stored)?, Written::read(&entry.config, &stored));
     let publisher = Publisher {
         module: entry.name(),
-        addresses: Addresses::new(project, entry, &loaded, &written)?,
+        addresses: Addresses::new(project, entry, new_address.or(entry.upstream.as_deref()), &loaded, &written)?,
         asked_for: stored.asked_for.into_inner(),
         new_files,
         timeout,
@@ -83,6 +86,30 @@ pub(crate) fn fetch(
     }
     Error::check(problems)?;
     Ok(Overlay { replaced, allowed: Some(publisher.asked_for) })
+}
+
+/// An entry's files with the first replaced by `draft`, and each that it refers to by its like beside `draft`.
+pub(crate) fn read_draft(entry: &Entry, draft: &Path) -> Result<Overlay, Error> {
+    let stored = Stored::default();
+    load(&entry.config, &stored)?;
+    Written::read(&entry.config, &stored);
+    let input = absolute(split_pointer(entry.config.source_names().first().map_or("", String::as_str).as_ref()).0);
+    let bytes = Disk.read(draft).map_err(|cause| Problem::io("read", draft, cause))?;
+    // It will be stored under the old file's extension.
+    let syntax = input.extension().map(|extension| format!(" as .{}", extension.to_string_lossy())).unwrap_or_default();
+    if !is_schema(&Document::parse(&format!("{}{syntax}", draft.display()), &bytes)?.value) {
+        return Err(Problem::io("take in", draft, "it has no keyword of a schema").into());
+    }
+    let (allowed, mut replaced) = (stored.asked_for.into_inner(), HashMap::from([(input.clone(), bytes)]));
+    for path in allowed.iter().filter(|&path| *path != input) {
+        let beside =
+            input.parent().and_then(|folder| path.strip_prefix(folder).ok()).map(|name| draft.with_file_name(name));
+        if let Some(beside) = beside.filter(|beside| beside.is_file()) {
+            replaced.insert(path.clone(), Disk.read(&beside).map_err(|cause| Problem::io("read", &beside, cause))?);
+        }
+    }
+    replaced.retain(|path, bytes| !Disk.read(path).is_ok_and(|stored| has_same_text(&stored, bytes)));
+    Ok(Overlay { replaced, allowed: Some(allowed) })
 }
 
 fn has_same_text(a: &[u8], b: &[u8]) -> bool {

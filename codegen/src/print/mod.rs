@@ -86,10 +86,9 @@ fn write_module(text: &mut String, module: &Module) -> Result<(), Problem> {
         |fault| Problem::new(format_args!("generated code does not parse: {fault}")).help("this is a bug in exactify");
     let mut items = declarations(module, declare(&module.items)?).map_err(bug)?;
     items.extend(workings(module).map_err(bug)?);
-    add_blank_lines(&mut items);
     let file: syn::File = parse_quote!();
     *text += "\n";
-    *text += &prettyplease::unparse(&syn::File { items, ..file });
+    *text += &spaced(syn::File { items, ..file });
     write_builders(text, &module.items);
 
     let mut calls = Calls::default();
@@ -202,6 +201,12 @@ fn nested_modules(
         Ok(syn::Item::Mod(syn::ItemMod { content: Some((Default::default(), content)), ..module }))
     });
     modules.collect()
+}
+
+/// The text of `file`, with a blank line between its items.
+pub(crate) fn spaced(mut file: syn::File) -> String {
+    add_blank_lines(&mut file.items);
+    prettyplease::unparse(&file)
 }
 
 /// `prettyplease` prints an empty verbatim item as a blank line.

@@ -1,5 +1,6 @@
 //! `exactify.toml`: a folder of generated modules, kept in step with their schemas.
 
+mod conversions;
 mod mod_file;
 mod table;
 
@@ -9,8 +10,10 @@ use std::path::{Path, PathBuf};
 use exactify_runtime::__private::generator::line_and_column;
 use serde::Deserialize;
 
+pub(crate) use self::conversions::{Chain, Conversions};
 use self::table::Table;
 use crate::config::Config;
+use crate::conversion::{Edits, version_members};
 use crate::document::decode;
 use crate::error::{Error, Problem};
 use crate::load::{Files, absolute};
@@ -30,6 +33,8 @@ struct Manifest {
     /// For each `[[schema]]` that gives none.
     edition: Option<u32>,
     #[serde(default)]
+    append_only: bool,
+    #[serde(default)]
     schema: Vec<toml::Spanned<Table>>,
 }
 
@@ -39,6 +44,8 @@ pub(crate) struct Project {
     pub text: String,
     pub out_dir: PathBuf,
     pub entries: Vec<Entry>,
+    /// Whether a module has to accept the same documents for ever, so that even a wider schema is a new version.
+    pub append_only: bool,
     pub warnings: Vec<Problem>,
 }
 
@@ -57,6 +64,11 @@ pub(crate) struct Entry {
     pub frozen: bool,
     /// The ids of the changes that have been reviewed.
     pub accept: Vec<String>,
+    /// The index of the entry that this is the next version of, which is an earlier one.
+    pub follows: Option<usize>,
+    pub edits: Edits,
+    /// Where it starts in the file.
+    offset: usize,
 }
 
 /// What the output folder should hold.
@@ -68,6 +80,13 @@ pub(crate) struct Outputs {
 impl Entry {
     pub fn name(&self) -> String {
         self.module.join("::")
+    }
+
+    /// The module that it is a version of, such as `govp` for `govp::v0_1`.
+    pub fn family(&self) -> Option<&[String]> {
+        let (last, family) = self.module.split_last()?;
+        let is_version = last.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        if is_version && !family.is_empty() { Some(family) } else { None }
     }
 
     /// The module's file, from the output folder.
@@ -110,11 +129,23 @@ impl Project {
                         .help("give each its own `module`"),
                 );
             }
-            let Table { paths, mut config, retired_switches, feature, doc, upstream, frozen, accept, .. } = table;
+            let follows = entries.iter().position(|other| Some(other.name()) == table.follows);
+            match &table.follows {
+                Some(name) if follows.is_none() => problems.push(
+                    problem(offset, &format_args!("`{path}` follows `{name}`, which is no module above it"))
+                        .help("keep the old version's `[[schema]]`, and put the new one after it"),
+                ),
+                None if table.edits != Edits::default() => {
+                    problems.push(problem(offset, &"`renamed`, `dropped` and `filled` need `follows`"));
+                }
+                _ => {}
+            }
+            let Table { paths, mut config, retired_switches, feature, doc, upstream, frozen, accept, edits, .. } =
+                table;
             config.edition = config.edition.or(manifest.edition);
             ignored.take(&mut config, &retired_switches);
             let config = paths.into_iter().fold(Config { base: base.to_owned(), ..config }, Config::schema);
-            entries.push(Entry { module, config, feature, doc, upstream, frozen, accept });
+            entries.push(Entry { module, config, feature, doc, upstream, frozen, accept, follows, edits, offset });
         }
         problems
             .extend((entries.is_empty() && problems.is_empty()).then(|| problem(0, &"there is no `[[schema]]` table")));
@@ -123,6 +154,7 @@ impl Project {
             file: file.to_owned(),
             out_dir: base.join(manifest.out_dir.unwrap_or_else(|| "generated".into())),
             entries,
+            append_only: manifest.append_only,
             warnings: ignored.warning().map(|warning| warning.in_file(&name)).into_iter().collect(),
             text,
         })
@@ -130,16 +162,23 @@ impl Project {
 
     /// Generates every module, and reports the problems of all of them together.
     pub fn outputs(&self, files: &dyn Files) -> Result<Outputs, Error> {
-        let (mut modules, mut problems) = (Vec::new(), Vec::new());
+        let (mut modules, mut versions, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for Entry { config, .. } in &self.entries {
-            match generate::analyse(config, files).and_then(|(_, plan)| generate::render(&plan)) {
-                Ok(generated) => modules.push(generated),
+            match generate::analyse(config, files).and_then(|(loaded, plan)| Ok((loaded, generate::render(&plan)?))) {
+                Ok((loaded, generated)) => {
+                    let members = loaded.roots.first().map(|&root| version_members(&loaded.graph, root));
+                    let first = members.into_iter().flatten().next();
+                    versions.push(first.map(|member| (member.name.to_owned(), member.value.to_string())));
+                    modules.push(generated);
+                }
                 Err(error) => problems.extend(
                     error.problems().iter().map(|problem| problem.clone().or_in_file(&self.file.to_string_lossy())),
                 ),
             }
         }
         Error::check(problems)?;
+
+        let conversions = Conversions::of(self, files)?;
 
         let mut inputs = BTreeMap::new();
         for path in modules.iter().flat_map(Generated::files_read).chain([&self.file]) {
@@ -153,7 +192,10 @@ impl Project {
             .zip(&modules)
             .map(|(entry, module)| (entry.file().into(), module.code().to_owned()))
             .collect();
-        out.insert("mod.rs".into(), mod_file::text(self, &modules));
+        for (index, entry) in self.entries.iter().enumerate() {
+            out.extend(conversions.code(index)?.map(|code| (conversions::file(entry).into(), code)));
+        }
+        out.insert("mod.rs".into(), mod_file::text(self, &modules, &versions, &conversions));
         out.insert(
             INPUTS.into(),
             format!("{HEADER}: the 64-bit FNV-1a hash of each input, without carriage returns.\n{inputs}"),

@@ -7,8 +7,10 @@ use std::sync::LazyLock;
 
 use serde::de::{DeserializeSeed, EnumAccess, Error as _, MapAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::{Number, Value};
 
 use crate::config::{Config, Named, OPTIONS, OptionId, Slot};
+use crate::conversion::Edits;
 use crate::retired;
 
 /// [`Entry`](super::Entry) explains the fields.
@@ -24,6 +26,8 @@ pub(super) struct Table {
     pub upstream: Option<String>,
     pub frozen: bool,
     pub accept: Vec<String>,
+    pub follows: Option<String>,
+    pub edits: Edits,
 }
 
 #[derive(Clone, Copy)]
@@ -37,6 +41,11 @@ enum Key {
     Upstream,
     Frozen,
     Accept,
+    Follows,
+    Renamed,
+    Dropped,
+    Filled,
+    FilledWithNull,
 }
 
 fn keys() -> impl Iterator<Item = (&'static str, Key)> {
@@ -48,6 +57,11 @@ fn keys() -> impl Iterator<Item = (&'static str, Key)> {
         ("upstream", Key::Upstream),
         ("frozen", Key::Frozen),
         ("accept", Key::Accept),
+        ("follows", Key::Follows),
+        ("renamed", Key::Renamed),
+        ("dropped", Key::Dropped),
+        ("filled", Key::Filled),
+        ("filled-with-null", Key::FilledWithNull),
     ])
 }
 
@@ -91,10 +105,37 @@ impl<'de> Visitor<'de> for Table {
                 Key::Upstream => self.upstream = map.next_value()?,
                 Key::Frozen => self.frozen = map.next_value()?,
                 Key::Accept => self.accept = map.next_value::<OneOrMore<_>>()?.into_vec(),
+                Key::Follows => self.follows = map.next_value()?,
+                Key::Renamed => self.edits.renamed = map.next_value()?,
+                Key::Dropped => self.edits.dropped = map.next_value::<OneOrMore<_>>()?.into_vec(),
+                Key::Filled => {
+                    for (key, value) in map.next_value::<toml::Table>()? {
+                        self.edits.filled.insert(key, json(value).map_err(A::Error::custom)?);
+                    }
+                }
+                // TOML has no null.
+                Key::FilledWithNull => {
+                    let keys = map.next_value::<OneOrMore<String>>()?.into_vec();
+                    self.edits.filled.extend(keys.into_iter().map(|key| (key, Value::Null)));
+                }
             }
         }
         Ok(self)
     }
+}
+
+fn json(value: toml::Value) -> Result<Value, &'static str> {
+    Ok(match value {
+        toml::Value::String(text) => text.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Float(number) => Number::from_f64(number).ok_or("JSON has no `nan` or `inf`")?.into(),
+        toml::Value::Boolean(truth) => truth.into(),
+        toml::Value::Datetime(time) => time.to_string().into(),
+        toml::Value::Array(items) => items.into_iter().map(json).collect::<Result<_, _>>()?,
+        toml::Value::Table(members) => {
+            members.into_iter().map(|(name, value)| Ok((name, json(value)?))).collect::<Result<_, &str>>()?
+        }
+    })
 }
 
 /// Stores the value of the current key of `table`.

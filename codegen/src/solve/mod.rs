@@ -6,6 +6,8 @@
 
 pub(crate) mod array;
 mod branch;
+#[cfg(feature = "cli")]
+pub(crate) mod dedup;
 pub(crate) mod distinct;
 pub(crate) mod number;
 pub(crate) mod object;

@@ -11,6 +11,22 @@ fn blocks(page: &str) -> Vec<(Vec<&str>, &str)> {
     fenced.map(|(info, body)| (info.split_whitespace().collect(), body)).collect()
 }
 
+/// What a line of a `console` block prints. Those of other programs are tested with those.
+fn run(folder: &Folder, line: &str) -> Option<String> {
+    Some(match line.split(' ').collect::<Vec<_>>()[..] {
+        ["exactify", ref arguments @ ..] => text(&folder.command(&arguments.join(" ")).output().unwrap()),
+        ["git", ref arguments @ ..] => {
+            crate::drift_baselines::git(folder, arguments);
+            String::new()
+        }
+        ["tail", "-n", count, file] => {
+            let text = folder.read(file);
+            text.lines().skip(text.lines().count() - count.parse::<usize>().unwrap()).collect::<Vec<_>>().join("\n")
+        }
+        _ => return None,
+    })
+}
+
 /// A block whose fence names a file is written there. A `console` block is run, and has to print what it shows.
 /// A page with a `src/main.rs` is then run as a program.
 #[test]
@@ -34,13 +50,14 @@ fn the_command_line_examples_print_what_they_show() {
                 ),
                 [_, name] => write(&folder.0.join(name), body),
                 ["console"] => {
-                    for example in format!("\n{body}").split("\n$ exactify ").skip(1) {
+                    for example in format!("\n{body}").split("\n$ ").skip(1) {
                         let (arguments, shown) = example.split_once('\n').unwrap_or((example, ""));
-                        let printed = text(&folder.command(arguments).output().unwrap()).replace('\\', "/");
+                        let Some(printed) = run(&folder, arguments) else { continue };
+                        let printed = printed.replace('\\', "/");
                         assert_eq!(
                             printed.trim_end(),
                             shown.replace('\\', "/").trim_end(),
-                            "{}: exactify {arguments}",
+                            "{}: {arguments}",
                             path.display()
                         );
                         commands += 1;
@@ -51,10 +68,7 @@ fn the_command_line_examples_print_what_they_show() {
         }
         if folder.0.join("src/main.rs").exists() {
             let program = Outside::on_runtime("docs-program");
-            for file in fs::read_dir(folder.0.join("src")).unwrap() {
-                let name = format!("src/{}", file.unwrap().file_name().display());
-                program.file(&name, folder.read(&name));
-            }
+            fs::rename(folder.0.join("src"), program.folder.join("src")).unwrap();
             program.run();
         }
     }

@@ -4,12 +4,14 @@
 mod bad_input;
 mod command;
 mod containers;
+mod conversions;
 mod dialects;
 mod docs;
 mod drift;
 mod drift_baselines;
 mod drift_contracts;
 mod drift_sources;
+mod drift_versions;
 mod extremes;
 mod idioms;
 mod init;
@@ -22,6 +24,7 @@ mod openapi;
 #[path = "../../../tests/support/outside.rs"]
 pub mod outside;
 mod programs;
+mod random_conversions;
 #[path = "../../../tests/support/server.rs"]
 pub mod server;
 mod sharing;
@@ -54,6 +57,12 @@ impl Folder {
 
     fn read(&self, path: &str) -> String {
         std::fs::read_to_string(self.0.join(path)).unwrap()
+    }
+
+    /// Commits all its files to a repository of its own.
+    fn commit(&self) -> &Self {
+        drift_baselines::commit_all(self);
+        self
     }
 
     fn command(&self, arguments: &str) -> Command {

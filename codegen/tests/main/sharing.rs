@@ -1,6 +1,5 @@
 //! Equal anonymous subschemas share one type.
 
-use std::process::Command;
 use std::time::Duration;
 
 use exactify::Config;
@@ -119,12 +118,6 @@ fn checked_in_code_is_compared_through_its_aliases() {
     folder.run("generate", 0);
     // With any difference, the code is not taken for today's, and has to be parsed.
     folder.file("generated/root.rs", folder.read("generated/root.rs") + "// Edited.\n");
-    for arguments in [
-        &["init", "--quiet"][..],
-        &["add", "."],
-        &["-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "--quiet", "--message=a"],
-    ] {
-        assert!(Command::new("git").args(arguments).current_dir(&folder.0).status().unwrap().success());
-    }
+    folder.commit();
     assert_has(&folder.run("drift --against HEAD", 0).stdout, &["a patch version"]);
 }

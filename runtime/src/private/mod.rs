@@ -3,6 +3,11 @@
 pub mod generated;
 mod macros;
 
+/// What a conversion between versions is made of. The generator follows the same tables for its proof.
+pub mod conversion {
+    pub use crate::conversion::*;
+}
+
 /// Where modules of 0.1 look for their macros. Each of them calls this one, and so stops with its advice.
 pub mod v1 {
     pub use crate::__regenerate as schemas;

@@ -22,6 +22,7 @@ pub const PIPELINE: Rooms = &[
     &["declare", "emit"],
     &["print"],
     &["check_options", "generate"],
+    &["conversion"],
     &["sample", "harness", "drift", "explain", "outline", "project", "cli", "main"],
 ];
 
@@ -32,7 +33,7 @@ pub const RUNTIME: Rooms = &[
     &["check"],
     &["write"],
     &["read"],
-    &["build", "capture"],
+    &["build", "capture", "conversion"],
     &["types"],
     &["declared"],
     &["canonical", "document", "ecosystem", "fallback", "prelude"],

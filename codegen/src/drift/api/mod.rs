@@ -6,6 +6,8 @@ mod model;
 mod source;
 mod syntax;
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 pub(super) use self::lowered::surface;
@@ -40,6 +42,9 @@ pub(crate) struct ApiChange {
     /// Whether the message is hashed into the report's id.
     #[serde(skip)]
     pub is_in_id: bool,
+    /// For a type that is removed, a new one that is declared just as it was.
+    #[serde(skip)]
+    pub moved_to: Option<String>,
 }
 
 /// Generated code, and its API.
@@ -52,7 +57,7 @@ impl Api {
     pub fn of_module(name: &str, is_added: bool) -> Self {
         let (bump, verb) = if is_added { (Bump::Minor, "added") } else { (Bump::Major, "removed") };
         let message = format!("the module `{name}` is {verb}");
-        Self { bump, changes: vec![ApiChange { bump, item: name.to_owned(), message, is_in_id: true }] }
+        Self { bump, changes: vec![ApiChange { bump, item: name.to_owned(), message, is_in_id: true, moved_to: None }] }
     }
 
     pub(super) fn between(old: &Code, new: &Code) -> Self {
@@ -76,7 +81,7 @@ impl Api {
     }
 
     /// Users store the hash of these messages, so their words and their order must stay the same.
-    fn note(&mut self, bump: Bump, item: &str, what: &str) {
+    pub(super) fn note(&mut self, bump: Bump, item: &str, what: &str) {
         self.push(bump, item, what, true);
     }
 
@@ -87,7 +92,25 @@ impl Api {
 
     fn push(&mut self, bump: Bump, item: &str, what: &str, is_in_id: bool) {
         self.bump = self.bump.max(bump);
-        self.changes.push(ApiChange { bump, item: item.to_owned(), message: format!("`{item}` {what}"), is_in_id });
+        self.changes.push(ApiChange {
+            bump,
+            item: item.to_owned(),
+            message: format!("`{item}` {what}"),
+            is_in_id,
+            moved_to: None,
+        });
+    }
+
+    /// Shows a moved type once. In the id it stays as a removed type and a new one.
+    pub(super) fn with_moves_joined(mut self) -> Self {
+        let targets: HashSet<String> = self.changes.iter().filter_map(|change| change.moved_to.clone()).collect();
+        self.changes.retain(|change| !targets.contains(&change.item));
+        for change in &mut self.changes {
+            if let Some(target) = &change.moved_to {
+                change.message = format!("`{}` has moved to `{target}`", change.item);
+            }
+        }
+        self
     }
 }
 

@@ -2,8 +2,10 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::renames::{self, declaration};
 use super::walk::{Pair, Walk, all_parts};
-use super::{Class, kubernetes};
+use super::{Class, Question, kubernetes};
+use crate::conversion::key_of;
 use crate::load::ContainerKind;
 use crate::schema::{Graph, Keyword, Kinds, Members, NodeId, Origin, RuleId};
 
@@ -19,10 +21,16 @@ pub(super) fn required(walk: &mut Walk<'_>, old: &[RuleId], new: &[RuleId], pair
     let (before, after) = (required_names(walk.graph, old), required_names(walk.graph, new));
     // Under a condition, the sentence has to say which.
     let context = if pair.is_conditional { format!(" in {}", pair.subject) } else { String::new() };
-    for (name, &rule) in after.iter().filter(|(name, _)| !before.contains_key(*name)) {
-        walk.note(Class::Rule, walk.place(rule, pair), format!("`{name}` is now required{context}"));
+    let renamed = renames::configured(walk, old, new);
+    let was_required = |name: &String| {
+        before.contains_key(name) || renamed.iter().any(|(from, to)| *to == name && before.contains_key(from))
+    };
+    for (name, &rule) in after.iter().filter(|(name, _)| !was_required(name)) {
+        let key = declaration(walk.graph, new, name).map(|place| key_of(walk.graph, walk.roots[1], &place));
+        let question = key.map(|key| Question::Filled { key, name: (*name).clone() });
+        walk.ask(Class::Rule, walk.place(rule, pair), format!("`{name}` is now required{context}"), question);
     }
-    for (name, &rule) in before.iter().filter(|(name, _)| !after.contains_key(*name)) {
+    for (name, &rule) in before.iter().filter(|(name, _)| !after.contains_key(renamed.get(*name).unwrap_or(name))) {
         walk.note(Class::Rule, walk.former_place(rule, pair), format!("`{name}` is no longer required{context}"));
     }
 }
@@ -44,9 +52,19 @@ pub(super) fn declared<'g>(walk: &mut Walk<'g>, old: &[RuleId], new: &[RuleId], 
     };
 
     let names: IndexSet<&String> = after.iter().chain(&before).flat_map(|(_, members)| members.named.keys()).collect();
+    let renamed = renames::configured(walk, old, new);
+    renames::suspect(walk, [old, new], &renamed, &subject);
     for name in names {
-        let [old, new] = [&before, &after].map(|rules| schemas(rules, &|members| members.named.get(name).copied()));
+        let new_name = renamed.get(name).copied();
+        // The old member that has become this one speaks for it.
+        let is_taken = renamed.values().any(|&to| to == name);
+        let old = schemas(&before, &|members| members.named.get(name).copied());
+        let new = schemas(&after, &|members| members.named.get(new_name.unwrap_or(name)).copied());
+        if let Some((to, place)) = new_name.zip(new.first().and_then(|&node| graph[node].origin.clone())) {
+            walk.note(Class::Rule, place, format!("`{name}` is renamed to `{to}` in {subject}"));
+        }
         match (old.first(), new.first()) {
+            (None, _) if is_taken => {}
             (None, Some(&node)) => {
                 let was_free = pair.old_rules.iter().all(|&rule| match &graph[rule] {
                     Keyword::Members(members) if members.named.contains_key(name) => false,

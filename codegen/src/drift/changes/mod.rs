@@ -4,10 +4,11 @@
 mod annotations;
 mod kubernetes;
 mod members;
+mod renames;
 mod rules;
 mod walk;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -15,6 +16,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use self::walk::{Pair, Walk};
+use crate::conversion::Edits;
 use crate::document::Document;
 use crate::error::clipped;
 use crate::load::ContainerKind;
@@ -27,6 +29,8 @@ const MAX_PAIRS: usize = 200_000;
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Class {
     Rule,
+    /// One member has gone, and one like it has come.
+    Rename,
     /// An open object declares a member that it does not require.
     OptionalMember,
     /// A description or a CRD says something else, which no schema's rules show, and that is not known to be harmless.
@@ -46,12 +50,23 @@ pub(crate) struct Change {
     pub message: String,
     #[serde(skip)]
     pub origin: Origin,
+    #[serde(skip)]
+    pub question: Option<Question>,
+}
+
+/// What a conversion to the new version has to be told. Each `key` is one for `exactify.toml`.
+#[derive(Clone)]
+pub(crate) enum Question {
+    /// Whether an old member is now called `to`. It is sure if the two are equal, and no other pair is as likely.
+    Renamed { key: String, to: String, is_sure: bool },
+    /// Which value a member gets that has become required.
+    Filled { key: String, name: String },
 }
 
 impl Change {
     pub(super) fn new(class: Class, document: &Document, origin: Origin, message: String) -> Self {
         let (file, line) = (document.name.clone(), document.position(&origin.pointer).0);
-        Self { class, file, pointer: origin.pointer.clone(), line, message, origin }
+        Self { class, file, pointer: origin.pointer.clone(), line, message, origin, question: None }
     }
 }
 
@@ -61,6 +76,7 @@ pub(super) fn between(
     (old, new): (NodeId, NodeId),
     container: Option<ContainerKind>,
     elsewhere: &HashSet<(NodeId, NodeId)>,
+    edits: &Edits,
 ) -> Vec<Change> {
     let Some(fallback) = graph[new].origin.clone() else { return Vec::new() };
     let root = Pair {
@@ -71,7 +87,15 @@ pub(super) fn between(
         old_rules: Rc::new(graph.in_place_closure(&graph.flatten(&[old]))),
         fallback,
     };
-    let mut walk = Walk { graph, container, pending: vec![root], changes: IndexMap::new() };
+    let mut walk = Walk {
+        graph,
+        roots: [old, new],
+        container,
+        edits,
+        pending: vec![root],
+        changes: IndexMap::new(),
+        questions: HashMap::new(),
+    };
     let mut seen = HashSet::new();
     while let Some(mut pair) = walk.pending.pop() {
         if seen.len() >= MAX_PAIRS {
@@ -99,7 +123,10 @@ pub(super) fn between(
     }
     let changes = walk.changes.into_iter();
     let mut changes: Vec<Change> = changes
-        .map(|((origin, message), class)| Change::new(class, &graph[origin.file].document, origin, message))
+        .map(|(key, class)| {
+            let (question, (origin, message)) = (walk.questions.remove(&key), key);
+            Change { question, ..Change::new(class, &graph[origin.file].document, origin, message) }
+        })
         .collect();
     changes.sort_by(|a, b| (a.origin.file, a.line, &a.pointer).cmp(&(b.origin.file, b.line, &b.pointer)));
     changes

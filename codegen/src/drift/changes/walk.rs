@@ -1,11 +1,13 @@
 //! The state of a walk over both versions, side by side.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::Class;
+use super::{Class, Question};
+use crate::conversion::Edits;
 use crate::document::segments;
 use crate::load::ContainerKind;
 use crate::schema::{Graph, Keyword, NodeId, Origin, RuleId};
@@ -29,10 +31,14 @@ pub(super) type Values<'g> = [(&'g Value, &'g Origin)];
 /// The places that are left to compare, and the changes found so far.
 pub(super) struct Walk<'g> {
     pub graph: &'g Graph,
+    /// The old root, and the new.
+    pub roots: [NodeId; 2],
+    pub edits: &'g Edits,
     /// What has the schema, unless that is plain JSON Schema.
     pub container: Option<ContainerKind>,
     pub pending: Vec<Pair>,
     pub changes: IndexMap<(Origin, String), Class>,
+    pub questions: HashMap<(Origin, String), Question>,
 }
 
 impl Walk<'_> {
@@ -42,6 +48,11 @@ impl Walk<'_> {
         if matches!(class, Class::Rule | Class::Behaviour) {
             *noted = class;
         }
+    }
+
+    pub fn ask(&mut self, class: Class, origin: Origin, message: String, question: Option<Question>) {
+        self.questions.extend(question.map(|question| ((origin.clone(), message.clone()), question)));
+        self.note(class, origin, message);
     }
 
     /// Where a rule of the new version is written.

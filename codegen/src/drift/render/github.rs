@@ -1,21 +1,21 @@
 //! A report as annotations for GitHub Actions.
 
 use super::Run;
-use super::wording::{api_summary, directions, headline, verdict_word};
+use super::wording::{api_summary, conversion, directions, headline, is_harmless, title, verdict_word};
 use crate::drift::api::Bump;
-use crate::drift::changes::{Change, Class};
+use crate::drift::changes::Change;
 use crate::drift::{Finding, Report};
 use crate::error::{clipped, printable};
 
 pub(super) fn report(run: &Run<'_>, report: &Report) -> String {
     let data = |text: &str| printable(text).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let annotation = |level: &str, file: &str, line: usize, title: &str, message: &str| {
+    let annotation = |level: &str, file: &str, line: usize, subject: &str, message: &str| {
         let from_top = run.repository.as_ref().and_then(|repository| repository.path_of(file.as_ref()));
         format!(
             "::{level} file={},line={line},title={}::{}\n",
             property(from_top.as_deref().unwrap_or(file)),
-            property(&format!("{}: {title}", report.name)),
+            property(&format!("{}: {subject}", title(report))),
             data(message)
         )
     };
@@ -27,10 +27,10 @@ pub(super) fn report(run: &Run<'_>, report: &Report) -> String {
         text += &annotation(level, &report.file, 1, &verdict_word(report), &format!("{}.{api}", headline(report)));
     }
     for Change { class, file, line, pointer, message, .. } in &report.changes {
-        let level = if matches!(class, Class::Annotation | Class::Harmless) { "notice" } else { level };
+        let level = if is_harmless(*class) { "notice" } else { level };
         text += &annotation(level, file, *line, &format!("#{pointer}"), message);
     }
-    for (sentence, witness) in directions(report) {
+    for (sentence, witness) in directions(report).chain(conversion(report)) {
         let witness = witness.map(|witness| format!(" — {}", clipped(&witness.to_string(), 4_000)));
         text += &annotation("notice", &report.file, 1, "documents", &(sentence + &witness.unwrap_or_default()));
     }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::Run;
 use crate::drift::Report;
 use crate::drift::documents::Direction;
+use crate::drift::report::{Converts, Succession};
 
 pub(super) fn run(run: &Run<'_>) -> Value {
     if let ([only], false) = (run.reports, run.is_project) {
@@ -31,5 +32,16 @@ pub(crate) fn report(report: &Report) -> Value {
         }
     }
     (object["changes"], object["rust_api"]) = (json!(report.changes), json!(report.api));
+    if let Some(Succession { follows, differences, conversion }) = &report.succession {
+        object["follows"] = json!({ "module": follows, "rust_api": differences });
+        match conversion {
+            Some(Converts::Always) => object["conversion"] = json!({ "trait": "From" }),
+            Some(Converts::NotAlways(witness, why)) => {
+                object["conversion"] = json!({ "trait": "TryFrom", "witness": witness, "reason": why });
+            }
+            Some(Converts::Unproved(reason)) => object["conversion"] = json!({ "trait": "TryFrom", "reason": reason }),
+            None => {}
+        }
+    }
     object
 }

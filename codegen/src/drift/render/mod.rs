@@ -47,9 +47,7 @@ impl Run<'_> {
         match format {
             Format::Text => format!("{}{}\n", each(&text::report), printable(&conclusion)),
             Format::Github => format!("{}{}\n", each(&|report| github::report(self, report)), printable(&conclusion)),
-            Format::Markdown => {
-                format!("## Schema drift\n\n{}**{}**\n", each(&markdown::report), markdown::escape(&conclusion))
-            }
+            Format::Markdown => markdown::run(self, &shown, &conclusion),
             Format::Json => format!("{:#}\n", json::run(self)),
         }
     }

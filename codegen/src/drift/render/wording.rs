@@ -5,18 +5,63 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::Run;
-use crate::drift::api::Bump;
-use crate::drift::changes::{Change, Class};
+use crate::drift::api::{ApiChange, Bump};
+use crate::drift::changes::{Change, Class, Question};
 use crate::drift::documents::{Direction, Undecided};
+use crate::drift::report::Converts;
 use crate::drift::{About, Finding, Report, Verdict};
 
-pub(super) const SECTIONS: [(Class, &str); 5] = [
+pub(super) const SECTIONS: [(Class, &str); 6] = [
     (Class::Behaviour, "Not proved harmless"),
+    (Class::Rename, "Suspected renames"),
     (Class::Rule, "Changes"),
     (Class::OptionalMember, "New optional members of open objects"),
     (Class::Harmless, "Harmless"),
     (Class::Annotation, "Annotations only"),
 ];
+
+/// How many lines of a list that breaks nothing are shown. JSON has them all.
+const SHOWN: usize = 10;
+
+/// The start of a list that breaks nothing, and a count of the rest.
+pub(super) fn shortened(mut lines: Vec<String>) -> Vec<String> {
+    if lines.len() > SHOWN + 1 {
+        let rest = lines.split_off(SHOWN).len();
+        lines.push(format!("and {rest} more, which --format json lists"));
+    }
+    lines
+}
+
+pub(super) fn is_harmless(class: Class) -> bool {
+    matches!(class, Class::Harmless | Class::Annotation)
+}
+
+pub(super) fn title(report: &Report) -> String {
+    match &report.succession {
+        Some(succession) => format!("{}, which follows {}", report.name, succession.follows),
+        None => report.name.clone(),
+    }
+}
+
+/// The messages of the changes that need a major version, and of the others.
+pub(super) fn api_changes(changes: &[ApiChange]) -> [Vec<String>; 2] {
+    [true, false].map(|is_major| {
+        changes.iter().filter(|it| (it.bump == Bump::Major) == is_major).map(|it| it.message.clone()).collect()
+    })
+}
+
+/// How the old root type converts to the new: a sentence, and the witness if there is one.
+pub(super) fn conversion(report: &Report) -> Option<(String, Option<&Value>)> {
+    Some(match report.succession.as_ref()?.conversion.as_ref()? {
+        Converts::Always => ("`From`: every old document converts".to_owned(), None),
+        Converts::NotAlways(witness, why) => {
+            (format!("`TryFrom`: this old document does not convert: {why}"), Some(witness))
+        }
+        Converts::Unproved(reason) => {
+            (format!("`TryFrom`: it is not proved that every old document converts: {reason}"), None)
+        }
+    })
+}
 
 pub(super) fn verdict_word(report: &Report) -> String {
     json!(report.verdict).as_str().unwrap_or_default().to_owned()
@@ -96,9 +141,16 @@ pub(super) fn conclusion(run: &Run<'_>) -> String {
     let failing: Vec<&Report> = run.reports.iter().filter(|report| report.fails(run.fail_on)).collect();
     let documents = |report: &&Report| {
         report.about.has_documents()
+            && report.succession.is_none()
             && matches!(report.verdict, Verdict::Narrower | Verdict::Incompatible | Verdict::Removed)
     };
     let harm = match (failing.iter().any(documents), failing.iter().any(|report| report.has(Finding::RustApi))) {
+        _ if !failing.is_empty() && failing.iter().all(|report| report.has(Finding::Rename)) => {
+            return unsettled(&failing);
+        }
+        _ if failing.is_empty() && run.reports.iter().any(|report| report.succession.is_some()) => {
+            return "Passed: the old version stays beside the new.".to_owned();
+        }
         _ if failing.is_empty() && run.reports.iter().any(|report| report.has(Finding::Any)) => {
             return "Passed: nothing here is set to fail.".to_owned();
         }
@@ -117,9 +169,25 @@ pub(super) fn conclusion(run: &Run<'_>) -> String {
         accepts.map(|report| format!("`accept = [\"{}\"]` for {}", report.id, report.name)).collect();
     match run.is_project {
         true => format!(
-            "Failed: {harm}. Add the new version as a module beside the old one, or after review set {}.",
+            "Failed: {harm}. Add the new version as a module that `follows` the old one, or after review set {}.",
             accepts.join(", ")
         ),
         false => format!("Failed: {harm}. Keep the old types beside the new, or choose what fails with --fail-on."),
     }
+}
+
+fn unsettled(failing: &[&Report]) -> String {
+    let mut advice = Vec::new();
+    for report in failing {
+        for change in &report.changes {
+            let Some(Question::Renamed { key, to, .. }) = &change.question else { continue };
+            match report.succession.as_ref().is_some_and(|it| it.conversion.is_some()) {
+                true => advice.push(format!("`renamed.{} = {}` for {}", json!(key), json!(to), report.name)),
+                false => advice.push(format!("`accept = [\"{}\"]` for {}", report.id, report.name)),
+            }
+        }
+    }
+    advice.dedup();
+    let other = "If it is no rename, give the old name there, or list the member in `dropped`";
+    format!("Failed: a member may have been renamed. Set {}. {other}.", shortened(advice).join(", "))
 }

@@ -1,5 +1,6 @@
 //! The differences between two APIs.
 
+mod moves;
 mod overlap;
 mod sharing;
 
@@ -14,9 +15,13 @@ type Side<'a> = (&'a Surface, &'a Public);
 
 pub(super) fn compare(old: &Surface, new: &Surface) -> Api {
     let mut api = Api { bump: Bump::Patch, changes: Vec::new() };
+    let mut moves = moves::between(old, new);
     for (name, before) in &old.types {
         let Some(after) = new.types.get(name) else {
             api.note(Bump::Major, name, "is removed");
+            if let Some(removal) = api.changes.last_mut() {
+                removal.moved_to = moves.remove(name.as_str()).map(str::to_owned);
+            }
             continue;
         };
         // Where a type has only moved, and an alias stands in its place, its members are compared there.

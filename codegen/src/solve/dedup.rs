@@ -10,7 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::schema::{EvaluatedSet, Graph, Keyword, NodeId, RuleId};
 
 /// Replaces each `unevaluated` keyword that depends on no condition by its plain form.
-pub(super) fn lower_unevaluated(graph: &mut Graph) {
+pub(crate) fn lower_unevaluated(graph: &mut Graph) {
     for rule in &mut graph.rules {
         if let Keyword::UnevaluatedItems { evaluated, rest } | Keyword::UnevaluatedProperties { evaluated, rest } =
             &*rule.keyword
@@ -27,11 +27,11 @@ pub(super) fn lower_unevaluated(graph: &mut Graph) {
 }
 
 /// Starts from "all are alike", and splits until nothing tells two of a class apart. Past `deadline` it merges nothing.
-pub(super) fn merge(graph: &mut Graph, deadline: Instant) {
+pub(crate) fn merge(graph: &mut Graph, deadline: Option<Instant>) {
     let flat: Vec<Vec<RuleId>> = graph.node_ids().map(|node| graph.flatten(&[node])).collect();
     // A class is named by its first node, so `true` and `false` keep their numbers.
     let mut class = vec![NodeId::ANYTHING; graph.nodes.len()];
-    while Instant::now() < deadline {
+    while deadline.is_none_or(|deadline| Instant::now() < deadline) {
         let mut keywords: IndexMap<Keyword, RuleId> = IndexMap::new();
         let first_alike = graph.rules.iter().enumerate().map(|(index, rule)| {
             let mut keyword = Keyword::clone(&rule.keyword);
