@@ -1,4 +1,4 @@
-//! Counts the records of a mixed log by format, and lists the bad ones.
+//! Counts the records of a mixed log by format, and lists the bad ones and the Haltere receipts with a failed check.
 //!
 //! `cargo run --example audit_log -- LOG.jsonl`, or with no file for a small built-in log.
 
@@ -7,11 +7,12 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 
 use agent_evidence::LogReader;
+use agent_evidence::haltere::latest::{CheckResult, Receipt};
 
 const SAMPLE: &str = r#"
 {"action_class":"email.send.external","label":"approved","date":"2026-03-04"}
 {"action_class":"email.send.external","label":"held","date":"2026-02-30"}
-{"id":"op-1","ts":"2026-03-04T05:06:07Z","actor":{"id":"svc","role":"operator"},"operation":"refund","context":[],"agent":{},"code":{},"checks":[{"name":"limit","policy":"refunds@4","result":"pass"}],"effect":{}}
+{"id":"op-1","ts":"2026-03-04T05:06:07Z","actor":{"id":"svc","role":"operator"},"operation":"refund","context":[],"agent":{},"code":{},"checks":[{"name":"limit","policy":"refunds@4","result":"fail"}],"effect":{}}
 {"schema":"article11.openreceipt.v1","decision":"MAYBE"}
 "#;
 
@@ -23,7 +24,17 @@ fn main() -> std::io::Result<()> {
     let mut counts = BTreeMap::new();
     for record in LogReader::new(log) {
         match record {
-            Ok(record) => *counts.entry(record.evidence.format()).or_insert(0) += 1,
+            Ok(record) => {
+                *counts.entry(record.evidence.format()).or_insert(0) += 1;
+                // This takes a receipt of any version.
+                match record.evidence.to::<Receipt>() {
+                    Some(Ok(receipt)) if receipt.checks.iter().any(|check| check.result == CheckResult::Fail) => {
+                        println!("line {}: {} failed a check", record.line, receipt.id);
+                    }
+                    Some(Err(error)) => println!("line {}: {error}", record.line),
+                    _ => {}
+                }
+            }
             Err(error) => println!("{error}"),
         }
     }

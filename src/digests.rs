@@ -3,12 +3,16 @@
 use exactify_runtime::canonical::Digest;
 use exactify_runtime::{Error, IntoField};
 
+#[cfg(feature = "govp")]
+use crate::govp;
+#[cfg(feature = "openreceipt")]
+use crate::openreceipt;
+
 /// The marker of these conversions.
 pub enum Spelled {}
 
-macro_rules! spellings {
-    ($($feature:literal, $field:ty, $spell:expr;)*) => {$(
-        #[cfg(feature = $feature)]
+macro_rules! spelling {
+    ($field:ty, $spell:expr) => {
         impl IntoField<$field, Spelled> for &Digest {
             fn into_field(self) -> Result<$field, Error> {
                 let spell: fn(&Digest) -> Result<$field, Error> = $spell;
@@ -16,17 +20,21 @@ macro_rules! spellings {
             }
         }
 
-        #[cfg(feature = $feature)]
         impl IntoField<$field, Spelled> for Digest {
             fn into_field(self) -> Result<$field, Error> {
                 IntoField::<$field, Spelled>::into_field(&self)
             }
         }
-    )*};
+    };
 }
 
-spellings! {
-    "openreceipt", crate::openreceipt::v1::Sha256, |digest| digest.to_hex().parse();
-    "govp", crate::govp::v0_1::DigestValue, |digest| digest.to_base64url().parse();
-    "govp", crate::govp::v0_1::Digest, |digest| crate::govp::v0_1::Digest::builder().value(digest).build();
-}
+#[cfg(feature = "openreceipt")]
+for_each_version!(openreceipt {
+    spelling!(version::Sha256, |digest| digest.to_hex().parse());
+});
+
+#[cfg(feature = "govp")]
+for_each_version!(govp {
+    spelling!(version::DigestValue, |digest| digest.to_base64url().parse());
+    spelling!(version::Digest, |digest| version::Digest::builder().value(digest).build());
+});

@@ -11,7 +11,8 @@
 //! | `trust_graduation::v0_1` | `EvidenceRow` | Trust Graduation evidence row |
 //! | `sap::v2026_10_21` | `Envelope` | Sustainable AI Protocol envelope |
 //!
-//! [`Evidence`] is a document of any of them, and [`LogReader`] reads JSON Lines of those.
+//! [`Evidence`] is a document of any of them, and [`LogReader`] reads JSON Lines of those. [`Evidence::to`] converts
+//! one to a later version of its format, such as the module `latest` has.
 //!
 //! Parsing checks what a schema's keywords say. It does not check what a schema says only in prose, nor that a
 //! record is true. The `audit` feature checks the first, and each module's page says what nothing can check.
@@ -19,7 +20,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `canonical` | `canonical`: RFC 8785 bytes and their SHA-256, for any `Serialize` value |
-//! | `signing` | `digest`, `sign` and `verify` on an OpenReceipt |
+//! | `signing` | `digest`, `sign` and `verify` on an OpenReceipt, and `digest` and `verify` on [`Evidence`] |
 //! | `audit` | `audit`: the publishers' rules on one record and across a log. It turns on `signing` and every format |
 //! | `cli` | The command `agent-evidence` |
 //! | `schemars` | `JsonSchema` for every type |
@@ -51,7 +52,7 @@ struct AuditManual;
 
 #[cfg(feature = "signing")]
 pub use ed25519_dalek;
-pub use evidence::{Evidence, EvidenceError, Format};
+pub use evidence::{ConversionError, Evidence, EvidenceError, Format, Version};
 #[cfg(feature = "canonical")]
 pub use exactify_runtime::canonical;
 pub use exactify_runtime::{

@@ -37,6 +37,8 @@ pub struct LogReader<R> {
     buffer: Vec<u8>,
     line: u64,
     max_line_length: usize,
+    /// Whether the lines so far are those of a pretty-printed document, which has had its error.
+    is_in_document: bool,
 }
 
 /// A good record of a log.
@@ -67,6 +69,8 @@ pub enum LogErrorKind {
     Evidence(EvidenceError),
     /// It has more bytes than this limit, and was skipped.
     TooLong(usize),
+    /// It opens a pretty-printed document. The lines up to the next whole record are skipped.
+    NotJsonLines,
     /// The log cannot be read any further.
     Io(io::Error),
 }
@@ -74,7 +78,13 @@ pub enum LogErrorKind {
 impl<R: BufRead> LogReader<R> {
     /// Reads from `input`, with lines of up to 16 MiB.
     pub fn new(input: R) -> Self {
-        Self { input: Some(input), buffer: Vec::new(), line: 0, max_line_length: MAX_LINE_LENGTH }
+        Self {
+            input: Some(input),
+            buffer: Vec::new(),
+            line: 0,
+            max_line_length: MAX_LINE_LENGTH,
+            is_in_document: false,
+        }
     }
 
     /// Sets the most bytes in a line, not counting its ending.
@@ -126,12 +136,31 @@ impl<R: BufRead> Iterator for LogReader<R> {
     type Item = Result<Record, LogError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(match self.next_with(|_, text| Evidence::from_json(text))? {
-            Ok((line, Ok(evidence))) => Ok(Record { line, evidence }),
-            Ok((line, Err(error))) => Err(LogError { line, kind: LogErrorKind::Evidence(error) }),
-            Err(error) => Err(error),
-        })
+        loop {
+            let was_in_document = self.is_in_document;
+            let (line, read) = match self.next_with(|_, text| read_line(text, was_in_document))? {
+                Ok(found) => found,
+                Err(error) => return Some(Err(error)),
+            };
+            self.is_in_document = matches!(read, Err(LogErrorKind::NotJsonLines));
+            if !(self.is_in_document && was_in_document) {
+                return Some(read.map(|evidence| Record { line, evidence }).map_err(|kind| LogError { line, kind }));
+            }
+        }
     }
+}
+
+fn read_line(text: &[u8], is_in_document: bool) -> Result<Evidence, LogErrorKind> {
+    if matches!(text.trim_ascii(), b"{" | b"[" | b"[{" | b"[ {") || is_in_document && !text.starts_with(b"{") {
+        return Err(LogErrorKind::NotJsonLines);
+    }
+    Evidence::from_json(text).map_err(|error| match error {
+        // An item of an array, with a comma after it.
+        EvidenceError::NotJson(_) if is_in_document && text.trim_ascii_end().ends_with(b",") => {
+            LogErrorKind::NotJsonLines
+        }
+        error => LogErrorKind::Evidence(error),
+    })
 }
 
 impl fmt::Display for LogError {
@@ -140,6 +169,9 @@ impl fmt::Display for LogError {
         match &self.kind {
             LogErrorKind::Evidence(error) => f.write_str(&error.describe(false)),
             LogErrorKind::TooLong(limit) => write!(f, "longer than the limit of {limit} bytes"),
+            LogErrorKind::NotJsonLines => {
+                f.write_str("this is pretty-printed JSON, and not JSON Lines with one record on each line")
+            }
             LogErrorKind::Io(error) => write!(f, "cannot read the log: {error}"),
         }
     }

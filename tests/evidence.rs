@@ -167,3 +167,23 @@ fn a_log_that_cannot_be_read_ends_with_the_cause() {
     let errors: Vec<_> = LogReader::new(BufReader::new(Broken)).take(3).collect();
     assert!(matches!(&errors[..], [Err(error)] if matches!(error.kind, LogErrorKind::Io(_))));
 }
+
+#[test]
+fn a_pretty_printed_file_is_one_error() {
+    let (document, last) = (value(&fixture("haltere/refused")), line("sap/offer"));
+    let message = "line 1: this is pretty-printed JSON, and not JSON Lines with one record on each line";
+    for pretty in
+        [format!("{document:#}\n{document:#}"), format!("[\n{document:#},\n{document:#}\n]"), format!("[\n  {last}\n]")]
+    {
+        assert_eq!(outcomes(LogReader::new(pretty.as_bytes())), [message]);
+        let next = format!("line {}: sap::v2026_10_21", pretty.lines().count() + 1);
+        assert_eq!(outcomes(LogReader::new(format!("{pretty}\r\n{last}").as_bytes())), [message, &next]);
+    }
+}
+
+#[test]
+fn a_date_is_made_from_the_clock_in_utc() {
+    let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(86_400 * 366 - 1);
+    let row = agent_evidence::trust_graduation::latest::EvidenceRow::builder().action_class("a.b").label("sent");
+    assert_eq!(row.date(time).build().unwrap().date, "1971-01-01");
+}

@@ -1,46 +1,50 @@
 //! Haltere's rules.
 
-use super::memory::Memory;
-use super::seen::Seen;
-use super::{Finding, Location, RuleId, quoted};
+use super::openreceipt::check_disguise;
+use super::present::*;
+use super::{Audit, Finding, Location, RuleId, Rules, quoted};
 use crate::canonical::Digest;
-use crate::haltere::v0_1::{CheckResult, Effect, Receipt};
-use crate::{Nullable, Value};
+use crate::{Nullable, Value, Version, haltere};
 
-pub(super) fn check(receipt: &Receipt, at: Location, found: &mut Vec<Finding>) {
-    let Some(failed) = receipt.checks.iter().find(|check| check.result == CheckResult::Fail) else { return };
-    if let Some(Nullable::Value(_)) = receipt.approval {
-        let message = format!("there is an approval, though the check {} failed", quoted(&failed.name));
-        found.push(Finding::new(RuleId::HaltereApproval, at, "/approval", message));
-    }
-    if !is_empty(&receipt.effect) {
-        let message = format!("there is an effect, though the check {} failed", quoted(&failed.name));
-        found.push(Finding::new(RuleId::HaltereEffect, at, "/effect", message));
-    }
-}
+for_each_version!(haltere {
+    use version::{CheckResult, Effect, Receipt};
 
-/// Whether the effect records no change, as `{"writes": [], "merged": false}` does not.
-fn is_empty(effect: &Effect) -> bool {
-    let says_nothing = |value: &Value| match value {
+    impl Rules for Receipt {
+        fn check(&self, audit: &mut Audit, at: Location, found: &mut Vec<Finding>) {
+            check_disguise(self.extra.get("schema"), Self::FORMAT, at, found);
+            if let Some(failed) = self.checks.iter().find(|check| check.result == CheckResult::Fail) {
+                if let Some(Nullable::Value(_)) = self.approval.present() {
+                    let message = format!("there is an approval, though the check {} failed", quoted(&failed.name));
+                    found.push(Finding::new(RuleId::HaltereApproval, at, "/approval", message));
+                }
+                if !is_empty(&self.effect) {
+                    let message = format!("there is an effect, though the check {} failed", quoted(&failed.name));
+                    found.push(Finding::new(RuleId::HaltereEffect, at, "/effect", message));
+                }
+            }
+            found.extend(check_id(&self.id, audit, at));
+        }
+    }
+
+    /// Whether the effect records no change, as `{"writes": [], "merged": false}` does not.
+    fn is_empty(effect: &Effect) -> bool {
+        // As JSON, so that a member which a later draft declares counts as it did when it was undeclared.
+        let Ok(Value::Object(members)) = effect.to_value() else { return false };
+        members.values().all(says_nothing)
+    }
+});
+
+fn says_nothing(value: &Value) -> bool {
+    match value {
         Value::Null | Value::Bool(false) => true,
         Value::Array(items) => items.is_empty(),
         Value::Object(members) => members.is_empty(),
         _ => false,
-    };
-    [&effect.writes, &effect.events].into_iter().flatten().all(Vec::is_empty)
-        && effect.merged != Some(true)
-        && effect.extra.values().all(says_nothing)
+    }
 }
 
-pub(super) fn check_id(
-    id: &str,
-    at: Location,
-    ids: &mut Seen<Location>,
-    memory: &mut Memory,
-    found: &mut Vec<Finding>,
-) {
-    if let Some(first) = ids.earlier(Digest::of_bytes(id), at, memory) {
-        let message = format!("the id {} has been used before", quoted(id));
-        found.push(Finding::new(RuleId::HaltereDuplicateId, at, "/id", message).and(first));
-    }
+fn check_id(id: &str, audit: &mut Audit, at: Location) -> Option<Finding> {
+    let first = audit.haltere_ids.earlier(Digest::of_bytes(id), at, &mut audit.memory)?;
+    let message = format!("the id {} has been used before", quoted(id));
+    Some(Finding::new(RuleId::HaltereDuplicateId, at, "/id", message).and(first))
 }

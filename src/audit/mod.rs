@@ -22,6 +22,7 @@ mod haltere;
 pub(crate) mod input;
 pub(crate) mod memory;
 pub(crate) mod openreceipt;
+mod present;
 pub(crate) mod printable;
 mod rule;
 pub mod sap;
@@ -127,26 +128,7 @@ impl Audit {
 
     fn check_at(&mut self, at: Location, evidence: &Evidence) -> Vec<Finding> {
         let (mut found, was_full) = (Vec::new(), self.memory.is_full());
-        match evidence {
-            Evidence::GovpV0_1(claims) => govp::check(claims, at, &mut found),
-            Evidence::OpenreceiptV1(receipt) => {
-                self.verifier.check(receipt, at, &mut self.summary.signatures, &mut self.memory, &mut found);
-            }
-            Evidence::HaltereV0_1(receipt) => {
-                openreceipt::check_disguise(receipt.extra.get("schema"), evidence.format(), at, &mut found);
-                haltere::check(receipt, at, &mut found);
-                haltere::check_id(&receipt.id, at, &mut self.haltere_ids, &mut self.memory, &mut found);
-            }
-            Evidence::TrustGraduationV0_1(row) => {
-                openreceipt::check_disguise(row.extra.get("schema"), evidence.format(), at, &mut found);
-                trust::check(row, at, &mut found);
-                trust::check_repeat(row, at, &mut self.trust_events, &mut self.memory, &mut found);
-            }
-            Evidence::SapV2026_10_21(envelope) => {
-                sap::check(envelope, at, &mut found);
-                self.exchanges.add(envelope, at, &mut self.memory, &mut found);
-            }
-        }
+        rules_of(evidence).check(self, at, &mut found);
         if self.memory.is_full() && !was_full {
             let message = format_args!(
                 "the memory limit of {} bytes is reached, so records from here on are not checked against one another",
@@ -173,6 +155,35 @@ impl Audit {
     pub const fn summary(&self) -> &Summary {
         &self.summary
     }
+}
+
+/// The rules of a format, which are written once and hold for the root type of each of its versions.
+pub(crate) trait Rules {
+    fn check(&self, audit: &mut Audit, at: Location, found: &mut Vec<Finding>);
+
+    /// The record as a row of Trust Graduation, if it is one.
+    #[cfg(feature = "cli")]
+    fn as_row(&self) -> Option<&dyn trust::Row> {
+        None
+    }
+}
+
+macro_rules! rules_of {
+    ($($(#[$gate:meta])* $label:ident $names:tt = $root:path,)*) => {
+        pub(crate) fn rules_of(evidence: &Evidence) -> &dyn Rules {
+            match evidence {
+                $($(#[$gate])* Evidence::$label(document) => document,)*
+            }
+        }
+    };
+}
+
+with_root_types!(rules_of);
+
+/// The finding for a value that came with a later draft than the rule that needs its meaning.
+fn unknown_value(at: Location, pointer: &str) -> Finding {
+    let message = "the audit does not know what this value means, so it cannot apply every rule";
+    Finding::new(RuleId::LogUnknownValue, at, pointer, message)
 }
 
 impl Default for Audit {

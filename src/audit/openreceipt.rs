@@ -4,11 +4,18 @@ use ed25519_dalek::VerifyingKey;
 
 use super::memory::Memory;
 use super::seen::Seen;
-use super::{Finding, Location, RuleId, Signatures, quoted};
+use super::{Audit, Finding, Location, RuleId, Rules, Signatures, quoted};
 use crate::canonical::Digest;
-use crate::openreceipt::v1::{Receipt, Signature};
-use crate::signing::decode;
-use crate::{Format, Value};
+use crate::signing::{Signable, decode};
+use crate::{Format, Value, Version, openreceipt};
+
+for_each_version!(openreceipt {
+    impl Rules for version::Receipt {
+        fn check(&self, audit: &mut Audit, at: Location, found: &mut Vec<Finding>) {
+            audit.verifier.check(self, at, &mut audit.summary.signatures, &mut audit.memory, found);
+        }
+    }
+});
 
 /// The trusted keys, and the signed receipts so far.
 #[derive(Debug, Default)]
@@ -26,13 +33,13 @@ impl Verifier {
 
     pub fn check(
         &mut self,
-        receipt: &Receipt,
+        receipt: &dyn Signable,
         at: Location,
         counts: &mut Signatures,
         memory: &mut Memory,
         found: &mut Vec<Finding>,
     ) {
-        let Some(signature) = &receipt.signature else {
+        let Some(key) = receipt.named_key() else {
             counts.unsigned += 1;
             if !self.trusted.is_empty() {
                 let message = "the receipt is not signed, so no trusted key vouches for it";
@@ -40,8 +47,8 @@ impl Verifier {
             }
             return;
         };
-        let is_trusted = named_key(signature).is_some_and(|named| self.trusted.contains(&named));
-        match signed_content(receipt, signature, at) {
+        let is_trusted = parsed(key).is_some_and(|named| self.trusted.contains(&named));
+        match signed_content(receipt, key, at) {
             Ok(content) => {
                 let (seen, count) = if is_trusted {
                     (&mut self.verified, &mut counts.verified)
@@ -64,23 +71,22 @@ impl Verifier {
         if !is_trusted {
             let rule =
                 if self.trusted.is_empty() { RuleId::OpenreceiptUnverified } else { RuleId::OpenreceiptUntrusted };
-            let message =
-                format!("the signature is unverified: {} is not a trusted key", quoted(&signature.public_key));
+            let message = format!("the signature is unverified: {} is not a trusted key", quoted(key));
             found.push(Finding::new(rule, at, "/signature/public_key", message));
         }
     }
 }
 
-fn named_key(signature: &Signature) -> Option<VerifyingKey> {
-    VerifyingKey::from_bytes(&decode(&signature.public_key).ok()?).ok()
+fn parsed(key: &str) -> Option<VerifyingKey> {
+    VerifyingKey::from_bytes(&decode(key).ok()?).ok()
 }
 
-/// The receipt's digest, if its signature holds under the key that it names.
+/// The receipt's digest, if its signature holds under the `key` that it names.
 ///
 /// A stranger's key cannot show that a receipt is good, but it can show that one is broken.
-pub(crate) fn signed_content(receipt: &Receipt, signature: &Signature, at: Location) -> Result<Digest, Finding> {
+pub(crate) fn signed_content(receipt: &dyn Signable, key: &str, at: Location) -> Result<Digest, Finding> {
     let broken = |pointer, message: String| Finding::new(RuleId::OpenreceiptSignature, at, pointer, message);
-    let Some(key) = named_key(signature) else {
+    let Some(key) = parsed(key) else {
         return Err(broken("/signature/public_key", "this is not Base64 of an Ed25519 public key".to_owned()));
     };
     receipt.verify(&key).map_err(|error| broken("/signature/signature", error.to_string()))?;
@@ -92,7 +98,9 @@ pub(crate) fn signed_content(receipt: &Receipt, signature: &Signature, at: Locat
 /// With `action_class`, `label` and `date` added, a receipt is valid only as a Trust Graduation row, and its signature
 /// would go unchecked.
 pub(super) fn check_disguise(schema: Option<&Value>, format: Format, at: Location, found: &mut Vec<Finding>) {
-    if schema.and_then(Value::as_str) == Some(Receipt::SCHEMA) {
+    let Some(schema) = schema else { return };
+    let mut versions = openreceipt::latest::Receipt::FORMAT.versions();
+    if versions.any(|version| version.version_member().is_some_and(|(_, value)| value == *schema)) {
         let message = format_args!("the record says that it is an OpenReceipt, but is valid only as {format}");
         found.push(Finding::new(RuleId::LogFormat, at, "/schema", message));
     }

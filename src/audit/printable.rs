@@ -40,3 +40,8 @@ pub(super) fn shortened(text: &str, characters: usize) -> Cow<'_, str> {
 pub(super) fn quoted(text: &str) -> Value {
     shortened(text, SHOWN_VALUE).into()
 }
+
+/// `count` and `noun`, in the plural if need be.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

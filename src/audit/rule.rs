@@ -64,6 +64,8 @@ rules! {
     LogTooLong = "log.too_long", Error;
     /// A record, and what is kept of earlier ones, fit [`Audit::memory_limit`](super::Audit::memory_limit).
     LogMemoryLimit = "log.memory_limit", Error;
+    /// Where a rule needs the meaning of a listed value, the audit knows it. A later draft may have added one.
+    LogUnknownValue = "log.unknown_value", Error;
 
     /// A grant's `valid_from` is an instant before its `valid_until`. Inferred from the names in GOVP's schema.
     GovpValidity = "govp.validity", Warning;

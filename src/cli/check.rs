@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::failure::Failure;
 use super::files::Files;
 use super::limit::{self, Limit};
-use super::output::{Output, Style, counted, tell};
+use super::output::{Output, Style, tell};
 use super::{Verdict, keys};
 use crate::audit::{Audit, Finding, Location, RuleId, Severity, Signatures, Summary};
 use crate::serde_json::{Value, json};
@@ -62,7 +62,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
 
     let summary = audit.summary();
     output.line(&match arguments.format {
-        Style::Text => summary_as_text(summary, !arguments.keys.is_empty()),
+        Style::Text if !arguments.keys.is_empty() && summary.signatures == Signatures::default() => {
+            format!("{summary}; signatures: none, as there is no OpenReceipt")
+        }
+        Style::Text => summary.to_string(),
         Style::Json => summary_as_json(summary).to_string(),
     })?;
     output.flush()?;
@@ -91,54 +94,14 @@ fn finding_as_json(finding: &Finding, files: &Files) -> String {
     )
 }
 
-fn summary_as_text(summary: &Summary, has_keys: bool) -> String {
-    let formats = summary.formats.iter().map(|(format, &count)| (format.name(), count));
-    let records = counted(summary.records(), "record") + &listed(formats.chain([("unreadable", summary.unreadable)]));
-    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
-        let rules = summary.rules.iter().filter(|(rule, _)| rule.severity() == severity);
-        counted(summary.count(severity), &severity.to_string())
-            + &listed(rules.map(|(rule, &count)| (rule.as_str(), count)))
-    });
-    let signatures = match parts(states(summary.signatures)) {
-        parts if parts.is_empty() && has_keys => "; signatures: none, as there is no OpenReceipt".to_owned(),
-        parts if parts.is_empty() => parts,
-        parts => format!("; signatures: {parts}"),
-    };
-    format!("{records}: {errors}, {warnings}{signatures}")
-}
-
 fn summary_as_json(summary: &Summary) -> Value {
     json!({ "summary": {
         "records": summary.records(),
-        "formats": Value::from_iter(summary.formats.iter().map(|(format, &count)| (format.name(), count))),
+        "formats": Value::from_iter(summary.by_format()),
         "unreadable": summary.unreadable,
         "errors": summary.count(Severity::Error),
         "warnings": summary.count(Severity::Warning),
         "rules": Value::from_iter(summary.rules.iter().map(|(rule, &count)| (rule.as_str(), count))),
-        "signatures": Value::from_iter(states(summary.signatures)),
+        "signatures": Value::from_iter(summary.signatures.by_name()),
     } })
-}
-
-fn states(Signatures { verified, unverified, broken, unsigned, duplicate }: Signatures) -> [(&'static str, u64); 5] {
-    [
-        ("verified", verified),
-        ("unverified", unverified),
-        ("broken", broken),
-        ("unsigned", unsigned),
-        ("duplicate", duplicate),
-    ]
-}
-
-/// `2 sap, 1 govp`, without those that count 0.
-fn parts<'a>(counts: impl IntoIterator<Item = (&'a str, u64)>) -> String {
-    let parts = counts.into_iter().filter(|&(_, count)| count > 0).map(|(name, count)| format!("{count} {name}"));
-    parts.collect::<Vec<_>>().join(", ")
-}
-
-/// The same in parentheses, if there are any.
-fn listed<'a>(counts: impl IntoIterator<Item = (&'a str, u64)>) -> String {
-    match parts(counts) {
-        parts if parts.is_empty() => parts,
-        parts => format!(" ({parts})"),
-    }
 }

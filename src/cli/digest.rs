@@ -13,7 +13,8 @@ use super::output::print;
 use crate::audit::input::{Arrays, unreadable};
 use crate::audit::{Finding, Location};
 use crate::canonical::{self, Digest};
-use crate::{Error, Evidence, EvidenceError, Format};
+use crate::openreceipt::latest::Receipt;
+use crate::{Error, Evidence, EvidenceError, Version};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -46,9 +47,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
 /// The outer error is for text that cannot be read, and the inner one for JSON that has no canonical form.
 fn digest(text: &[u8], at: Location) -> Result<Result<Digest, Error>, Finding> {
     match Evidence::from_json(text) {
-        Ok(Evidence::OpenreceiptV1(receipt)) => return Ok(receipt.digest()),
+        Ok(evidence) => return Ok(evidence.digest()),
+        Err(error @ EvidenceError::NotJson(_)) => return Err(unreadable(text, at, &error)),
         // As plain JSON, a receipt with a slip in it would be hashed together with its signature.
-        Err(error @ (EvidenceError::NotJson(_) | EvidenceError::Invalid { format: Format::OpenreceiptV1, .. })) => {
+        Err(error @ EvidenceError::Invalid { format, .. }) if format.name() == Receipt::FORMAT.name() => {
             return Err(unreadable(text, at, &error));
         }
         _ => {}

@@ -6,11 +6,11 @@ use super::Verdict;
 use super::failure::Failure;
 use super::files::Files;
 use super::limit::{self, Limit};
-use super::output::{Style, counted, print, tell};
-use crate::Evidence;
-use crate::audit::RuleId;
+use super::output::{Style, print, tell};
 use crate::audit::input::{self, Arrays};
+use crate::audit::printable::counted;
 use crate::audit::trust::{Posterior, Posteriors, Readiness};
+use crate::audit::{RuleId, rules_of};
 use crate::serde_json::json;
 
 const HEADINGS: [&str; 11] = [
@@ -48,8 +48,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let (mut unreadable, progress) = (0, files.progress());
     files.read(Arrays::Split, &progress, posteriors.memory.room(), input::evidence, |record| {
         match record {
-            Ok((_, Evidence::TrustGraduationV0_1(row))) => posteriors.add(&row),
-            Ok(_) => {}
+            Ok((_, evidence)) => rules_of(&evidence).as_row().into_iter().for_each(|row| posteriors.add(row)),
             Err(finding) => {
                 progress.aside(|| tell(&files.describe(&finding)));
                 if finding.rule == RuleId::LogMemoryLimit {

@@ -219,8 +219,12 @@ fn sign_gives_the_signature_of_the_other_implementation() {
         assert_eq!(serde_json::from_str::<Value>(&folder.output(arguments, 0)).unwrap(), signed(&[]));
     }
     folder.write("public", pem("PUBLIC KEY", SPKI)).cannot_run("sign --key public", "this is a public key");
-    folder.write("mixed", lines(&[unsigned(), row("a.b", "sent", &[])]));
-    folder.cannot_run("sign --seed seed mixed", "mixed:2: this is trust_graduation");
+    let other = r#"{"label": "sent",  "date": "2026-03-04", "action_class": "a.b", "n": 1.50}"#;
+    folder.write("mixed", format!("{other}\r\n{}\n", unsigned()));
+    let output = folder.output("sign --seed seed mixed", 0);
+    let (first, second) = output.split_once('\n').unwrap();
+    assert_eq!((first, second.parse::<Value>().unwrap()), (other, signed(&[])));
+    folder.write("stdin", other).cannot_run("sign --seed seed", "there is no receipt");
     folder.write("stdin", "").cannot_run("sign --seed seed", "there is no receipt");
 }
 

@@ -66,7 +66,7 @@ impl Outside {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside-target");
         let run = |flags: &[&str]| {
             let mut cargo = Command::new(env!("CARGO"));
-            cargo.args(arguments).args(flags).env("CARGO_TARGET_DIR", &target).current_dir(&self.folder);
+            cargo.args(flags).args(arguments).env("CARGO_TARGET_DIR", &target).current_dir(&self.folder);
             let output = cargo.output().unwrap();
             if output.status.success() { Ok(text(&output)) } else { Err(text(&output)) }
         };

@@ -6,7 +6,8 @@ use serde_core::de::IgnoredAny;
 use super::{MAX_RECORD, cost};
 use crate::audit::memory::RESERVE;
 use crate::audit::{Finding, Location, RuleId, trust};
-use crate::{Error, Evidence, EvidenceError, Format};
+use crate::trust_graduation::latest::EvidenceRow;
+use crate::{Error, Evidence, EvidenceError, Version};
 
 const CUT: &str = "not JSON: the record is cut short";
 
@@ -22,7 +23,7 @@ pub(crate) fn unreadable(text: &[u8], start: Location, error: &EvidenceError) ->
         EvidenceError::Invalid { format, error } => {
             let at = within(start, error);
             // Four of the legacy classes are not even valid by the schema.
-            let is_class = *format == Format::TrustGraduationV0_1 && error.pointer() == "/action_class";
+            let is_class = format.name() == EvidenceRow::FORMAT.name() && error.pointer() == "/action_class";
             let class = error.value().filter(|_| is_class).map(|json| json.trim_matches('"'));
             class.and_then(|class| trust::legacy_class(class, at)).unwrap_or_else(|| {
                 let message = format_args!("not valid as {format}: {}", error.message());

@@ -2,27 +2,27 @@
 
 use indexmap::IndexMap;
 
+use super::envelope::{Operation, Role, Shared};
 use crate::audit::memory::{Memory, in_table, on_heap};
 use crate::audit::{Finding, Location, RuleId, quoted};
-use crate::sap::v2026_10_21::{Basis, Envelope, Id, Locality, Operation, Payload};
 
 const MAX_ENVELOPES: usize = 100;
 const SELECTION: &str = "/payload/selected_offer_id";
 
 /// Every exchange of a log, in the order of their first envelopes. None can be closed early, as no envelope is last.
 #[derive(Debug, Default)]
-pub(in crate::audit) struct Exchanges(IndexMap<Id, Ledger>);
+pub(in crate::audit) struct Exchanges(IndexMap<Box<str>, Ledger>);
 
 impl Exchanges {
-    pub fn add(&mut self, envelope: &Envelope, at: Location, memory: &mut Memory, found: &mut Vec<Finding>) {
-        if let Some(ledger) = self.0.get_mut(&envelope.exchange_id) {
+    pub fn add(&mut self, envelope: Shared<'_>, at: Location, memory: &mut Memory, found: &mut Vec<Finding>) {
+        if let Some(ledger) = self.0.get_mut(envelope.exchange_id) {
             return ledger.add(envelope, at, memory, found);
         }
-        let texts = on_heap(&envelope.exchange_id) + on_heap(&envelope.operation.task_class);
-        if memory.take(in_table::<(Id, Ledger, [usize; 2])>() + texts) {
-            let mut ledger = Ledger::new(envelope);
+        let texts = on_heap(envelope.exchange_id) + on_heap(&envelope.operation.task_class);
+        if memory.take(in_table::<(Box<str>, Ledger, [usize; 2])>() + texts) {
+            let (id, mut ledger) = (envelope.exchange_id.into(), Ledger::new(&envelope));
             ledger.add(envelope, at, memory, found);
-            self.0.insert(envelope.exchange_id.clone(), ledger);
+            self.0.insert(id, ledger);
         }
     }
 
@@ -44,43 +44,20 @@ pub(super) struct Ledger {
 
 #[derive(Debug)]
 struct Entry {
-    id: Id,
+    id: Box<str>,
     at: Location,
     role: Role,
 }
 
-#[derive(Debug)]
-enum Role {
-    Offer(Terms),
-    Selection(Id, Demands),
-    NoSelection,
-    Receipt(Id),
-}
-
-/// What a policy can ask of an offer.
-#[derive(Debug)]
-struct Terms {
-    locality: Locality,
-    has_human_review: bool,
-    quality: Option<f64>,
-}
-
-#[derive(Debug)]
-struct Demands {
-    local_only: bool,
-    human_review: bool,
-    min_quality: f64,
-}
-
 impl Ledger {
-    pub fn new(first: &Envelope) -> Self {
+    pub fn new(first: &Shared<'_>) -> Self {
         Self { operation: first.operation.clone(), entries: Vec::new(), count: 0 }
     }
 
-    pub fn add(&mut self, envelope: &Envelope, at: Location, memory: &mut Memory, found: &mut Vec<Finding>) {
+    pub fn add(&mut self, envelope: Shared<'_>, at: Location, memory: &mut Memory, found: &mut Vec<Finding>) {
         self.count = self.count.saturating_add(1);
-        self.check_membership(envelope, at, found);
-        let entry = Entry { id: envelope.id.clone(), at, role: Role::of(&envelope.payload) };
+        self.check_membership(&envelope, at, found);
+        let entry = Entry { id: envelope.id.into(), at, role: envelope.role };
         match &entry.role {
             Role::Selection(id, _) => self.offer(id).into_iter().for_each(|offer| check_policy(&entry, offer, found)),
             Role::Offer(_) if self.offer(&entry.id).is_none() => {
@@ -96,31 +73,31 @@ impl Ledger {
         }
     }
 
-    fn check_membership(&self, envelope: &Envelope, at: Location, found: &mut Vec<Finding>) {
+    fn check_membership(&self, envelope: &Shared<'_>, at: Location, found: &mut Vec<Finding>) {
         let Some(first) = self.entries.first() else { return };
         if self.count == MAX_ENVELOPES + 1 {
             let message =
                 format_args!("the exchange \"{}\" has more than {MAX_ENVELOPES} envelopes", envelope.exchange_id);
             found.push(Finding::new(RuleId::SapExchangeSize, at, "/exchange_id", message).and(first.at));
         }
-        if envelope.operation != self.operation {
+        if envelope.operation.digest != self.operation.digest {
             let [own, other] = [&envelope.operation, &self.operation]
                 .map(|operation| format!("{} ({})", quoted(&operation.task_class), operation.sensitivity));
             let message = format_args!("the operation is {own}, but that of the exchange's first envelope is {other}");
             found.push(Finding::new(RuleId::SapOperation, at, "/operation", message).and(first.at));
         }
-        if let Some(earlier) = self.entries.iter().find(|entry| entry.id == envelope.id) {
+        if let Some(earlier) = self.entries.iter().find(|entry| *entry.id == *envelope.id) {
             let message = format_args!("the id \"{}\" has been used before in this exchange", envelope.id);
             found.push(Finding::new(RuleId::SapDuplicateId, at, "/id", message).and(earlier.at));
         }
     }
 
-    fn offer(&self, id: &Id) -> Option<&Entry> {
-        self.entries.iter().find(|entry| matches!(entry.role, Role::Offer(_)) && entry.id == *id)
+    fn offer(&self, id: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| matches!(entry.role, Role::Offer(_)) && *entry.id == *id)
     }
 
     /// What is missing, now that no more envelopes will come.
-    pub fn finish(self, exchange: &Id) -> Vec<Finding> {
+    pub fn finish(self, exchange: &str) -> Vec<Finding> {
         match &self.entries[..] {
             // An error has said that envelopes were left out, and the missing offer may be among them.
             entries if entries.len() < self.count => Vec::new(),
@@ -142,39 +119,12 @@ impl Ledger {
 }
 
 impl Role {
-    fn of(payload: &Payload) -> Self {
-        match payload {
-            Payload::Offer(offer) => Self::Offer(Terms {
-                locality: offer.locality,
-                has_human_review: offer.human_review_available,
-                quality: match &offer.metrics.quality_proxy.basis {
-                    Basis::Measured(known) | Basis::Estimated(known) | Basis::ProviderReported(known) => {
-                        Some(known.value.get())
-                    }
-                    Basis::Unknown => None,
-                },
-            }),
-            Payload::Decision(decision) => {
-                let demands = Demands {
-                    local_only: decision.policy.local_only,
-                    human_review: decision.policy.human_review_required,
-                    min_quality: decision.policy.min_quality.get(),
-                };
-                decision
-                    .selected_offer_id
-                    .as_option()
-                    .map_or(Self::NoSelection, |id| Self::Selection(id.clone(), demands))
-            }
-            Payload::Receipt(receipt) => Self::Receipt(receipt.offer_id.clone()),
-        }
-    }
-
     /// The offer that the envelope names, and the pointer of that name.
-    fn reference(&self) -> Option<(&Id, &'static str)> {
+    fn reference(&self) -> Option<(&str, &'static str)> {
         match self {
             Self::Selection(id, _) => Some((id, SELECTION)),
             Self::Receipt(id) => Some((id, "/payload/offer_id")),
-            Self::Offer(_) | Self::NoSelection => None,
+            Self::Offer(_) | Self::Other => None,
         }
     }
 }
@@ -187,7 +137,7 @@ fn check_policy(decision: &Entry, offer: &Entry, found: &mut Vec<Finding>) {
     }
     let mut report =
         |rule, message: String| found.push(Finding::new(rule, decision.at, SELECTION, message).and(offer.at));
-    if demands.local_only && !matches!(terms.locality, Locality::OnDevice | Locality::OnPrem) {
+    if demands.local_only && !terms.is_local {
         let locality = terms.locality;
         report(RuleId::SapLocalOnly, format!("the policy is local_only, but the locality of \"{id}\" is {locality}"));
     }

@@ -24,12 +24,13 @@ mod event;
 mod posterior;
 mod posteriors;
 mod quantile;
+mod row;
 mod rules;
 mod weights;
 
 pub use self::class::{Threshold, canonical_class};
-pub(super) use self::event::check_repeat;
 pub use self::posterior::{Posterior, Readiness};
 pub use self::posteriors::Posteriors;
-pub(super) use self::rules::{check, legacy_class};
+pub use self::row::Row;
+pub(super) use self::rules::legacy_class;
 pub use self::weights::{Label, Weights, provenance_weight};

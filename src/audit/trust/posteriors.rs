@@ -6,12 +6,12 @@ use std::time::{Duration, SystemTime};
 use super::class::canonical_class;
 use super::event::{event, is_identified};
 use super::posterior::Posterior;
+use super::row::Row;
 use super::rules::is_understood;
-use super::weights::{Label, Weights, is_violation, label_weight, product, provenance_weight};
+use super::weights::{Label, is_violation, label_weight, product, provenance_weight, weights};
 use crate::DateTime;
 use crate::audit::memory::{Memory, in_table};
 use crate::audit::seen::Seen;
-use crate::trust_graduation::v0_1::EvidenceRow;
 
 /// How long a violation keeps its class from being ready: 30 days.
 const PROBATION: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -57,9 +57,10 @@ impl Posteriors {
     }
 
     /// Counts `row` for its class, unless it is a copy of an earlier one.
-    pub fn add(&mut self, row: &EvidenceRow) {
+    pub fn add(&mut self, row: &dyn Row) {
         let Some(event) = event(row) else { return self.add_unreadable() };
-        let class = canonical_class(&row.action_class);
+        let row = &row.shared();
+        let class = canonical_class(row.action_class);
         let is_repeat = self.events.earlier(event, (), &mut self.memory).is_some();
         let new_bytes =
             if self.classes.contains_key(class) { 0 } else { in_table::<(String, Posterior)>() + class.len() };
@@ -69,13 +70,14 @@ impl Posteriors {
         let posterior = self.classes.entry(class.to_owned()).or_insert_with(|| Posterior::prior(class));
         posterior.has_gap = self.has_gap;
 
-        let mut weight = Weights::of(row).evidence;
+        let mut weight = weights(row).evidence;
         if !is_understood(row) {
             posterior.not_understood += 1;
             // Such a row gets no credit beyond what its label and its source give.
-            weight = weight.min(product(label_weight(&row.label).unwrap_or(0.0), provenance_weight(row.source_type)));
+            let provenance = if row.has_unknown_source { 0.0 } else { provenance_weight(row.source_type) };
+            weight = weight.min(product(label_weight(row.label).unwrap_or(0.0), provenance));
         }
-        posterior.unknown_labels += u64::from(Label::from_name(&row.label).is_none());
+        posterior.unknown_labels += u64::from(Label::from_name(row.label).is_none());
         // Equal rows without an id may be separate events. The doubt goes against the class: only bad ones all count.
         if is_repeat && (is_identified(row) || weight >= 0.0 && !is_violation(row)) {
             posterior.copies += 1;
@@ -112,8 +114,8 @@ impl Default for Posteriors {
     }
 }
 
-impl<'a> FromIterator<&'a EvidenceRow> for Posteriors {
-    fn from_iter<I: IntoIterator<Item = &'a EvidenceRow>>(rows: I) -> Self {
+impl<'a, R: Row> FromIterator<&'a R> for Posteriors {
+    fn from_iter<I: IntoIterator<Item = &'a R>>(rows: I) -> Self {
         let mut posteriors = Self::new();
         rows.into_iter().for_each(|row| posteriors.add(row));
         posteriors

@@ -1,23 +1,44 @@
 //! The rules on one row.
 
 use super::class::canonical_class;
-use super::weights::{Label, Weights, is_violation, label_weight, product, provenance_weight};
-use crate::audit::{Finding, Location, RuleId, quoted};
-use crate::trust_graduation::v0_1::{EvidenceRow, SourceType};
+use super::event::check_repeat;
+use super::row::{Row, Shared};
+use super::weights::{Label, Weights, is_violation, label_weight, product, provenance_weight, weights};
+use crate::audit::openreceipt::check_disguise;
+use crate::audit::{Audit, Finding, Location, RuleId, Rules, quoted, unknown_value};
+use crate::trust_graduation::v0_1::SourceType;
+use crate::{Version, trust_graduation};
 
 /// Half a unit of the fourth decimal, and a little for the floats' own rounding.
 const TOLERANCE: f64 = 0.000_05 + 1e-12;
 
-pub(in crate::audit) fn check(row: &EvidenceRow, at: Location, found: &mut Vec<Finding>) {
-    found.extend(legacy_class(&row.action_class, at));
-    if Label::from_name(&row.label).is_none() {
+for_each_version!(trust_graduation {
+    impl Rules for version::EvidenceRow {
+        fn check(&self, audit: &mut Audit, at: Location, found: &mut Vec<Finding>) {
+            check_disguise(self.extra.get("schema"), Self::FORMAT, at, found);
+            check(&self.shared(), at, found);
+            check_repeat(self, at, &mut audit.trust_events, &mut audit.memory, found);
+        }
+
+        #[cfg(feature = "cli")]
+        fn as_row(&self) -> Option<&dyn Row> {
+            Some(self)
+        }
+    }
+});
+
+fn check(row: &Shared<'_>, at: Location, found: &mut Vec<Finding>) {
+    found.extend(legacy_class(row.action_class, at));
+    if Label::from_name(row.label).is_none() {
         let meaning = if is_violation(row) { "counts as" } else { "may stand for" };
-        let message = format!("{} is not a canonical label, and {meaning} a violation of trust", quoted(&row.label));
+        let message = format!("{} is not a canonical label, and {meaning} a violation of trust", quoted(row.label));
         found.push(Finding::new(RuleId::TrustGraduationLabel, at, "/label", message));
     }
-    if let (Some(written), Weights { decision: Some(decision), provenance, .. }) =
-        (row.evidence_weight, Weights::of(row))
-        && (written.get() - decision * provenance).abs() > TOLERANCE
+    if row.has_unknown_source {
+        return found.push(unknown_value(at, "/source_type"));
+    }
+    if let (Some(written), Weights { decision: Some(decision), provenance, .. }) = (row.evidence_weight, weights(row))
+        && (written - decision * provenance).abs() > TOLERANCE
     {
         let message = format_args!(
             "{written} is not {}, the product of the decision weight {decision} and the provenance weight {provenance}",
@@ -26,7 +47,7 @@ pub(in crate::audit) fn check(row: &EvidenceRow, at: Location, found: &mut Vec<F
         found.push(Finding::new(RuleId::TrustGraduationWeight, at, "/evidence_weight", message));
     }
     if let Some(pointer) = wrong_sign(row) {
-        let message = format!("the weight does not have the sign of the label {}", quoted(&row.label));
+        let message = format!("the weight does not have the sign of the label {}", quoted(row.label));
         found.push(Finding::new(RuleId::TrustGraduationSign, at, pointer, message));
     }
     if let Some(pointer) = upgraded(row) {
@@ -45,17 +66,17 @@ pub(in crate::audit) fn legacy_class(class: &str, at: Location) -> Option<Findin
 }
 
 /// Whether the label has a known meaning, and the weights agree with it and with the source.
-pub(super) fn is_understood(row: &EvidenceRow) -> bool {
-    let has_meaning = Label::from_name(&row.label).is_some() || is_violation(row);
-    has_meaning && wrong_sign(row).is_none() && upgraded(row).is_none()
+pub(super) fn is_understood(row: &Shared<'_>) -> bool {
+    let has_meaning = Label::from_name(row.label).is_some() || is_violation(row);
+    has_meaning && !row.has_unknown_source && wrong_sign(row).is_none() && upgraded(row).is_none()
 }
 
 /// The pointer of a weight whose sign is not its label's. Zero is a sign too, or a weight of 0 would hide a rejection.
-fn wrong_sign(row: &EvidenceRow) -> Option<&'static str> {
+fn wrong_sign(row: &Shared<'_>) -> Option<&'static str> {
     let sign = |weight: f64| weight.partial_cmp(&0.0);
-    let Weights { decision, provenance, evidence } = Weights::of(row);
+    let Weights { decision, provenance, evidence } = weights(row);
     let decision = decision?;
-    if sign(decision) != sign(label_weight(&row.label).unwrap_or(decision)) {
+    if sign(decision) != sign(label_weight(row.label).unwrap_or(decision)) {
         return Some("/decision_weight");
     }
     // A source that counts for nothing makes any row weigh 0.
@@ -69,12 +90,12 @@ fn wrong_sign(row: &EvidenceRow) -> Option<&'static str> {
 /// The pointer of a weight that lifts a model's inference out of its tier.
 ///
 /// The specification lets a producer learn its own provenance weights, so more than the usual 0.1 is not yet a fault.
-fn upgraded(row: &EvidenceRow) -> Option<&'static str> {
+fn upgraded(row: &Shared<'_>) -> Option<&'static str> {
     if row.source_type != Some(SourceType::ModelInferred) {
         return None;
     }
     let most = provenance_weight(Some(SourceType::Connector));
-    let Weights { decision, provenance, evidence } = Weights::of(row);
+    let Weights { decision, provenance, evidence } = weights(row);
     if provenance > most {
         return Some("/provenance_weight");
     }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::trust_graduation::v0_1::{EvidenceRow, SourceType};
+use super::row::{Row, Shared};
+use crate::trust_graduation::v0_1::SourceType;
 
 macro_rules! labels {
     ($($label:ident = $name:literal, $weight:literal;)*) => {
@@ -70,12 +71,12 @@ pub(super) fn label_weight(label: &str) -> Option<f64> {
 }
 
 /// Whether the label is free text that a word in it, or a negative weight beside it, marks as a violation of trust.
-pub(super) fn is_violation(row: &EvidenceRow) -> bool {
+pub(super) fn is_violation(row: &Shared<'_>) -> bool {
     if Label::from_name(&row.label.to_ascii_lowercase()).is_some() {
         return false;
     }
-    let written = row.decision_weight.or(row.evidence_weight).map(f64::from);
-    label_weight(&row.label).or(written).is_some_and(|weight| weight < 0.0)
+    let written = row.decision_weight.or(row.evidence_weight);
+    label_weight(row.label).or(written).is_some_and(|weight| weight < 0.0)
 }
 
 /// The provenance weight of a row that has none written, by its `source_type`.
@@ -101,12 +102,16 @@ pub struct Weights {
 
 impl Weights {
     /// The weights of `row`.
-    pub fn of(row: &EvidenceRow) -> Self {
-        let decision = row.decision_weight.map(f64::from).or_else(|| label_weight(&row.label));
-        let provenance = row.provenance_weight.map_or(provenance_weight(row.source_type), f64::from);
-        let evidence = row.evidence_weight.map_or_else(|| product(decision.unwrap_or(0.0), provenance), f64::from);
-        Self { decision, provenance, evidence }
+    pub fn of(row: &dyn Row) -> Self {
+        weights(&row.shared())
     }
+}
+
+pub(super) fn weights(row: &Shared<'_>) -> Weights {
+    let decision = row.decision_weight.or_else(|| label_weight(row.label));
+    let provenance = row.provenance_weight.unwrap_or(provenance_weight(row.source_type));
+    let evidence = row.evidence_weight.unwrap_or_else(|| product(decision.unwrap_or(0.0), provenance));
+    Weights { decision, provenance, evidence }
 }
 
 pub(super) fn product(decision: f64, provenance: f64) -> f64 {

@@ -1,12 +1,15 @@
 //! A document of any format.
 
-use std::cmp::Reverse;
-use std::fmt;
-use std::sync::OnceLock;
+mod recognize;
+mod versions;
 
-use exactify_runtime::{Custom, Error, Value};
+use std::fmt;
+
+use exactify_runtime::{Custom, Error};
 use serde_core::de::{Error as _, IgnoredAny};
 use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub use self::versions::{ConversionError, Version};
 
 macro_rules! evidence {
     ($($(#[$gate:meta])* $label:ident($name:literal, $path:literal) = $format:ident::$version:ident::$root:ident,)*) => {
@@ -29,7 +32,7 @@ macro_rules! evidence {
 
         impl Format {
             /// Oldest first within each format.
-            const ALL: &[Self] = &[$($(#[$gate])* Self::$label,)*];
+            pub(crate) const ALL: &[Self] = &[$($(#[$gate])* Self::$label,)*];
 
             /// The format's name without its version, such as `govp`.
             pub const fn name(self) -> &'static str {
@@ -49,6 +52,13 @@ macro_rules! evidence {
             pub fn read(self, json: impl AsRef<[u8]>) -> Result<Evidence, Error> {
                 match (self, json) {
                     $($(#[$gate])* (Self::$label, json) => crate::$format::$version::$root::from_json(json).map(Evidence::$label),)*
+                }
+            }
+
+            /// Every fault that this version finds in a document.
+            fn errors(self, _json: &[u8]) -> Vec<Error> {
+                match self {
+                    $($(#[$gate])* Self::$label => crate::$format::$version::$root::errors(_json),)*
                 }
             }
 
@@ -120,113 +130,28 @@ pub enum EvidenceError {
 }
 
 impl Evidence {
-    /// Recognizes and reads a document. Within a format, the newest version that accepts it wins.
+    /// Recognizes and reads a document.
+    ///
+    /// One that states its version is judged by that version alone. For any other, the oldest version that accepts it
+    /// wins, so a new version never moves a stored document to another variant.
     ///
     /// # Errors
     ///
     /// If no format accepts it, or more than one does.
-    #[allow(unreachable_code, clippy::never_loop)]
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, EvidenceError> {
-        let json = json.as_ref();
-        // An open format would read all of a document before it missed a member.
-        let text = std::str::from_utf8(json).ok().filter(|text| !may_escape_a_word(text));
-        let may_accept = |format| text.is_none_or(|text| required_words(format).iter().all(|it| text.contains(it)));
-        let (mut document, mut accepting) = (None, Vec::<Format>::new());
-        for &format in Format::ALL.iter().rev() {
-            if accepting.iter().all(|newer| newer.name() != format.name())
-                && may_accept(format)
-                && let Ok(read) = format.read(json)
-            {
-                document = Some(read);
-                accepting.insert(0, format);
-            }
-        }
-        if accepting.len() > 1 {
-            return Err(EvidenceError::Ambiguous(accepting));
-        }
-        document.ok_or_else(|| closest(json))
+        recognize::read(json.as_ref())
     }
-}
 
-/// Any JSON, read as strictly as the formats read it, and whatever features serde_json has.
-fn parse(json: &[u8]) -> Result<Value, Error> {
-    Custom::from_json(json).map(Custom::into_inner)
-}
-
-fn parsed_schema(format: Format) -> &'static Value {
-    static SCHEMAS: OnceLock<Vec<Value>> = OnceLock::new();
-    let schemas = SCHEMAS.get_or_init(|| {
-        Format::ALL.iter().map(|format| parse(format.schema().as_bytes()).unwrap_or_default()).collect()
-    });
-    Format::ALL
-        .iter()
-        .zip(schemas)
-        .find_map(|(&known, schema)| (known == format).then_some(schema))
-        .unwrap_or(&Value::Null)
-}
-
-/// The outermost members that every document of `format` has.
-fn required(format: Format) -> impl Iterator<Item = &'static str> {
-    parsed_schema(format)["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
-}
-
-/// Those of the [`required`] names that have one spelling, unless [`may_escape_a_word`]. The longest come first, as
-/// another format's document is least likely to have them.
-fn required_words(format: Format) -> &'static [&'static str] {
-    static WORDS: OnceLock<Vec<(Format, Vec<&str>)>> = OnceLock::new();
-    let words = |&format: &Format| {
-        let is_word = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        let mut words: Vec<&str> = required(format).filter(is_word).collect();
-        words.sort_by_key(|word| Reverse(word.len()));
-        (format, words)
-    };
-    let all = WORDS.get_or_init(|| Format::ALL.iter().map(words).collect());
-    all.iter().find(|(known, _)| *known == format).map_or(&[], |(_, words)| words)
-}
-
-/// False if no escape in `text` stands for an ASCII letter, a digit or an underscore.
-fn may_escape_a_word(text: &str) -> bool {
-    text.contains('\\') && text.split("\\u00").skip(1).any(|rest| rest.starts_with(['3', '4', '5', '6', '7']))
-}
-
-/// The refusal of the format that `json`, which none accepts, most resembles.
-fn closest(json: &[u8]) -> EvidenceError {
-    let document = match parse(json) {
-        Ok(document) if is_sdk_event(&document) => return EvidenceError::TrustGraduationSdk,
-        Ok(document) => document,
-        Err(error) => return EvidenceError::NotJson(error),
-    };
-    let score = |&format: &Format| Some((resemblance(&document, format)?, format, format.read(json).err()?));
-    let scored = Format::ALL.iter().filter_map(score);
-    match scored.max_by_key(|(score, _, error)| (*score, error.pointer().matches('/').count())) {
-        Some((_, format, error)) => EvidenceError::Invalid { format, error },
-        None => EvidenceError::Unrecognized,
+    /// The document as a `T`, which may be a later version of its format. `None` if it is of another format.
+    ///
+    /// The result is a copy. A signature in it is that of the record as it was signed, so verify `self`.
+    ///
+    /// # Errors
+    ///
+    /// If the document is of a later version than `T`, or does not fit `T`'s.
+    pub fn to<T: Version>(&self) -> Option<Result<T, ConversionError>> {
+        if self.format().name() == T::FORMAT.name() { Some(T::from_evidence(self)) } else { None }
     }
-}
-
-fn is_sdk_event(document: &Value) -> bool {
-    document.get("actionClass").is_some() && document.get("type").is_some() && document.get("action_class").is_none()
-}
-
-/// Names that give a format away, as `id`, `kind` and `created_at` do not.
-const TELLING_NAMES: &[&str] = &["action_class", "causal_links", "receipt_role", "sap_version"];
-
-/// Points for each outermost member that the format declares: more if it is required, and most if it is its constant.
-///
-/// `None` if the names that match may well be chance.
-fn resemblance(document: &Value, format: Format) -> Option<usize> {
-    let (schema, required) = (parsed_schema(format), required(format).collect::<Vec<_>>());
-    let (mut points, mut present, mut is_told, mut has_listed_value) = (0, 0, false, false);
-    for (name, value) in document.as_object()? {
-        let Some(declared) = schema["properties"].get(name) else { continue };
-        let (is_constant, is_required) = (declared.get("const") == Some(value), required.contains(&name.as_str()));
-        points += if is_constant { 20 } else { 1 + 2 * usize::from(is_required) };
-        present += usize::from(is_required);
-        is_told |= is_constant || TELLING_NAMES.contains(&name.as_str());
-        has_listed_value |= declared["enum"].as_array().is_some_and(|listed| listed.contains(value));
-    }
-    let is_nearly_whole = present + (required.len() / 4).max(1) >= required.len();
-    (is_told || present >= 2 && is_nearly_whole || present >= 3 && has_listed_value).then_some(points)
 }
 
 impl<'de> Deserialize<'de> for Evidence {
