@@ -27,3 +27,14 @@ jobs:
           BASE: ${{ github.event.pull_request.base.sha }}
       - if: github.event_name == 'schedule'
         run: exactify drift --upstream --fail-on any --format markdown >> "$GITHUB_STEP_SUMMARY"
+      # To review the update, download it and run `git apply update.patch` on a branch.
+      - if: failure() && github.event_name == 'schedule'
+        run: |
+          exactify drift --upstream --update
+          git add --all
+          git diff --cached --binary > "$RUNNER_TEMP/update.patch"
+      - if: failure() && github.event_name == 'schedule'
+        uses: actions/upload-artifact@v4
+        with:
+          name: update
+          path: ${{ runner.temp }}/update.patch
