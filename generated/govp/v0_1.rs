@@ -20,7 +20,7 @@ _rt::interface!(3);
 ///
 /// Claims for GOVP evidence about agent authority, delegation, approval, execution, delivery,
 /// and witnessing. This draft is not stable.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct AgentClaims {
     pub event_type: EventType,
@@ -45,7 +45,7 @@ impl AgentClaims {
 }
 
 /// The schema's `#/$defs/eventType`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum EventType {
     /// `"authorization.issued"`
     AuthorizationIssued,
@@ -116,7 +116,7 @@ pub enum EventType {
 }
 
 /// The schema's `#/properties/receipt_role`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum ReceiptRole {
     Authorization,
     Delegation,
@@ -128,7 +128,7 @@ pub enum ReceiptRole {
 }
 
 /// The schema's `#/$defs/actor`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Actor {
     /// Rules: 1 to 512 characters.
@@ -138,7 +138,7 @@ pub struct Actor {
 }
 
 /// The schema's `#/$defs/actor/properties/kind`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum ActorKind {
     Agent,
     Human,
@@ -150,7 +150,7 @@ pub enum ActorKind {
 }
 
 /// The schema's `#/$defs/actor/properties/role`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum ActorRole {
     Issuer,
     Delegator,
@@ -164,7 +164,7 @@ pub enum ActorRole {
 }
 
 /// The schema's `#/$defs/protocol`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Protocol {
     pub family: ProtocolFamily,
@@ -187,7 +187,7 @@ pub struct Protocol {
 }
 
 /// The schema's `#/$defs/protocol/properties/family`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum ProtocolFamily {
     A2a,
     Mcp,
@@ -201,14 +201,14 @@ pub enum ProtocolFamily {
 /// The schema's `#/$defs/protocol/properties/revision`.
 ///
 /// Rules: 1 to 64 characters; not (one of `"latest"`, `"current"`, `"*"`).
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Hash, PartialOrd, Ord)]
 pub struct Revision(pub rt::Text<1, 64, rule::Revision>);
 
 /// The schema's `#/$defs/action`.
 ///
 /// Checked when it is read, built or written: `target_class` needs `target_commitment`;
 /// `target_commitment` needs `target_class`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Action {
     pub class: ActionClass,
@@ -231,7 +231,7 @@ impl Action {
 }
 
 /// The schema's `#/$defs/action/properties/class`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum ActionClass {
     Communicate,
     Read,
@@ -244,7 +244,7 @@ pub enum ActionClass {
 }
 
 /// The schema's `#/$defs/commitment`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Commitment {
     pub method: CommitmentMethod,
@@ -256,7 +256,7 @@ pub struct Commitment {
 }
 
 /// The schema's `#/$defs/commitment/properties/method`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum CommitmentMethod {
     Sha256,
     HmacSha256,
@@ -264,7 +264,7 @@ pub enum CommitmentMethod {
 }
 
 /// The schema's `#/$defs/commitment/properties/representation`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum CommitmentRepresentation {
     JcsRfc8785,
     RawBytes,
@@ -274,11 +274,11 @@ pub enum CommitmentRepresentation {
 /// The schema's `#/$defs/digest/properties/value`.
 ///
 /// Rules: matches `^[A-Za-z0-9_-]{43}$`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Hash, PartialOrd, Ord)]
 pub struct DigestValue(pub rt::Matching<rule::DigestValue>);
 
 /// The schema's `#/$defs/action/properties/impact`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum Impact {
     Low,
     Moderate,
@@ -287,7 +287,7 @@ pub enum Impact {
 }
 
 /// The schema's `#/$defs/action/properties/side_effect`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum SideEffect {
     None,
     ReadOnly,
@@ -297,7 +297,7 @@ pub enum SideEffect {
 }
 
 /// The schema's `#/$defs/digest`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Digest {
     /// Rules: matches `^[A-Za-z0-9_-]{43}$`.
@@ -310,7 +310,7 @@ impl Digest {
 }
 
 /// The schema's `#/$defs/result`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct ActionResult {
     pub status: ResultStatus,
@@ -320,7 +320,7 @@ pub struct ActionResult {
 }
 
 /// The schema's `#/$defs/result/properties/status`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum ResultStatus {
     NotExecuted,
     Accepted,
@@ -331,7 +331,7 @@ pub enum ResultStatus {
 }
 
 /// The schema's `#/$defs/observation`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Observation {
     pub class: ObservationClass,
@@ -342,7 +342,7 @@ pub struct Observation {
 }
 
 /// The schema's `#/$defs/observation/properties/class`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum ObservationClass {
     ReceiverAttested,
     GatewayObserved,
@@ -351,7 +351,7 @@ pub enum ObservationClass {
 }
 
 /// The schema's `#/$defs/observation/properties/capture_point`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct CapturePoint {
     /// Rules: 1 to 512 characters.
@@ -360,7 +360,7 @@ pub struct CapturePoint {
 }
 
 /// The schema's `#/$defs/observation/properties/capture_point/properties/role`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum CapturePointRole {
     Producer,
     Gateway,
@@ -373,11 +373,11 @@ pub enum CapturePointRole {
 /// The schema's `#/$defs/observation/properties/captured_at`.
 ///
 /// Rules: format `date-time`; matches `Z$`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Hash, PartialOrd, Ord)]
 pub struct Timestamp(pub rt::DateTime<rule::Timestamp>);
 
 /// The schema's `#/$defs/observation/properties/time_assurance`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum TimeAssurance {
     SelfAsserted,
     TrustedTimestamp,
@@ -386,7 +386,7 @@ pub enum TimeAssurance {
 }
 
 /// The schema's `#/$defs/causalLink`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct CausalLink {
     pub relation: Relation,
@@ -398,7 +398,7 @@ pub struct CausalLink {
 }
 
 /// The schema's `#/$defs/causalLink/properties/relation`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum Relation {
     Authorizes,
     Delegates,
@@ -413,7 +413,7 @@ pub enum Relation {
 }
 
 /// The schema's `#/$defs/privacy`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Privacy {
     pub mode: PrivacyMode,
@@ -426,7 +426,7 @@ pub struct Privacy {
 }
 
 /// The schema's `#/$defs/privacy/properties/mode`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum PrivacyMode {
     Minimal,
     Balanced,
@@ -434,7 +434,7 @@ pub enum PrivacyMode {
 }
 
 /// The schema's `#/$defs/privacy/properties/commitments/items`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct FieldCommitment {
     /// Rules: 1 to 128 characters.
@@ -444,7 +444,7 @@ pub struct FieldCommitment {
 }
 
 /// The schema's `#/$defs/privacy/properties/commitments/items/properties/sensitivity`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum Sensitivity {
     Public,
     Confidential,
@@ -453,7 +453,7 @@ pub enum Sensitivity {
 }
 
 /// The schema's `#/$defs/privacy/properties/commitments/items/properties/method`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum FieldCommitmentMethod {
     PublicDigest,
     KeyedDigest,
@@ -463,7 +463,7 @@ pub enum FieldCommitmentMethod {
 }
 
 /// The schema's `#/$defs/authorization`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Authorization {
     /// Rules: 1 to 256 characters.
@@ -491,7 +491,7 @@ pub struct Authorization {
 }
 
 /// The schema's `#/$defs/authorization/properties/use_semantics`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum UseSemantics {
     OneTime,
     Bounded,
@@ -499,7 +499,7 @@ pub enum UseSemantics {
 }
 
 /// The schema's `#/$defs/approval`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Approval {
     /// Rules: 1 to 512 characters.
@@ -514,7 +514,7 @@ pub struct Approval {
 }
 
 /// The schema's `#/$defs/approval/properties/decision`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum ApprovalDecision {
     Responded,
     Granted,
@@ -522,7 +522,7 @@ pub enum ApprovalDecision {
 }
 
 /// The schema's `#/$defs/artifact`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Artifact {
     /// Rules: 1 to 512 characters.

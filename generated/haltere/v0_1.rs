@@ -22,7 +22,7 @@ _rt::needs_indexmap!("indexmap");
 /// One governed operation, as the machine holds it. Fields marked x-proposed are part of the v1
 /// shape and are not emitted today; every other field is on the record now. The published page
 /// is <https://haltere.ai/receipt-spec>.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Receipt {
     /// the receipt's identity: unique, ordered, never reused
@@ -79,7 +79,7 @@ pub struct Receipt {
 /// authorization decision
 ///
 /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct WorkOrder {
     pub id: Option<String>,
@@ -89,7 +89,7 @@ pub struct WorkOrder {
 }
 
 /// the human or service behind the request, with the role authority was exercised under
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Actor {
     pub id: String,
@@ -103,7 +103,7 @@ pub struct Actor {
 }
 
 /// The schema's `#/properties/context/items`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct ContextItem {
     pub ref_: String,
@@ -115,7 +115,7 @@ pub struct ContextItem {
 }
 
 /// the model that ran and the exact rendered prompt at its own SHA
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Agent {
     pub model: Option<String>,
@@ -130,7 +130,7 @@ pub struct Agent {
 }
 
 /// a frozen permalink to what executed; resolves after every refactor since
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Code {
     pub commit: Option<String>,
@@ -140,7 +140,7 @@ pub struct Code {
 }
 
 /// The schema's `#/properties/checks/items`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Check {
     pub name: String,
@@ -152,14 +152,14 @@ pub struct Check {
 }
 
 /// The schema's `#/properties/checks/items/properties/result`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum CheckResult {
     Pass,
     Fail,
 }
 
 /// The schema's `#/properties/approval/oneOf/1`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Approval {
     pub name: String,
@@ -173,7 +173,7 @@ pub struct Approval {
 }
 
 /// what changed. Empty on a refusal: the change did not merge.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Effect {
     pub writes: Option<Vec<String>>,
@@ -188,7 +188,7 @@ pub struct Effect {
 /// is not built. We do not call this tamper-evident.
 ///
 /// `x-proposed`: proposed for v1: part of the shape, not yet emitted
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Seal {
     pub hash: Option<String>,

@@ -22,7 +22,7 @@ _rt::interface!(3);
 /// with what remaining uncertainty. OpenReceipt produces verifiable records, not
 /// certifications: it proves what was read, checked, and claimed, and by whom; it does not
 /// certify compliance, safety, or legal sufficiency.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Receipt {
     /// What the receipt is about. Hash-only by design: there is no field for raw content and there
@@ -58,7 +58,7 @@ impl Receipt {
 
 /// What the receipt is about. Hash-only by design: there is no field for raw content and there
 /// never will be in v1.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Subject {
     pub type_: SubjectType,
@@ -70,7 +70,7 @@ pub struct Subject {
 }
 
 /// The schema's `#/properties/subject/properties/type`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum SubjectType {
     Document,
     Prompt,
@@ -83,11 +83,11 @@ pub enum SubjectType {
 /// The schema's `#/properties/subject/properties/content_sha256`.
 ///
 /// Rules: matches `^[a-f0-9]{64}$`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Hash, PartialOrd, Ord)]
 pub struct Sha256(pub rt::Matching<rule::Sha256>);
 
 /// The schema's `#/properties/reader`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Reader {
     /// Rules: at most 120 characters.
@@ -99,7 +99,7 @@ pub struct Reader {
 }
 
 /// The schema's `#/properties/read/items`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct ReadItem {
     /// Rules: at most 300 characters.
@@ -111,7 +111,7 @@ pub struct ReadItem {
 }
 
 /// The schema's `#/properties/checks/items`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Check {
     /// Rules: at most 120 characters.
@@ -122,7 +122,7 @@ pub struct Check {
 }
 
 /// The schema's `#/properties/checks/items/properties/result`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum CheckResult {
     Pass,
     Fail,
@@ -130,7 +130,7 @@ pub enum CheckResult {
 }
 
 /// Three-state decision language. UNVERIFIABLE is a first-class answer, not a failure.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum Decision {
     Allow,
     Deny,
@@ -138,7 +138,7 @@ pub enum Decision {
 }
 
 /// The schema's `#/properties/authority`.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Authority {
     /// Rules: at most 120 characters.
@@ -148,7 +148,7 @@ pub struct Authority {
 }
 
 /// The schema's `#/properties/constitution`.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Constitution {
     /// Rules: at most 40 characters.
@@ -159,7 +159,7 @@ pub struct Constitution {
 
 /// Optional in v1. A receipt with a valid signature is a signed receipt; without one it is a
 /// plain receipt. Verification tooling ships in the SDK lane.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Signature {
     /// Base64 of the raw 32-byte Ed25519 public key.

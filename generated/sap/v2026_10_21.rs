@@ -20,7 +20,7 @@ _rt::interface!(3);
 ///
 /// Transport-independent offer, decision, and receipt records. Schema validation does not
 /// verify truth or grant execution authority.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Envelope {
     /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
@@ -42,11 +42,11 @@ impl Envelope {
 /// The schema's `#/properties/id`.
 ///
 /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Hash, PartialOrd, Ord)]
 pub struct Id(pub rt::Matching<rule::Id>);
 
 /// The schema's `#/properties/operation`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Operation {
     /// Rules: 1 to 80 characters.
@@ -55,7 +55,7 @@ pub struct Operation {
 }
 
 /// The schema's `#/properties/operation/properties/sensitivity`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum Sensitivity {
     Public,
     Internal,
@@ -66,7 +66,7 @@ pub enum Sensitivity {
 /// The schema's `#/properties/payload`.
 ///
 /// The variant is the member `kind`, and it holds the members that depend on it.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum Payload {
     /// `kind` is `"sap.offer"`. It holds `payload`.
     Offer(Offer),
@@ -77,7 +77,7 @@ pub enum Payload {
 }
 
 /// The schema's `#/$defs/offer`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Offer {
     /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
@@ -88,7 +88,7 @@ pub struct Offer {
 }
 
 /// The schema's `#/$defs/offer/properties/locality`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum Locality {
     OnDevice,
     OnPrem,
@@ -98,7 +98,7 @@ pub enum Locality {
 }
 
 /// The schema's `#/$defs/metrics`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Metrics {
     /// Rules: `unit`: `"kWh"`.
@@ -119,7 +119,7 @@ pub struct Metrics {
 pub type Energy = rt::Checked<Metric, rule::Energy>;
 
 /// The schema's `#/$defs/metric`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Metric {
     pub unit: Unit,
@@ -130,7 +130,7 @@ pub struct Metric {
 }
 
 /// The schema's `#/$defs/metric/properties/unit`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum Unit {
     Kwh,
     Gco2e,
@@ -142,7 +142,7 @@ pub enum Unit {
 /// The schema's `#/$defs/metric/properties/basis`.
 ///
 /// The variant is the member `basis`, and it holds the members that depend on it.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum Basis {
     /// `basis` is `"measured"`. It holds `value`, `source`.
     Measured(Known),
@@ -155,7 +155,7 @@ pub enum Basis {
 }
 
 /// The schema's `#/$defs/metric/allOf/0/else`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Known {
     /// Rules: at least 0.
@@ -185,7 +185,7 @@ pub type Latency = rt::Checked<Metric, rule::Latency>;
 pub type Quality = rt::Checked<Metric, rule::Quality>;
 
 /// The schema's `#/$defs/decision`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Decision {
     /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
@@ -196,7 +196,7 @@ pub struct Decision {
 }
 
 /// The schema's `#/$defs/policy`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Policy {
     pub mode: PolicyMode,
@@ -207,7 +207,7 @@ pub struct Policy {
 }
 
 /// The schema's `#/$defs/policy/properties/mode`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum PolicyMode {
     Balanced,
     Eco,
@@ -215,7 +215,7 @@ pub enum PolicyMode {
 }
 
 /// The schema's `#/$defs/decision/properties/reason_code`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum ReasonCode {
     Selected,
     NoEligibleOffer,
@@ -224,7 +224,7 @@ pub enum ReasonCode {
 }
 
 /// The schema's `#/$defs/receipt`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Receipt {
     /// Rules: matches `^[a-zA-Z0-9._:-]{1,128}$`.
@@ -237,7 +237,7 @@ pub struct Receipt {
 /// The schema's `#/$defs/receipt/properties/status`.
 ///
 /// The variant is the member `status`, and it holds the members that depend on it.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum Status {
     /// `status` is `"planned"`. `verification` is `null`.
     Planned,
@@ -254,7 +254,7 @@ pub enum Status {
 }
 
 /// The schema's `#/$defs/verification`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct Verification {
     /// Rules: 2 to 80 characters.

@@ -21,7 +21,7 @@ _rt::needs_indexmap!("indexmap");
 ///
 /// One observed event that contributes to the posterior of one action class. Trust Graduation
 /// Protocol v0.1, section 4.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 #[non_exhaustive]
 pub struct EvidenceRow {
     /// Canonical lowercase dot-notation identifier for the action category. Producers MUST
@@ -82,12 +82,12 @@ pub struct EvidenceRow {
 /// canonicalize legacy identifiers (per protocol §2) before validating against this schema.
 ///
 /// Rules: matches `^[a-z][a-z0-9]*(\.[a-z][a-z0-9]*)+$`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Hash, PartialOrd, Ord)]
 pub struct ActionClass(pub rt::Matching<rule::ActionClass>);
 
 /// Reliability tier for the system or actor that produced the evidence. Used for provenance
 /// weighting.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, PartialOrd, Ord)]
 pub enum SourceType {
     Receipt,
     Principal,

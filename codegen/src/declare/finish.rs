@@ -42,7 +42,12 @@ fn attributes(item: &Item, declared: &[Attribute]) -> Vec<Attribute> {
     let lists = declared.iter().filter(|attribute| attribute.path().is_ident("derive"));
     let lists = lists.flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated));
     let derived: Vec<Path> = lists.flatten().collect();
-    let wanted = item.derives.iter().filter(|&&name| !(name == "Debug" && item.is_wide_enum()));
+    // The runtime's macros implement the others, since their derives are slow to compile.
+    let wanted = item.derives.iter().filter(|&&name| match name {
+        "Debug" => !item.is_wide_enum(),
+        "Eq" => false,
+        _ => true,
+    });
     let standard = wanted.filter_map(|name| derived.iter().find(|path| path.is_ident(name)));
     let users = item.user_derives.iter().filter_map(|path| syn::parse_str::<Path>(path).ok());
 

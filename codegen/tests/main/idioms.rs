@@ -82,10 +82,10 @@ fn only_gives_some_definitions_and_what_they_need() {
 fn a_struct_that_may_grow_is_neither_copy_nor_ord() {
     let schema =
         json!({ "type": "object", "properties": { "a": { "type": "boolean" } }, "additionalProperties": false });
-    assert_has(&code(crate::config(&schema)), &["Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]"]);
+    assert_has(&code(crate::config(&schema)), &["Copy, Default, PartialEq, Hash, PartialOrd, Ord)]"]);
     assert_has(
         &code(crate::config(&schema).non_exhaustive(true)),
-        &["#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]"],
+        &["#[derive(Debug, Clone, Default, PartialEq, Hash)]"],
     );
 }
 

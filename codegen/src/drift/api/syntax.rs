@@ -32,6 +32,10 @@ pub(super) fn add_attributes(public: &mut Public, attributes: &[Attribute]) {
     let lists = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
     let lists = lists.flat_map(|list| list.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated));
     public.derives.extend(lists.flatten().map(|path| path.to_token_stream().to_string().replace(' ', "")));
+    // A macro implements it.
+    if public.derives.contains("PartialEq") {
+        public.derives.insert("Eq".to_owned());
+    }
 }
 
 /// The names of the constants and functions in `block`.

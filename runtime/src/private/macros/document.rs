@@ -1,6 +1,6 @@
 //! What every generated struct and enum has.
 
-/// Gives a type the `$driver` of its kind, serde's traits, and the methods that read and write a document.
+/// Gives a type the `$driver` of its kind, `Eq`, serde's traits, and the methods that read and write a document.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __declared {
@@ -10,6 +10,9 @@ macro_rules! __declared {
 
             const SECRET_KEYS: &'static [&'static str] = SECRET_KEYS;
         }
+
+        // The derive would add a function to each type, for which even a dev build makes machine code.
+        impl Eq for $type {}
 
         impl $type {
             /// Reads a JSON string or UTF-8 bytes. An error has the pointer, rule, value, line and column.
