@@ -34,6 +34,8 @@ pub enum Step<S> {
     Remove(S),
     /// Gives the member a value, unless it has one.
     Fill(S, S),
+    /// The object may be of two branches of a union, which are edited differently.
+    Refuse,
 }
 
 /// A question about an object. Any other value fails it.
@@ -45,10 +47,10 @@ pub enum Test<S> {
 }
 
 /// The steps of each state.
-pub type Table<'t, S> = &'t [&'t [Step<S>]];
+pub type EditTable<'t, S> = &'t [&'t [Step<S>]];
 
 /// Edits the JSON of `old` by each table in turn, and reads the result.
-pub fn convert<T: Exact, S: AsRef<str>>(old: &dyn Data, tables: [Table<'_, S>; 2]) -> Result<T, Error> {
+pub fn convert<T: Exact, S: AsRef<str>>(old: &dyn Data, tables: [EditTable<'_, S>; 2]) -> Result<T, Error> {
     validate(old)?;
     let mut document = Node::of(old, 0)?;
     for table in tables {
@@ -65,7 +67,7 @@ pub fn proved<T>(converted: Result<T, Error>) -> T {
 
 /// `states`, and all that a value in them is also in. `holds` answers the tests.
 pub fn closure<'t, S, E>(
-    table: Table<'t, S>,
+    table: EditTable<'t, S>,
     states: &[State],
     mut holds: impl FnMut(&'t Test<S>) -> Result<bool, E>,
 ) -> Result<Vec<State>, E> {
@@ -86,12 +88,12 @@ pub fn closure<'t, S, E>(
 }
 
 /// The steps of all the `states`.
-pub fn steps<'t, S>(table: Table<'t, S>, states: &[State]) -> impl Iterator<Item = &'t Step<S>> {
+pub fn steps<'t, S>(table: EditTable<'t, S>, states: &[State]) -> impl Iterator<Item = &'t Step<S>> {
     states.iter().filter_map(move |&state| table.get(state)).copied().flatten()
 }
 
 /// The states of the member `name`. `None` stands for a name that no step has.
-pub fn of_member<S: AsRef<str>>(table: Table<'_, S>, states: &[State], name: Option<&str>) -> Vec<State> {
+pub fn of_member<S: AsRef<str>>(table: EditTable<'_, S>, states: &[State], name: Option<&str>) -> Vec<State> {
     let is_it = |other: &S| Some(other.as_ref()) == name;
     let mut found = Vec::new();
     for &state in states {
@@ -111,7 +113,7 @@ pub fn of_member<S: AsRef<str>>(table: Table<'_, S>, states: &[State], name: Opt
 }
 
 /// The states of the item at `index`.
-pub fn of_item<S>(table: Table<'_, S>, states: &[State], index: usize) -> Vec<State> {
+pub fn of_item<S>(table: EditTable<'_, S>, states: &[State], index: usize) -> Vec<State> {
     let next = steps(table, states).filter_map(|step| match *step {
         Step::Item(only, next) if index == only => Some(next),
         Step::Items(first, next) if index >= first => Some(next),
@@ -121,7 +123,7 @@ pub fn of_item<S>(table: Table<'_, S>, states: &[State], index: usize) -> Vec<St
 }
 
 /// What the member `name` is called after the edits, unless it is removed.
-pub fn new_name<'t, S: AsRef<str>>(table: Table<'t, S>, states: &[State], name: &'t str) -> Option<&'t str> {
+pub fn new_name<'t, S: AsRef<str>>(table: EditTable<'t, S>, states: &[State], name: &'t str) -> Option<&'t str> {
     let mut new = name;
     for step in steps(table, states) {
         match step {
@@ -133,7 +135,7 @@ pub fn new_name<'t, S: AsRef<str>>(table: Table<'t, S>, states: &[State], name: 
     Some(new)
 }
 
-fn edit<S: AsRef<str>>(table: Table<'_, S>, states: &[State], value: &mut Node) -> Result<(), Error> {
+fn edit<S: AsRef<str>>(table: EditTable<'_, S>, states: &[State], value: &mut Node) -> Result<(), Error> {
     let states = closure(table, states, |test| holds(test, value))?;
     match value {
         _ if states.is_empty() => {}
@@ -149,10 +151,14 @@ fn edit<S: AsRef<str>>(table: Table<'_, S>, states: &[State], value: &mut Node) 
 }
 
 fn edit_members<S: AsRef<str>>(
-    table: Table<'_, S>,
+    table: EditTable<'_, S>,
     states: &[State],
     members: &mut Vec<NodeMember>,
 ) -> Result<(), Error> {
+    if steps(table, states).any(|step| matches!(step, Step::Refuse)) {
+        let message = "this object has the required members of two alternatives, which convert differently";
+        return Err(Error::new(Rule::OneOf, message));
+    }
     let mut renamed = Vec::new();
     for (name, mut value) in std::mem::take(members) {
         let Some(new) = new_name(table, states, &name) else { continue };

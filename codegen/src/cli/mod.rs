@@ -109,7 +109,7 @@ pub fn read_value(path: &std::path::Path) -> Result<serde_json::Value, Error> {
 /// The report that `drift OLD NEW --format json` gives, for two schemas that need not be files.
 pub fn drift_report(old: &Config, new: &Config, budget: std::time::Duration) -> Result<serde_json::Value, Error> {
     let [old, new] = [old, new].map(|config| crate::drift::Version { config, files: &Disk });
-    Ok(crate::drift::compare("", [old, new], None, &Default::default(), budget)?
+    Ok(crate::drift::compare("", [old, new], None, None, budget)?
         .first()
         .map(crate::drift::render::json::report)
         .unwrap_or_default())

@@ -7,7 +7,7 @@ use exactify_runtime::__private::conversion::Step;
 use serde_json::Value;
 
 use super::Pair;
-use super::version_members::{listed, version_members};
+use super::version_members::{listed_values, version_members};
 use crate::document::{parent, segments};
 use crate::error::{Error, Problem, clipped};
 use crate::schema::{Graph, Keyword, Members, NodeId, Origin, RuleId, equal};
@@ -61,8 +61,6 @@ impl Edits {
                 problems.push(no_member("renamed", key, "old"));
             } else if self.dropped.contains(key) {
                 problems.push(Problem::new(format_args!("`{key}` is both renamed and dropped")));
-            } else if !keeps_its_name && !new_rules.iter().any(|(_, members)| members.named.contains_key(new)) {
-                problems.push(Problem::new(format_args!("renamed: the new schema has no member `{new}`, for `{key}`")));
             } else if !keeps_its_name {
                 members.into_iter().for_each(|it| add(&mut before, it.rule, Step::Rename(it.name, new.clone())));
             }
@@ -83,12 +81,6 @@ impl Edits {
                 problems.push(Problem::new(format_args!("filled: the new schema does not accept {value} at `{key}`")));
             }
             members.into_iter().for_each(|it| add(&mut after, it.rule, Step::Fill(it.name, value.to_string())));
-            // A constant holds no data, so the new value takes its place.
-            for old in find_old(key) {
-                if matches!(listed(graph, &[old.schema]), Some([constant]) if !equal(constant, value)) {
-                    add(&mut before, old.rule, Step::Remove(old.name));
-                }
-            }
         }
         Error::check(problems)?;
         restate_version(pair, &mut before, &mut after);
@@ -102,8 +94,8 @@ fn restate_version(&Pair { ref graph, old, new }: &Pair, before: &mut Targets, a
         let mut is_needed = member.is_required;
         for rule in graph.flatten(&[old]) {
             if let Keyword::Members(members) = &graph[rule]
-                && let Some(values) = members.named.get(member.name).and_then(|&node| listed(graph, &[node]))
-                && values.iter().any(|value| !equal(value, member.value))
+                && let Some([value]) = members.named.get(member.name).and_then(|&node| listed_values(graph, node))
+                && !equal(value, member.value)
             {
                 add(before, rule, Step::Remove(member.name.to_owned()));
                 is_needed = true;

@@ -3,6 +3,8 @@
 mod digits;
 mod edits;
 mod guards;
+mod new_names;
+mod parts;
 mod preimage;
 mod tables;
 mod version_members;
@@ -13,7 +15,8 @@ use exactify_runtime::__private::conversion::{Step, convert};
 use serde_json::Value;
 
 pub(crate) use self::edits::{Edits, key_of};
-use self::tables::Table;
+pub(crate) use self::parts::{Part, parts, schemas_of};
+use self::tables::EditTable;
 pub(crate) use self::version_members::version_members;
 use crate::config::Config;
 use crate::error::{Error, Problem};
@@ -44,8 +47,8 @@ pub(crate) struct Conversion {
     /// The old root type, and the new.
     pub roots: [Root; 2],
     /// The first renames and removes members, by the old schema. The second fills them in, by the new.
-    tables: [Table; 2],
-    pub outcome: Outcome,
+    tables: [EditTable; 2],
+    pub proof: Proof,
 }
 
 pub(crate) struct Root {
@@ -55,13 +58,13 @@ pub(crate) struct Root {
     pub is_declared: bool,
 }
 
-pub(crate) enum Outcome {
-    /// Every old document converts.
-    Always,
-    /// The solver has found this one, which does not.
-    NotAlways(Value),
+/// Of the claim that every old document converts.
+pub(crate) enum Proof {
+    Holds,
+    /// The solver has found this document, which does not convert.
+    Refuted(Value),
     /// There is no proof, for this reason.
-    Unproved(String),
+    Missing(String),
 }
 
 /// Both versions in one graph.
@@ -84,26 +87,25 @@ impl Pair {
     }
 
     /// Fails if `edits` name what the schemas lack, or cannot be told from the documents where to apply.
-    pub fn tables(&self, edits: &Edits) -> Result<[Table; 2], Error> {
+    pub fn tables(&self, edits: &Edits) -> Result<[EditTable; 2], Error> {
         let [old, new] = edits.resolve(self)?;
-        Ok([Table::new(&self.graph, self.old, &old)?, Table::new(&self.graph, self.new, &new)?])
+        let tables = [EditTable::new(&self.graph, self.old, &old)?, EditTable::new(&self.graph, self.new, &new)?];
+        new_names::expect_declared(&self.graph, self.new, &tables[0])?;
+        Ok(tables)
     }
 
-    fn outcome(mut self, tables: &[Table; 2]) -> Outcome {
+    fn proof(mut self, tables: &[EditTable; 2]) -> Proof {
         let Some(converting) = preimage::converting(&mut self.graph, self.new, tables) else {
             let reason = "a keyword such as `maxProperties` or `uniqueItems` depends on a member that is edited";
-            return Outcome::Unproved(reason.to_owned());
+            return Proof::Missing(reason.to_owned());
         };
-        let loses_digits = digits::first_loss(&self.graph, self.old, &converting);
         dedup::merge(&mut self.graph, None);
-        let goal = [Term::Is(self.old), Term::IsNot(converting.node)];
-        match (Solver::default().solve(&self.graph, &goal, FUEL), loses_digits) {
-            (Answer::Found(document), _) => Outcome::NotAlways(document),
-            (Answer::Unknown, _) => Outcome::Unproved("there is neither a proof nor a witness".to_owned()),
-            (Answer::Empty, Some(place)) => {
-                Outcome::Unproved(format!("the number at #{place} may have more digits than its new type holds"))
+        match Solver::default().solve(&self.graph, &[Term::Is(self.old), Term::IsNot(converting.node)], FUEL) {
+            Answer::Found(document) => Proof::Refuted(document),
+            Answer::Unknown => Proof::Missing("there is neither a proof nor a witness".to_owned()),
+            Answer::Empty => {
+                digits::first_loss(&self.graph, self.old, &converting).map_or(Proof::Holds, Proof::Missing)
             }
-            (Answer::Empty, None) => Outcome::Always,
         }
     }
 }
@@ -126,20 +128,20 @@ impl Conversion {
         };
         let (pair, _) = Pair::load(versions)?;
         let tables = pair.tables(edits)?;
-        let mut outcome = pair.outcome(&tables);
+        let mut proof = pair.proof(&tables);
         let has_users_type = new.1.types.iter().any(|ty| matches!(ty.shape, Shape::Custom { .. }));
-        if has_users_type && matches!(outcome, Outcome::Always) {
-            outcome = Outcome::Unproved("a type of your own may refuse what the schema accepts".to_owned());
+        if has_users_type && matches!(proof, Proof::Holds) {
+            proof = Proof::Missing("a type of your own may refuse what the schema accepts".to_owned());
         }
-        Ok(Some(Self { roots: [old_root, new_root], tables, outcome }))
+        Ok(Some(Self { roots: [old_root, new_root], tables, proof }))
     }
 
     pub fn always_works(&self) -> bool {
-        matches!(self.outcome, Outcome::Always)
+        matches!(self.proof, Proof::Holds)
     }
 
     pub fn tables(&self) -> [Vec<&[Step<String>]>; 2] {
-        self.tables.each_ref().map(Table::rows)
+        self.tables.each_ref().map(EditTable::rows)
     }
 
     /// `document` after the edits, whether or not the new version accepts it.

@@ -9,7 +9,7 @@ use exactify_runtime::__private::conversion::{self, START, State, Step, Test};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::tables::Table;
+use super::tables::EditTable;
 use crate::schema::{Graph, Keyword, Kinds, Members, Node, NodeId, RuleId};
 
 /// The most subschemas that are added, and the most tests that are open at once.
@@ -23,16 +23,18 @@ pub(super) struct Converting {
 }
 
 /// The documents that `new` accepts after the edits, unless some keyword cannot be rewritten.
-pub(super) fn converting(graph: &mut Graph, new: NodeId, tables: &[Table; 2]) -> Option<Converting> {
-    let (dropped, limit) = (blank(graph), graph.nodes.len() + MAX_NODES);
+pub(super) fn converting(graph: &mut Graph, new: NodeId, tables: &[EditTable; 2]) -> Option<Converting> {
+    // It accepts anything, in a spelling that merging leaves apart from `true`.
+    let dropped = graph.node(Keyword::Any(vec![NodeId::ANYTHING, NodeId::NOTHING, NodeId::ANYTHING]));
+    let limit = graph.nodes.len() + MAX_NODES;
     let mut node = new;
     for table in tables.iter().rev() {
         let rows = table.rows();
         let mut rewriter =
             Rewriter { graph, table: &rows, dropped, limit, started: HashMap::new(), done: HashMap::new() };
-        let mut parts = vec![rewriter.before(Goal::Passes(node), vec![START])?];
-        if rows.iter().copied().flatten().any(|step| matches!(step, Step::Rename(..))) {
-            parts.push(rewriter.before(Goal::HasNoClash, vec![START])?);
+        let mut parts = vec![rewriter.unedited(Goal::Passes(node), vec![START])?];
+        if rows.iter().copied().flatten().any(|step| matches!(step, Step::Rename(..) | Step::Refuse)) {
+            parts.push(rewriter.unedited(Goal::EditsSucceed, vec![START])?);
         }
         node = graph.node(Keyword::All(parts));
     }
@@ -48,8 +50,8 @@ fn blank(graph: &mut Graph) -> NodeId {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Goal {
     Passes(NodeId),
-    /// No two members have got one name.
-    HasNoClash,
+    /// No object is refused, and no two members get one name.
+    EditsSucceed,
 }
 
 struct Rewriter<'a> {
@@ -65,7 +67,7 @@ struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     /// The values in `states` that meet `goal` once they are edited.
-    fn before(&mut self, goal: Goal, mut states: Vec<State>) -> Option<NodeId> {
+    fn unedited(&mut self, goal: Goal, mut states: Vec<State>) -> Option<NodeId> {
         states.retain(|&state| state < self.table.len());
         states.sort_unstable();
         states.dedup();
@@ -75,7 +77,7 @@ impl<'a> Rewriter<'a> {
             {
                 return Some(node);
             }
-            Goal::HasNoClash if states.is_empty() => return Some(NodeId::ANYTHING),
+            Goal::EditsSucceed if states.is_empty() => return Some(NodeId::ANYTHING),
             _ => {}
         }
         if let Some(&node) = self.started.get(&(goal, states.clone())) {
@@ -96,7 +98,7 @@ impl<'a> Rewriter<'a> {
         }
         let test = match (conversion::closure(self.table, states, |test| answer(answers, test).ok_or(test)), goal) {
             (Ok(states), Goal::Passes(node)) => return self.node(node, &states),
-            (Ok(states), Goal::HasNoClash) => return self.no_clash(&states),
+            (Ok(states), Goal::EditsSucceed) => return self.edits_succeed(&states),
             (Err(test), _) => test,
         };
         let mut given = |holds: bool| {
@@ -124,9 +126,13 @@ impl<'a> Rewriter<'a> {
         self.graph.node_of(rules.to_vec())
     }
 
-    fn no_clash(&mut self, states: &[State]) -> Option<NodeId> {
-        let members = self.members(states, &[], &|_| Goal::HasNoClash, Goal::HasNoClash)?;
-        let mut parts = vec![self.graph.node(Keyword::Members(members)), self.items(states, 0, &|_| Goal::HasNoClash)?];
+    fn edits_succeed(&mut self, states: &[State]) -> Option<NodeId> {
+        if conversion::steps(self.table, states).any(|step| *step == Step::Refuse) {
+            return Some(self.graph.node(Keyword::Types(Kinds::ALL.without(Kinds::OBJECT))));
+        }
+        let members = self.members(states, &[], &|_| Goal::EditsSucceed, Goal::EditsSucceed)?;
+        let mut parts =
+            vec![self.graph.node(Keyword::Members(members)), self.items(states, 0, &|_| Goal::EditsSucceed)?];
         for step in conversion::steps(self.table, states) {
             let Step::Rename(from, to) = step else { continue };
             let sources = self.sources(states, to);
@@ -265,7 +271,7 @@ impl<'a> Rewriter<'a> {
         let declared: Vec<&str> = members.named.keys().map(String::as_str).collect();
         let mut rewritten = self.members(states, &declared, &goal, Goal::Passes(members.rest))?;
         for (pattern, schema) in &members.patterns {
-            let schema = self.before(Goal::Passes(*schema), conversion::of_member(table, states, None))?;
+            let schema = self.unedited(Goal::Passes(*schema), conversion::of_member(table, states, None))?;
             rewritten.patterns.push((pattern.clone(), schema));
         }
         parts.push(self.graph.node(Keyword::Members(rewritten)));
@@ -295,10 +301,10 @@ impl<'a> Rewriter<'a> {
     ) -> Option<Members> {
         let mut named = IndexMap::new();
         for name in declared.iter().copied().chain(self.names(states)) {
-            let schema = self.before(goal(name), conversion::of_member(self.table, states, Some(name)))?;
+            let schema = self.unedited(goal(name), conversion::of_member(self.table, states, Some(name)))?;
             named.insert(name.to_owned(), schema);
         }
-        let rest = self.before(rest, conversion::of_member(self.table, states, None))?;
+        let rest = self.unedited(rest, conversion::of_member(self.table, states, None))?;
         Some(Members { named, patterns: Vec::new(), rest })
     }
 
@@ -310,7 +316,7 @@ impl<'a> Rewriter<'a> {
             _ => 0,
         });
         let length = ends.fold(listed, usize::max);
-        let mut at = |index| self.before(goal(index), conversion::of_item(self.table, states, index));
+        let mut at = |index| self.unedited(goal(index), conversion::of_item(self.table, states, index));
         let (prefix, rest) = ((0..length).map(&mut at).collect::<Option<_>>()?, at(length)?);
         Some(self.graph.node(Keyword::Items { prefix, rest }))
     }

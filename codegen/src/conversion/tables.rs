@@ -6,7 +6,7 @@ use exactify_runtime::__private::conversion::{START, State, Step, Test};
 use indexmap::IndexMap;
 
 use super::edits::Targets;
-use super::guards::{Guard, Sibling};
+use super::guards::{Guard, Tests, add, is_nothing};
 use crate::error::Problem;
 use crate::schema::{Graph, Keyword, Kinds, Members, NodeId, RuleId};
 
@@ -14,9 +14,9 @@ use crate::schema::{Graph, Keyword, Kinds, Members, NodeId, RuleId};
 const NOWHERE: State = 0;
 
 /// The steps of each state. It has none if nothing is edited.
-pub(crate) struct Table(Vec<Vec<Step<String>>>);
+pub(crate) struct EditTable(Vec<Vec<Step<String>>>);
 
-impl Table {
+impl EditTable {
     pub(super) fn new(graph: &Graph, root: NodeId, targets: &Targets) -> Result<Self, Problem> {
         let leading = leading_to(graph, targets.keys().copied());
         if !leading.contains(&root) {
@@ -76,10 +76,8 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// The state of `node`, unless nothing in it is edited.
-    fn state(&mut self, mut node: NodeId) -> Option<State> {
-        while let Some(target) = self.graph.forwards_to(node) {
-            node = target;
-        }
+    fn state(&mut self, node: NodeId) -> Option<State> {
+        let node = self.target(node);
         if !self.leading.contains(&node) {
             return None;
         }
@@ -88,6 +86,11 @@ impl Builder<'_> {
             self.states.insert(node, state);
         }
         self.states.get(&node).copied()
+    }
+
+    /// What `node` refers to, through any number of references, or `node`.
+    fn target(&self, node: NodeId) -> NodeId {
+        std::iter::successors(Some(node), |&it| self.graph.forwards_to(it)).last().unwrap_or(node)
     }
 
     fn row(&mut self, steps: Vec<Step<String>>) -> State {
@@ -112,15 +115,17 @@ impl Builder<'_> {
                 }
             }
             &Keyword::If { condition, then, otherwise } => {
+                let edits_items = [then, otherwise].iter().any(|&node| !self.edited_items(node).is_empty());
                 let [then, otherwise] = [then, otherwise].map(|node| self.state(node).unwrap_or(NOWHERE));
                 if (then, otherwise) != (NOWHERE, NOWHERE) {
                     let guard = Guard::of(graph, condition);
-                    if !guard.is_whole {
+                    if !guard.is_sufficient || edits_items {
                         return Err(
                             self.unclear(condition, "a condition on more than listed values and required members")
                         );
                     }
-                    steps.push(Step::Also(self.guarded(&guard, then, otherwise)));
+                    let tests = Tests { present: guard.required, absent: Vec::new(), tags: guard.tags };
+                    steps.push(Step::Also(self.guarded(&tests, then, otherwise)));
                 }
             }
             Keyword::DependentSchema(name, node) => {
@@ -147,7 +152,7 @@ impl Builder<'_> {
         }
         // A table has no patterns, so all undeclared members that are allowed at all have to be edited alike.
         let others = members.patterns.iter().map(|&(_, schema)| schema).chain([members.rest]);
-        let others: Vec<NodeId> = others.filter(|&schema| !self.is_nothing(schema)).collect();
+        let others: Vec<NodeId> = others.filter(|&schema| !is_nothing(self.graph, schema)).collect();
         let states: Vec<Option<State>> = others.iter().map(|&schema| self.state(schema)).collect();
         if let Some((&schema, &Some(next))) = others.iter().zip(&states).find(|(_, state)| state.is_some()) {
             if states.iter().any(|&state| state != Some(next)) {
@@ -159,67 +164,92 @@ impl Builder<'_> {
         Ok(steps)
     }
 
-    fn is_nothing(&self, node: NodeId) -> bool {
-        self.graph.flatten(&[node]).iter().any(|&rule| self.graph[rule] == Keyword::Types(Kinds::NONE))
-    }
-
+    /// The step to the edits of `branch`, for the values that are of no other of the `branches`.
     fn branch(&mut self, branch: NodeId, branches: &[NodeId], union: NodeId) -> Result<Option<Step<String>>, Problem> {
-        let (graph, Some(state)) = (self.graph, self.state(branch)) else { return Ok(None) };
-        let others = branches.iter().filter(|&&other| other != branch).map(|&other| Sibling::of(graph, other));
-        let others: Vec<Sibling<'_>> = others.collect();
+        let (graph, Some(mut state)) = (self.graph, self.state(branch)) else { return Ok(None) };
         // A member may be declared beside the union, and required in the branch.
         let rules = graph.in_place_closure(&graph.flatten(&[union]));
-        let edits = rules.iter().filter_map(|rule| self.targets.get(rule)).flatten();
-        let filled = edits.filter_map(|step| if let Step::Fill(name, _) = step { Some(name.as_str()) } else { None });
-        let guard = Guard::of(graph, branch).against(&others, &filled.collect());
-        if others.iter().any(|other| self.would_edit(branch, other, guard.excludes(other))) {
-            return Err(self.unclear(branch, "a branch that neither a tag nor a required member tells from the others"));
+        let edits: Vec<&Step<String>> = rules.iter().filter_map(|rule| self.targets.get(rule)).flatten().collect();
+        let is_filled = |name: &str| edits.iter().any(|step| matches!(step, Step::Fill(filled, _) if filled == name));
+        let (own, mut tests) = (Guard::of(graph, branch), Tests::default());
+        for &sibling in branches.iter().filter(|&&other| other != branch) {
+            if self.edits_other_arrays(branch, sibling) {
+                return Err(self.unclear(branch, "one of several branches that are arrays"));
+            }
+            for other in Guard::alternatives(graph, sibling).iter().filter(|other| other.can_be(Kinds::OBJECT)) {
+                if !self.edits_other_objects(branch, other) || tests.tell_apart(&own, other, is_filled) {
+                    continue;
+                }
+                // Open objects may have the required members of both branches. Those are refused.
+                let theirs = other.required.iter().filter(|name| !own.required.contains(name) && !is_filled(name));
+                let theirs = Tests { present: theirs.copied().collect(), ..Tests::default() };
+                if theirs.present.is_empty() {
+                    return Err(
+                        self.unclear(branch, "a branch that neither a tag nor a required member tells from the others")
+                    );
+                }
+                own.required.iter().filter(|name| !is_filled(name)).for_each(|name| add(&mut tests.present, name));
+                let refusal = self.row(vec![Step::Refuse]);
+                state = self.guarded(&theirs, refusal, state);
+            }
         }
-        Ok(Some(Step::Also(self.guarded(&guard, state, NOWHERE))))
+        Ok(Some(Step::Also(self.guarded(&tests, state, NOWHERE))))
     }
 
-    /// Whether the edits of `branch` could change a value of `other` in a way that is not meant for it too.
-    fn would_edit(&self, branch: NodeId, other: &Sibling<'_>, has_other_objects: bool) -> bool {
+    /// The subschemas of items that lead to an edit, in `node` or any of its branches.
+    fn edited_items(&self, node: NodeId) -> Vec<(usize, NodeId)> {
+        let rules = self.graph.in_place_closure(&self.graph.flatten(&[node])).into_iter();
+        let items = rules.filter(|&rule| matches!(self.graph[rule], Keyword::Items { .. }));
+        let items = items.flat_map(|rule| self.graph[rule].subschemas().into_iter().enumerate());
+        items.filter(|(_, item)| self.leading.contains(item)).map(|(index, item)| (index, self.target(item))).collect()
+    }
+
+    fn edits_other_arrays(&self, branch: NodeId, other: NodeId) -> bool {
+        let own = self.edited_items(branch);
+        let may_be_array = || Guard::alternatives(self.graph, other).iter().any(|it| it.can_be(Kinds::ARRAY));
+        !own.is_empty() && own != self.edited_items(other) && may_be_array()
+    }
+
+    /// Whether the edits of `branch` could change an object of `other` in a way that is not meant for it too.
+    fn edits_other_objects(&self, branch: NodeId, other: &Guard<'_>) -> bool {
         let graph = self.graph;
-        let [own, theirs] = [branch, other.node].map(|node| graph.in_place_closure(&graph.flatten(&[node])));
-        let their_edits: Vec<&Step<String>> =
-            theirs.iter().filter_map(|rule| self.targets.get(rule)).flatten().collect();
-        let their_parts: HashSet<NodeId> = theirs
-            .iter()
-            .flat_map(|&rule| graph[rule].subschemas())
-            .map(|it| graph.forwards_to(it).unwrap_or(it))
-            .collect();
-        let leads_elsewhere = |node: NodeId| {
-            self.leading.contains(&node) && !their_parts.contains(&graph.forwards_to(node).unwrap_or(node))
+        let is_foreign = |own: NodeId, theirs: &[NodeId]| {
+            self.leading.contains(&own)
+                && !theirs.iter().any(|&their| self.target(their) == self.target(own) || is_nothing(graph, their))
         };
-        let may_be_object = other.can_be(Kinds::OBJECT) && !has_other_objects;
-        own.iter().any(|rule| match &graph[*rule] {
-            Keyword::Members(members) if may_be_object => {
-                let mut edits = self.targets.get(rule).into_iter().flatten().filter(|step| !their_edits.contains(step));
-                let mut parts = members.named.iter().filter(|(name, _)| other.declared.contains(name.as_str()));
-                edits.any(|step| match step {
-                    Step::Rename(name, _) | Step::Remove(name) => other.declared.contains(name.as_str()),
-                    _ => true,
-                }) || parts.any(|(_, &node)| leads_elsewhere(node))
-                    || leads_elsewhere(members.rest)
-                    || members.patterns.iter().any(|&(_, node)| leads_elsewhere(node))
-            }
-            keyword @ Keyword::Items { .. } if other.can_be(Kinds::ARRAY) => {
-                keyword.subschemas().into_iter().any(leads_elsewhere)
-            }
-            _ => false,
+        let their_rest: Vec<NodeId> =
+            other.members.iter().filter(|it| it.patterns.is_empty()).map(|it| it.rest).collect();
+        let is_meant = |step: &&Step<String>| {
+            other.rules.iter().filter_map(|rule| self.targets.get(rule)).any(|steps| steps.contains(step))
+        };
+        graph.in_place_closure(&graph.flatten(&[branch])).iter().any(|rule| {
+            let Keyword::Members(members) = &graph[*rule] else { return false };
+            let mut edits = self.targets.get(rule).into_iter().flatten().filter(|step| !is_meant(step));
+            let mut undeclared = members.patterns.iter().map(|&(_, node)| node).chain([members.rest]);
+            let mut their_names = other.members.iter().flat_map(|it| it.named.keys());
+            edits.any(|step| match step {
+                // To the other branch it is a stray member, and a rename loses nothing.
+                Step::Rename(name, _) if other.schemas(name).into_iter().all(|it| graph.is_anything(it)) => false,
+                Step::Rename(name, _) | Step::Remove(name) => !other.forbids(name),
+                _ => true,
+            }) || members.named.iter().any(|(name, &node)| is_foreign(node, &other.schemas(name)))
+                || undeclared.any(|node| is_foreign(node, &their_rest))
+                || their_names
+                    .any(|name| members.schemas(name).into_iter().any(|node| is_foreign(node, &other.schemas(name))))
         })
     }
 
-    /// A state that leads to `then` if an object passes the tests of `guard`, and else to `otherwise`.
-    fn guarded(&mut self, guard: &Guard<'_>, mut then: State, otherwise: State) -> State {
+    /// A state that leads to `then` if an object passes the `tests`, and else to `otherwise`.
+    fn guarded(&mut self, tests: &Tests<'_>, mut then: State, otherwise: State) -> State {
         let has = |name: &str| Test::Has(name.to_owned());
-        for name in guard.required.iter().filter(|name| guard.tags.iter().all(|(tag, _)| tag != *name)) {
+        for name in tests.present.iter().filter(|name| tests.tags.iter().all(|(tag, _)| tag != *name)) {
             then = self.row(vec![Step::If(has(name), then, otherwise)]);
         }
-        for &(name, values) in &guard.tags {
-            // A tag that is optional may be absent.
-            let mut next = match guard.required.contains(&name) {
+        for name in &tests.absent {
+            then = self.row(vec![Step::If(has(name), otherwise, then)]);
+        }
+        for &(name, values) in &tests.tags {
+            let mut next = match tests.present.contains(&name) {
                 true => otherwise,
                 false => self.row(vec![Step::If(has(name), otherwise, then)]),
             };

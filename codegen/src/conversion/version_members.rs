@@ -2,7 +2,11 @@
 
 use serde_json::Value;
 
+use crate::plan::words::snake;
 use crate::schema::{Graph, Keyword, NodeId, RuleId};
+
+/// With `_version` after it, each of these names the version of the document itself. `tls_version` is data.
+const OF_THE_DOCUMENT: [&str; 7] = ["api", "document", "file", "format", "profile", "schema", "spec"];
 
 pub(crate) struct VersionMember<'g> {
     pub name: &'g str,
@@ -12,18 +16,19 @@ pub(crate) struct VersionMember<'g> {
     pub rule: RuleId,
 }
 
-/// The constants at the top of a document that are called like a version, or end in one as `acme.order.v2` does.
+/// The constants at the top of a document that state its version.
 ///
 /// Other constants have a meaning: no conversion may turn `"unit": "kWh"` into `"unit": "Wh"` unasked.
 pub(crate) fn version_members(graph: &Graph, root: NodeId) -> Vec<VersionMember<'_>> {
     let (rules, mut found) = (graph.flatten(&[root]), Vec::new());
     let is_required =
         |name| rules.iter().any(|&rule| matches!(&graph[rule], Keyword::Required(all) if all.contains(name)));
+    let title = snake(graph[root].notes.title.as_deref().unwrap_or_default());
     for &rule in &rules {
         let Keyword::Members(members) = &graph[rule] else { continue };
         for (name, &schema) in &members.named {
-            if let Some([value]) = listed(graph, &[schema])
-                && (is_called_version(name) || value.as_str().is_some_and(ends_in_version))
+            if let Some([value]) = listed_values(graph, schema)
+                && names_the_version(name, &title)
             {
                 found.push(VersionMember { name, value, is_required: is_required(name), rule });
             }
@@ -32,19 +37,17 @@ pub(crate) fn version_members(graph: &Graph, root: NodeId) -> Vec<VersionMember<
     found
 }
 
-fn is_called_version(name: &str) -> bool {
-    let words = crate::plan::words::snake(name);
-    words.split('_').any(|word| word == "version") || ["schema", "$schema", "spec"].contains(&name)
+/// `acme_version` does, in a schema whose `title` starts with `acme`.
+fn names_the_version(name: &str, title: &str) -> bool {
+    match snake(name).strip_suffix("version").map(|start| start.trim_end_matches('_')) {
+        Some(start) => start.is_empty() || OF_THE_DOCUMENT.contains(&start) || title.split('_').next() == Some(start),
+        None => ["schema", "$schema", "spec"].contains(&name),
+    }
 }
 
-fn ends_in_version(text: &str) -> bool {
-    let stem = text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    stem.len() < text.len() && stem.strip_suffix('v').is_some_and(|start| start.ends_with(['.', '/', '-', '_']))
-}
-
-/// The values of an `enum` or a `const` that holds for all of `nodes`.
-pub(super) fn listed<'g>(graph: &'g Graph, nodes: &[NodeId]) -> Option<&'g [Value]> {
-    let lists = graph.flatten(nodes).into_iter().filter_map(|rule| match &graph[rule] {
+/// The values of the `enum` or the `const` of `node`.
+pub(super) fn listed_values(graph: &Graph, node: NodeId) -> Option<&[Value]> {
+    let lists = graph.flatten(&[node]).into_iter().filter_map(|rule| match &graph[rule] {
         Keyword::Values(values) => Some(&values[..]),
         _ => None,
     });

@@ -161,7 +161,7 @@ impl Comparison {
         &self,
         pairs: &[Pairing],
         named: &HashSet<(NodeId, NodeId)>,
-        edits: &Edits,
+        edits: Option<&Edits>,
         budget: Duration,
     ) -> Result<Vec<Found>, Error> {
         let changes: Vec<Vec<Change>> = pairs

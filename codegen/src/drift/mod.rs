@@ -31,12 +31,13 @@ use crate::load::Files;
 use crate::print;
 
 /// One report for each root, or for each type of a description or CRD and for whatever else differs in those.
-/// `old_code` is the old Rust file, where one was kept. `edits` are the renames that the configuration knows of.
+/// `old_code` is the old Rust file, where one was kept. With `edits`, the new version is a module that follows
+/// the old one.
 pub(crate) fn compare(
     name: &str,
     [old, new]: [Version<'_>; 2],
     old_code: Option<String>,
-    edits: &Edits,
+    edits: Option<&Edits>,
     budget: Duration,
 ) -> Result<Vec<Report>, Error> {
     subjects::reports(name, [old, new], compare_api(old, new, old_code)?, edits, budget)

@@ -53,15 +53,17 @@ impl Proposals {
         let entry = |key: &str, to: &str| format!("renamed.{} = {}", Key::new(key), one_line(to));
         let mut text = String::new();
         if !self.renamed.is_empty() {
-            text += "\n# One member went, and an equal one came. If that is no rename, give the old name.";
+            text +=
+                "\n# One member went, and an equal one came. If that is no rename, write the old name after the `=`.";
         }
         text.extend(self.renamed.iter().map(|(key, to)| format!("\n{}", entry(key, to))));
         if !self.doubtful.is_empty() {
-            text += "\n# Is this a rename? Confirm it, give the old name, or list the member in `dropped`.";
+            text += "\n# Is this a rename? Uncomment the line, with the old name after the `=` if it is not.";
         }
         text.extend(self.doubtful.iter().map(|(key, to)| format!("\n# {}", printable(&entry(key, to)))));
         if !self.unfilled.is_empty() {
-            text += "\n# This member is now required. An old document that lacks it converts only if you give it a value.";
+            text +=
+                "\n# This member is now required. An old document that lacks it converts only if you give it a value.";
         }
         text.extend(self.unfilled.iter().map(|key| format!("\n# filled.{} =", printable(&Key::new(key).to_string()))));
         text

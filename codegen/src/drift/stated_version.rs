@@ -14,35 +14,43 @@ pub(super) struct Stated {
     pub new: String,
 }
 
-/// What a schema says of its version, each at the same index in every schema.
+/// What a schema says of its version.
 struct Statements {
     /// Its `version`, its description's, and its documents' constant.
-    direct: [Option<String>; 3],
+    versions: [Option<String>; 3],
     /// Its `$id` and its title, where a number may mean anything.
-    passing: [Option<String>; 2],
+    numbered_texts: [Option<String>; 2],
+    /// `1alpha1`, for a CRD whose last version is `v1alpha1`.
+    of_crd: Option<String>,
 }
 
 fn statements(graph: &Graph, root: NodeId, whole: &Value) -> Statements {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let at = |pointer: &str| whole.pointer(pointer).filter(|it| it.is_string() || it.is_number()).map(text);
     let constant = version_members(graph, root).first().map(|member| text(member.value));
+    let versions = whole.pointer("/spec/versions").and_then(Value::as_array);
+    let of_crd = versions.and_then(|all| all.last()?["name"].as_str()?.strip_prefix('v'));
+    let of_crd = of_crd.filter(|name| name.bytes().all(|c| c.is_ascii_alphanumeric())).map(str::to_owned);
     // A host's address has numbers too.
     let id = at("/$id").or(at("/id")).map(|id| id.splitn(4, '/').last().unwrap_or_default().to_owned());
-    Statements { direct: [at("/version"), at("/info/version"), constant], passing: [id, at("/title")] }
+    Statements { versions: [at("/version"), at("/info/version"), constant], numbered_texts: [id, at("/title")], of_crd }
 }
 
 /// The new version, if the new schema states another than the old. `module` is the last name of the old module.
 pub(super) fn stated(Pair { graph, old, new }: &Pair, module: &str) -> Option<Stated> {
-    let [old, new] = [*old, *new]
-        .map(|root| Some(statements(graph, root, &graph[graph[root].origin.as_ref()?.file].document.value)));
+    let [old, new] = [*old, *new].map(|root| {
+        let document = &graph[graph[root].origin.as_ref()?.file].document;
+        Some(statements(graph, root, document.as_written().as_ref().unwrap_or(&document.value)))
+    });
     let (old, new) = (old?, new?);
     let is_in_name = |it: &Stated| it.old.as_ref().is_some_and(|old| unrevised(module, "_r").ends_with(&suffix(old)));
     let mut found = Vec::new();
-    for (old, new) in old.direct.iter().zip(&new.direct) {
+    found.extend(new.of_crd.map(|new| Stated { old: old.of_crd, new }));
+    for (old, new) in old.versions.iter().zip(&new.versions) {
         let first = |text: &Option<String>| numbers(text.as_deref()?).into_iter().next();
         found.extend(first(new).map(|new| Stated { old: first(old), new }));
     }
-    for (old, new) in old.passing.iter().zip(&new.passing) {
+    for (old, new) in old.numbered_texts.iter().zip(&new.numbered_texts) {
         let [old, new] = [old, new].map(|text| numbers(text.as_deref().unwrap_or_default()));
         found.extend(old.into_iter().zip(new).map(|(old, new)| Stated { old: Some(old), new }).filter(is_in_name));
     }

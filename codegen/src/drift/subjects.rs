@@ -20,7 +20,7 @@ pub(super) fn reports(
     name: &str,
     versions: [Version<'_>; 2],
     api: Api,
-    edits: &Edits,
+    edits: Option<&Edits>,
     budget: Duration,
 ) -> Result<Vec<Report>, Error> {
     let [old, new] = versions;
@@ -29,16 +29,22 @@ pub(super) fn reports(
     let written = versions.map(|version| Written::read(version.config, version.files));
     let (before, after) = comparison.subjects();
     let has_one_input = [before, after].iter().all(|side| side.iter().all(|subject| subject.input == side[0].input));
+    // The one type of a CRD is converted to the next version's, though that has another name.
+    let is_converted = edits.is_some() && before.len() == 1 && after.len() == 1;
+    let key = |version, subject, has_one_input| {
+        if is_converted { (None, None) } else { key(version, subject, has_one_input) }
+    };
     let earlier: HashMap<Key<'_>, NodeId> = before.iter().map(|it| (key(old, it, has_one_input), it.node)).collect();
     let containers: HashMap<&str, _> = written[1].containers.iter().map(|it| (&*it.input, it.kind)).collect();
-    let pair = |subject: &Subject| {
+    let pair = |subject| {
+        let subject: &Subject = subject;
         let (node, container) = (earlier.get(&key(new, subject, has_one_input))?, containers.get(&*subject.input));
         Some(Pairing { old: *node, new: subject.node, container: container.copied() })
     };
     let pairs: Vec<Pairing> = after.iter().filter_map(pair).collect();
     let named = after.iter().filter(|it| it.name.is_some()).filter_map(pair);
     let named: HashSet<(NodeId, NodeId)> = named.map(|it| (it.old, it.new)).collect();
-    let mut found = comparison.run(&pairs, &named, edits, budget)?.into_iter();
+    let mut found = comparison.run(&pairs, &named, edits.filter(|_| is_converted), budget)?.into_iter();
 
     let later: HashSet<Key<'_>> = after.iter().map(|it| key(new, it, has_one_input)).collect();
     let removed = before.iter().filter(|it| !later.contains(&key(old, it, has_one_input)));

@@ -8,7 +8,7 @@ use super::api::{Api, Bump};
 use super::documents::{refusal, search, shrunk};
 use super::report::{Converts, Succession, id_of};
 use super::{Report, Version, compare};
-use crate::conversion::{Conversion, Outcome};
+use crate::conversion::{Conversion, Proof};
 use crate::error::{Error, Problem};
 use crate::harness::{Oracles, is_valid};
 use crate::load::{Disk, Loaded, load};
@@ -25,7 +25,7 @@ pub(crate) fn reports(
     let Some(old) = entry.follows.map(|old| &project.entries[old]) else { return Ok(Vec::new()) };
     let versions = [old, entry].map(|it| Version { config: &it.config, files: &Disk });
     let mut converts = conversions.direct(index).map(|it| confirmed(it, versions, budget)).transpose()?;
-    let mut reports = compare(&entry.name(), versions, None, &entry.edits, budget)?;
+    let mut reports = compare(&entry.name(), versions, None, Some(&entry.edits), budget)?;
     for report in &mut reports {
         let differences = std::mem::take(&mut report.api).changes;
         report.succession = Some(Succession { follows: old.name(), differences, conversion: converts.take() });
@@ -34,14 +34,12 @@ pub(crate) fn reports(
     Ok(reports)
 }
 
-/// The conversion's outcome, with a witness only if the validator agrees.
+/// The conversion's proof, with a witness only if the validator agrees.
 fn confirmed(conversion: &Conversion, versions: [Version<'_>; 2], budget: Duration) -> Result<Converts, Error> {
-    let (candidate, doubt) = match &conversion.outcome {
-        Outcome::Always => return Ok(Converts::Always),
-        Outcome::NotAlways(document) => {
-            (Some(document.clone()), "exactify and the validator disagree about a document")
-        }
-        Outcome::Unproved(reason) => (None, reason.as_str()),
+    let (candidate, doubt) = match &conversion.proof {
+        Proof::Holds => return Ok(Converts::Always),
+        Proof::Refuted(document) => (Some(document.clone()), "exactify and the validator disagree about a document"),
+        Proof::Missing(reason) => (None, reason.as_str()),
     };
     let [old, new] = versions.map(|version| load(version.config, version.files));
     let (mut old, new) = (old?, new?);

@@ -1,18 +1,20 @@
 //! Takes a changed schema in: over the old file, or as a new version beside it.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use toml_edit::{DocumentMut, Item, Table, Value, value};
 
 use super::proposals::Proposals;
 use super::stated_version::{Stated, names, stated};
 use super::upstream::Overlay;
-use super::{Report, Version};
+use super::{Report, Version, compare};
 use crate::config::{SettingKey, Source};
-use crate::conversion::Pair;
+use crate::conversion::{Edits, Pair};
 use crate::error::{Error, Problem};
-use crate::load::{Disk, Files, absolute, split_pointer};
+use crate::load::{Disk, Files, absolute, load, split_pointer};
 use crate::project::Project;
+use crate::schema::File;
 
 /// The keys that belong to one module, and are not copied to the next version.
 const OWN_KEYS: [&str; 7] = ["doc", "accept", "follows", "renamed", "dropped", "filled", "filled-with-null"];
@@ -76,8 +78,13 @@ impl<'p> Update<'p> {
         // A description's `info.version` goes up with every edit, and is no new format.
         let is_new_format = stated.is_some() && has_one_root && entry.family().is_some() && !is_reviewed;
         if !draft.files.replaced.is_empty() && (breaks || is_new_format || entry.frozen) {
-            let pair = if has_one_root { Some(&both) } else { None };
-            return Ok(self.add_version(index, draft, pair, stated.as_ref())?);
+            let mut proposals = Proposals::default();
+            if has_one_root {
+                // The questions come from the list of changes, which needs no time for proofs.
+                proposals =
+                    Proposals::new(&both, &compare("", versions, None, Some(&Edits::default()), Duration::ZERO)?);
+            }
+            return Ok(self.add_version(index, draft, &proposals, stated.as_ref())?);
         }
         let mut notes = vec![format!("updated {} in place", entry.name())];
         let table = self.table(index)?;
@@ -95,14 +102,15 @@ impl<'p> Update<'p> {
         &mut self,
         index: usize,
         draft: Draft<'_>,
-        pair: Option<&Pair>,
+        proposals: &Proposals,
         stated: Option<&Stated>,
     ) -> Result<(), Problem> {
         let (project, entry) = (self.project, &self.project.entries[index]);
         // The two versions share the files that they refer to, so only the input itself may differ.
         let mut replaced = draft.files.replaced;
         let input = entry.config.source_names().pop().unwrap_or_default();
-        let bytes = replaced.remove(&absolute(split_pointer(input.as_ref()).0));
+        let old_file = absolute(split_pointer(input.as_ref()).0);
+        let bytes = replaced.remove(&old_file);
         let ([Source::File(path)], Some(bytes), true) = (&entry.config.sources[..], bytes, replaced.is_empty()) else {
             return Err(Problem::new(format_args!(
                 "{} has several files, and the change would break it",
@@ -115,7 +123,19 @@ impl<'p> Update<'p> {
             !project.entries.iter().any(|other| other.name() == *module) && !entry.config.base.join(path).exists()
         };
         let (module, path) = names(&entry.name(), path, stated).find(is_free).unwrap_or_default();
-        let proposals = pair.map(|pair| Proposals::new(pair, draft.reports)).unwrap_or_default();
+
+        let mut moved = entry.config.clone();
+        let name = path.to_string_lossy().replace('\\', "/") + &pointer.map_or(String::new(), |it| format!("#{it}"));
+        moved.sources = vec![Source::File(name.clone().into())];
+        self.files.replaced.insert(absolute(&entry.config.base.join(&path)), bytes);
+        let is_old = |file: &File| file.path.as_deref().map(absolute) == Some(old_file.clone());
+        if load(&moved, &self.files).is_ok_and(|loaded| loaded.graph.files.iter().any(is_old)) {
+            let message = format!(
+                "the new draft of {} refers to itself by its file's name, which stays the old one's",
+                entry.name()
+            );
+            return Err(Problem::new(message).help("add its new version by hand, in a folder of its own"));
+        }
 
         let mut notes =
             vec![format!("kept {} and marked it frozen; added {module} from {}", entry.name(), path.display())];
@@ -130,18 +150,20 @@ impl<'p> Update<'p> {
         let mut new = detached(old);
         old["frozen"] = value(true);
         new.retain(|key, _| !OWN_KEYS.contains(&key));
-        let name = path.to_string_lossy().replace('\\', "/") + &pointer.map_or(String::new(), |it| format!("#{it}"));
         (new["path"], new["module"]) = (value(name), value(module));
         if let Some(address) = draft.address {
             new["upstream"] = value(address);
         }
         // The document's model has no comment that stands alone, so the proposals go in as text after this value.
         new["follows"] = value(Value::from(entry.name()).decorated(" ", proposals.text()));
-        Self::refit_settings(&mut notes, &mut new, draft.stale, &proposals);
+        Self::refit_settings(&mut notes, &mut new, draft.stale, proposals);
+        // Comments at the end of the file belong to the table that is last so far.
+        let trailing = self.manifest.trailing().as_str().unwrap_or_default().to_owned();
+        new.decor_mut().set_prefix(trailing + "\n");
+        self.manifest.set_trailing("");
         if let Some(tables) = self.manifest.get_mut("schema").and_then(Item::as_array_of_tables_mut) {
             tables.push(new);
         }
-        self.files.replaced.insert(absolute(&entry.config.base.join(path)), bytes);
         self.notes.extend(notes);
         Ok(())
     }
@@ -150,6 +172,8 @@ impl<'p> Update<'p> {
     pub fn finish(mut self) -> (Overlay, Vec<String>) {
         let (text, unchanged) = (self.manifest.to_string(), self.project.text.replace('\r', ""));
         if text.replace('\r', "") != unchanged {
+            let text =
+                if self.project.text.contains("\r\n") { text.replace('\r', "").replace('\n', "\r\n") } else { text };
             self.files.replaced.insert(absolute(&self.project.file), text.into_bytes());
         }
         (self.files, self.notes)

@@ -97,6 +97,12 @@ pub(crate) fn read_draft(entry: &Entry, draft: &Path) -> Result<Overlay, Error> 
     let bytes = Disk.read(draft).map_err(|cause| Problem::io("read", draft, cause))?;
     // It will be stored under the old file's extension.
     let syntax = input.extension().map(|extension| format!(" as .{}", extension.to_string_lossy())).unwrap_or_default();
+    let is_yaml = |path: &Path| path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml");
+    if is_yaml(draft) && !is_yaml(&input) {
+        return Err(Problem::io("take in", draft, "it is YAML, and the stored schema is JSON")
+            .help("convert it first")
+            .into());
+    }
     if !is_schema(&Document::parse(&format!("{}{syntax}", draft.display()), &bytes)?.value) {
         return Err(Problem::io("take in", draft, "it has no keyword of a schema").into());
     }
@@ -110,6 +116,17 @@ pub(crate) fn read_draft(entry: &Entry, draft: &Path) -> Result<Overlay, Error> 
     }
     replaced.retain(|path, bytes| !Disk.read(path).is_ok_and(|stored| has_same_text(&stored, bytes)));
     Ok(Overlay { replaced, allowed: Some(allowed) })
+}
+
+/// The earlier version of `entry` whose file the fetched one is, if it is one.
+pub(crate) fn earlier_version<'p>(project: &'p Project, entry: &Entry, fetched: &Overlay) -> Option<&'p Entry> {
+    let file = |entry: &Entry| Some(absolute(split_pointer(entry.config.source_names().first()?.as_ref()).0));
+    let bytes = fetched.replaced.get(&file(entry)?)?;
+    let mut earlier = std::iter::successors(entry.follows, |&index| project.entries[index].follows)
+        .map(|index| &project.entries[index]);
+    earlier.find(|old| {
+        file(old).and_then(|path| Disk.read(&path).ok()).is_some_and(|stored| has_same_text(&stored, bytes))
+    })
 }
 
 fn has_same_text(a: &[u8], b: &[u8]) -> bool {

@@ -85,8 +85,8 @@ impl<'p> Conversions<'p> {
                 let [first, second] = conversion.tables().map(|table| rows(&table));
                 quote! {
                     use ::exactify_runtime::__private::conversion as c;
-                    let by_old_schema: c::Table<'_, &str> = #first;
-                    let by_new_schema: c::Table<'_, &str> = #second;
+                    let by_old_schema: c::EditTable<'_, &str> = #first;
+                    let by_new_schema: c::EditTable<'_, &str> = #second;
                     c::convert(old, [by_old_schema, by_new_schema])
                 }
             } else {
@@ -190,6 +190,7 @@ fn step(step: &Step<String>) -> TokenStream {
             };
             ("If", vec![test, number(then), number(otherwise)])
         }
+        Step::Refuse => return quote!(Refuse),
         Step::Rename(from, to) => ("Rename", vec![quote!(#from), quote!(#to)]),
         Step::Remove(name) => ("Remove", vec![quote!(#name)]),
         Step::Fill(name, json) => ("Fill", vec![quote!(#name), quote!(#json)]),

@@ -101,8 +101,68 @@ fn cases() -> Vec<Case> {
         )
     };
     let at_most = |limit: u8| object(true, &[], json!({ "x": { "type": "string", "maxLength": limit } }));
+    let either = |first: Value, second: Value| json!({ "oneOf": [first, second] });
+    let (a_and_n, b_and_n) = (json!({ "a": { "type": "null" }, "n": text() }), json!({ "b": text(), "n": text() }));
+    let beside_open = |closed, members: &Value| {
+        either(object(closed, &["a"], members.clone()), object(false, &["b"], b_and_n.clone()))
+    };
+    let (only_a, drop_n) = (json!({ "a": { "type": "null" } }), r#"dropped = "/oneOf/0/properties/n""#);
+    let holding = |tag: &str, x: Value| object(true, &["k"], json!({ "k": { "const": tag }, "x": x }));
+    let number = json!({ "type": "number" });
+    let integer_or_not = either(json!({ "type": "integer" }), json!({ "not": { "type": "integer" } }));
     let (rename, drop) = (r#"renamed = { "/properties/x" = "y" }"#, r#"dropped = "/properties/x""#);
     vec![
+        case(
+            "open_sibling",
+            beside_open(true, &a_and_n),
+            beside_open(true, &only_a),
+            drop_n,
+            true,
+            vec![
+                (json!({ "a": null, "n": "1" }), Ok(json!({ "a": null }))),
+                (json!({ "a": 1, "b": "", "n": "1" }), Ok(json!({ "a": 1, "b": "", "n": "1" }))),
+            ],
+        ),
+        case(
+            "both_open",
+            beside_open(false, &a_and_n),
+            beside_open(false, &only_a),
+            drop_n,
+            false,
+            vec![
+                (json!({ "a": null, "n": "1" }), Ok(json!({ "a": null }))),
+                (json!({ "b": "", "n": "1" }), Ok(json!({ "b": "", "n": "1" }))),
+                (json!({ "a": 1, "b": "", "n": "1" }), Err("this object has the required members of two")),
+            ],
+        ),
+        case(
+            "digits_kept",
+            holding("a", number.clone()),
+            either(holding("a", number.clone()), holding("b", json!({}))),
+            "",
+            true,
+            vec![],
+        ),
+        case(
+            "digits_lost",
+            holding("a", number.clone()),
+            either(holding("a", json!({})), holding("b", number)),
+            "",
+            false,
+            vec![],
+        ),
+        case("digits_huge", holding("a", json!({})), holding("a", integer_or_not), "", false, vec![]),
+        case(
+            "data",
+            object(true, &[], json!({ "tls_version": { "const": "1.2" }, "version": { "enum": [1, 2] } })),
+            object(true, &[], json!({ "tls_version": { "const": "1.3" }, "version": { "const": 2 } })),
+            "",
+            false,
+            vec![
+                (json!({ "tls_version": "1.2" }), Err("/tls_version: ")),
+                (json!({ "version": 1 }), Err("/version: ")),
+            ],
+        ),
         case("wider", at_most(1), at_most(2), "", true, vec![(json!({ "x": "a" }), Ok(json!({ "x": "a" })))]),
         case("tighter", at_most(2), at_most(1), "", false, vec![(json!({ "x": "ab" }), Err("/x: \"ab\""))]),
         case(
@@ -240,7 +300,7 @@ fn cases() -> Vec<Case> {
             "restated",
             stating("1", "kwh"),
             stating("1", "kWh"),
-            r#"filled = { "/properties/unit" = "kWh" }"#,
+            "dropped = \"/properties/unit\"\nfilled = { \"/properties/unit\" = \"kWh\" }",
             true,
             vec![(json!({ "api_version": "1", "unit": "kwh" }), Ok(json!({ "api_version": "1", "unit": "kWh" })))],
         ),
@@ -296,7 +356,30 @@ fn documents_convert_as_the_configuration_says() {
 fn a_setting_that_does_not_fit_is_a_located_error() {
     let with = |key: &str| object(true, &[], json!({ key: text() }));
     let alike = |key: &str| json!({ "anyOf": [object(true, &[], json!({ key: text(), "n": text() })), with("x")] });
+    let crossed = |a: Value| {
+        let branch =
+            |required, p: &str, q: &str| object(true, &[required], json!({ "p": { "$ref": p }, "q": { "$ref": q } }));
+        json!({ "anyOf": [branch("p", "#/$defs/a", "#/$defs/b"), branch("p", "#/$defs/b", "#/$defs/a")], "$defs": { "a": a, "b": with("x") } })
+    };
+    let parties = |bill: Value| {
+        let mut schema = object(true, &[], json!({ "bill": bill, "ship": { "$ref": "#/$defs/a" } }));
+        schema["$defs"] = json!({ "a": with("x") });
+        schema
+    };
+    let split = || [parties(json!({ "$ref": "#/$defs/a" })), parties(with("y"))];
     for (schemas, edits, message) in [
+        (split(), r#"dropped = "/$defs/a/properties/x""#, "still has `x` at some of its places"),
+        (split(), r#"renamed = { "/$defs/a/properties/x" = "y" }"#, "no member `y` where the old has `x`"),
+        (
+            [crossed(with("x")), crossed(with("y"))],
+            r#"dropped = "/$defs/a/properties/x""#,
+            "neither a tag nor a required member",
+        ),
+        (
+            [with("x"), object(false, &[], json!({ "in": with("y") }))],
+            r#"renamed = { "/properties/x" = "y" }"#,
+            "no member `y` where",
+        ),
         (
             [with("x"), with("y")],
             r#"renamed = { "/properties/z" = "y" }"#,

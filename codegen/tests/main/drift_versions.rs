@@ -173,3 +173,52 @@ fn a_report_for_a_pull_request_leads_with_what_breaks_and_shows_a_move_once() {
     assert_has(folded, &["Annotations only", "and 390 more"]);
     assert!(!report.contains("is a new type"), "{report}");
 }
+
+#[test]
+fn a_rename_is_seen_inside_a_new_union_and_a_crds_next_version() {
+    let with = |key: &str| object(false, &[], json!({ key: { "type": "string" } }));
+    let nullable = json!({ "anyOf": [with("user"), { "type": "null" }] });
+    let crd = |version: &str, key: &str| {
+        let schema = json!({ "type": "object", "properties": { "spec": { "type": "object", "properties": with(key)["properties"] } } });
+        let versions =
+            json!([{ "name": version, "served": true, "storage": true, "schema": { "openAPIV3Schema": schema } }]);
+        let spec = json!({ "group": "example.com", "scope": "Cluster", "names": { "kind": "Job", "plural": "jobs" }, "versions": versions });
+        json!({ "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": spec })
+    };
+    for (old, new, module) in [
+        (job("0.1", &[], json!({ "by": with("owner") })), job("0.2", &[], json!({ "by": nullable })), "v0_2"),
+        (crd("v1alpha1", "owner"), crd("v1", "user"), "v1"),
+    ] {
+        let folder = checkout("hidden-rename", &MANIFEST.replace("root-type = \"Job\"\n", ""), &old, &new);
+        let notes = folder.run("drift --upstream --update --from draft.json", 0).stderr;
+        assert_has(&notes, &[&format!("added job::{module} from"), "/properties/owner` as renamed to `user`"]);
+        folder.run("drift --against HEAD", 0);
+        folder.file("exactify.toml", folder.read("exactify.toml").replace("\nrenamed.", "\n# renamed."));
+        assert_has(&folder.run("drift --against HEAD", 1).stdout, &["`owner` may have been renamed to `user`"]);
+    }
+}
+
+#[test]
+fn updates_in_a_row_keep_each_question_with_its_version_and_never_go_back() {
+    let with = |version, keys: &[&str]| {
+        job(version, keys, keys.iter().map(|&key| (key, json!({ "type": "string" }))).collect())
+    };
+    let folder = checkout("updates-in-a-row", &MANIFEST.replace('\n', "\r\n"), &with("0.1", &[]), &with("0.2", &["a"]));
+    folder.run("drift --upstream --update --from draft.json", 0);
+    folder
+        .file("draft.json", with("0.3", &["a", "b"]).to_string())
+        .run("drift --upstream --update --from draft.json", 0);
+    let manifest = folder.read("exactify.toml");
+    let places = ["job::v0_2", "filled.\"/properties/a", "job::v0_3", "filled.\"/properties/b"]
+        .map(|part| manifest.find(part).unwrap());
+    assert!(places.is_sorted() && manifest.matches('\n').count() == manifest.matches("\r\n").count(), "{manifest}");
+
+    let refusal = folder.run("drift --upstream --update --from 0.1.schema.json", 2).stderr;
+    assert_has(&refusal, &["the draft for job::v0_3 is still the one of job::v0_1"]);
+    folder.file("draft.json", job("0.4", &[], json!({ "next": { "$ref": "0.3.schema.json" } })).to_string());
+    assert_has(
+        &folder.run("drift --upstream --update --from draft.json", 2).stderr,
+        &["refers to itself by its file's name"],
+    );
+    assert_eq!(folder.read("exactify.toml"), manifest);
+}

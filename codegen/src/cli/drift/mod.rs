@@ -9,7 +9,6 @@ use std::time::Duration;
 use super::{Options, Status, print};
 use crate::Config;
 use crate::config::Group;
-use crate::conversion::Edits;
 use crate::drift::git::Repository;
 use crate::drift::render::{Format, Run};
 use crate::drift::{Finding, Report, Version, compare};
@@ -103,11 +102,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     let fail_on = if arguments.update { &[] } else { &fail_on[..] };
     let subject = arguments.files.last().map_or(manifest, PathBuf::as_path);
     let repository = (arguments.format == Format::Github).then(|| Repository::holding(subject).ok()).flatten();
-    let run = Run { reports: &reports, fail_on, is_project: arguments.files.is_empty(), repository };
-    print(&run.render(arguments.format))?;
     if let Some(changes) = changes {
         upstream::store(manifest, changes)?;
     }
+    let run = Run { reports: &reports, fail_on, is_project: arguments.files.is_empty(), repository };
+    print(&run.render(arguments.format))?;
     Ok(if reports.iter().any(|report| report.fails(fail_on)) { Status::Finding } else { Status::Fine })
 }
 
@@ -124,7 +123,7 @@ fn two_files(old: &Path, new: &Path, arguments: &Arguments) -> Result<Vec<Report
     }
     let old = Config { root_type: config.root_type.clone(), ..old };
     let versions = [&old, &config].map(|config| Version { config, files: &Disk });
-    compare(&new.to_string_lossy(), versions, None, &Edits::default(), arguments.time_budget)
+    compare(&new.to_string_lossy(), versions, None, None, arguments.time_budget)
 }
 
 fn compare_entry(
@@ -133,6 +132,6 @@ fn compare_entry(
     old_code: Option<String>,
     budget: Duration,
 ) -> Result<Vec<Report>, Error> {
-    let reports = compare(&entry.name(), versions, old_code, &Edits::default(), budget)?;
+    let reports = compare(&entry.name(), versions, old_code, None, budget)?;
     Ok(reports.into_iter().map(|report| report.reviewed(&entry.accept)).collect())
 }

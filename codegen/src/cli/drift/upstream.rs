@@ -71,7 +71,13 @@ fn drafts<'a>(project: &Project, arguments: &'a Arguments) -> Result<Vec<Fetched
             _ => upstream::fetch(project, entry, address, new_files, arguments.timeout),
         };
         match files {
-            Ok(files) => fetched.push((index, address, files)),
+            Ok(files) => match upstream::earlier_version(project, entry, &files) {
+                Some(old) => problems.push(
+                    Problem::new(format_args!("the draft for {} is still the one of {}", entry.name(), old.name()))
+                        .help("set its `upstream` to where the new draft is published, or `frozen = true` until it is"),
+                ),
+                None => fetched.push((index, address, files)),
+            },
             Err(error) => problems.extend_from_slice(error.problems()),
         }
     }

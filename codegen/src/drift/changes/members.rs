@@ -53,7 +53,9 @@ pub(super) fn declared<'g>(walk: &mut Walk<'g>, old: &[RuleId], new: &[RuleId], 
 
     let names: IndexSet<&String> = after.iter().chain(&before).flat_map(|(_, members)| members.named.keys()).collect();
     let renamed = renames::configured(walk, old, new);
-    renames::suspect(walk, [old, new], &renamed, &subject);
+    // A condition may mention a member that is declared, and renamed, beside it.
+    let context = if pair.is_conditional { &pair.old_rules[..] } else { old };
+    renames::suspect(walk, [old, new], &renamed, context);
     for name in names {
         let new_name = renamed.get(name).copied();
         // The old member that has become this one speaks for it.

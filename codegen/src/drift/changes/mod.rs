@@ -76,9 +76,11 @@ pub(super) fn between(
     (old, new): (NodeId, NodeId),
     container: Option<ContainerKind>,
     elsewhere: &HashSet<(NodeId, NodeId)>,
-    edits: &Edits,
+    edits: Option<&Edits>,
 ) -> Vec<Change> {
     let Some(fallback) = graph[new].origin.clone() else { return Vec::new() };
+    let (is_converted, no_edits) = (edits.is_some(), Edits::default());
+    let edits = edits.unwrap_or(&no_edits);
     let root = Pair {
         old: vec![old],
         new: vec![new],
@@ -120,6 +122,9 @@ pub(super) fn between(
             annotations::compare(&mut walk, &pair, &[]);
             rules::compare(&mut walk, &pair);
         }
+    }
+    if is_converted {
+        renames::suspect_across_branches(&mut walk);
     }
     let changes = walk.changes.into_iter();
     let mut changes: Vec<Change> = changes

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::walk::Walk;
-use super::{Class, Question};
-use crate::conversion::key_of;
+use super::{Class, MAX_PAIRS, Question};
+use crate::conversion::{Part, key_of, parts, schemas_of};
 use crate::schema::{Graph, Keyword, NodeId, Origin, RuleId};
 
 /// From old names to new ones.
@@ -54,7 +54,8 @@ pub(super) fn configured<'g>(walk: &Walk<'g>, old: &[RuleId], new: &[RuleId]) ->
 }
 
 /// Notes each member that has gone with no word in the configuration, while one like it has come.
-pub(super) fn suspect(walk: &mut Walk<'_>, [old, new]: [&[RuleId]; 2], renamed: &Renamed<'_>, subject: &str) {
+/// A setting counts if it names the member in any rule of `context`.
+pub(super) fn suspect(walk: &mut Walk<'_>, [old, new]: [&[RuleId]; 2], renamed: &Renamed<'_>, context: &[RuleId]) {
     let (graph, root) = (walk.graph, walk.roots[0]);
     let (before, after) = (named(graph, old), named(graph, new));
     let is_new = |name: &String| !before.contains_key(name) && renamed.values().all(|&to| to != name);
@@ -66,7 +67,14 @@ pub(super) fn suspect(walk: &mut Walk<'_>, [old, new]: [&[RuleId]; 2], renamed: 
     for (&name, &node) in before.iter().filter(|(name, _)| !after.contains_key(*name) && !renamed.contains_key(*name)) {
         let Some(place) = declaration(graph, old, name) else { continue };
         // To rename a member to its own name says that it is to stay as it is.
-        if walk.edits.drops(graph, root, &place) || walk.edits.renaming(graph, root, &place) == Some(name) {
+        let is_settled = |place| {
+            walk.edits.drops(graph, root, &place)
+                || walk
+                    .edits
+                    .renaming(graph, root, &place)
+                    .is_some_and(|to| to == name || after.keys().any(|key| *key == to))
+        };
+        if context.iter().filter_map(|&rule| declaration(graph, &[rule], name)).any(is_settled) {
             continue;
         }
         let scores: Vec<Likeness> = came.iter().map(|&other| likeness(graph, (name, node), other)).collect();
@@ -84,9 +92,32 @@ pub(super) fn suspect(walk: &mut Walk<'_>, [old, new]: [&[RuleId]; 2], renamed: 
         let is_sure = best.has_equal_rules && likeliest.len() == 1 && !has_rival;
         let question = Question::Renamed { key: key_of(graph, root, place), to: to.clone(), is_sure };
         let shown: Vec<String> = likeliest.iter().take(5).map(|name| format!("`{name}`")).collect();
-        let message = format!("`{name}` may have been renamed to {} in {subject}", shown.join(" or "));
+        let message = format!("`{name}` may have been renamed to {}", shown.join(" or "));
         if let Some(place) = declaration(graph, new, to) {
             walk.ask(Class::Rename, place, message, Some(question));
+        }
+    }
+}
+
+/// The same at each place of a document, whatever branches lead there. An object may have become one branch of a union.
+pub(super) fn suspect_across_branches(walk: &mut Walk<'_>) {
+    let graph = walk.graph;
+    let (mut left, mut seen) = (vec![walk.roots.map(|root| vec![root])], HashSet::new());
+    while let Some(nodes) = left.pop().filter(|_| seen.len() < MAX_PAIRS) {
+        if nodes.iter().any(Vec::is_empty) || !seen.insert(nodes.clone()) {
+            continue;
+        }
+        let rules = nodes.map(|nodes| graph.in_place_closure(&graph.flatten(&nodes)));
+        let renamed = configured(walk, &rules[0], &rules[1]);
+        suspect(walk, [&rules[0], &rules[1]], &renamed, &rules[0]);
+        for part in parts(graph, &rules) {
+            let new_part = match part {
+                Part::Member(name) => {
+                    renamed.iter().find(|(from, _)| **from == name).map_or(part, |(_, to)| Part::Member(to))
+                }
+                _ => part,
+            };
+            left.push([schemas_of(graph, &rules[0], part), schemas_of(graph, &rules[1], new_part)]);
         }
     }
 }

@@ -48,7 +48,7 @@ fn compare(
     }
     let pairs =
         before.iter().zip(after).map(|(old, new)| Pairing { old: old.node, new: new.node, container: Some(kind) });
-    comparison.run(&pairs.collect::<Vec<_>>(), &HashSet::new(), &Default::default(), contracts.budget)
+    comparison.run(&pairs.collect::<Vec<_>>(), &HashSet::new(), None, contracts.budget)
 }
 
 fn report(

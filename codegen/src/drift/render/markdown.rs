@@ -54,7 +54,12 @@ fn report(report: &Report) -> String {
         *(if loses { &mut open } else { &mut folded }) += &(escape(&sentence) + "\n\n" + &fenced(witness));
     }
     if let Some((sentence, witness)) = wording::conversion(report) {
-        open += &format!("**Conversion:** {}\n\n{}", escape(&sentence), fenced(witness));
+        let shown = if witness.is_some() && witness == report.only_old.witness() {
+            "It is the document above.\n\n".to_owned()
+        } else {
+            fenced(witness)
+        };
+        open += &format!("**Conversion:** {}\n\n{shown}", escape(&sentence));
     }
     if report.about.has_rust_api() {
         open += &format!("**Rust API:** {}.\n\n", api_summary(report));
