@@ -37,8 +37,15 @@ pub struct LogReader<R> {
     buffer: Vec<u8>,
     line: u64,
     max_line_length: usize,
-    /// Whether the lines so far are those of a pretty-printed document, which has had its error.
-    is_in_document: bool,
+    /// What the last lines were a part of, if not JSON Lines. It has had its error.
+    pretty: Option<Pretty>,
+}
+
+/// A document that takes several lines.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Pretty {
+    Object,
+    Array,
 }
 
 /// A good record of a log.
@@ -78,13 +85,7 @@ pub enum LogErrorKind {
 impl<R: BufRead> LogReader<R> {
     /// Reads from `input`, with lines of up to 16 MiB.
     pub fn new(input: R) -> Self {
-        Self {
-            input: Some(input),
-            buffer: Vec::new(),
-            line: 0,
-            max_line_length: MAX_LINE_LENGTH,
-            is_in_document: false,
-        }
+        Self { input: Some(input), buffer: Vec::new(), line: 0, max_line_length: MAX_LINE_LENGTH, pretty: None }
     }
 
     /// Sets the most bytes in a line, not counting its ending.
@@ -137,30 +138,38 @@ impl<R: BufRead> Iterator for LogReader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let was_in_document = self.is_in_document;
-            let (line, read) = match self.next_with(|_, text| read_line(text, was_in_document))? {
+            let before = self.pretty;
+            let (line, read) = match self.next_with(|_, text| read_line(text, before))? {
                 Ok(found) => found,
                 Err(error) => return Some(Err(error)),
             };
-            self.is_in_document = matches!(read, Err(LogErrorKind::NotJsonLines));
-            if !(self.is_in_document && was_in_document) {
-                return Some(read.map(|evidence| Record { line, evidence }).map_err(|kind| LogError { line, kind }));
-            }
+            self.pretty = read.as_ref().err().copied();
+            let kind = match read {
+                Ok(Ok(evidence)) => return Some(Ok(Record { line, evidence })),
+                Ok(Err(error)) => LogErrorKind::Evidence(error),
+                Err(_) if before.is_some() => continue,
+                Err(_) => LogErrorKind::NotJsonLines,
+            };
+            return Some(Err(LogError { line, kind }));
         }
     }
 }
 
-fn read_line(text: &[u8], is_in_document: bool) -> Result<Evidence, LogErrorKind> {
-    if matches!(text.trim_ascii(), b"{" | b"[" | b"[{" | b"[ {") || is_in_document && !text.starts_with(b"{") {
-        return Err(LogErrorKind::NotJsonLines);
+/// What a line reads as, unless it opens a pretty-printed document or goes on with the one `before` it.
+fn read_line(text: &[u8], before: Option<Pretty>) -> Result<Result<Evidence, EvidenceError>, Pretty> {
+    let opened = match text.trim_ascii() {
+        b"{" => Some(Pretty::Object),
+        b"[" | b"[{" | b"[ {" => Some(Pretty::Array),
+        _ => None,
+    };
+    let Some(pretty) = before.or(opened) else { return Ok(Evidence::from_json(text)) };
+    let is_indented = !text.starts_with(b"{");
+    match Evidence::from_json(text) {
+        Err(EvidenceError::NotJson(_)) => Err(pretty),
+        Err(EvidenceError::Unrecognized) if is_indented => Err(pretty),
+        _ if is_indented && pretty == Pretty::Array => Err(pretty),
+        read => Ok(read),
     }
-    Evidence::from_json(text).map_err(|error| match error {
-        // An item of an array, with a comma after it.
-        EvidenceError::NotJson(_) if is_in_document && text.trim_ascii_end().ends_with(b",") => {
-            LogErrorKind::NotJsonLines
-        }
-        error => LogErrorKind::Evidence(error),
-    })
 }
 
 impl fmt::Display for LogError {

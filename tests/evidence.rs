@@ -179,6 +179,8 @@ fn a_pretty_printed_file_is_one_error() {
         let next = format!("line {}: sap::v2026_10_21", pretty.lines().count() + 1);
         assert_eq!(outcomes(LogReader::new(format!("{pretty}\r\n{last}").as_bytes())), [message, &next]);
     }
+    // A record that was cut short after its brace costs only its own line.
+    assert_eq!(outcomes(LogReader::new(format!("{{\n {last}").as_bytes())), [message, "line 2: sap::v2026_10_21"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::present::*;
 use super::{Audit, Finding, Location, RuleId, Rules, quoted};
-use crate::govp;
+use crate::govp::{self, v0_1};
 
 for_each_version!(govp {
     use version::{AgentClaims, EventType, ResultStatus, UseSemantics};
@@ -17,7 +17,13 @@ for_each_version!(govp {
                 }
             }
             let (event, status) = (self.event_type, self.result.status);
-            if contradicts(event, status) {
+            let is_known = event.as_str().parse::<v0_1::EventType>().is_ok()
+                && status.as_str().parse::<v0_1::ResultStatus>().is_ok();
+            if !is_known {
+                let message =
+                    format_args!("the audit does not know whether the status {status} fits the event {event}");
+                found.push(Finding::new(RuleId::GovpStatus, at, "/result/status", message));
+            } else if contradicts(event, status) {
                 let message = format_args!("the status {status} contradicts the event {event}");
                 found.push(Finding::new(RuleId::GovpStatus, at, "/result/status", message));
             }

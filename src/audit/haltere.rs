@@ -1,19 +1,24 @@
 //! Haltere's rules.
 
-use super::openreceipt::check_disguise;
 use super::present::*;
-use super::{Audit, Finding, Location, RuleId, Rules, quoted};
+use super::{Audit, Finding, Location, RuleId, Rules, quoted, unknown_value};
 use crate::canonical::Digest;
-use crate::{Nullable, Value, Version, haltere};
+use crate::{Nullable, Value, haltere};
 
 for_each_version!(haltere {
     use version::{CheckResult, Effect, Receipt};
 
     impl Rules for Receipt {
+        fn undeclared(&self, name: &str) -> Option<&Value> {
+            self.extra.get(name)
+        }
+
         fn check(&self, audit: &mut Audit, at: Location, found: &mut Vec<Finding>) {
-            check_disguise(self.extra.get("schema"), Self::FORMAT, at, found);
+            let is_approved = matches!(self.approval.present(), Some(Nullable::Value(_)));
+            // A result that a later draft adds may be a kind of failure.
+            let unknown = self.checks.iter().position(|it| !matches!(it.result, CheckResult::Pass | CheckResult::Fail));
             if let Some(failed) = self.checks.iter().find(|check| check.result == CheckResult::Fail) {
-                if let Some(Nullable::Value(_)) = self.approval.present() {
+                if is_approved {
                     let message = format!("there is an approval, though the check {} failed", quoted(&failed.name));
                     found.push(Finding::new(RuleId::HaltereApproval, at, "/approval", message));
                 }
@@ -21,6 +26,8 @@ for_each_version!(haltere {
                     let message = format!("there is an effect, though the check {} failed", quoted(&failed.name));
                     found.push(Finding::new(RuleId::HaltereEffect, at, "/effect", message));
                 }
+            } else if let Some(index) = unknown.filter(|_| is_approved || !is_empty(&self.effect)) {
+                found.push(unknown_value(at, &format!("/checks/{index}/result")));
             }
             found.extend(check_id(&self.id, audit, at));
         }

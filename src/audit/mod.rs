@@ -30,6 +30,7 @@ mod seen;
 mod summary;
 pub mod trust;
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 use ed25519_dalek::VerifyingKey;
@@ -41,7 +42,8 @@ use self::printable::quoted;
 pub use self::rule::{RuleId, Severity};
 use self::seen::Seen;
 pub use self::summary::{Signatures, Summary};
-use crate::Evidence;
+use crate::evidence::in_newest_reading;
+use crate::{ConversionError, Evidence, Rule, Value};
 
 /// An audit of one log, which may be spread over several files.
 ///
@@ -128,7 +130,12 @@ impl Audit {
 
     fn check_at(&mut self, at: Location, evidence: &Evidence) -> Vec<Finding> {
         let (mut found, was_full) = (Vec::new(), self.memory.is_full());
-        rules_of(evidence).check(self, at, &mut found);
+        let audited = audited(evidence, at).unwrap_or_else(|finding| {
+            found.push(finding);
+            Cow::Borrowed(evidence)
+        });
+        openreceipt::check_disguise(rules_of(evidence).undeclared("schema"), evidence.format(), at, &mut found);
+        rules_of(&audited).check(self, at, &mut found);
         if self.memory.is_full() && !was_full {
             let message = format_args!(
                 "the memory limit of {} bytes is reached, so records from here on are not checked against one another",
@@ -161,6 +168,11 @@ impl Audit {
 pub(crate) trait Rules {
     fn check(&self, audit: &mut Audit, at: Location, found: &mut Vec<Finding>);
 
+    /// The outermost member `name`, if the format is open and does not declare it.
+    fn undeclared(&self, _name: &str) -> Option<&Value> {
+        None
+    }
+
     /// The record as a row of Trust Graduation, if it is one.
     #[cfg(feature = "cli")]
     fn as_row(&self) -> Option<&dyn trust::Row> {
@@ -179,6 +191,18 @@ macro_rules! rules_of {
 }
 
 with_root_types!(rules_of);
+
+/// The form of a record in which the rules see all of it. It has none if a member is there under its old and its new name.
+pub(crate) fn audited(evidence: &Evidence, at: Location) -> Result<Cow<'_, Evidence>, Finding> {
+    match in_newest_reading(evidence) {
+        Some(Ok(converted)) => Ok(Cow::Owned(converted)),
+        Some(Err(ConversionError::Refused(error))) if error.rule() == Rule::DuplicateKey => {
+            let message = format_args!("the record mixes two versions: {}", error.message());
+            Err(Finding::new(RuleId::LogFormat, at, error.pointer(), message))
+        }
+        _ => Ok(Cow::Borrowed(evidence)),
+    }
+}
 
 /// The finding for a value that came with a later draft than the rule that needs its meaning.
 fn unknown_value(at: Location, pointer: &str) -> Finding {

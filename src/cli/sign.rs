@@ -54,7 +54,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
                 }
                 receipt.signed_json(&key)
             }
-            // JSON has line ends only between its tokens.
+            // Any other record is joined onto one line, which changes no string: none has a raw line end.
             None => Ok(text.split(['\r', '\n']).map(str::trim_ascii).collect()),
         };
         let line = line.map_err(|error| Failure::of(files.place(at), error))?;

@@ -10,7 +10,7 @@ use super::output::{Style, print, tell};
 use crate::audit::input::{self, Arrays};
 use crate::audit::printable::counted;
 use crate::audit::trust::{Posterior, Posteriors, Readiness};
-use crate::audit::{RuleId, rules_of};
+use crate::audit::{RuleId, audited, rules_of};
 use crate::serde_json::json;
 
 const HEADINGS: [&str; 11] = [
@@ -47,8 +47,16 @@ pub(super) fn run(arguments: &Arguments) -> Result<Verdict, Failure> {
     let mut posteriors = Posteriors::new().memory_limit(arguments.limit.bytes());
     let (mut unreadable, progress) = (0, files.progress());
     files.read(Arrays::Split, &progress, posteriors.memory.room(), input::evidence, |record| {
-        match record {
-            Ok((_, evidence)) => rules_of(&evidence).as_row().into_iter().for_each(|row| posteriors.add(row)),
+        let added = record.and_then(|(at, evidence)| {
+            if rules_of(&evidence).as_row().is_some()
+                && let Some(row) = rules_of(&*audited(&evidence, at)?).as_row()
+            {
+                posteriors.add(row);
+            }
+            Ok(())
+        });
+        match added {
+            Ok(()) => {}
             Err(finding) => {
                 progress.aside(|| tell(&files.describe(&finding)));
                 if finding.rule == RuleId::LogMemoryLimit {

@@ -9,6 +9,8 @@ use exactify_runtime::{Custom, Error};
 use serde_core::de::{Error as _, IgnoredAny};
 use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 
+#[cfg(feature = "audit")]
+pub(crate) use self::versions::in_newest_reading;
 pub use self::versions::{ConversionError, Version};
 
 macro_rules! evidence {

@@ -15,7 +15,7 @@ pub(super) fn read(json: &[u8]) -> Result<Evidence, EvidenceError> {
     let stated = stated_versions(json, text);
     let candidates = || Format::ALL.iter().copied().filter(|&format| may_be(format, &stated) && may_accept(format));
 
-    // A later version gets only what no other takes, lest it make a stored document ambiguous.
+    // Later versions are tried last, so that a new one cannot make a stored document ambiguous.
     let comes_first = |format: &Format| format.is_first() || stated.contains(format);
     let (mut document, mut accepting) = (None, Vec::<Format>::new());
     for format in candidates().filter(comes_first) {

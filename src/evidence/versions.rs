@@ -44,6 +44,14 @@ macro_rules! versions {
             }
         })*
 
+        /// `evidence` as a document of `format`.
+        #[cfg(feature = "audit")]
+        fn convert(evidence: &Evidence, format: Format) -> Result<Evidence, ConversionError> {
+            match format {
+                $($(#[$gate])* Format::$label => crate::$format::$version::$root::from_evidence(evidence).map(Evidence::$label),)*
+            }
+        }
+
         /// The name of the member that states a document's version, and its value as JSON.
         fn version_member(format: Format) -> Option<(&'static str, &'static str)> {
             match format {
@@ -54,6 +62,21 @@ macro_rules! versions {
 }
 
 with_versions!(versions);
+
+/// `evidence` in the newest version that accepts it too, if that is a later one than its own.
+///
+/// An open format reads a next draft's record as its first version, with any renamed member among the undeclared ones.
+/// The conversion puts that in its field, whichever name it has.
+#[cfg(feature = "audit")]
+pub(crate) fn in_newest_reading(evidence: &Evidence) -> Option<Result<Evidence, ConversionError>> {
+    let later: Vec<Format> = evidence.format().versions().filter(|&format| format > evidence.format()).collect();
+    if later.is_empty() {
+        return None;
+    }
+    let json = evidence.to_json().ok()?;
+    let newest = later.into_iter().rev().find(|format| format.read(&json).is_ok())?;
+    Some(convert(evidence, newest))
+}
 
 impl Format {
     /// All versions of this format, the oldest first.

@@ -47,7 +47,7 @@ fn next_draft(name: &str, old: &str) -> String {
         "trust-graduation/0.1" => {
             schema["$id"] = json!(schema["$id"].as_str().unwrap().replace("0.1", "0.2"));
             push(&mut schema["properties"]["source_type"]["enum"], "sensor");
-            push(&mut schema["required"], "object_id");
+            rename(&mut schema["properties"], "provenance_weight", "source_weight");
         }
         _ => {
             schema["$defs"]["offer"]["properties"]["region"] = json!({ "type": "string" });
@@ -118,7 +118,10 @@ fn mixed_log() -> String {
         .replace(r#""checks":["#, r#""checks":[{"name":"n","policy":"p","result":"skipped"},"#);
     let row =
         r#"{"action_class":"read.context","label":"sent","date":"2026-03-04","object_id":"o","source_type":"sensor"}"#;
-    format!("{old}{decision}\n{receipt}\n{refusal}\n{row}\n")
+    // The first version accepts these two as well, and does not know their weight.
+    let renamed = row.replace(r#""sensor""#, r#""model_inferred","source_weight":1"#);
+    let both = renamed.replacen('{', r#"{"provenance_weight":0.1,"#, 1);
+    format!("{old}{decision}\n{receipt}\n{refusal}\n{row}\n{renamed}\n{both}\n")
 }
 
 #[test]
@@ -159,6 +162,12 @@ fn the_crate_lives_through_a_next_draft_of_every_format() {
         &format!("filled.\"/$defs/offer/properties/region\" = \"unknown\"\n{field}"),
     );
     copy.edit("exactify.toml", "# filled.\"/properties/tenant\" =", "filled.\"/properties/tenant\" = \"default\"");
+    let renamed = "renamed.\"/properties/provenance_weight\"";
+    copy.edit(
+        "exactify.toml",
+        renamed,
+        &format!("rename-field.\"/properties/source_weight\" = \"provenance_weight\"\n{renamed}"),
+    );
     copy.xtask(&["codegen"], 0);
 
     let report = copy.xtask(&["drift", "--against", "HEAD", "--format", "json"], 0);
@@ -176,14 +185,16 @@ fn the_crate_lives_through_a_next_draft_of_every_format() {
             "mixed.jsonl:10: error[haltere.effect]",
             "mixed.jsonl:10: error[haltere.duplicate_id]",
             "mixed.jsonl:11: error[log.unknown_value]: /source_type",
-            "11 records (1 govp, 2 openreceipt, 2 haltere, 3 trust_graduation, 3 sap)",
+            "mixed.jsonl:12: error[trust_graduation.upgraded]",
+            "mixed.jsonl:13: error[log.format]: /provenance_weight: the record mixes two versions",
+            "13 records (1 govp, 2 openreceipt, 2 haltere, 5 trust_graduation, 3 sap)",
         ],
     );
-    assert_has(&built.run("trust mixed.jsonl"), &["1 row could not be understood"]);
+    assert_has(&built.run("trust mixed.jsonl"), &["2 rows could not be understood", "leaves out 1 record"]);
 
     let output = built.run("sign --seed seed mixed.jsonl");
     let signed: String = output.lines().filter(|line| line.starts_with('{')).map(|line| format!("{line}\n")).collect();
-    assert_has(&output, &["signed 2 receipts", "passed 9 other records through"]);
+    assert_has(&output, &["signed 2 receipts", "passed 11 other records through"]);
     built.0.file("key", output.trim_end().rsplit(' ').next().unwrap()).file("signed.jsonl", &signed);
     assert_has(&built.run("check --key key signed.jsonl"), &["signatures: 2 verified"]);
     write(

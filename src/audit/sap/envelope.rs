@@ -11,11 +11,11 @@ const MAX_ENVELOPE_BYTES: usize = 65_536;
 pub trait AnyEnvelope {
     /// Applies the rules on one envelope, and gives what the others need.
     #[doc(hidden)]
-    fn check_alone(&self, at: Location, found: &mut Vec<Finding>) -> Shared<'_>;
+    fn check_alone(&self, at: Location, found: &mut Vec<Finding>) -> SharedEnvelope<'_>;
 }
 
 /// What the versions share.
-pub struct Shared<'e> {
+pub struct SharedEnvelope<'e> {
     pub(super) id: &'e str,
     pub(super) exchange_id: &'e str,
     pub(super) operation: Operation,
@@ -59,7 +59,7 @@ for_each_version!(sap {
     use version::{Basis, Decision, Envelope, Locality, Offer, Payload, ReasonCode};
 
     impl AnyEnvelope for Envelope {
-        fn check_alone(&self, at: Location, found: &mut Vec<Finding>) -> Shared<'_> {
+        fn check_alone(&self, at: Location, found: &mut Vec<Finding>) -> SharedEnvelope<'_> {
             // The first version's schema bounds every other member, to less than 16 KiB in all.
             if !Self::FORMAT.is_first() || self.created_at.len() > MAX_ENVELOPE_BYTES / 2 {
                 // The publisher measures what JavaScript writes, which is as long as the canonical form.
@@ -81,7 +81,7 @@ for_each_version!(sap {
                 sensitivity: self.operation.sensitivity.as_str(),
                 digest: self.operation.to_json().ok().map(Digest::of_bytes),
             };
-            Shared { id: &self.id, exchange_id: &self.exchange_id, operation, role }
+            SharedEnvelope { id: &self.id, exchange_id: &self.exchange_id, operation, role }
         }
     }
 
@@ -106,7 +106,9 @@ for_each_version!(sap {
     fn selection(decision: &Decision, at: Location, found: &mut Vec<Finding>) -> Role {
         let selected = decision.selected_offer_id.present().and_then(|id| id.as_option());
         let (reason, selects) = (decision.reason_code, selected.is_some());
-        if selects != matches!(reason, ReasonCode::Selected | ReasonCode::UserChoice) {
+        if reason.as_str().parse::<sap::v2026_10_21::ReasonCode>().is_err() {
+            found.push(unknown_value(at, "/payload/reason_code"));
+        } else if selects != matches!(reason, ReasonCode::Selected | ReasonCode::UserChoice) {
             let offer = if selects { "an" } else { "no" };
             let message = format_args!("the reason is {reason}, but {offer} offer is selected");
             found.push(Finding::new(RuleId::SapReason, at, "/payload/reason_code", message));

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::envelope::{Operation, Role, Shared};
+use super::envelope::{Operation, Role, SharedEnvelope};
 use crate::audit::memory::{Memory, in_table, on_heap};
 use crate::audit::{Finding, Location, RuleId, quoted};
 
@@ -14,7 +14,7 @@ const SELECTION: &str = "/payload/selected_offer_id";
 pub(in crate::audit) struct Exchanges(IndexMap<Box<str>, Ledger>);
 
 impl Exchanges {
-    pub fn add(&mut self, envelope: Shared<'_>, at: Location, memory: &mut Memory, found: &mut Vec<Finding>) {
+    pub fn add(&mut self, envelope: SharedEnvelope<'_>, at: Location, memory: &mut Memory, found: &mut Vec<Finding>) {
         if let Some(ledger) = self.0.get_mut(envelope.exchange_id) {
             return ledger.add(envelope, at, memory, found);
         }
@@ -50,11 +50,11 @@ struct Entry {
 }
 
 impl Ledger {
-    pub fn new(first: &Shared<'_>) -> Self {
+    pub fn new(first: &SharedEnvelope<'_>) -> Self {
         Self { operation: first.operation.clone(), entries: Vec::new(), count: 0 }
     }
 
-    pub fn add(&mut self, envelope: Shared<'_>, at: Location, memory: &mut Memory, found: &mut Vec<Finding>) {
+    pub fn add(&mut self, envelope: SharedEnvelope<'_>, at: Location, memory: &mut Memory, found: &mut Vec<Finding>) {
         self.count = self.count.saturating_add(1);
         self.check_membership(&envelope, at, found);
         let entry = Entry { id: envelope.id.into(), at, role: envelope.role };
@@ -73,7 +73,7 @@ impl Ledger {
         }
     }
 
-    fn check_membership(&self, envelope: &Shared<'_>, at: Location, found: &mut Vec<Finding>) {
+    fn check_membership(&self, envelope: &SharedEnvelope<'_>, at: Location, found: &mut Vec<Finding>) {
         let Some(first) = self.entries.first() else { return };
         if self.count == MAX_ENVELOPES + 1 {
             let message =

@@ -1,7 +1,7 @@
 //! Which rows are copies of one another.
 
 use super::class::canonical_class;
-use super::row::{Row, Shared};
+use super::row::{Row, SharedRow};
 use super::weights::weights;
 use crate::audit::memory::Memory;
 use crate::audit::seen::Seen;
@@ -26,7 +26,7 @@ pub(super) fn check_repeat(
 }
 
 /// Whether the row says which event it records. If not, an equal row may be a copy or another event of that day.
-pub(super) fn is_identified(row: &Shared<'_>) -> bool {
+pub(super) fn is_identified(row: &SharedRow<'_>) -> bool {
     row.receipt_id.is_some() || row.object_id.is_some() || row.has_recorded_at
 }
 

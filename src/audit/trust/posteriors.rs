@@ -57,8 +57,8 @@ impl Posteriors {
     }
 
     /// Counts `row` for its class, unless it is a copy of an earlier one.
-    pub fn add(&mut self, row: &dyn Row) {
-        let Some(event) = event(row) else { return self.add_unreadable() };
+    pub fn add<R: Row + ?Sized>(&mut self, row: &R) {
+        let Some(event) = event(&row) else { return self.add_unreadable() };
         let row = &row.shared();
         let class = canonical_class(row.action_class);
         let is_repeat = self.events.earlier(event, (), &mut self.memory).is_some();

@@ -1,21 +1,33 @@
 //! A row of any version, as far as the rules need it.
 
+use std::ops::Deref;
+
 use crate::audit::present::*;
 use crate::trust_graduation::v0_1::SourceType;
 use crate::{Value, trust_graduation};
 
-/// The `EvidenceRow` of any version.
+/// The `EvidenceRow` of any version, or a pointer to one.
 pub trait Row {
     #[doc(hidden)]
-    fn shared(&self) -> Shared<'_>;
+    fn shared(&self) -> SharedRow<'_>;
 
     /// All of it, unless an edit has left it invalid.
     #[doc(hidden)]
     fn json(&self) -> Option<Value>;
 }
 
+impl<P: Deref<Target: Row>> Row for P {
+    fn shared(&self) -> SharedRow<'_> {
+        (**self).shared()
+    }
+
+    fn json(&self) -> Option<Value> {
+        (**self).json()
+    }
+}
+
 /// What the versions share.
-pub struct Shared<'r> {
+pub struct SharedRow<'r> {
     pub(super) action_class: &'r str,
     pub(super) label: &'r str,
     pub(super) date: &'r str,
@@ -32,10 +44,10 @@ pub struct Shared<'r> {
 
 for_each_version!(trust_graduation {
     impl Row for version::EvidenceRow {
-        fn shared(&self) -> Shared<'_> {
+        fn shared(&self) -> SharedRow<'_> {
             let source = self.source_type.present().map(|source| source.as_str());
             let source_type = source.and_then(|name| name.parse().ok());
-            Shared {
+            SharedRow {
                 action_class: &self.action_class,
                 label: &self.label,
                 date: &self.date,

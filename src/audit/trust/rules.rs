@@ -2,20 +2,22 @@
 
 use super::class::canonical_class;
 use super::event::check_repeat;
-use super::row::{Row, Shared};
+use super::row::{Row, SharedRow};
 use super::weights::{Label, Weights, is_violation, label_weight, product, provenance_weight, weights};
-use crate::audit::openreceipt::check_disguise;
 use crate::audit::{Audit, Finding, Location, RuleId, Rules, quoted, unknown_value};
 use crate::trust_graduation::v0_1::SourceType;
-use crate::{Version, trust_graduation};
+use crate::{Value, trust_graduation};
 
 /// Half a unit of the fourth decimal, and a little for the floats' own rounding.
 const TOLERANCE: f64 = 0.000_05 + 1e-12;
 
 for_each_version!(trust_graduation {
     impl Rules for version::EvidenceRow {
+        fn undeclared(&self, name: &str) -> Option<&Value> {
+            self.extra.get(name)
+        }
+
         fn check(&self, audit: &mut Audit, at: Location, found: &mut Vec<Finding>) {
-            check_disguise(self.extra.get("schema"), Self::FORMAT, at, found);
             check(&self.shared(), at, found);
             check_repeat(self, at, &mut audit.trust_events, &mut audit.memory, found);
         }
@@ -27,7 +29,7 @@ for_each_version!(trust_graduation {
     }
 });
 
-fn check(row: &Shared<'_>, at: Location, found: &mut Vec<Finding>) {
+fn check(row: &SharedRow<'_>, at: Location, found: &mut Vec<Finding>) {
     found.extend(legacy_class(row.action_class, at));
     if Label::from_name(row.label).is_none() {
         let meaning = if is_violation(row) { "counts as" } else { "may stand for" };
@@ -66,13 +68,13 @@ pub(in crate::audit) fn legacy_class(class: &str, at: Location) -> Option<Findin
 }
 
 /// Whether the label has a known meaning, and the weights agree with it and with the source.
-pub(super) fn is_understood(row: &Shared<'_>) -> bool {
+pub(super) fn is_understood(row: &SharedRow<'_>) -> bool {
     let has_meaning = Label::from_name(row.label).is_some() || is_violation(row);
     has_meaning && !row.has_unknown_source && wrong_sign(row).is_none() && upgraded(row).is_none()
 }
 
 /// The pointer of a weight whose sign is not its label's. Zero is a sign too, or a weight of 0 would hide a rejection.
-fn wrong_sign(row: &Shared<'_>) -> Option<&'static str> {
+fn wrong_sign(row: &SharedRow<'_>) -> Option<&'static str> {
     let sign = |weight: f64| weight.partial_cmp(&0.0);
     let Weights { decision, provenance, evidence } = weights(row);
     let decision = decision?;
@@ -90,7 +92,7 @@ fn wrong_sign(row: &Shared<'_>) -> Option<&'static str> {
 /// The pointer of a weight that lifts a model's inference out of its tier.
 ///
 /// The specification lets a producer learn its own provenance weights, so more than the usual 0.1 is not yet a fault.
-fn upgraded(row: &Shared<'_>) -> Option<&'static str> {
+fn upgraded(row: &SharedRow<'_>) -> Option<&'static str> {
     if row.source_type != Some(SourceType::ModelInferred) {
         return None;
     }

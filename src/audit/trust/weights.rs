@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::row::{Row, Shared};
+use super::row::{Row, SharedRow};
 use crate::trust_graduation::v0_1::SourceType;
 
 macro_rules! labels {
@@ -71,7 +71,7 @@ pub(super) fn label_weight(label: &str) -> Option<f64> {
 }
 
 /// Whether the label is free text that a word in it, or a negative weight beside it, marks as a violation of trust.
-pub(super) fn is_violation(row: &Shared<'_>) -> bool {
+pub(super) fn is_violation(row: &SharedRow<'_>) -> bool {
     if Label::from_name(&row.label.to_ascii_lowercase()).is_some() {
         return false;
     }
@@ -102,12 +102,12 @@ pub struct Weights {
 
 impl Weights {
     /// The weights of `row`.
-    pub fn of(row: &dyn Row) -> Self {
+    pub fn of<R: Row + ?Sized>(row: &R) -> Self {
         weights(&row.shared())
     }
 }
 
-pub(super) fn weights(row: &Shared<'_>) -> Weights {
+pub(super) fn weights(row: &SharedRow<'_>) -> Weights {
     let decision = row.decision_weight.or_else(|| label_weight(row.label));
     let provenance = row.provenance_weight.unwrap_or(provenance_weight(row.source_type));
     let evidence = row.evidence_weight.unwrap_or_else(|| product(decision.unwrap_or(0.0), provenance));

@@ -11,9 +11,9 @@ fn main() {
     let (log, tampered, key) = (read("signed.jsonl"), read("tampered.jsonl"), SigningKey::from_bytes(&[7; 32]).verifying_key());
     let formats: Vec<Format> = log.iter().map(Evidence::format).collect();
     assert_eq!(formats[2..6], [Format::GovpV0_1, Format::OpenreceiptV1, Format::HaltereV0_1, Format::TrustGraduationV0_1]);
-    assert_eq!(formats[7..], [Format::SapV2027_02_01, Format::OpenreceiptV2, Format::HaltereV0_2, Format::TrustGraduationV0_2]);
-    // Both versions accept this row, and it stays where it was.
-    assert_eq!(formats[6], Format::TrustGraduationV0_1);
+    assert_eq!(formats[7..11], [Format::SapV2027_02_01, Format::OpenreceiptV2, Format::HaltereV0_2, Format::TrustGraduationV0_2]);
+    // Both versions accept these rows, and they stay where they were.
+    assert_eq!([formats[6], formats[11]], [Format::TrustGraduationV0_1; 2]);
 
     for line in [3, 8] {
         assert_eq!((log[line].verify(&key), tampered[line].verify(&key)), (Ok(()), Err(VerifyError::BadSignature)));
