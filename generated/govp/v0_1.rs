@@ -15,6 +15,8 @@ mod exactify_agent_claims {
 
 use ::exactify_runtime::{self as rt, __private::generated as _rt};
 _rt::interface!(3);
+#[allow(unused_macros)]
+macro_rules! _secret_keys { () => {} }
 
 /// GOVP Agent Claims 0.1 Draft
 ///
@@ -1118,7 +1120,5 @@ _rt::schemas! {
     Artifact = "#/$defs/artifact";;
     "#/$defs/action" = r##"{"type":"object","required":["class","name","provider_id","normalization","input_commitment","impact","side_effect","digest"],"properties":"#/$defs/action/properties","additionalProperties":"#/$defs/action/additionalProperties","dependentRequired":{"target_class":["target_commitment"]},"allOf":[{"dependentRequired":{"target_commitment":["target_class"]}}]}"##
 }
-
-const SECRET_KEYS: &[&str] = &[];
 
 } // mod exactify_agent_claims

@@ -16,6 +16,8 @@ mod exactify_receipt {
 use ::exactify_runtime::{self as rt, __private::generated as _rt};
 _rt::interface!(3);
 _rt::needs_indexmap!("indexmap");
+#[allow(unused_macros)]
+macro_rules! _secret_keys { () => {} }
 
 /// Haltere operation receipt
 ///
@@ -441,7 +443,5 @@ _rt::schemas! {
     Check = "#/properties/checks/items", CheckResult = "#/properties/checks/items/properties/result",
     Approval = "#/properties/approval/oneOf/1", Effect = "#/properties/effect", Seal = "#/properties/seal";;
 }
-
-const SECRET_KEYS: &[&str] = &[];
 
 } // mod exactify_receipt

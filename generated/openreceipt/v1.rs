@@ -15,6 +15,8 @@ mod exactify_receipt {
 
 use ::exactify_runtime::{self as rt, __private::generated as _rt};
 _rt::interface!(3);
+#[allow(unused_macros)]
+macro_rules! _secret_keys { () => {} }
 
 /// A11 OpenReceipt v1
 ///
@@ -420,7 +422,5 @@ _rt::schemas! {
     Authority = "#/properties/authority", Constitution = "#/properties/constitution",
     Signature = "#/properties/signature";;
 }
-
-const SECRET_KEYS: &[&str] = &[];
 
 } // mod exactify_receipt

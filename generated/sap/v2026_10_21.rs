@@ -15,6 +15,8 @@ mod exactify_envelope {
 
 use ::exactify_runtime::{self as rt, __private::generated as _rt};
 _rt::interface!(3);
+#[allow(unused_macros)]
+macro_rules! _secret_keys { () => {} }
 
 /// SAP execution impact envelope — experimental draft
 ///
@@ -884,7 +886,5 @@ _rt::schemas! {
     "V0_5" = "#/$defs/metrics/properties/quality_proxy/allOf/0",
     "V1_5" = "#/$defs/metrics/properties/quality_proxy/allOf/1";
 }
-
-const SECRET_KEYS: &[&str] = &[];
 
 } // mod exactify_envelope

@@ -16,6 +16,8 @@ mod exactify_evidence_row {
 use ::exactify_runtime::{self as rt, __private::generated as _rt};
 _rt::interface!(3);
 _rt::needs_indexmap!("indexmap");
+#[allow(unused_macros)]
+macro_rules! _secret_keys { () => {} }
 
 /// Trust Graduation Evidence Row
 ///
@@ -252,7 +254,5 @@ _rt::schemas! {
     "" = SCHEMA;
     EvidenceRow = "#", ActionClass = "#/properties/action_class", SourceType = "#/properties/source_type";;
 }
-
-const SECRET_KEYS: &[&str] = &[];
 
 } // mod exactify_evidence_row

@@ -65,6 +65,11 @@ pub(crate) fn file(file: &File) -> Result<String, Problem> {
     // These come first, so that theirs is the first error.
     text += &format!("\n{IMPORTS}_rt::interface!({INTERFACE});\n");
     text.extend(features.iter().map(|feature| format!("_rt::needs_{0}!({0:?});\n", feature.name())));
+    let secret_keys = match &file.secret_keys[..] {
+        [] => String::new(),
+        keys => format!(" const SECRET_KEYS: &'static [&'static str] = &{keys:?}; "),
+    };
+    text += &format!("#[allow(unused_macros)]\nmacro_rules! _secret_keys {{ () => {{{secret_keys}}} }}\n");
     for module in modules {
         if modules.len() == 1 {
             write_module(&mut text, module)?;
@@ -76,7 +81,6 @@ pub(crate) fn file(file: &File) -> Result<String, Problem> {
     }
     text += "\n";
     call::write(&mut text, &emit::schemas(file));
-    text += &format!("\nconst SECRET_KEYS: &[&str] = &{:?};\n", file.secret_keys);
     Ok(text + &format!("\n}} // mod {wrapper}\n"))
 }
 

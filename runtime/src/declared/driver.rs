@@ -12,7 +12,7 @@ use crate::value::{Array, Data, Flow, Identity, Object, Sink, View, Walk};
 pub trait Declared: serde_core::Serialize + Sized + 'static {
     type Driver: Driver<Self>;
 
-    const SECRET_KEYS: &'static [&'static str];
+    const SECRET_KEYS: &'static [&'static str] = &[];
 }
 
 /// What all the types of one kind do. The items are those of [`Exact`], [`Data`], [`Object`] and [`Array`].

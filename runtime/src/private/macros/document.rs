@@ -1,6 +1,8 @@
 //! What every generated struct and enum has.
 
 /// Gives a type the `$driver` of its kind, `Eq`, serde's traits, and the methods that read and write a document.
+///
+/// `_secret_keys` is the module's own macro. It is mostly empty, and then costs less to compile than a constant.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __declared {
@@ -8,7 +10,7 @@ macro_rules! __declared {
         impl _rt::Declared for $type {
             type Driver = $driver;
 
-            const SECRET_KEYS: &'static [&'static str] = SECRET_KEYS;
+            _secret_keys!();
         }
 
         // The derive would add a function to each type, for which even a dev build makes machine code.
