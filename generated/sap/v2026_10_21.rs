@@ -440,9 +440,13 @@ impl _rt::Cases for Payload {
     #[inline]
     fn values<'a>(&'a self, visit: _rt::VisitValues<'_, 'a>) -> _rt::Flow {
         match self {
-            Self::Offer(value) => _rt::show_values(visit, &[value], &[], &[]),
-            Self::Decision(value) => _rt::show_values(visit, &[value], &[], &[]),
-            Self::Receipt(value) => _rt::show_values(visit, &[value], &[], &[]),
+            Self::Offer(value) => _rt::show_values(visit, &[_rt::field(value)], &[], &[]),
+            Self::Decision(value) => {
+                _rt::show_values(visit, &[_rt::field(value)], &[], &[])
+            }
+            Self::Receipt(value) => {
+                _rt::show_values(visit, &[_rt::field(value)], &[], &[])
+            }
         }
     }
 }
@@ -585,7 +589,9 @@ impl _rt::Cases for Status {
             Self::Planned => _rt::show_values(visit, &[], &[], &[]),
             Self::Attempted => _rt::show_values(visit, &[], &[], &[]),
             Self::Reported => _rt::show_values(visit, &[], &[], &[]),
-            Self::Verified(value) => _rt::show_values(visit, &[value], &[], &[]),
+            Self::Verified(value) => {
+                _rt::show_values(visit, &[_rt::field(value)], &[], &[])
+            }
             Self::Failed => _rt::show_values(visit, &[], &[], &[]),
             Self::Unknown => _rt::show_values(visit, &[], &[], &[]),
         }

@@ -121,7 +121,7 @@ fn show_values(case: &Case) -> TokenStream {
     let name = ident(&case.name);
     match &case.payload {
         CasePayload::Unit => quote!(Self::#name => _rt::show_values(visit, &[], &[], &[])),
-        CasePayload::Member(_) => quote!(Self::#name(value) => _rt::show_values(visit, &[value], &[], &[])),
+        CasePayload::Member(_) => quote!(Self::#name(value) => _rt::show_values(visit, &[_rt::field(value)], &[], &[])),
         CasePayload::Struct(record) => {
             let record = if record.boxed { quote!(&**record) } else { quote!(record) };
             quote!(Self::#name(record) => _rt::Struct::values(#record, visit))

@@ -283,7 +283,7 @@ fn check_maps(record: &'static Record, values: Values<'_, '_>) -> Result<(), Err
     let cases = required
         .take(values.required.len())
         .find(|(role, _)| matches!(role, Role::Cases))
-        .and_then(|(_, cases)| object_of(*cases));
+        .and_then(|(_, cases)| object_of(cases.value));
     for (number, map) in values.rest.iter().enumerate() {
         let Some(map) = map.and_then(object_of) else { continue };
         map.try_each(|name, _| check_name(record, values, cases, (number, name)).map_err(|error| error.within(name)))?;

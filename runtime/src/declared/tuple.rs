@@ -69,7 +69,7 @@ fn fill(
 /// The item at `index`, or nothing past the end.
 fn item<'a>(Values { required, optional, rest }: Values<'_, 'a>, index: usize) -> Option<&'a dyn Data> {
     match required.iter().copied().map(Some).chain(optional.iter().copied()).nth(index) {
-        Some(field) => field,
+        Some(field) => Some(field?.value),
         None => match rest.first().copied()??.view() {
             View::Array(rest) => rest.item(index - required.len() - optional.len()),
             _ => None,

@@ -3,9 +3,10 @@
 //! These are no type parameters, since the compiler checks a generic function at a higher cost.
 
 use crate::error::Error;
-use crate::read::Slot;
 use crate::read::object::{Places, Rest};
-use crate::value::{Data, Flow, Values, View};
+use crate::read::{Exact, Slot};
+use crate::shape::Kinds;
+use crate::value::{Data, Flow, Lent, Values, View, Walk};
 
 /// Takes the places that a struct is read into.
 pub struct VisitPlaces<'v>(pub(super) &'v mut dyn FnMut(Places<'_, '_>) -> Result<(), Error>);
@@ -25,18 +26,29 @@ pub fn show_places<'s>(
 #[inline(always)]
 pub fn show_values<'a>(
     visit: VisitValues<'_, 'a>,
-    required: &[&'a dyn Data],
-    optional: &[Option<&'a dyn Data>],
+    required: &[Lent<'a>],
+    optional: &[Option<Lent<'a>>],
     rest: &[Option<&'a dyn Data>],
 ) -> Flow {
     visit.0(Values { required, optional, rest })
 }
 
-/// An optional field, for [`show_values`].
+/// A required field, for [`show_values`].
 #[inline(always)]
-pub fn if_present<T: Data>(field: &Option<T>) -> Option<&dyn Data> {
+pub fn field<T: Exact>(value: &T) -> Lent<'_> {
+    if const { T::SHAPE.kinds.within(Kinds::STRING) }
+        && let Ok(View::Str(text)) = value.checked_view(&mut Walk::default())
+    {
+        return Lent { value, text: Some(text) };
+    }
+    Lent { value, text: None }
+}
+
+/// An optional one.
+#[inline(always)]
+pub fn if_present<T: Exact>(field: &Option<T>) -> Option<Lent<'_>> {
     match field {
-        Some(value) => Some(value),
+        Some(value) => Some(self::field(value)),
         None => None,
     }
 }

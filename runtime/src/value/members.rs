@@ -1,39 +1,76 @@
 //! Goes through the members of an object, be it a struct or a map.
 
 use std::convert::Infallible;
+use std::slice::Iter;
 
 use super::layout::Layout;
-use super::view::{Data, Flow, Object, Sink, Values, View};
+use super::view::{Data, Flow, Lent, Object, Sink, Values, View};
 use crate::shape::names::same;
-use crate::shape::{Member, Record, Role};
+use crate::shape::{Literal, Member, Record, Role};
+
+/// The most members for which a struct gets code of its own to hand them over. A wider one uses the sink's loop.
+const UNROLLED: usize = 32;
+
+/// The fields of a struct that have not been handed over yet.
+struct Left<'v, 'a> {
+    required: Iter<'v, Lent<'a>>,
+    optional: Iter<'v, Option<Lent<'a>>>,
+}
+
+impl<'a> Left<'_, 'a> {
+    /// The value of the next member, unless it is absent.
+    #[inline(always)]
+    fn next(&mut self, member: &'static Member) -> Option<Lent<'a>> {
+        match member.role {
+            Role::Required | Role::Cases => self.required.next().copied(),
+            Role::Optional | Role::Facet => self.optional.next().copied().flatten(),
+            Role::Constant(value @ Literal::Str(text)) => Some(Lent { value, text: Some(text) }),
+            Role::Constant(value) => Some(Lent { value, text: None }),
+            Role::Forbidden => None,
+        }
+    }
+
+    #[inline]
+    fn put_next(&mut self, member: &'static Member, out: &mut dyn Sink<'a>) -> Flow {
+        match self.next(member) {
+            Some(cases) if matches!(member.role, Role::Cases) => put_members_of(cases.value, out),
+            Some(Lent { value, text: Some(text) }) => out.put_text(member, text, value),
+            Some(Lent { value, text: None }) => out.put_declared(member, value),
+            None => Flow::Continue(()),
+        }
+    }
+}
 
 /// Hands `out` each member of a struct: the declared ones in their order, and then those of its maps.
 #[inline(always)]
 pub(crate) fn put_each<'a>(members: &'static [Member], values: Values<'_, 'a>, out: &mut impl Sink<'a>) -> Flow {
-    let (mut required, mut optional) = (values.required.iter(), values.optional.iter());
+    let mut left = Left { required: values.required.iter(), optional: values.optional.iter() };
     // A wide struct mostly has only optional members, and few of them. This loop passes over the others sooner.
     let all_are_optional = members.len() == values.optional.len();
     let mut members = members.iter();
     loop {
         if all_are_optional {
-            let absent = optional.as_slice().iter().take_while(|field| field.is_none()).count();
-            (members, optional) = (members.as_slice()[absent..].iter(), optional.as_slice()[absent..].iter());
+            let absent = left.optional.as_slice().iter().take_while(|field| field.is_none()).count();
+            (members, left.optional) = (members.as_slice()[absent..].iter(), left.optional.as_slice()[absent..].iter());
         }
         let Some(member) = members.next() else { break };
-        let field: Option<&'a dyn Data> = match member.role {
-            Role::Required => required.next().copied(),
-            Role::Optional | Role::Facet => optional.next().copied().flatten(),
-            Role::Constant(value) => Some(value),
-            Role::Forbidden => None,
-            Role::Cases => {
-                required.next().map_or(Flow::Continue(()), |&cases| put_members_of(cases, out))?;
-                None
-            }
-        };
-        if let Some(field) = field {
-            out.put_declared(member, field)?;
-        }
+        left.put_next(member, out)?;
     }
+    values.rest.iter().flatten().try_for_each(|&map| put_members_of(map, out))
+}
+
+/// The same with no loop. Where `members` is a constant, all that is left is one call for each field.
+#[inline(always)]
+fn put_unrolled<'a>(members: &'static [Member], values: Values<'_, 'a>, out: &mut dyn Sink<'a>) -> Flow {
+    let mut left = Left { required: values.required.iter(), optional: values.optional.iter() };
+    macro_rules! put {
+        ($($index:literal)*) => {$(
+            if let Some(member) = members.get($index) {
+                left.put_next(member, out)?;
+            }
+        )*};
+    }
+    put!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
     values.rest.iter().flatten().try_for_each(|&map| put_members_of(map, out))
 }
 
@@ -55,7 +92,7 @@ pub(crate) fn put_map<'a, T: Data + 'a>(
 }
 
 /// Hands `out` each member of a struct, in the order in which they were read if it keeps that.
-#[inline]
+#[inline(always)]
 pub(crate) fn put_record<'a>(record: &Record, values: Values<'_, 'a>, out: &mut dyn Sink<'a>) -> Flow {
     if record.keeps_order
         && let Some(View::Object(keeper)) = values.rest.first().copied().flatten().map(Data::view)
@@ -63,7 +100,11 @@ pub(crate) fn put_record<'a>(record: &Record, values: Values<'_, 'a>, out: &mut 
     {
         return put_rearranged(layout, record.members, values, out);
     }
-    out.put_all(record.members, values)
+    if record.members.len() <= UNROLLED {
+        put_unrolled(record.members, values, out)
+    } else {
+        out.put_all(record.members, values)
+    }
 }
 
 fn put_rearranged<'a>(

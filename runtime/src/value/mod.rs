@@ -14,4 +14,4 @@ pub(crate) use self::members::put_map;
 pub(crate) use self::members::{put_each, put_record};
 pub use self::node::Node;
 pub(crate) use self::node::NodeMember;
-pub use self::view::{Array, Data, Flow, Identity, Object, Sink, Values, View, Walk};
+pub use self::view::{Array, Data, Flow, Identity, Lent, Object, Sink, Values, View, Walk};

@@ -94,10 +94,18 @@ pub trait Object {
 /// The fields of one struct, for its descriptor to name.
 #[derive(Clone, Copy)]
 pub struct Values<'v, 'a> {
-    pub required: &'v [&'a dyn Data],
-    pub optional: &'v [Option<&'a dyn Data>],
+    pub required: &'v [Lent<'a>],
+    pub optional: &'v [Option<Lent<'a>>],
     /// The maps of undeclared members, each unless it is blank; or the list of a tuple's other items.
     pub rest: &'v [Option<&'a dyn Data>],
+}
+
+/// The value of one field.
+#[derive(Clone, Copy)]
+pub struct Lent<'a> {
+    pub(crate) value: &'a dyn Data,
+    /// The same, if its type is one of strings and it is valid. Most are, and this saves a writer the dynamic call.
+    pub(crate) text: Option<&'a str>,
 }
 
 /// Whether a walk over members goes on.
@@ -112,6 +120,12 @@ pub trait Sink<'a> {
     #[inline(always)]
     fn put_declared(&mut self, member: &'static Member, value: &'a dyn Data) -> Flow {
         self.put(member.key, value)
+    }
+
+    /// The same for a valid string, whose `text` is at hand.
+    #[inline(always)]
+    fn put_text(&mut self, member: &'static Member, _text: &'a str, value: &'a dyn Data) -> Flow {
+        self.put_declared(member, value)
     }
 
     /// Takes all those of a struct, for the price of one dynamic call.

@@ -67,32 +67,19 @@ struct Item<'a> {
 impl Serialize for Item<'_> {
     #[inline(always)]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut level = self.level;
-        match self.value.checked_view(&mut level.walk) {
-            Ok(ref view) => Checked { view, level }.serialize(serializer),
-            Err(error) => Err(level.refuse(error)),
-        }
-    }
-}
-
-struct Checked<'a> {
-    view: &'a View<'a>,
-    level: Level<'a>,
-}
-
-impl Serialize for Checked<'_> {
-    #[inline]
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match *self.view {
-            View::Null => serializer.serialize_unit(),
-            View::Bool(value) => serializer.serialize_bool(value),
-            View::Number(Num::Unsigned(value)) => serializer.serialize_u64(value),
-            View::Number(Num::Signed(value)) => serializer.serialize_i64(value),
-            View::Number(Num::Float(value)) => serializer.serialize_f64(value),
-            View::Number(Num::Decimal(decimal)) => self.level.decimal(decimal, serializer),
-            View::Str(text) => serializer.serialize_str(text),
-            View::Array(array) => self.level.inner()?.array(array, serializer),
-            View::Object(object) => self.level.inner()?.object(object, serializer),
+        // A `Level` around the same walk would be copied whole just after it is written in parts, which is slow.
+        let (mut walk, refused) = (self.level.walk, self.level.refused);
+        match self.value.checked_view(&mut walk) {
+            Ok(View::Str(text)) => serializer.serialize_str(text),
+            Ok(View::Object(object)) => Level { walk, refused }.inner()?.object(object, serializer),
+            Ok(View::Array(array)) => Level { walk, refused }.inner()?.array(array, serializer),
+            Ok(View::Null) => serializer.serialize_unit(),
+            Ok(View::Bool(value)) => serializer.serialize_bool(value),
+            Ok(View::Number(Num::Unsigned(value))) => serializer.serialize_u64(value),
+            Ok(View::Number(Num::Signed(value))) => serializer.serialize_i64(value),
+            Ok(View::Number(Num::Float(value))) => serializer.serialize_f64(value),
+            Ok(View::Number(Num::Decimal(decimal))) => self.level.decimal(decimal, serializer),
+            Err(error) => Err(self.level.refuse(error)),
         }
     }
 }
@@ -167,12 +154,12 @@ impl<M: SerializeMap> Entries<'_, M> {
 impl<'a, M: SerializeMap> Sink<'a> for Entries<'_, M> {
     #[inline(always)]
     fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
-        let mut level = self.level;
-        match value.checked_view(&mut level.walk) {
-            Ok(View::Str(text)) => self.write(name, text),
-            Ok(ref view) => self.write(name, &Checked { view, level }),
-            Err(error) => self.fail(level.refuse(error)),
-        }
+        self.write(name, &Item { value, level: self.level })
+    }
+
+    #[inline(always)]
+    fn put_text(&mut self, member: &'static Member, text: &'a str, _: &'a dyn Data) -> Flow {
+        self.write(member.key, text)
     }
 
     fn put_all(&mut self, members: &'static [Member], values: Values<'_, 'a>) -> Flow {

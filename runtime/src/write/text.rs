@@ -84,7 +84,7 @@ impl<const PRETTY: bool> TextSink<PRETTY> {
     }
 
     #[inline(always)]
-    fn member(&mut self, name: &str, has_escapes: bool, value: &dyn Data) -> Flow {
+    fn member(&mut self, name: &str, has_escapes: bool, value: impl FnOnce(&mut Self) -> Flow) -> Flow {
         self.new_line();
         if has_escapes {
             self.by_serde_json(name)?;
@@ -94,7 +94,7 @@ impl<const PRETTY: bool> TextSink<PRETTY> {
             self.text.push_str(name);
             self.word(if PRETTY { "\": " } else { "\":" })?;
         }
-        self.item(value)?;
+        value(self)?;
         self.word(",")
     }
 
@@ -152,12 +152,17 @@ impl<const PRETTY: bool> TextSink<PRETTY> {
 impl<'a, const PRETTY: bool> Sink<'a> for TextSink<PRETTY> {
     #[inline(always)]
     fn put(&mut self, name: &'a str, value: &'a dyn Data) -> Flow {
-        self.member(name, has_escapes(name.as_bytes()), value)
+        self.member(name, has_escapes(name.as_bytes()), |sink| sink.item(value))
     }
 
     #[inline(always)]
     fn put_declared(&mut self, member: &'static Member, value: &'a dyn Data) -> Flow {
-        self.member(member.key, member.has_escapes, value)
+        self.member(member.key, member.has_escapes, |sink| sink.item(value))
+    }
+
+    #[inline(always)]
+    fn put_text(&mut self, member: &'static Member, text: &'a str, _: &'a dyn Data) -> Flow {
+        self.member(member.key, member.has_escapes, |sink| sink.string(text))
     }
 
     fn put_all(&mut self, members: &'static [Member], values: Values<'_, 'a>) -> Flow {

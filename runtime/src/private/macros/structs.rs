@@ -43,7 +43,7 @@ macro_rules! __record {
 
             #[inline(always)]
             fn values<'a>(&'a self, visit: _rt::VisitValues<'_, 'a>) -> _rt::Flow {
-                _rt::show_values(visit, &[$(&self.$required),*], &[$(_rt::if_present(&self.$optional)),*], &[$(_rt::unless_blank(&self.$rest)),*])
+                _rt::show_values(visit, &[$(_rt::field(&self.$required)),*], &[$(_rt::if_present(&self.$optional)),*], &[$(_rt::unless_blank(&self.$rest)),*])
             }
         }
 
