@@ -47,10 +47,7 @@ pub fn field<T: Exact>(value: &T) -> Lent<'_> {
 /// An optional one.
 #[inline(always)]
 pub fn if_present<T: Exact>(field: &Option<T>) -> Option<Lent<'_>> {
-    match field {
-        Some(value) => Some(self::field(value)),
-        None => None,
-    }
+    Some(self::field(field.as_ref()?))
 }
 
 /// A map or a list, for [`show_values`]. Most maps of undeclared members are empty, and then cost no dynamic call.
