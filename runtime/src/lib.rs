@@ -64,13 +64,16 @@ pub use read::Exact;
 pub use serde_json::{self, Value};
 pub use types::checked::Checked;
 pub use types::custom::Custom;
+pub use types::expected::Expected;
 pub use types::integer::{Int, Integer, NoFraction, UInt};
 pub use types::list::{List, UniqueList};
+pub use types::loose::Loose;
 pub use types::nullable::{Never, Null, Nullable};
 pub use types::number::Number;
 #[cfg(feature = "indexmap")]
 pub use types::ordered_map::OrderedMap;
 pub use types::text::{Date, DateTime, Formatted, Matching, Text, Time, Uuid};
+pub use types::unfit::Unfit;
 
 /// The members of a JSON object, by name.
 pub type Map<V = Value> = std::collections::BTreeMap<String, V>;

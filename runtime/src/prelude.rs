@@ -35,7 +35,7 @@ pub trait Json: Exact {
         if ARBITRARY_PRECISION {
             validate(value.borrow())?;
         }
-        crate::read::tree::convert(value.borrow())
+        crate::read::tolerant::from_data(value.borrow())
     }
 
     /// Writes a [`Value`].
@@ -59,12 +59,18 @@ pub trait Json: Exact {
     }
 
     /// The faults of a JSON document in its order, each with its pointer and line, up to
-    /// [`MAX_ERRORS`](crate::MAX_ERRORS). There are none if and only if `from_json` reads it.
+    /// [`MAX_ERRORS`](crate::MAX_ERRORS). There are none if and only if the schema accepts it.
     ///
     /// A string or a number gives the first rule that it breaks, and a value that matches no branch of a union gives
     /// the faults of the closest. Nothing is looked for after the place where a text stops being JSON.
     fn errors(json: impl AsRef<[u8]>) -> Vec<Error> {
         crate::read::survey::errors::<Self>(json.as_ref())
+    }
+
+    /// Where a value that a tolerant type has read departs from its schema: what [`errors`](Self::errors) lists for its
+    /// JSON, without the lines.
+    fn departures(&self) -> Vec<Error> {
+        crate::read::survey::departures(self)
     }
 }
 

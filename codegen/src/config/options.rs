@@ -86,6 +86,12 @@ macro_rules! with_options { ($then:ident) => { $then! {
             value: "NAME",
             help: "Generate only this definition and what it needs; repeatable",
         }
+        /// Reads documents that depart from the schema too, keeps all of them, and says where they depart.
+        Tolerant = "tolerant" {
+            field: tolerant as Switch,
+            method: tolerant(yes),
+            help: "Read documents that depart from the schema too, and keep what does not fit",
+        }
         /// Whether structs get builders. By default they do.
         Builders = "builders" {
             field: builders as Switch = true,

@@ -130,7 +130,9 @@ impl Conversion {
         let tables = pair.tables(edits)?;
         let mut proof = pair.proof(&tables);
         let has_users_type = new.1.types.iter().any(|ty| matches!(ty.shape, Shape::Custom { .. }));
-        if has_users_type && matches!(proof, Proof::Holds) {
+        if old.1.config.tolerant && matches!(proof, Proof::Holds) {
+            proof = Proof::Missing("a tolerant type may hold what its schema refuses".to_owned());
+        } else if has_users_type && matches!(proof, Proof::Holds) {
             proof = Proof::Missing("a type of your own may refuse what the schema accepts".to_owned());
         }
         Ok(Some(Self { roots: [old_root, new_root], tables, proof }))

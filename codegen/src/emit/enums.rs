@@ -17,20 +17,28 @@ pub(super) fn listed<T>(choices: &[Choice<T>], spell: fn(&T) -> TokenStream) -> 
     variants.collect()
 }
 
-pub(super) fn open(name: &TokenStream, OpenEnum { choices, other, conversions }: &OpenEnum, calls: &mut Calls) {
-    let mut sources = vec![tokens(&conversions.plain)];
+pub(super) fn open(name: &TokenStream, open: &OpenEnum, calls: &mut Calls) {
+    let OpenEnum { choices, other, is_tolerant, conversions } = open;
+    let (strings, mut sources) =
+        (|| listed(choices, |value| value.as_str().into_token_stream()), vec![tokens(&conversions.plain)]);
+    let (call, values, driver) = match (conversions.plain == Type::String, is_tolerant) {
+        (true, false) => ("open_strings", strings(), quote!(AsOpenEnum)),
+        (false, false) => ("open_integers", listed(choices, json), quote!(AsOpenEnum)),
+        (true, true) => ("tolerant_strings", strings(), quote!(AsTolerantStrings)),
+        (false, true) => ("tolerant_values", listed(choices, json), quote!(AsTolerantValues)),
+    };
+    calls.call_for(call, name, values);
     if conversions.plain == Type::String {
         sources.push(quote!(&str));
-        calls.call_for("open_strings", name, listed(choices, |value| value.as_str().into_token_stream()));
-    } else {
-        calls.call_for("open_integers", name, listed(choices, json));
     }
-    calls.call_for(if conversions.is_checked { "read_from" } else { "listed_from" }, name, sources);
+    if !is_tolerant {
+        calls.call_for(if conversions.is_checked { "read_from" } else { "listed_from" }, name, sources);
+    }
 
     let places = choices.iter().enumerate().map(|(place, choice)| {
         let (variant, place) = (ident(&choice.name), count(place));
         quote!(#variant = #place)
     });
     let (other, held) = (ident(&other.name), tokens(other.value.held()));
-    calls.call("other_variant", [vec![name.clone(), quote!(#other(#held))], places.collect()]);
+    calls.call("other_variant", [vec![quote!(#name as #driver), quote!(#other(#held))], places.collect()]);
 }

@@ -12,7 +12,22 @@ pub(crate) fn resource(item: &Item) -> Option<TokenStream> {
     else {
         return None;
     };
-    let field: TokenStream = record.fields.iter().find(|field| field.key == "metadata")?.name.parse().ok()?;
+    let metadata = record.fields.iter().find(|field| field.key == "metadata")?;
+    let field: TokenStream = metadata.name.parse().ok()?;
+    // The trait has no way to say that there is none, so a resource without it has empty metadata.
+    let (lent, changed) = match metadata.content.is_expected() {
+        true => (
+            quote! {
+                static EMPTY: ::std::sync::OnceLock<::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta> = ::std::sync::OnceLock::new();
+                match self.#field.ok() {
+                    Some(metadata) => metadata,
+                    None => EMPTY.get_or_init(Default::default),
+                }
+            },
+            quote!(self.#field.get_or_insert(_rt::default_value(&_rt::Object(&[])))),
+        ),
+        false => (quote!(&self.#field), quote!(&mut self.#field)),
+    };
     let (name, api_version): (TokenStream, _) = (item.path().parse().ok()?, format!("{group}/{version}"));
     let scope = if *is_namespaced { quote!(NamespaceResourceScope) } else { quote!(ClusterResourceScope) };
     Some(quote! {
@@ -30,11 +45,11 @@ pub(crate) fn resource(item: &Item) -> Option<TokenStream> {
                 type Ty = ::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
                 fn metadata(&self) -> &Self::Ty {
-                    &self.#field
+                    #lent
                 }
 
                 fn metadata_mut(&mut self) -> &mut Self::Ty {
-                    rt::Custom::get_mut(&mut self.#field)
+                    rt::Custom::get_mut(#changed)
                 }
             }
         };

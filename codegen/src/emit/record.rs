@@ -15,6 +15,14 @@ pub(super) fn record(name: &TokenStream, record: &Record, calls: &mut Calls) {
         _ => None,
     });
     let (required, optional) = by_number(fields);
+    if let Some(unfit) = &record.unfit {
+        let head = with_check(quote!(#name = #descriptor.tolerant()), record.check.as_deref());
+        let fields = optional.iter().map(|field| tokens(&field.name)).collect();
+        return calls.call(
+            "tolerant_record",
+            [head, fields, record.maps().chain([unfit]).map(|map| tokens(&map.name)).collect()],
+        );
+    }
     if required.is_empty() {
         let head = with_check(quote!(#name = #descriptor), record.check.as_deref());
         let optional = optional.iter().map(|field| tokens(&field.name)).collect();
@@ -25,9 +33,14 @@ pub(super) fn record(name: &TokenStream, record: &Record, calls: &mut Calls) {
     calls.call("record", [head, typed(&required), typed(&optional), record.maps().map(collection).collect()]);
 }
 
-pub(super) fn tuple(name: &TokenStream, Tuple { fields, rest, check }: &Tuple, calls: &mut Calls) {
+pub(super) fn tuple(name: &TokenStream, Tuple { fields, rest, is_tolerant, check }: &Tuple, calls: &mut Calls) {
     let (members, (required, optional)) = (fields.iter().map(member), by_number(fields));
-    let head = with_check(quote!(#name as _rt::AsTuple = closed(&[#(#members),*])), check.as_deref());
+    let mut descriptor = quote!(closed(&[#(#members),*]));
+    if *is_tolerant {
+        descriptor.extend(quote!(.tolerant()));
+        calls.enlist("tolerant", name.clone());
+    }
+    let head = with_check(quote!(#name as _rt::AsTuple = #descriptor), check.as_deref());
     calls.call("record", [head, typed(&required), typed(&optional), rest.iter().map(collection).collect()]);
 }
 
@@ -82,6 +95,7 @@ fn record_constant(Record { fields, others, order, tags, dependencies, .. }: &Re
 /// One member of a descriptor.
 pub(super) fn member(Field { key, content, is_facet, shows_shape, .. }: &Field) -> TokenStream {
     let (member, value) = match content {
+        Content::Required { value, is_expected: true, .. } => (quote!(expected(#key)), value),
         Content::Required { value, .. } => (quote!(required(#key)), value),
         Content::Optional(..) if *is_facet => return quote!(facet(#key)),
         Content::Optional(value, _) => (quote!(optional(#key)), value),

@@ -14,7 +14,7 @@ pub(crate) fn marker(item: &Item) -> Option<TokenStream> {
         let (name, original) = (ident(&item.flat_name), ident(original.marker.as_ref()?));
         return Some(quote!(pub type #name = #original;));
     }
-    let Constraint { schema, subject, check } = item.constraint()?;
+    let Constraint { schema, subject, is_tolerant, check } = item.constraint()?;
     let rules = match subject {
         Subject::Text(patterns) if !patterns.is_empty() => {
             let (sources, functions) =
@@ -28,6 +28,13 @@ pub(crate) fn marker(item: &Item) -> Option<TokenStream> {
         _ => None,
     };
     let check = check.as_deref().map(ident).map(|it| quote!(const CHECK: Option<_rt::Check> = Some(check::#it);));
+    let tolerant = if *is_tolerant {
+        quote!(
+            const IS_TOLERANT: bool = true;
+        )
+    } else {
+        quote!()
+    };
     let (docs, name, entry) = (doc(&format!("The rules of `{}`.", item.path())), ident(&item.flat_name), entry(schema));
     Some(quote! {
         #docs
@@ -37,6 +44,7 @@ pub(crate) fn marker(item: &Item) -> Option<TokenStream> {
         impl rt::Constraint for #name {
             #rules
             #check
+            #tolerant
             const SCHEMA: _rt::SchemaKey = Some((&SCHEMAS, #entry));
         }
     })

@@ -9,7 +9,7 @@ use crate::lower::{Payload, Union, Variant};
 use crate::schema::Kinds;
 use crate::syntax::ident;
 
-pub(super) fn union(name: &TokenStream, Union { variants, tag, exclusive }: &Union, calls: &mut Calls) {
+pub(super) fn union(name: &TokenStream, Union { variants, tag, exclusive, is_tolerant }: &Union, calls: &mut Calls) {
     let branches = variants.iter().map(branch);
     let mut union = quote!(alternatives(&[#(#branches),*]));
     if let Some(tag) = tag {
@@ -18,6 +18,10 @@ pub(super) fn union(name: &TokenStream, Union { variants, tag, exclusive }: &Uni
     if *exclusive != Kinds::NONE {
         let exclusive = kinds(*exclusive);
         union.extend(quote!(.exclusive(#exclusive)));
+    }
+    if *is_tolerant {
+        union.extend(quote!(.tolerant()));
+        calls.enlist("tolerant", name.clone());
     }
 
     let (mut holders, mut units) = (Vec::new(), Vec::new());

@@ -114,7 +114,8 @@ fn load_adjusted(
     let first_node = graph.nodes.len();
     let mut catalog = Catalog::new(config, files, std::mem::take(&mut graph.files));
     let inputs = inputs::open(&mut catalog, config, files);
-    let mut config = config.clone();
+    // A tolerant scalar is a `Loose`, whose methods a newtype would hide.
+    let mut config = Config { newtypes: config.newtypes && !config.tolerant, ..config.clone() };
     wanted::expect_a_schema(&mut catalog, &inputs, &config);
     let mut meta_schemas = MetaSchemas::default();
     meta_schemas.check(&mut catalog);

@@ -33,7 +33,12 @@ pub(super) fn constraint(
         Shape::Refined(_) => Subject::Value(fixed_members(cx.graph, &rules)),
         _ => Subject::Value(Vec::new()),
     };
-    Some(Constraint { schema: entries.of_type(id), subject, check: checks.function(rules, &ty.flat_name) })
+    Some(Constraint {
+        schema: entries.of_type(id),
+        subject,
+        is_tolerant: cx.plan.config.tolerant,
+        check: checks.function(rules, &ty.flat_name),
+    })
 }
 
 /// For each struct, the members that its narrower forms allow only one value for.

@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::context::Context;
 use super::identity::{Identity, identity};
 use super::model::{
-    Case, CasePayload, Cases, Choice, Conversions, Field, Kind, OpenEnum, Payload, PlainInput, Union, Variant,
+    Case, CasePayload, Cases, Choice, Conversions, Field, Kind, OpenEnum, Payload, PlainInput, Stored, Union, Variant,
 };
+use super::spelling::VALUE_SIZE;
 use super::ty::Type;
 use super::{docs, record};
 use crate::plan::{self, Dispatch, Shape, TypeId, words};
@@ -19,13 +20,40 @@ fn choice<T>(cx: Context<'_>, choice: &plan::Choice, value: T) -> Choice<T> {
     Choice { name: choice.name.clone(), docs, is_deprecated, value }
 }
 
-pub(super) fn of_values(cx: Context<'_>, choices: &[plan::Choice]) -> Kind {
-    if choices.iter().all(|choice| choice.value.is_string()) {
+pub(super) fn of_values(cx: Context<'_>, id: TypeId, choices: &[plan::Choice]) -> Kind {
+    if cx.plan.config.tolerant {
+        Kind::OpenEnum(tolerant(cx, id, choices))
+    } else if choices.iter().all(|choice| choice.value.is_string()) {
         let strings = choices.iter().filter_map(|it| Some(choice(cx, it, it.value.as_str()?.to_owned())));
         Kind::StringEnum(strings.collect())
     } else {
         Kind::ValueEnum(choices.iter().map(|it| choice(cx, it, it.value.clone())).collect())
     }
+}
+
+/// The listed values, and a variant for one that came after the schema.
+fn tolerant(cx: Context<'_>, id: TypeId, choices: &[plan::Choice]) -> OpenEnum {
+    let ty = if choices.iter().all(|it| it.value.is_string()) { Type::String } else { Type::runtime("Value") };
+    let (name, docs) =
+        (unknown(choices.iter().map(|it| &it.name)), vec!["A value that the schema does not list.".to_owned()]);
+    let value = Stored { id, ty: ty.clone(), contains: None, size: VALUE_SIZE, boxed: false };
+    OpenEnum {
+        choices: choices.iter().map(|it| choice(cx, it, it.value.clone())).collect(),
+        other: Choice { name, docs, is_deprecated: false, value },
+        is_tolerant: true,
+        conversions: Conversions {
+            plain: ty,
+            is_checked: true,
+            takes_any_i64: false,
+            borrows_str: false,
+            meaning: None,
+        },
+    }
+}
+
+/// The name of a tolerant enum's last variant, which gives way to the `others`.
+fn unknown<'n>(others: impl Iterator<Item = &'n String>) -> String {
+    words::claim(&mut others.cloned().collect(), ["Unknown".to_owned(), "Unlisted".to_owned()], "")
 }
 
 pub(super) fn open(cx: Context<'_>, plan::OpenEnum { choices, other }: &plan::OpenEnum) -> OpenEnum {
@@ -51,6 +79,7 @@ pub(super) fn open(cx: Context<'_>, plan::OpenEnum { choices, other }: &plan::Op
     OpenEnum {
         choices: choices.iter().map(|it| choice(cx, it, it.value.clone())).collect(),
         other: Choice { name, docs, is_deprecated: false, value },
+        is_tolerant: false,
         conversions,
     }
 }
@@ -148,8 +177,23 @@ pub(super) fn union(cx: Context<'_>, id: TypeId, shape: &plan::Union) -> Union {
             plan::Payload::Other(_) => Payload::Other,
         },
     });
-    let mut union = Union { variants: variants.collect(), tag: None, exclusive: Kinds::NONE };
+    let mut union =
+        Union { variants: variants.collect(), tag: None, exclusive: Kinds::NONE, is_tolerant: cx.plan.config.tolerant };
     shape.dispatch.iter().for_each(|(kinds, way)| add_dispatch(&mut union, *kinds, way));
+    if union.is_tolerant {
+        let (name, docs) = (
+            unknown(shape.variants.iter().map(|it| &it.name)),
+            vec!["A value that fits no alternative, such as one with a new tag.".to_owned()],
+        );
+        union.variants.push(Variant {
+            name,
+            docs,
+            is_deprecated: false,
+            kinds: Kinds::NONE,
+            tags: Vec::new(),
+            payload: Payload::Other,
+        });
+    }
     union
 }
 

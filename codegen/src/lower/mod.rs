@@ -138,7 +138,11 @@ fn with_traits(cx: Context<'_>, item: Item, shared: &mut SharedMembers<'_>) -> I
         return item;
     }
     let default = defaults::of(cx, id);
-    let shared = if let Shape::Union(union) = &ty.shape { shared.of(id, union) } else { Vec::new() };
+    // A tolerant union's `Unknown` shares no member.
+    let shared = match &ty.shape {
+        Shape::Union(union) if !cx.plan.config.tolerant => shared.of(id, union),
+        _ => Vec::new(),
+    };
     Item {
         derives: cx.traits.derives(id, default.as_ref()),
         default,
@@ -169,7 +173,7 @@ fn kind(cx: Context<'_>, checks: &mut Checks<'_>, entries: &mut Entries<'_>, id:
     match &ty.shape {
         Shape::Struct(shape) => Kind::Record(record::record(cx, checks, id, shape)),
         Shape::Tuple(shape) => Kind::Tuple(record::tuple(cx, checks, id, shape)),
-        Shape::Enum(choices) => enums::of_values(cx, choices),
+        Shape::Enum(choices) => enums::of_values(cx, id, choices),
         Shape::OpenEnum(shape) => Kind::OpenEnum(enums::open(cx, shape)),
         Shape::Cases(shape) => Kind::Cases(enums::cases(cx, shape)),
         Shape::Union(shape) => Kind::Union(enums::union(cx, id, shape)),

@@ -161,6 +161,8 @@ pub(crate) struct Record {
     pub dependencies: Vec<Dependency>,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,
+    /// In a tolerant struct, the field for the members that do not fit.
+    pub unfit: Option<Collection>,
 }
 
 /// The order in which a struct writes its members.
@@ -178,6 +180,7 @@ pub(crate) struct Tuple {
     pub fields: Vec<Field>,
     /// The items after the fields, if there may be any.
     pub rest: Option<Collection>,
+    pub is_tolerant: bool,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,
 }
@@ -205,6 +208,8 @@ pub(crate) enum Content {
         is_nullable: bool,
         /// Whether a narrower form of the struct fixes its value, and so fills it in.
         has_preset: bool,
+        /// Whether the field is an `Expected` of it, as in a tolerant struct.
+        is_expected: bool,
     },
     Optional(Stored, Option<DefaultAccessor>),
     /// Always there and always this, so nothing is stored. A string is an associated constant of this name.
@@ -263,6 +268,8 @@ pub(crate) struct Choice<T> {
 pub(crate) struct OpenEnum {
     pub choices: Vec<Choice<Value>>,
     pub other: Choice<Stored>,
+    /// Whether the schema allows only the listed values, and a tolerant read gives the last variant.
+    pub is_tolerant: bool,
     pub conversions: Conversions,
 }
 
@@ -297,6 +304,8 @@ pub(crate) struct Union {
     pub tag: Option<String>,
     /// The JSON types for which several variants might match, and only one may.
     pub exclusive: Kinds,
+    /// Whether its last variant is `Unknown`, which only a tolerant read gives.
+    pub is_tolerant: bool,
 }
 
 pub(crate) struct Variant {
@@ -339,6 +348,7 @@ pub(crate) struct Constraint {
     /// Its entry, as in [`Schemas`].
     pub schema: String,
     pub subject: Subject,
+    pub is_tolerant: bool,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,
 }
@@ -427,6 +437,10 @@ impl Stored {
 }
 
 impl Content {
+    pub fn is_expected(&self) -> bool {
+        matches!(self, Self::Required { is_expected: true, .. })
+    }
+
     pub fn stored(&self) -> Option<&Stored> {
         match self {
             Self::Required { value, .. } | Self::Optional(value, _) | Self::Cases(value, _) => Some(value),
@@ -434,7 +448,7 @@ impl Content {
         }
     }
 
-    fn stored_mut(&mut self) -> Option<&mut Stored> {
+    pub(super) fn stored_mut(&mut self) -> Option<&mut Stored> {
         match self {
             Self::Required { value, .. } | Self::Optional(value, _) | Self::Cases(value, _) => Some(value),
             Self::Constant(..) | Self::Forbidden => None,
@@ -457,7 +471,10 @@ impl<'a> Member<'a> {
     }
 
     fn of_field(field: &'a Field) -> Option<Self> {
-        let member = Self::new(&field.name, &field.docs, Some(field.content.stored()?));
+        let mut member = Self::new(&field.name, &field.docs, Some(field.content.stored()?));
+        if field.content.is_expected() {
+            member.ty = member.ty.map(Type::expected);
+        }
         Some(Self {
             is_optional: matches!(field.content, Content::Optional(..)),
             is_deprecated: field.is_deprecated,
@@ -528,7 +545,7 @@ impl Item {
                 .fields
                 .iter()
                 .filter_map(Member::of_field)
-                .chain(record.maps().map(Member::of_collection))
+                .chain(record.maps().chain(&record.unfit).map(Member::of_collection))
                 .collect(),
             Kind::Tuple(Tuple { fields, rest, .. }) => {
                 fields.iter().filter_map(Member::of_field).chain(rest.iter().map(Member::of_collection)).collect()

@@ -11,6 +11,7 @@ use super::docs;
 use super::model::{
     Collection, Content, DefaultAccessor, Dependency, Field, MemberOrder, OtherMembers, Record, Tuple, VariantSetter,
 };
+use super::ty::Type;
 use crate::plan::{self, CasePayload, Form, Shape, TypeId, stated_tag, words};
 use crate::schema::Keyword;
 
@@ -44,16 +45,23 @@ pub(super) fn record(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, shape
             setter: setter(&rest.name, &mut setters),
             docs: docs::of_map(rest),
             ty: cx.spelling.map_of(value),
-            element: cx.spelling.of(value),
+            element: cx.spelling.part(value),
         }),
     });
     let others = others.collect();
+    let mut unfit = None;
+    if cx.plan.config.tolerant {
+        let (name, ty) = (words::claim(&mut setters, ["unfit".to_owned()], "_"), Type::runtime("Unfit"));
+        let docs = vec!["The members that do not fit, which are written back as they came.".to_owned()];
+        unfit = Some(Collection { setter: name.clone(), name, docs, element: ty.clone(), ty });
+    }
 
     let (mut rules, mut dependencies) = (cx.plan[id].checks.clone(), Vec::new());
     rules.retain(|&rule| between_fields(&cx.graph[rule], &fields).map(|found| dependencies.extend(found)).is_none());
     Record {
         fields,
         others,
+        unfit,
         order: member_order(cx, shape),
         tags: shape.fields.iter().enumerate().filter_map(|(index, it)| Some((index, usual_tag(cx, it)?))).collect(),
         dependencies,
@@ -77,6 +85,7 @@ pub(super) fn tuple(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, shape:
     let fields = (shape.fields.iter()).map(|planned| Field {
         setter: setter(&planned.name, &mut setters),
         docs: docs::of_field(cx, planned, None),
+        content: item(cx, planned),
         ..field(cx, planned)
     });
     let rest = shape.rest.map(|item| Collection {
@@ -86,7 +95,26 @@ pub(super) fn tuple(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, shape:
         ty: cx.spelling.vec_of(item),
         element: cx.spelling.of(item),
     });
-    Tuple { fields: fields.collect(), rest, check: checks.function(cx.plan[id].checks.clone(), &cx.plan[id].flat_name) }
+    Tuple {
+        fields: fields.collect(),
+        rest,
+        is_tolerant: cx.plan.config.tolerant,
+        check: checks.function(cx.plan[id].checks.clone(), &cx.plan[id].flat_name),
+    }
+}
+
+/// What a tuple holds for an item. A tolerant one needs no item to fit, but it needs them to be there.
+fn item(cx: Context<'_>, planned: &plan::Field) -> Content {
+    let mut content = field(cx, planned).content;
+    if let Content::Required { is_expected, is_nullable, .. } = &mut content
+        && *is_expected
+    {
+        (*is_expected, *is_nullable) = (false, false);
+    }
+    if let (Some(stored), Some(id)) = (content.stored_mut(), planned.content.stored()) {
+        stored.ty = cx.spelling.part(id);
+    }
+    content
 }
 
 /// The value that usually selects the struct, if `field` is the tag of a discriminator.
@@ -103,7 +131,12 @@ pub(super) fn field(cx: Context<'_>, field: &plan::Field) -> Field {
         plan::Content::Required(id) => {
             let ty = &cx.plan[cx.plan.underlying(id)];
             let is_nullable = matches!(ty.shape, Shape::Nullable(_)) && ty.form != Form::Newtype;
-            Content::Required { value: cx.spelling.stored(id), is_nullable, has_preset: false }
+            Content::Required {
+                value: cx.spelling.stored(id),
+                is_nullable,
+                has_preset: false,
+                is_expected: cx.plan.config.tolerant,
+            }
         }
         plan::Content::Optional(id, _) => Content::Optional(cx.spelling.stored(id), None),
         plan::Content::Constant(ref value) => {
@@ -173,15 +206,15 @@ fn between_fields(keyword: &Keyword, fields: &[Field]) -> Option<Vec<Dependency>
 /// The required fields and the optional ones. The runtime numbers a struct's fields in that order.
 pub(crate) fn by_number(fields: &[Field]) -> (Vec<&Field>, Vec<&Field>) {
     let stored = fields.iter().filter(|field| field.content.stored().is_some());
-    stored.partition(|field| !matches!(field.content, Content::Optional(..)))
+    stored.partition(|field| !matches!(field.content, Content::Optional(..)) && !field.content.is_expected())
 }
 
 /// The number of each of `fields`. That of a member which stores nothing is not used.
 pub(crate) fn field_numbers(fields: &[Field]) -> Vec<usize> {
     let (mut required, mut optional) = (0.., by_number(fields).0.len()..);
     let numbers = fields.iter().map(|field| match field.content {
-        Content::Required { .. } | Content::Cases(..) => required.next(),
-        Content::Optional(..) => optional.next(),
+        Content::Required { is_expected: false, .. } | Content::Cases(..) => required.next(),
+        Content::Required { .. } | Content::Optional(..) => optional.next(),
         Content::Constant(..) | Content::Forbidden => None,
     });
     numbers.map(Option::unwrap_or_default).collect()

@@ -76,11 +76,31 @@ impl<'a> Spelling<'a> {
 
     pub(super) fn map_of(self, value: TypeId) -> Type {
         let is_default = matches!((&self.plan[value].shape, self.plan[value].form), (Shape::Any, Form::Inline));
-        runtime(if self.plan.config.ordered_maps { "OrderedMap" } else { "Map" }, [(self.of(value), is_default)])
+        runtime(if self.plan.config.ordered_maps { "OrderedMap" } else { "Map" }, [(self.part(value), is_default)])
     }
 
     pub(super) fn vec_of(self, item: TypeId) -> Type {
-        Type::Vec(Box::new(self.of(item)))
+        Type::Vec(Box::new(self.part(item)))
+    }
+
+    /// An item, or the value of a map. In a tolerant type each fits or not by itself.
+    pub(super) fn part(self, id: TypeId) -> Type {
+        let is_free_form = matches!(self.plan[id].shape, Shape::Any) && self.plan[id].checks.is_empty();
+        if self.plan.config.tolerant && !is_free_form { self.of(id).expected() } else { self.of(id) }
+    }
+
+    /// Whether the type is a string or a number with rules that a tolerant read lets it break.
+    pub(super) fn is_loose(plan: &Plan, id: TypeId) -> bool {
+        let has_rules = match plan[id].shape {
+            Shape::Text { min, max, format } => (min, max) != (0, usize::MAX) || format.is_some(),
+            // Beyond the range of an `i64` there is nothing to be had.
+            Shape::Integer { min, max, .. } => {
+                (min, max) != (None, None) && (min, max) != (Some(i64::MIN.into()), Some(i64::MAX.into()))
+            }
+            Shape::Number { min, max } => min.or(max).is_some(),
+            _ => return false,
+        };
+        plan.config.tolerant && (has_rules || !plan[id].checks.is_empty())
     }
 
     /// The primitive that holds just the integers within these bounds.
@@ -93,6 +113,11 @@ impl<'a> Spelling<'a> {
 
     /// What an alias or a newtype stands for. Under an alias it is a runtime type, since those have exact serde.
     pub(super) fn expansion(self, id: TypeId) -> Type {
+        let exact = self.exact_expansion(id);
+        if Self::is_loose(self.plan, id) { runtime("Loose", [(exact, false)]) } else { exact }
+    }
+
+    fn exact_expansion(self, id: TypeId) -> Type {
         let ty = &self.plan[id];
         let (is_alias, has_checks) = (ty.form == Form::Alias, !ty.checks.is_empty());
         let marker = if has_checks { (self.marker(id), false) } else { (Type::Unit, true) };
@@ -113,7 +138,9 @@ impl<'a> Spelling<'a> {
             }
             Shape::List { item, min, max, unique } => {
                 let name = if unique { "UniqueList" } else { "List" };
-                runtime(name, [(self.of(item), false), (count(min), min == 0), limit(max)])
+                // Only a list of tolerant items may break its own rules.
+                let item = if self.plan.config.tolerant { self.of(item).expected() } else { self.of(item) };
+                runtime(name, [(item, false), (count(min), min == 0), limit(max)])
             }
             Shape::Map(value) => self.map_of(value),
             Shape::Nullable(inner) => runtime("Nullable", [(self.of(inner), false)]),

@@ -2,6 +2,7 @@
 
 use super::groups::groups;
 use super::model::DefaultValue;
+use super::spelling::Spelling;
 use crate::plan::{Payload, Plan, Shape, TypeId};
 
 const STANDARD: [&str; 9] = ["Debug", "Clone", "Copy", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
@@ -26,7 +27,12 @@ impl Traits {
             Shape::Union(union) => union.variants.iter().any(|variant| matches!(variant.payload, Payload::Other(_))),
             _ => false,
         };
+        // A tolerant type may hold what did not fit.
+        let keeps_json = |shape: &Shape| {
+            plan.config.tolerant && (shape.is_declared() || matches!(shape, Shape::List { .. } | Shape::Map(_)))
+        };
         let owns_memory = |shape: &Shape| match shape {
+            _ if keeps_json(shape) => true,
             Shape::Text { .. } | Shape::List { .. } | Shape::Map(_) => true,
             Shape::Struct(record) => record.rest.iter().any(|rest| rest.value.is_some()),
             Shape::Tuple(tuple) => tuple.rest.is_some(),
@@ -43,11 +49,20 @@ impl Traits {
                 recursive[id.0] = group.len() > 1 || parts(id).contains(&id);
             }
         }
+        let mut copy = throughout(plan, &users, |shape| Some(false).filter(|_| owns_memory(shape) || may_grow(shape)));
+        let mut unordered = anywhere(plan, &users, |shape| holds_json(shape) || may_grow(shape) || keeps_json(shape));
+        let mut loose: Vec<TypeId> = plan.ids().filter(|&id| Spelling::is_loose(plan, id)).collect();
+        while let Some(id) = loose.pop() {
+            if copy[id.0] || !unordered[id.0] {
+                (copy[id.0], unordered[id.0]) = (false, true);
+                loose.extend(&users[id.0]);
+            }
+        }
         Self {
             recursive,
-            copy: throughout(plan, &users, |shape| Some(false).filter(|_| owns_memory(shape) || may_grow(shape))),
+            copy,
+            unordered,
             finite: throughout(plan, &users, |shape| shape.is_declared().then_some(true)),
-            unordered: anywhere(plan, &users, |shape| holds_json(shape) || may_grow(shape)),
             custom: anywhere(plan, &users, |shape| matches!(shape, Shape::Custom { .. })),
         }
     }

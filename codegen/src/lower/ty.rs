@@ -43,6 +43,11 @@ impl Type {
         Self::Runtime(path.to_owned(), Vec::new())
     }
 
+    /// The type in a place where a tolerant read may find something else.
+    pub fn expected(self) -> Self {
+        Self::Runtime("Expected".to_owned(), vec![self])
+    }
+
     /// The type as it is written in the nested module `scope`, which imports `rt` and `rule`.
     pub fn seen_from(&self, scope: &[String]) -> Self {
         let each = |arguments: &[Self]| arguments.iter().map(|argument| argument.seen_from(scope)).collect();

@@ -85,6 +85,7 @@ fn start(logic: &mut Logic, loaded: &Loaded, limits: Limits) -> Result<(Table, V
     let written = places::nodes_by_origin(&loaded.graph);
     let overrides = Overrides::new(logic, loaded, &loaded.config, &written)?;
     let mut table = Table::new(Places::new(&loaded.graph, &overrides, written), overrides, limits);
+    table.is_tolerant = loaded.config.tolerant;
     let roots = roots::ask_for_types(logic, &mut table, loaded);
     for &definition in &loaded.definitions {
         table.type_at(logic, definition);

@@ -27,6 +27,7 @@ pub(super) struct Table {
     pub overrides: Overrides,
     pub places: Places,
     pub gaps: Gaps,
+    pub is_tolerant: bool,
     pub types: Vec<Type>,
     pub by_node: HashMap<NodeId, TypeId>,
     /// The keys are sorted.
@@ -49,6 +50,7 @@ impl Table {
             overrides,
             places,
             gaps: Gaps::default(),
+            is_tolerant: false,
             types: Vec::new(),
             by_node: HashMap::new(),
             by_rules: HashMap::new(),

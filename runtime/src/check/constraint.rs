@@ -24,6 +24,10 @@ pub trait Constraint: 'static {
     #[doc(hidden)]
     const PRESETS: Constants = &[];
 
+    /// Whether it is of a module that was generated with `--tolerant`.
+    #[doc(hidden)]
+    const IS_TOLERANT: bool = false;
+
     /// The schema of the whole type that the constraint is for.
     #[doc(hidden)]
     const SCHEMA: SchemaKey = None;

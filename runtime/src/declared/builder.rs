@@ -9,11 +9,12 @@ use serde_json::Value;
 use super::record::Struct;
 use super::visitor::VisitPlaces;
 use crate::build::{Built, FromJson, FromPlain, IntoField, IntoOptionalField, Same, Via};
-use crate::check::valid;
 use crate::error::{Error, within};
 use crate::read::object::Places;
+use crate::read::tolerant::expect_valid;
 use crate::read::tree::{convert, give_value};
 use crate::shape::{Literal, Record, Role};
+use crate::types::expected::Expected;
 
 pub struct Builder<T: Struct> {
     /// In a box, since each setter moves the builder.
@@ -99,7 +100,16 @@ impl<T: Struct> Builder<T> {
     /// `F` is the type of the field with the number `field`.
     fn put<F: 'static>(&mut self, field: usize, value: Result<Option<F>, Error>) {
         let value = self.errors.keep(Place::Field(field), value).flatten();
-        edit::<T>(&mut self.slots, |places| replace(places.slots[field], value));
+        edit::<T>(&mut self.slots, |places| {
+            let slot: &mut dyn Any = places.slots[field];
+            if const { T::RECORD.is_tolerant }
+                && let Some(expected) = slot.downcast_mut::<Expected<F>>()
+            {
+                *expected = value.map_or_else(Expected::default, Expected::from);
+            } else {
+                replace(slot, value);
+            }
+        });
     }
 }
 
@@ -170,7 +180,9 @@ pub fn add_member<F: 'static, M, B: StructBuilder>(
 pub fn build<B: StructBuilder<Built = T>, T: Struct>(mut builder: B) -> Result<T, Error> {
     let Builder { slots, errors } = builder.inner();
     T::places(slots, VisitPlaces(&mut |places| errors.expect_none(const { &T::RECORD }, places)))?;
-    valid(T::from_slots(std::mem::replace(&mut **slots, T::empty()))?)
+    let built = T::from_slots(std::mem::replace(&mut **slots, T::empty()))?;
+    expect_valid(&built)?;
+    Ok(built)
 }
 
 fn edit<T: Struct>(slots: &mut T::Slots, change: impl FnOnce(Places<'_, '_>)) {

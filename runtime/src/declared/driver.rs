@@ -18,6 +18,7 @@ pub trait Declared: serde_core::Serialize + Sized + 'static {
 /// What all the types of one kind do. The items are those of [`Exact`], [`Data`], [`Object`] and [`Array`].
 pub trait Driver<T: 'static> {
     const SHAPE: Shape;
+    const IS_TOLERANT: bool = false;
     const BLANK: Option<fn() -> T> = None;
 
     fn read(input: Input<'_>, cx: &mut Context) -> Result<T, Error>;
@@ -58,6 +59,7 @@ pub trait Driver<T: 'static> {
 impl<T: Declared> Exact for T {
     const SHAPE: Shape = T::Driver::SHAPE;
     const SECRET_KEYS: &'static [&'static str] = <T as Declared>::SECRET_KEYS;
+    const IS_TOLERANT: bool = T::Driver::IS_TOLERANT;
     const BLANK: Option<fn() -> Self> = T::Driver::BLANK;
 
     #[inline(always)]

@@ -6,9 +6,10 @@ use super::driver::Driver;
 use crate::by_address::ByAddress;
 use crate::check::messages::{not_among, unlisted};
 use crate::error::{Error, Rule};
+use crate::read::tree::give;
 use crate::read::{Context, Exact, Input};
 use crate::shape::names::{Index, same};
-use crate::shape::{Form, Kinds, Literal, Shape};
+use crate::shape::{Form, Kind, Kinds, Literal, Shape};
 use crate::value::{Data, Identity, Node, View, Walk, equal};
 
 /// A generated enum that lists values.
@@ -39,6 +40,8 @@ pub fn variants_of<T: Listing + Copy>() -> Variants<T> {
 pub trait Listed: Sized + 'static {
     fn view(&self) -> View<'_>;
 
+    fn as_data(&self) -> &dyn Data;
+
     /// The place of `value` among `all`.
     fn find(value: &dyn Data, all: &'static &'static [Self]) -> Option<usize>;
 }
@@ -67,6 +70,10 @@ impl Listed for &'static str {
         View::Str(self)
     }
 
+    fn as_data(&self) -> &dyn Data {
+        self
+    }
+
     #[inline]
     fn find(value: &dyn Data, all: &'static &'static [Self]) -> Option<usize> {
         if let View::Str(text) = value.view() { find_string(text, all) } else { None }
@@ -77,6 +84,10 @@ impl Listed for Literal {
     #[inline]
     fn view(&self) -> View<'_> {
         Data::view(self)
+    }
+
+    fn as_data(&self) -> &dyn Data {
+        self
     }
 
     fn find(value: &dyn Data, all: &'static &'static [Self]) -> Option<usize> {
@@ -155,6 +166,7 @@ pub enum AsOpenEnum {}
 
 impl<T: OpenEnum> Driver<T> for AsOpenEnum {
     const SHAPE: Shape = Shape::ANY;
+    const IS_TOLERANT: bool = T::Other::IS_TOLERANT;
 
     #[inline]
     fn read(input: Input<'_>, cx: &mut Context) -> Result<T, Error> {
@@ -189,6 +201,56 @@ impl<T: OpenEnum> Driver<T> for AsOpenEnum {
             Err(other) => Identity::Wrapper(TypeId::of::<T>(), other),
         }
     }
+}
+
+/// For a tolerant enum of strings. Only a tolerant read gives its variant for the others.
+pub enum AsTolerantStrings {}
+
+/// The same for one of any values.
+pub enum AsTolerantValues {}
+
+macro_rules! tolerant_enum {
+    ($driver:ty, $listed:ty, $shape:expr) => {
+        impl<T: OpenEnum<Value = $listed>> Driver<T> for $driver {
+            const SHAPE: Shape = $shape;
+            const IS_TOLERANT: bool = true;
+
+            #[inline]
+            fn read(input: Input<'_>, cx: &mut Context) -> Result<T, Error> {
+                if let Input::Str(text) = input
+                    && let Some(variant) = listed(&text)
+                {
+                    return Ok(variant);
+                }
+                read_unlisted(&Node::read(input, cx)?, cx)
+            }
+
+            #[inline]
+            fn view(value: &T) -> View<'_> {
+                AsOpenEnum::view(value)
+            }
+
+            fn check(value: &T, walk: &mut Walk) -> Result<(), Error> {
+                AsOpenEnum::check(value, walk)
+            }
+        }
+    };
+}
+
+tolerant_enum!(AsTolerantStrings, &'static str, Shape::new(Kinds::STRING, Form::Strings(T::VALUES)));
+tolerant_enum!(AsTolerantValues, Literal, Shape::ANY);
+
+/// A value of a JSON type that the enum lists none of is no new value, but a wrong one.
+fn read_unlisted<T: OpenEnum>(value: &Node, cx: &mut Context) -> Result<T, Error> {
+    if let Some(variant) = listed(value) {
+        return Ok(variant);
+    }
+    let all: Vec<&dyn Data> = T::VALUES.iter().map(Listed::as_data).collect();
+    let is_like = |listed: &&dyn Data| Kind::KINDS[value.kind() as usize].meets(Kinds::of(*listed));
+    if all.iter().any(is_like) && cx.tolerates(1) {
+        return give(value, cx, T::Other::read).map(T::other);
+    }
+    Err(not_among(value, &all))
 }
 
 /// The string that `value` is.

@@ -8,6 +8,7 @@ use crate::error::{Error, Rule};
 use crate::read::fields::Keys;
 use crate::read::object::{Places, Reading, read_plain};
 use crate::read::reader::filled;
+use crate::read::tolerant::read_record;
 use crate::read::{Context, Exact, Input, Members};
 use crate::shape::{Member, Record, Role, Route, Shape};
 use crate::value::{Array, Data, Flow, Node, Object, Sink, Values, View, Walk, put_record};
@@ -110,6 +111,7 @@ pub enum AsBlankRecord {}
 
 impl<T: Struct<Slots = T>> Driver<T> for AsBlankRecord {
     const SHAPE: Shape = Shape::record(&T::RECORD);
+    const IS_TOLERANT: bool = T::RECORD.is_tolerant;
     const BLANK: Option<fn() -> T> = Some(T::empty);
 
     #[inline]
@@ -119,6 +121,12 @@ impl<T: Struct<Slots = T>> Driver<T> for AsBlankRecord {
 
     #[inline]
     fn read_into(blank: &mut T, input: Input<'_>, cx: &mut Context) -> Result<(), Error> {
+        if const { T::RECORD.is_tolerant }
+            && cx.tolerance.is_some()
+            && let Some(Node::Object(members)) = input.node()
+        {
+            return T::places(blank, VisitPlaces(&mut |places| read_record(const { &T::RECORD }, places, members, cx)));
+        }
         fill_slots::<T>(blank, input, cx)?;
         check_read(blank, cx)
     }
@@ -215,10 +223,13 @@ pub(super) fn survey_required(members: &[Member], object: &Node, cx: &Context) {
     }
 }
 
-/// The rules that reading has left. A survey has judged them on the JSON.
+/// The rules that reading has left. A survey has judged them on the JSON, and a tolerant read does not ask.
 #[inline]
 fn check_read<T: Struct>(value: &T, cx: &Context) -> Result<(), Error> {
-    if const { T::CHECK.is_none() && T::RECORD.dependencies.is_empty() } || cx.faults.is_some() {
+    if const { T::CHECK.is_none() && T::RECORD.dependencies.is_empty() }
+        || cx.faults.is_some()
+        || cx.tolerance.is_some()
+    {
         return Ok(());
     }
     check_rules(value)
@@ -254,7 +265,7 @@ pub(super) fn check_record<T: Struct>(value: &T) -> Result<(), Error> {
     if value.values(VisitValues(first)).is_break() {
         check_values(value, |values| check_maps(const { &T::RECORD }, values))?;
     }
-    check_rules(value)
+    if const { T::RECORD.is_tolerant } { Ok(()) } else { check_rules(value) }
 }
 
 /// Runs `check` on the fields of `value`.
@@ -284,7 +295,7 @@ fn check_maps(record: &'static Record, values: Values<'_, '_>) -> Result<(), Err
         .take(values.required.len())
         .find(|(role, _)| matches!(role, Role::Cases))
         .and_then(|(_, cases)| object_of(cases.value));
-    for (number, map) in values.rest.iter().enumerate() {
+    for (number, map) in values.rest.iter().enumerate().take(values.rest.len() - usize::from(record.is_tolerant)) {
         let Some(map) = map.and_then(object_of) else { continue };
         map.try_each(|name, _| check_name(record, values, cases, (number, name)).map_err(|error| error.within(name)))?;
     }

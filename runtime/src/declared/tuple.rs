@@ -15,6 +15,7 @@ pub enum AsTuple {}
 
 impl<T: Struct> Driver<T> for AsTuple {
     const SHAPE: Shape = Shape::of(Kinds::ARRAY);
+    const IS_TOLERANT: bool = T::RECORD.is_tolerant;
 
     fn read(input: Input<'_>, cx: &mut Context) -> Result<T, Error> {
         let (items, mut slots) = (input.array()?, T::empty());
@@ -28,7 +29,10 @@ impl<T: Struct> Driver<T> for AsTuple {
 
     fn check(tuple: &T, _: &mut Walk) -> Result<(), Error> {
         check_values(tuple, expect_no_gap)?;
-        T::CHECK.map_or(Ok(()), |rules| check(tuple, rules))
+        match T::CHECK {
+            Some(rules) if !T::RECORD.is_tolerant => check(tuple, rules),
+            _ => Ok(()),
+        }
     }
 
     fn item(tuple: &T, index: usize) -> Option<&dyn Data> {

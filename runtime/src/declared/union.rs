@@ -10,12 +10,12 @@ use crate::build::{FromJson, FromPlain, Via};
 use crate::check::messages::unknown_member;
 use crate::error::{Error, Rule};
 use crate::read::buffer::read_constant;
-use crate::read::choice::{Choice, no_branch};
+use crate::read::choice::{Attempt, Choice, no_branch};
 use crate::read::reader::{With, shape};
 use crate::read::tree::convert;
-use crate::read::{Context, Exact, Input, Reader};
+use crate::read::{Context, Exact, Input, Reader, best_fit};
 use crate::shape::{Branch, Holds, Kinds, Shape, Union};
-use crate::value::{Data, Flow, Identity, Object, Sink, View, Walk};
+use crate::value::{Data, Flow, Identity, Node, Object, Sink, View, Walk};
 
 /// A generated union.
 pub trait Alternatives: Exact + Object {
@@ -46,10 +46,14 @@ pub enum AsUnion {}
 
 impl<T: Alternatives> Driver<T> for AsUnion {
     const SHAPE: Shape = Union::shape(&T::UNION);
+    const IS_TOLERANT: bool = T::UNION.is_tolerant;
 
     #[inline]
     fn read(mut input: Input<'_>, cx: &mut Context) -> Result<T, Error> {
         let union = const { &T::UNION };
+        if const { T::UNION.is_tolerant } && cx.tolerance.is_some() {
+            return read_tolerantly(Choice { union, ty: TypeId::of::<T>() }, input, cx);
+        }
         match union.only[input.kind() as usize].or_else(|| Choice::sole_branch(union, &mut input)) {
             Some(index) => read_branch(index, input, cx),
             None => read_by_choice(Choice { union, ty: TypeId::of::<T>() }, input, cx),
@@ -73,6 +77,11 @@ impl<T: Alternatives> Driver<T> for AsUnion {
     #[inline]
     fn checked_view<'a>(value: &'a T, walk: &mut Walk) -> Result<View<'a>, Error> {
         let (index, held) = value.variant();
+        if const { T::UNION.is_tolerant }
+            && let (Holds::Value(_) | Holds::Anything, Some(held)) = (T::UNION.branches[index].holds, held)
+        {
+            return held.checked_view(walk);
+        }
         if const { !T::UNION.exclusive.meets(Kinds::ALL) }
             && let (Holds::Value(_), Some(held)) = (T::UNION.branches[index].holds, held)
         {
@@ -81,7 +90,7 @@ impl<T: Alternatives> Driver<T> for AsUnion {
         let view = check_variant(const { &T::UNION }, (index, held), walk)?.unwrap_or(View::Object(value));
         // `oneOf` forbids a value that another branch matches too, and only reading it again can tell. That covers
         // every union inside it as well. Otherwise a recursive type would cost its size times its depth.
-        if const { T::UNION.exclusive.meets(Kinds::ALL) }
+        if const { T::UNION.exclusive.meets(Kinds::ALL) && !T::UNION.is_tolerant }
             && !walk.is_read_back
             && Kinds::of(value).meets(T::UNION.exclusive)
         {
@@ -113,6 +122,17 @@ fn read_by_choice<T: Alternatives>(choice: Choice, input: Input<'_>, cx: &mut Co
     let mut chosen = None;
     choice
         .choose(input, cx, &mut |index, input, cx| read_branch(index, input, cx).map(|value| chosen = Some(value)))?;
+    chosen.ok_or_else(no_branch)
+}
+
+fn read_tolerantly<T: Alternatives>(choice: Choice, input: Input<'_>, cx: &mut Context) -> Result<T, Error> {
+    let mut chosen = None;
+    let attempt: &mut Attempt<'_> =
+        &mut |index, input, cx| read_branch(index, input, cx).map(|value| chosen = Some(value));
+    match input.node() {
+        Some(node) => best_fit::choose(choice, node, cx, attempt)?,
+        None => best_fit::choose(choice, &Node::read(input, cx)?, cx, attempt)?,
+    }
     chosen.ok_or_else(no_branch)
 }
 

@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::read::object::{Places, Rest};
 use crate::read::{Exact, Slot};
 use crate::shape::Kinds;
+use crate::types::expected::Expected;
 use crate::value::{Data, Flow, Lent, Values, View, Walk};
 
 /// Takes the places that a struct is read into.
@@ -48,6 +49,28 @@ pub fn field<T: Exact>(value: &T) -> Lent<'_> {
 #[inline(always)]
 pub fn if_present<T: Exact>(field: &Option<T>) -> Option<Lent<'_>> {
     Some(self::field(field.as_ref()?))
+}
+
+/// A field of a tolerant struct.
+pub trait MayLack: Default {
+    fn lend(&self) -> Option<Lent<'_>>;
+}
+
+impl<T: Exact> MayLack for Option<T> {
+    #[inline(always)]
+    fn lend(&self) -> Option<Lent<'_>> {
+        if_present(self)
+    }
+}
+
+impl<T: Exact> MayLack for Expected<T> {
+    #[inline(always)]
+    fn lend(&self) -> Option<Lent<'_>> {
+        match self.ok() {
+            Some(value) => Some(field(value)),
+            None => Some(Lent { value: self.unfit()?, text: None }),
+        }
+    }
 }
 
 /// A map or a list, for [`show_values`]. Most maps of undeclared members are empty, and then cost no dynamic call.

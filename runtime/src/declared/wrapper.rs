@@ -14,6 +14,7 @@ pub enum AsNewtype {}
 
 impl<T: Deref<Target = Inner> + From<Inner> + 'static, Inner: Exact> Driver<T> for AsNewtype {
     const SHAPE: Shape = Inner::SHAPE;
+    const IS_TOLERANT: bool = Inner::IS_TOLERANT;
 
     #[inline]
     fn read(input: Input<'_>, cx: &mut Context) -> Result<T, Error> {
@@ -46,6 +47,7 @@ impl<T: Exact> Declared for Box<T> {
 
 impl<T: Exact> Driver<Box<T>> for AsBox {
     const SHAPE: Shape = T::SHAPE;
+    const IS_TOLERANT: bool = T::IS_TOLERANT;
 
     fn read(input: Input<'_>, cx: &mut Context) -> Result<Box<T>, Error> {
         with_blank!(T, |blank| {

@@ -9,7 +9,8 @@ use crate::OrderedMap;
 use crate::format::Format;
 
 use crate::{
-    Checked, Constraint, Custom, Int, Integer, List, Never, Null, Nullable, Number, Text, UInt, UNBOUNDED, UniqueList,
+    Checked, Constraint, Custom, Expected, Int, Integer, List, Loose, Never, Null, Nullable, Number, Text, UInt,
+    UNBOUNDED, UniqueList,
 };
 
 /// `keywords` without those that are null.
@@ -82,6 +83,8 @@ in_place! {
     [T: JsonSchema, const MIN: usize, const MAX: usize] UniqueList<T, MIN, MAX>, (), |generator| list::<T>(generator, MIN, MAX, true);
     [T: JsonSchema, C: Constraint] Checked<T, C>, C, |generator| generator.subschema_for::<T>();
     [T: JsonSchema] Custom<T>, (), |generator| generator.subschema_for::<T>();
+    [T: JsonSchema] Expected<T>, (), |generator| generator.subschema_for::<T>();
+    [T: JsonSchema] Loose<T>, (), |generator| generator.subschema_for::<T>();
     [T: JsonSchema] Nullable<T>, (), |generator| json_schema!({ "anyOf": [{ "type": "null" }, generator.subschema_for::<T>()] });
     [] Null, (), |_| json_schema!({ "type": "null" });
     [] Never, (), |_| false.into();

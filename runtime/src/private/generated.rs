@@ -15,7 +15,7 @@ pub use uuid;
 pub use super::macros::foreign::*;
 pub use super::macros::guards::*;
 pub use crate::build::{Boolean, FromPlain, Numeric, PlainScalar, PlainText, Textual, Via, parse_scalar};
-pub use crate::check::{Check, Evaluated, Instance, Verdict, validate};
+pub use crate::check::{Check, Evaluated, Instance, Verdict};
 pub use crate::declared::builder::*;
 pub use crate::declared::cases::*;
 pub use crate::declared::driver::Declared;
@@ -36,6 +36,7 @@ pub use crate::pattern::{Match, Patterns, all_bytes, walk};
 pub use crate::prelude::Json;
 pub use crate::read::choice::no_branch;
 pub use crate::read::stream::deserialize;
+pub use crate::read::tolerant::expect_valid;
 pub use crate::read::tree::default_value;
 pub use crate::read::{Context, Input};
 #[cfg(feature = "schemars")]
@@ -55,7 +56,8 @@ pub use crate::{
     __open_strings as open_strings, __ordinal as ordinal, __other_variant as other_variant, __parsed as parsed,
     __plain_new as plain_new, __read_from as read_from, __record as record, __scalar as scalar, __schemas as schemas,
     __stands_for as stands_for, __strings as strings, __takes_plain as takes_plain, __textual as textual,
-    __union as union, __values as values,
+    __tolerant as tolerant, __tolerant_record as tolerant_record, __tolerant_strings as tolerant_strings,
+    __tolerant_values as tolerant_values, __union as union, __values as values,
 };
 
 /// Takes the text as a method does, so that each type's method is one call.
@@ -73,7 +75,8 @@ pub mod describe {
     pub use crate::declared::union::holding;
     pub use crate::read::reader::shape;
     pub use crate::shape::{
-        alternatives, anything, case, closed, constant, facet, forbidden, keyed, open, optional, required, unit,
+        alternatives, anything, case, closed, constant, expected, facet, forbidden, keyed, open, optional, required,
+        unit,
     };
 }
 

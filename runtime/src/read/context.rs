@@ -21,16 +21,27 @@ pub struct Context {
     /// The branch that was chosen, by the address of a node and the union's type. It keeps nested unions polynomial.
     /// Most reads make none, and even an empty map takes time to drop.
     pub(super) decisions: Option<Box<Decisions>>,
+    /// Set in a tolerant read, which is always of a `Node`.
+    pub(crate) tolerance: Option<Box<Tolerance>>,
     /// Of all that has been read so far.
     pub(super) leftovers: Leftovers,
     /// How many arrays and objects of a serde stream enclose the value that has failed.
     pub(super) failed_at_depth: usize,
 }
 
+/// What a tolerant read has to remember.
+#[derive(Default)]
+pub(crate) struct Tolerance {
+    /// How many values have not fitted so far, or have been missing.
+    pub(super) misfits: usize,
+    /// The branch that fits best, by the address of a node and the union's type.
+    pub(super) best_fits: BTreeMap<(usize, TypeId), Option<usize>>,
+}
+
 /// How many members, at any depth, a type has no field for. Of two branches that match, the lesser is the better.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Leftovers {
-    undeclared: usize,
+    pub undeclared: usize,
     /// Those of them that are free-form too.
     untyped: usize,
 }
@@ -50,7 +61,14 @@ impl Context {
 
     #[inline]
     pub(super) fn since(stack_start: usize) -> Self {
-        Self { stack_start, faults: None, decisions: None, leftovers: Leftovers::default(), failed_at_depth: 0 }
+        Self {
+            stack_start,
+            faults: None,
+            decisions: None,
+            tolerance: None,
+            leftovers: Leftovers::default(),
+            failed_at_depth: 0,
+        }
     }
 
     /// Fails if there is no room for an array or an object that `depth` others enclose.
@@ -100,6 +118,20 @@ impl Context {
     /// Runs `read` so that it ends at the first fault, in a survey too.
     pub(super) fn strictly<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         self.with_faults(None, read).0
+    }
+
+    /// In a tolerant read, notes that `count` values depart from the schema, and gives true.
+    #[inline]
+    pub(crate) fn tolerates(&mut self, count: usize) -> bool {
+        self.tolerance.as_mut().map(|tolerance| tolerance.misfits += count).is_some()
+    }
+
+    /// Runs `read` so that it accepts only what the schema does, in a tolerant read too.
+    pub(super) fn exactly<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.tolerance.take();
+        let outcome = read(self);
+        self.tolerance = outer;
+        outcome
     }
 
     /// Runs `read` on a node that has just been buffered. Its address may have been another node's.

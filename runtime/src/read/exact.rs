@@ -6,7 +6,8 @@ use crate::error::Error;
 use crate::shape::Shape;
 use crate::value::Data;
 
-/// A type that reads exactly the JSON that its schema accepts, and writes it back without loss.
+/// A type that reads exactly the JSON that its schema accepts, and writes it back without loss. One that was generated
+/// with `--tolerant` reads more.
 ///
 /// Every generated type has this trait. Use it as a bound; its methods are not part of the API.
 pub trait Exact: Data + serde_core::Serialize + Sized + 'static {
@@ -17,6 +18,10 @@ pub trait Exact: Data + serde_core::Serialize + Sized + 'static {
     /// The names of the members that hold a password, in any type of its file.
     #[doc(hidden)]
     const SECRET_KEYS: &'static [&'static str] = &[];
+
+    /// Whether a document that the schema refuses is read again, tolerantly.
+    #[doc(hidden)]
+    const IS_TOLERANT: bool = false;
 
     /// Consumes the whole of `input`, or fails.
     #[doc(hidden)]

@@ -51,6 +51,11 @@ impl Keys {
         KEYS.get(record, |record| Self::numbered(None, record.members))
     }
 
+    /// The number of the slot for the member `name`. One that has no field has a number past every slot.
+    pub(super) fn slot_of(&self, name: &str) -> Option<usize> {
+        self.index.find(name).map(|place| self.index.entries[place].value.slot as usize)
+    }
+
     /// That of the member `name`, if it is declared.
     pub(crate) fn role(&self, name: &str) -> Option<Role> {
         self.index.find(name).map(|place| self.index.entries[place].value.role)

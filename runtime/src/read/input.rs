@@ -29,9 +29,12 @@ pub trait Reader {
     fn accept(&mut self, input: Input<'_>, cx: &mut Context) -> Result<(), Error>;
 }
 
-/// The place of one field, which takes one value. It is an `Option` of the field's type.
+/// The place of one field, which takes one value. It is an `Option` of the field's type, or an `Expected`.
 pub trait Slot: Reader + Any {
     fn is_filled(&self) -> bool;
+
+    /// Tells a tolerant struct's field which member it is for, if that is absent or does not fit.
+    fn note_key(&mut self, _key: &'static str) {}
 }
 
 /// The slots of one struct, with their keys.

@@ -2,6 +2,7 @@
 //!
 //! Inputs are trait objects, so each reader is compiled once and not once for each deserializer.
 
+pub(crate) mod best_fit;
 pub(crate) mod buffer;
 pub(crate) mod choice;
 mod context;
@@ -15,6 +16,7 @@ pub(crate) mod reader;
 pub(crate) mod stream;
 pub(crate) mod survey;
 pub(crate) mod text;
+pub(crate) mod tolerant;
 pub(crate) mod tree;
 
 pub use self::context::Context;

@@ -22,6 +22,14 @@ pub trait Rest: Any {
 
     /// For a map that keeps its order: holds that of the whole object.
     fn set_layout(&mut self, _layout: Layout) {}
+
+    /// Whether it is a map of free-form values.
+    fn is_free_form(&self) -> bool {
+        false
+    }
+
+    /// For what a tolerant struct keeps: takes a member that does not fit, or a constant that is absent.
+    fn keep(&mut self, _name: &str, _value: Option<&Node>) {}
 }
 
 /// The places that one struct is read into.
@@ -211,7 +219,8 @@ impl<'a, 's> Reading<'a, 's> {
         let member = [(members.current().into(), value)];
         let mut replay = Replay::new(&member, members);
         replay.key();
-        self.maps.last_mut().map_or(Ok(()), |map| map.take(Input::Object(&mut replay), cx))
+        let last = self.maps.iter_mut().rev().nth(usize::from(self.record.is_tolerant));
+        last.map_or(Ok(()), |map| map.take(Input::Object(&mut replay), cx))
     }
 
     /// Ends the object.

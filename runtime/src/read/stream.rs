@@ -55,6 +55,10 @@ impl Drop for Outer {
 /// The body of every `Deserialize` implementation.
 #[inline]
 pub fn deserialize<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    // A stream cannot be read twice.
+    if const { T::IS_TOLERANT } {
+        return super::tolerant::read(&deserialize::<crate::value::Node, D>(deserializer)?).map_err(de::Error::custom);
+    }
     let mut slot = None;
     read_stream(deserializer, &mut slot, T::SECRET_KEYS)?;
     slot.ok_or_else(|| de::Error::custom(unreadable()))

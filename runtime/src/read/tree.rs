@@ -31,6 +31,15 @@ pub(crate) fn give<T>(
     }
 }
 
+/// Hands `read` an object whose current member is `member`.
+pub(super) fn give_member(
+    (name, value): &NodeMember,
+    cx: &mut Context,
+    read: impl FnOnce(Input<'_>, &mut Context) -> Result<(), Error>,
+) -> Result<(), Error> {
+    read(Input::Object(&mut NodeMembers { node: &Node::Null, left: [].iter(), current: (name, value) }), cx)
+}
+
 /// Hands the JSON that `value` stands for to `reader`.
 pub(crate) fn give_value(value: &dyn Data, reader: &mut dyn Reader) -> Result<(), Error> {
     give(&Node::of(value, 0)?, &mut Context::new(), |input, cx| reader.accept(input, cx))

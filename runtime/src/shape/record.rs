@@ -10,11 +10,13 @@ use crate::pattern::{GaveUp, Matcher};
 pub struct Record {
     pub(crate) members: &'static [Member],
     /// An undeclared member goes by the first that matches its name.
-    patterns: &'static [(Matcher, Undeclared)],
+    pub(crate) patterns: &'static [(Matcher, Undeclared)],
     /// Whether a last map takes the members that no pattern matches.
     pub(crate) is_open: bool,
     /// Whether the first map keeps the order of all the members.
     pub(crate) keeps_order: bool,
+    /// Whether it can read an object that departs from the schema. One more map, the last, then keeps what does not fit.
+    pub(crate) is_tolerant: bool,
     /// `dependentRequired` between optional fields: the number of one, and of one that it needs.
     pub(crate) dependencies: &'static [(usize, usize)],
     /// The members that `builder()` starts with, by which a discriminator knows the struct.
@@ -53,6 +55,8 @@ pub struct Member {
 #[derive(Clone, Copy)]
 pub(crate) enum Role {
     Required,
+    /// Required, in a tolerant struct. Its field may be empty, and so is numbered among the optional ones.
+    Expected,
     Optional,
     /// Optional, and kept in the last map if its value does not fit its field.
     Facet,
@@ -74,7 +78,15 @@ pub struct Case {
 
 /// An object that refuses undeclared members.
 pub const fn closed(members: &'static [Member]) -> Record {
-    Record { members, patterns: &[], is_open: false, keeps_order: false, dependencies: &[], presets: &[] }
+    Record {
+        members,
+        patterns: &[],
+        is_open: false,
+        keeps_order: false,
+        is_tolerant: false,
+        dependencies: &[],
+        presets: &[],
+    }
 }
 
 /// An object that keeps undeclared members in a map.
@@ -84,6 +96,10 @@ pub const fn open(members: &'static [Member]) -> Record {
 
 pub const fn required(key: &'static str) -> Member {
     Member::new(key, Role::Required)
+}
+
+pub const fn expected(key: &'static str) -> Member {
+    Member::new(key, Role::Expected)
 }
 
 pub const fn optional(key: &'static str) -> Member {
@@ -113,6 +129,10 @@ impl Record {
 
     pub const fn keeping_order(self) -> Self {
         Self { keeps_order: true, ..self }
+    }
+
+    pub const fn tolerant(self) -> Self {
+        Self { is_tolerant: true, ..self }
     }
 
     pub const fn dependencies(self, dependencies: &'static [(usize, usize)]) -> Self {
@@ -171,7 +191,7 @@ pub(crate) fn numbered(members: &'static [Member]) -> impl Iterator<Item = (&'st
     let (mut required, mut optional) = (0.., members.iter().filter(is_required).count()..);
     members.iter().map(move |member| match member.role {
         Role::Required | Role::Cases => (member, required.next()),
-        Role::Optional | Role::Facet => (member, optional.next()),
+        Role::Expected | Role::Optional | Role::Facet => (member, optional.next()),
         Role::Constant(_) | Role::Forbidden => (member, None),
     })
 }
@@ -192,7 +212,7 @@ impl Member {
     }
 
     pub(crate) fn is_required(&self) -> bool {
-        matches!(self.role, Role::Required | Role::Cases | Role::Constant(_))
+        matches!(self.role, Role::Required | Role::Expected | Role::Cases | Role::Constant(_))
     }
 }
 

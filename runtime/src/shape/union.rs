@@ -12,6 +12,8 @@ pub struct Union {
     pub(crate) exclusive: Kinds,
     /// The JSON types of all the branches.
     pub(crate) kinds: Kinds,
+    /// Whether it can read a value that departs from the schema. Its last variant is then `Unknown`.
+    pub(crate) is_tolerant: bool,
     /// For each [`Kind`], the branch that has it, if just one does.
     pub(crate) only: [Option<usize>; 6],
 }
@@ -50,7 +52,7 @@ pub const fn alternatives(branches: &'static [Branch]) -> Union {
         kinds = kinds.or(branches[index].kinds);
         index += 1;
     }
-    Union { branches, tag: None, exclusive: Kinds::NONE, kinds, only }
+    Union { branches, tag: None, exclusive: Kinds::NONE, kinds, is_tolerant: false, only }
 }
 
 pub const fn unit(kinds: Kinds, value: &'static Literal) -> Branch {
@@ -72,6 +74,10 @@ impl Union {
 
     pub const fn exclusive(self, exclusive: Kinds) -> Self {
         Self { exclusive, ..self }
+    }
+
+    pub const fn tolerant(self) -> Self {
+        Self { is_tolerant: true, ..self }
     }
 
     pub const fn shape(&'static self) -> Shape {

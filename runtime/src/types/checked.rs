@@ -14,7 +14,7 @@ use crate::value::{Data, Identity, View, Walk};
 /// A `T` that also meets the constraint `C`.
 ///
 /// It dereferences to the `T`, so one function that takes a `&T` reads all its narrower forms. It changes only
-/// through [`try_edit`](Self::try_edit), so the constraint always holds.
+/// through [`try_edit`](Self::try_edit), so the constraint always holds, unless a tolerant type has read it.
 pub struct Checked<T, C>(T, Marker<C>);
 
 impl<T: Exact, C: Constraint> Checked<T, C> {
@@ -80,6 +80,7 @@ impl<T: Data, C> Data for Checked<T, C> {
 
 impl<T: Exact, C: Constraint> Exact for Checked<T, C> {
     const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
+    const IS_TOLERANT: bool = C::IS_TOLERANT;
     const SHAPE: Shape = Shape { may_accept: Some(|text| T::SHAPE.allows(text) && may_meet::<C>(text)), ..T::SHAPE };
 
     #[inline]
@@ -93,6 +94,10 @@ impl<T: Exact, C: Constraint> Exact for Checked<T, C> {
         };
         match T::read(input, cx) {
             Ok(value) if is_surveyed => Ok(Self(value, PhantomData)),
+            Ok(value) if const { C::IS_TOLERANT } && cx.tolerance.is_some() => {
+                cx.tolerates(usize::from(check_constraint::<C>(&value).is_err()));
+                Ok(Self(value, PhantomData))
+            }
             Ok(value) => Self::constrained(value),
             // A lack of room comes last, since it tells a union that the schema accepts the number.
             Err(error) => Err(number

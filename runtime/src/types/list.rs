@@ -57,7 +57,7 @@ macro_rules! list {
             pub fn try_extend<M>(&mut self, items: impl IntoIterator<Item: IntoField<T, M>>) -> Result<(), Error> {
                 // The caller's iterator runs before the list is touched, so not even a panic in it leaves the list invalid.
                 let before = self.len();
-                let items = items.into_iter().take((MAX - before).saturating_add(1)).zip(before..);
+                let items = items.into_iter().take(MAX.saturating_sub(before).saturating_add(1)).zip(before..);
                 let items = items.map(|(item, index)| item.into_field().map_err(|error| error.at_index(index)));
                 let items = items.collect::<Result<Vec<T>, Error>>()?;
                 check_count(before + items.len(), MIN, MAX)?;
@@ -146,6 +146,7 @@ macro_rules! list {
 
         impl<T: Exact, const MIN: usize, const MAX: usize> Exact for $name<T, MIN, MAX> {
             const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
+            const IS_TOLERANT: bool = T::IS_TOLERANT;
             const SHAPE: Shape = Shape::of(Kinds::ARRAY);
             const BLANK: Option<fn() -> Self> = Some(|| Self(Vec::new(), $index::default()));
 
@@ -160,6 +161,11 @@ macro_rules! list {
                 let has_rules = MIN > 0 || MAX < UNBOUNDED || $unique;
                 if has_rules && is_surveyed(items, MIN, MAX, $unique, cx) {
                     return items.read_all(&mut blank.0, UNBOUNDED, cx);
+                }
+                if const { T::IS_TOLERANT } && cx.tolerance.is_some() {
+                    items.read_all(&mut blank.0, UNBOUNDED, cx)?;
+                    cx.tolerates(usize::from(Self::check_items(&blank.0).is_err()));
+                    return Ok(());
                 }
                 items.read_all(&mut blank.0, MAX, cx)?;
                 Self::check_items(&blank.0)

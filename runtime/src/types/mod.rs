@@ -91,16 +91,19 @@ mod arithmetic;
 pub(crate) mod checked;
 mod clock;
 pub(crate) mod custom;
+pub(crate) mod expected;
 mod formatted;
 pub(crate) mod integer;
 mod item_index;
 pub(crate) mod list;
+pub(crate) mod loose;
 pub(crate) mod nullable;
 pub(crate) mod number;
 #[cfg(feature = "indexmap")]
 pub(crate) mod ordered_map;
 mod plain;
 pub(crate) mod text;
+pub(crate) mod unfit;
 
 /// A type parameter that owns nothing.
 type Marker<T> = std::marker::PhantomData<fn() -> T>;

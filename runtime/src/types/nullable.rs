@@ -113,6 +113,7 @@ impl<T: Data> Data for Nullable<T> {
 
 impl<T: Exact> Exact for Nullable<T> {
     const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
+    const IS_TOLERANT: bool = T::IS_TOLERANT;
     const SHAPE: Shape = Shape { kinds: T::SHAPE.kinds.or(Kinds::NULL), ..T::SHAPE };
 
     #[inline(always)]

@@ -212,6 +212,10 @@ impl<'a, V> IntoIterator for &'a mut OrderedMap<V> {
 }
 
 impl<V: Exact> Rest for OrderedMap<V> {
+    fn is_free_form(&self) -> bool {
+        std::any::TypeId::of::<V>() == std::any::TypeId::of::<Value>()
+    }
+
     fn take(&mut self, source: Input<'_>, cx: &mut Context) -> Result<(), Error> {
         keep(source.object()?, self, cx)
     }
@@ -245,6 +249,7 @@ impl<V: Data> Data for OrderedMap<V> {
 
 impl<V: Exact> Exact for OrderedMap<V> {
     const SECRET_KEYS: &'static [&'static str] = V::SECRET_KEYS;
+    const IS_TOLERANT: bool = V::IS_TOLERANT;
     const SHAPE: Shape = Shape::of(Kinds::OBJECT);
     const BLANK: Option<fn() -> Self> = Some(Self::new);
 

@@ -62,6 +62,7 @@ impl Textual for String {}
 impl<T: Exact> Exact for Vec<T> {
     const SHAPE: Shape = Shape::of(Kinds::ARRAY);
     const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
+    const IS_TOLERANT: bool = T::IS_TOLERANT;
     const BLANK: Option<fn() -> Self> = Some(Self::new);
 
     #[inline]
@@ -84,6 +85,7 @@ impl<T: Exact> Rest for Vec<T> {
 impl<T: Exact> Exact for BTreeMap<String, T> {
     const SHAPE: Shape = Shape::of(Kinds::OBJECT);
     const SECRET_KEYS: &'static [&'static str] = T::SECRET_KEYS;
+    const IS_TOLERANT: bool = T::IS_TOLERANT;
 
     fn read(input: Input<'_>, cx: &mut Context) -> Result<Self, Error> {
         let (members, mut map) = (input.object()?, Self::new());
@@ -95,6 +97,10 @@ impl<T: Exact> Exact for BTreeMap<String, T> {
 }
 
 impl<T: Exact> Rest for BTreeMap<String, T> {
+    fn is_free_form(&self) -> bool {
+        std::any::TypeId::of::<T>() == std::any::TypeId::of::<Value>()
+    }
+
     fn take(&mut self, source: Input<'_>, cx: &mut Context) -> Result<(), Error> {
         let members = source.object()?;
         match self.entry(members.current().to_owned()) {

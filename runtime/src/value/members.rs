@@ -1,5 +1,6 @@
 //! Goes through the members of an object, be it a struct or a map.
 
+use std::collections::HashSet;
 use std::convert::Infallible;
 use std::slice::Iter;
 
@@ -23,7 +24,7 @@ impl<'a> Left<'_, 'a> {
     fn next(&mut self, member: &'static Member) -> Option<Lent<'a>> {
         match member.role {
             Role::Required | Role::Cases => self.required.next().copied(),
-            Role::Optional | Role::Facet => self.optional.next().copied().flatten(),
+            Role::Expected | Role::Optional | Role::Facet => self.optional.next().copied().flatten(),
             Role::Constant(value @ Literal::Str(text)) => Some(Lent { value, text: Some(text) }),
             Role::Constant(value) => Some(Lent { value, text: None }),
             Role::Forbidden => None,
@@ -94,6 +95,9 @@ pub(crate) fn put_map<'a, T: Data + 'a>(
 /// Hands `out` each member of a struct, in the order in which they were read if it keeps that.
 #[inline(always)]
 pub(crate) fn put_record<'a>(record: &Record, values: Values<'_, 'a>, out: &mut dyn Sink<'a>) -> Flow {
+    if record.is_tolerant && values.rest.last().is_some_and(Option::is_some) {
+        return put_with_unfit(record, values, out);
+    }
     if record.keeps_order
         && let Some(View::Object(keeper)) = values.rest.first().copied().flatten().map(Data::view)
         && let Some(layout) = keeper.layout().filter(|layout| !layout.is_empty())
@@ -105,6 +109,26 @@ pub(crate) fn put_record<'a>(record: &Record, values: Values<'_, 'a>, out: &mut 
     } else {
         out.put_all(record.members, values)
     }
+}
+
+/// For a tolerant struct that has kept members. A field or a map that has been given such a member since comes first.
+#[cold]
+fn put_with_unfit<'a>(record: &Record, values: Values<'_, 'a>, out: &mut dyn Sink<'a>) -> Flow {
+    let Some((Some(View::Object(unfit)), rest)) =
+        values.rest.split_last().map(|(last, rest)| (last.map(Data::view), rest))
+    else {
+        return Flow::Continue(());
+    };
+    let mut listed = Listed::default();
+    put_record(&Record { is_tolerant: false, ..*record }, Values { rest, ..values }, &mut listed)?;
+    for member in record.members.iter().filter(|it| matches!(it.role, Role::Constant(_)) && unfit.declares(it.key)) {
+        listed.members.retain(|&(name, _)| name != member.key);
+    }
+    listed.members.iter().try_for_each(|&(name, value)| out.put(name, value))?;
+    let written: HashSet<&str> = listed.members.iter().map(|&(name, _)| name).collect();
+    unfit.members(&mut Visit(&mut |name, value| {
+        if written.contains(name) { Flow::Continue(()) } else { out.put(name, value) }
+    }))
 }
 
 fn put_rearranged<'a>(

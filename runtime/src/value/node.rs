@@ -59,6 +59,15 @@ impl Node {
         members.iter().find_map(|(key, value)| (key == name).then_some(value))
     }
 
+    /// How many values it is made of.
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Self::Array(items) => 1 + items.iter().map(Self::size).sum::<usize>(),
+            Self::Object(members) => 1 + members.iter().map(|(_, value)| value.size()).sum::<usize>(),
+            _ => 1,
+        }
+    }
+
     pub(crate) fn as_str(&self) -> Option<&str> {
         if let Self::Str(text) = self { Some(text) } else { None }
     }

@@ -85,7 +85,8 @@ pub trait Object {
         None
     }
 
-    /// For an enum of cases: whether its variant declares the member `name`, present or not.
+    /// For an enum of cases: whether its variant declares the member `name`, present or not. For what a tolerant struct
+    /// has kept: whether that speaks for the member.
     fn declares(&self, _name: &str) -> bool {
         false
     }

@@ -13,7 +13,9 @@ use crate::schema::{Keyword, Kinds, Members, NodeId, RuleId};
 
 pub(super) fn object(logic: &mut Logic, table: &mut Table, rules: &[RuleId], context: &NameContext) -> Planned {
     let tags = tag::find(logic, rules, MAX_CASES);
-    if let Some(splits) = tags.usable.and_then(|tag| split::by_tag(logic, table, tag, rules)) {
+    // An enum of cases has no place for a member that departs, nor for a tag that is absent.
+    let usable = if table.is_tolerant { None } else { tags.usable };
+    if let Some(splits) = usable.and_then(|tag| split::by_tag(logic, table, tag, rules)) {
         return cases::struct_with_cases(logic, table, &splits, context);
     }
     let facets = facets::find(logic, table, rules);

@@ -27,7 +27,7 @@ macro_rules! __declared {
                 _rt::Json::from_value(value)
             }
 
-            /// The faults of a JSON document, up to `MAX_ERRORS`. There are none if and only if `from_json` reads it.
+            /// The faults of a JSON document, up to `MAX_ERRORS`. There are none if and only if the schema accepts it.
             pub fn errors(json: impl AsRef<[u8]>) -> Vec<rt::Error> {
                 <Self as _rt::Json>::errors(json)
             }
@@ -53,7 +53,7 @@ macro_rules! __declared {
             /// Fails if an edit to a public field has left a value that the schema does not accept.
             #[inline]
             pub fn validate(&self) -> Result<(), rt::Error> {
-                _rt::validate(self)
+                _rt::expect_valid(self)
             }
         }
 

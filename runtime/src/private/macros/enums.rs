@@ -85,7 +85,7 @@ macro_rules! __open_integers {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __other_variant {
-    ($type:ty, $other:ident($held:ty); $($variant:ident = $place:literal),*) => {
+    ($type:ty as $driver:ident, $other:ident($held:ty); $($variant:ident = $place:literal),*) => {
         impl _rt::OpenEnum for $type {
             type Other = $held;
 
@@ -104,7 +104,7 @@ macro_rules! __other_variant {
         }
 
         _rt::displays!($type);
-        _rt::declared!($type, _rt::AsOpenEnum);
+        _rt::declared!($type, _rt::$driver);
     };
 }
 

@@ -12,4 +12,5 @@ pub(super) mod guards;
 mod newtypes;
 mod schemas;
 mod structs;
+mod tolerant;
 mod unions;

@@ -10,12 +10,24 @@ use self::scanner::Unsettled;
 use super::context::Context;
 use super::exact::Exact;
 use super::input::{Input, Reader, unreadable};
-use super::{locate, stream};
+use super::{locate, stream, tolerant};
 use crate::error::{Error, Rule};
+use crate::value::Node;
 
-/// The body of every `from_json`.
+/// The body of every `from_json`. Even a tolerant type is first read exactly, which is all that most documents need.
 #[inline]
 pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
+    if const { !T::IS_TOLERANT } {
+        return exactly(json);
+    }
+    exactly(json).or_else(|_| {
+        tolerant::read(&exactly::<Node>(json)?).map_err(|error| locate::in_text(error, without_mark(json)))
+    })
+}
+
+/// Reads only what the schema accepts.
+#[inline]
+pub(super) fn exactly<T: Exact>(json: &[u8]) -> Result<T, Error> {
     let mut last = Last(None);
     match read_text(json, &mut last) {
         Ok(()) => last.0.ok_or_else(unreadable),
