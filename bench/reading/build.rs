@@ -51,11 +51,15 @@ fn main() -> Result<()> {
     Ok(fs::write(out.join("corpora.rs"), modules + &lists)?)
 }
 
-/// A module `name` whose root type is `Root`.
+/// A module `name` whose root type is `Root`, with the same in its module `tolerant`.
 fn generate(out: &Path, name: &str, config: Config) -> Result<String> {
-    let file = out.join(format!("{name}.rs"));
-    fs::write(&file, config.root_type("Root").builders(false).generate()?.code())?;
-    Ok(format!("#[allow(unused)]\nmod {name} {{ include!({file:?}); }}\n"))
+    let [exact, tolerant] = ["exact", "tolerant"].map(|kind| out.join(format!("{name}-{kind}.rs")));
+    let config = config.root_type("Root").builders(false);
+    fs::write(&exact, config.generate()?.code())?;
+    fs::write(&tolerant, config.tolerant(true).generate()?.code())?;
+    Ok(format!(
+        "#[allow(unused)]\nmod {name} {{ include!({exact:?}); pub mod tolerant {{ include!({tolerant:?}); }} }}\n"
+    ))
 }
 
 /// The valid documents, one on each line.

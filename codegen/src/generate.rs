@@ -43,7 +43,7 @@ impl Generated {
         &self.warnings
     }
 
-    /// Every file that was read, referenced ones included.
+    /// Every file that was read, referenced ones and overlays included.
     pub fn files_read(&self) -> &[PathBuf] {
         &self.files
     }
@@ -78,7 +78,7 @@ pub(crate) fn render(plan: &Plan) -> Result<Generated, Error> {
         code: print::file(&file)?,
         features: file.features,
         warnings: plan.warnings.clone(),
-        files: graph.files.iter().filter_map(|file| file.path.clone()).collect(),
+        files: graph.files.iter().filter_map(|file| file.path.clone()).chain(plan.config.overlay_paths()).collect(),
         #[cfg(feature = "cli")]
         root: plan.roots.first().and_then(|&root| plan.path_of(root)),
         stem: match &plan.modules[..plan.roots.len()] {

@@ -29,6 +29,8 @@ mod emit;
 mod error;
 #[cfg(feature = "cli")]
 mod explain;
+#[cfg(feature = "cli")]
+mod fit;
 mod generate;
 #[cfg(feature = "harness")]
 #[doc(hidden)]
@@ -38,6 +40,7 @@ mod lower;
 #[doc(hidden)]
 pub mod outline;
 mod output;
+mod overlay;
 mod pattern;
 mod plan;
 mod print;

@@ -11,7 +11,7 @@ use crate::places::{Change, Place};
 use crate::syntax::{attribute, json, list, map, name, replacement, rust, separated, text};
 
 const SETTINGS: &str = "schema, derives, attrs, patch, replace, convert, crates, struct_builder, edition, root_type, \
-                        draft, formats, direction, lenient, tolerant, kube, non_exhaustive, only, map_url";
+                        draft, formats, direction, lenient, tolerant, kube, non_exhaustive, only, overlay, map_url";
 
 pub struct Settings {
     pub config: Config,
@@ -143,6 +143,7 @@ fn option(config: Config, key: &LitStr, input: ParseStream<'_>) -> Result<Config
         "kube" => config.kube(flag(input)?),
         "non_exhaustive" => config.non_exhaustive(flag(input)?),
         "only" => list(input, text)?.into_iter().fold(config, Config::only),
+        "overlay" => list(input, text)?.iter().fold(config, |config, path| config.overlay(in_crate(path))),
         "map_url" => {
             let folders = map(input, text, |_, input| text(input))?.into_iter();
             folders.fold(config, |config, (prefix, folder)| config.map_url(prefix, in_crate(&folder)))

@@ -66,7 +66,13 @@ impl Outside {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside-target");
         let run = |flags: &[&str]| {
             let mut cargo = Command::new(env!("CARGO"));
-            cargo.args(flags).args(arguments).env("CARGO_TARGET_DIR", &target).current_dir(&self.folder);
+            // After the subcommand, or `clippy` would not get them, and before any `--`.
+            cargo
+                .args(&arguments[..1])
+                .args(flags)
+                .args(&arguments[1..])
+                .env("CARGO_TARGET_DIR", &target)
+                .current_dir(&self.folder);
             let output = cargo.output().unwrap();
             if output.status.success() { Ok(text(&output)) } else { Err(text(&output)) }
         };

@@ -112,6 +112,7 @@ pub fn measure(corpora: Vec<Vec<Group>>, samples: usize, checks: &Checks) -> Res
         serde_json_features: checks.serde_json.clone(),
         show_progress: false,
         deny_warnings: checks.deny_warnings,
+        describe: false,
     };
     for ((trial, unit), probed) in trials.iter().zip(&units).zip(scratch.measure(&units, &build)?) {
         trial.judge(unit, &probed, &mut tallies[trial.corpus]);

@@ -12,6 +12,8 @@ mod input;
 mod names;
 mod outputs;
 mod random_schema;
+mod reports;
+mod tolerance;
 mod traffic;
 
 use std::ffi::OsString;
@@ -32,6 +34,7 @@ enum Task {
     Conformance(conformance::Arguments),
     Fuzz(fuzz::Arguments),
     FuzzDescriptions(descriptions::Arguments),
+    Tolerance(tolerance::Arguments),
     Traffic(traffic::Arguments),
     DriftCases(drift_cases::Arguments),
     DriftFuzz(drift_fuzz::Arguments),
@@ -89,6 +92,7 @@ fn main() -> ExitCode {
         Task::Conformance(arguments) => Box::new(|| conformance::run(arguments)),
         Task::Fuzz(arguments) => Box::new(|| fuzz::run(arguments)),
         Task::FuzzDescriptions(arguments) => Box::new(|| descriptions::run(arguments)),
+        Task::Tolerance(arguments) => Box::new(|| tolerance::run(arguments)),
         Task::Traffic(arguments) => Box::new(|| traffic::run(arguments)),
         Task::DriftCases(arguments) => Box::new(|| drift_cases::run(arguments)),
         Task::DriftFuzz(arguments) => Box::new(|| drift_fuzz::run(arguments)),

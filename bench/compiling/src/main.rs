@@ -3,6 +3,7 @@
 //! ```text
 //! compiling FILE...                 a dev build of each JSON file's types
 //! compiling --reading FILE POINTER TYPE    a release build of a program that reads one of them
+//! compiling --with FLAG FILE        a dev build with a flag of `exactify generate`, against one without
 //! compiling --wide                  a dev build of ten times the members, and ten times the values
 //! ```
 
@@ -21,15 +22,23 @@ fn main() -> Result<()> {
     match &arguments[..] {
         [flag] if flag == "--wide" => wide(&scratch),
         [flag, file, pointer, ty] if flag == "--reading" => reading(&scratch, file, pointer, ty),
+        [with, flag, file] if with == "--with" => with_flag(&scratch, flag, file),
         files => files.iter().try_for_each(|file| library(&scratch, file)),
     }
 }
 
 fn library(scratch: &Scratch, file: &str) -> Result<()> {
     let text = std::fs::read_to_string(file)?;
-    let ours = scratch.cost(&scratch.generate(&text)?, Build::DevLibrary)?;
+    let ours = scratch.cost(&scratch.generate(&text, &[])?, Build::DevLibrary)?;
     let plain = scratch.cost(&Baseline::of(&text.parse()?).code, Build::DevLibrary)?;
     compare(file, ours, plain);
+    Ok(())
+}
+
+fn with_flag(scratch: &Scratch, flag: &str, file: &str) -> Result<()> {
+    let text = std::fs::read_to_string(file)?;
+    let cost = |flags: &[&str]| scratch.cost(&scratch.generate(&text, flags)?, Build::DevLibrary);
+    compare(&format!("{file} with {flag}"), cost(&[flag])?, cost(&[])?);
     Ok(())
 }
 
@@ -43,7 +52,7 @@ fn reading(scratch: &Scratch, file: &str, pointer: &str, ty: &str) -> Result<()>
             format!("let text = std::io::read_to_string(std::io::stdin()).unwrap(); dbg!({read}(&text).is_ok());");
         scratch.cost(&format!("{types}\nfn main() {{ {main} }}"), Build::ReleaseProgram)
     };
-    let ours = program(&scratch.generate(&text)?, format!("{ty}::from_json"))?;
+    let ours = program(&scratch.generate(&text, &[])?, format!("{ty}::from_json"))?;
     compare(ty, ours, program(&baseline.code, format!("serde_json::from_str::<{plain}>"))?);
     Ok(())
 }
@@ -55,7 +64,7 @@ fn wide(scratch: &Scratch) -> Result<()> {
         ("values", 1000, |count| json!({ "enum": names(count).collect::<Value>() })),
     ];
     for (label, count, schema) in shapes {
-        let cost = |count| scratch.cost(&scratch.generate(&schema(count).to_string())?, Build::DevLibrary);
+        let cost = |count| scratch.cost(&scratch.generate(&schema(count).to_string(), &[])?, Build::DevLibrary);
         compare(&format!("{} against {count} {label}", 10 * count), cost(10 * count)?, cost(count)?);
     }
     Ok(())

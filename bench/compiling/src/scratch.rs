@@ -44,7 +44,7 @@ impl Scratch {
     }
 
     /// What `exactify generate` makes of `schema`. The variable `EXACTIFY` may name another command than this checkout's.
-    pub fn generate(&self, schema: &str) -> Result<String> {
+    pub fn generate(&self, schema: &str, flags: &[&str]) -> Result<String> {
         let file = self.0.join("schema.json");
         fs::write(&file, schema)?;
         let mut command = std::env::var_os("EXACTIFY").map(Command::new).unwrap_or_else(|| {
@@ -52,7 +52,7 @@ impl Scratch {
             cargo.args(["run", "--quiet", "--release", "--package", "exactify", "--"]).current_dir(CHECKOUT);
             cargo
         });
-        let output = command.arg("generate").arg(file).output()?;
+        let output = command.arg("generate").arg(file).args(flags).output()?;
         if !output.status.success() {
             return Err(String::from_utf8_lossy(&output.stderr).into());
         }

@@ -16,8 +16,15 @@ use jiter::{Jiter, JiterResult, Peek};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-const COLUMNS: [&str; 6] =
-    ["`from_json`", "`from_str`", "sonic-rs", "simd-json", "jiter, building nothing", "Cloning the result"];
+const COLUMNS: [&str; 7] = [
+    "`from_json`",
+    "`from_str`",
+    "sonic-rs",
+    "simd-json",
+    "jiter, building nothing",
+    "Cloning the result",
+    "Tolerant `from_json`",
+];
 
 /// A schema's name and its ratio in each column.
 type Row = (String, Vec<f64>);
@@ -25,7 +32,7 @@ type Row = (String, Vec<f64>);
 macro_rules! formats {
     ($($name:ident $lines:literal,)*) => {
         fn formats() -> Vec<Option<Row>> {
-            vec![$(measure::<plain::$name::Root, $name::Root>(stringify!($name), $lines.lines())),*]
+            vec![$(measure::<plain::$name::Root, $name::Root, $name::tolerant::Root>(stringify!($name), $lines.lines())),*]
         }
     };
 }
@@ -33,7 +40,7 @@ macro_rules! formats {
 macro_rules! configs {
     ($table:ident; $($name:ident $lines:literal,)*) => {
         fn $table() -> Vec<Option<Row>> {
-            vec![$(measure::<Value, $name::Root>(stringify!($name), $lines.lines())),*]
+            vec![$(measure::<Value, $name::Root, $name::tolerant::Root>(stringify!($name), $lines.lines())),*]
         }
     };
 }
@@ -46,13 +53,13 @@ fn main() {
     print("`Value`", small());
     let expressions = [("expression", false), ("expression, `op` last", true)].map(|(name, is_op_last)| {
         let documents = expressions::documents(is_op_last);
-        measure::<Value, expression::Root>(name, documents.iter().map(String::as_str))
+        measure::<Value, expression::Root, expression::tolerant::Root>(name, documents.iter().map(String::as_str))
     });
     print("`Value`", expressions.into());
 }
 
 /// The documents that `Baseline` cannot read, such as those with `1.0` for an integer, are left out for all.
-fn measure<'t, Baseline, Typed>(name: &str, texts: impl Iterator<Item = &'t str>) -> Option<Row>
+fn measure<'t, Baseline, Typed, Tolerant: Exact>(name: &str, texts: impl Iterator<Item = &'t str>) -> Option<Row>
 where
     Baseline: DeserializeOwned,
     Typed: Exact + DeserializeOwned + Clone,
@@ -77,6 +84,7 @@ where
                 jiter.peek().and_then(|next| pull(&mut jiter, next))
             }),
             &mut || values.iter().for_each(|value| drop(black_box(value.clone()))),
+            &mut each(&texts, |text| from_json::<Tolerant>(text.as_bytes())),
         ],
         Duration::from_secs(2),
     );

@@ -10,10 +10,9 @@ use super::{Status, counted, print, say};
 use crate::config::Config;
 use crate::document::Document;
 use crate::error::{Error, Problem, printable};
-use crate::load::{Disk, Files, absolute, load};
+use crate::load::{Disk, Files, absolute, load, relative};
 use crate::output;
 use crate::plan::words;
-use crate::project::relative;
 
 /// Folders that hold other people's files, or built ones.
 const PASSED_OVER: [&str; 2] = ["node_modules", "target"];
@@ -106,7 +105,7 @@ fn is_schema(root: &Value) -> bool {
             root["type"].as_str().is_some_and(|name| TYPES.contains(&name))
                 || ["properties", "patternProperties", "$defs", "definitions"].into_iter().any(holds_schemas)
                 || ["allOf", "anyOf", "oneOf", "enum"].into_iter().any(|keyword| root[keyword].is_array())
-                || root["openapi"].is_string()
+                || ["openapi", "asyncapi", "openrpc"].into_iter().any(|key| root[key].is_string())
                 || root["kind"] == "CustomResourceDefinition"
         }
     }

@@ -1,6 +1,8 @@
 //! The command line. It is public only so that the binary and this repository's xtask can call it.
 
+mod documents;
 mod drift;
+mod fit;
 mod generate;
 mod init;
 mod options;
@@ -15,6 +17,7 @@ use clap::{Parser, Subcommand};
 
 use self::options::Options;
 use crate::Config;
+use crate::config::Group;
 use crate::document::Document;
 use crate::error::{Error, Problem};
 use crate::generate::{analyse, with_deep_stack};
@@ -32,6 +35,7 @@ Examples:
   exactify generate order.schema.json -o src/order.rs
   exactify explain order.schema.json
   exactify verify order.schema.json samples/
+  exactify fit order.schema.json recorded.jsonl -o order.overlay.yaml
   exactify drift old.schema.json new.schema.json
 
 Exit status: 0 if all is well, 1 for a finding, 2 if the command could not run."
@@ -47,6 +51,7 @@ enum Command {
     Generate(generate::Arguments),
     Explain(Explain),
     Verify(verify::Arguments),
+    Fit(fit::Arguments),
     Drift(drift::Arguments),
 }
 
@@ -77,6 +82,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, regenerate: &str) -> E
         Command::Init(arguments) => init::run(arguments),
         Command::Generate(arguments) => generate::run(arguments, regenerate),
         Command::Verify(arguments) => verify::run(arguments),
+        Command::Fit(arguments) => fit::run(arguments),
         Command::Drift(arguments) => drift::run(arguments),
         Command::Explain(Explain { schema, options }) => {
             let (_, plan) = analyse(&options.config(&[schema])?, &Disk)?;
@@ -98,6 +104,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, regenerate: &str) -> E
 /// The module path and the options of each `[[schema]]` in the `exactify.toml` at `file`.
 pub fn configured(file: &std::path::Path) -> Result<Vec<(String, Config)>, Error> {
     Ok(Project::open(file, &Disk)?.entries.into_iter().map(|entry| (entry.name(), entry.config)).collect())
+}
+
+/// `config` without the options that fit its types to a crate, such as their names.
+pub fn unshaped(config: &Config) -> Config {
+    config.without(Group::Shaping)
 }
 
 /// The JSON or YAML file at `path`, as `generate` reads it.

@@ -83,7 +83,7 @@ fn flag(&Declaration { id, group, value_name, help }: &Declaration) -> Arg {
             let values = choice.names().iter().map(|&name| PossibleValue::new(name).help(choice.help(name)));
             flag.value_parser(PossibleValuesParser::new(values))
         }
-        Slot::List(_) => flag.action(ArgAction::Append),
+        Slot::List(_) | Slot::PathList(_) => flag.action(ArgAction::Append),
         Slot::Map(_) | Slot::PathMap(_) | Slot::ListMap(_) => {
             // An attribute may have an `=` inside it.
             let is_attribute = value_name.is_some_and(|name| name.contains("=#["));
@@ -106,6 +106,7 @@ fn fill(slot: Slot<'_>, name: &str, matches: &ArgMatches) {
         Slot::Text(text) => *text = texts().next(),
         Slot::Choice(choice) => texts().for_each(|name| _ = choice.choose(&name)),
         Slot::List(list) => list.extend(texts()),
+        Slot::PathList(list) => list.extend(texts().map(Into::into)),
         Slot::Map(map) => map.extend(pairs()),
         Slot::PathMap(map) => map.extend(pairs().map(|(key, path)| (key, path.into()))),
         Slot::ListMap(map) => pairs().for_each(|(key, item)| map.entry(key).or_default().push(item)),

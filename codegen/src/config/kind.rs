@@ -9,6 +9,7 @@ pub(super) type Text = Option<String>;
 /// One value of the enum `T`.
 pub(super) type Choice<T> = T;
 pub(super) type List = Vec<String>;
+pub(super) type PathList = Vec<PathBuf>;
 pub(super) type Map = BTreeMap<String, String>;
 pub(super) type PathMap = BTreeMap<String, PathBuf>;
 pub(super) type ListMap = BTreeMap<String, List>;
@@ -21,6 +22,7 @@ pub(crate) enum Slot<'a> {
     Text(&'a mut Text),
     Choice(&'a mut dyn Named),
     List(&'a mut List),
+    PathList(&'a mut PathList),
     Map(&'a mut Map),
     PathMap(&'a mut PathMap),
     ListMap(&'a mut ListMap),
@@ -54,6 +56,9 @@ macro_rules! method {
     };
     (List, $option:tt($item:ident)) => {
         method!($option, ($item: impl Into<String>), |field| field.push($item.into()));
+    };
+    (PathList, $option:tt($path:ident)) => {
+        method!($option, ($path: impl AsRef<std::path::Path>), |field| field.push($path.as_ref().to_owned()));
     };
     (Map, $option:tt($key:ident, $value:ident)) => {
         method!($option, ($key: impl Into<String>, $value: impl Into<String>), |field| {

@@ -171,6 +171,10 @@ impl Config {
         self.out_file = Some(path.as_ref().to_owned());
         self
     }
+
+    pub(crate) fn overlay_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.overlay.iter().map(|path| self.base.join(path))
+    }
 }
 
 options::with_options!(declare_options);
@@ -191,7 +195,8 @@ impl Config {
             Slot::Map(map) => drop(map.remove(key)),
             Slot::PathMap(map) => drop(map.remove(key)),
             Slot::ListMap(map) => drop(map.remove(key)),
-            Slot::Switch(_) | Slot::Number(_) | Slot::Text(_) | Slot::Choice(_) | Slot::List(_) => {}
+            Slot::Switch(_) | Slot::Number(_) | Slot::Text(_) | Slot::Choice(_) | Slot::List(_) | Slot::PathList(_) => {
+            }
         }
     }
 }

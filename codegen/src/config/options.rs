@@ -42,6 +42,13 @@ macro_rules! with_options { ($then:ident) => { $then! {
             value: "PREFIX=DIR",
             help: "Read references under PREFIX from DIR; repeatable",
         }
+        /// Edits an input by the OpenAPI Overlay in this file before it is read. It can be repeated.
+        Overlay = "overlay" {
+            field: overlay as PathList,
+            method: overlay(path),
+            value: "FILE",
+            help: "Edit an input by this OpenAPI Overlay before it is read; repeatable",
+        }
         /// Reads a schema that bends its draft as its author meant it, and warns of each repair.
         Lenient = "lenient" {
             field: lenient as Switch,

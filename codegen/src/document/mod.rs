@@ -1,5 +1,6 @@
 //! A JSON or YAML file: its value, and the way from a pointer back to its text.
 
+mod edits;
 mod places;
 pub(crate) mod yaml;
 
@@ -13,6 +14,7 @@ use exactify_runtime::__private::generator::{escape_segment, from_json_by_serde,
 use exactify_runtime::Rule;
 use serde_json::Value;
 
+pub(crate) use self::edits::Edit;
 use self::places::Places;
 use crate::error::Problem;
 
@@ -33,6 +35,11 @@ pub(crate) struct Document {
     pub value: Rc<Value>,
     /// Whether it is YAML with several documents, which are then the items of `value`.
     pub is_stream: bool,
+    /// What overlays have done to `value`, and how many values they have added.
+    pub edits: Vec<Edit>,
+    pub added: usize,
+    /// The value as overlays have left it, if any has applied.
+    pub overlaid: Option<Rc<Value>>,
     syntax: Syntax,
     /// Found when the first message needs them, and shared by clones.
     places: Rc<OnceCell<Option<Places>>>,
@@ -85,6 +92,9 @@ impl Document {
             value: Rc::new(if is_stream { documents.into() } else { documents.pop().unwrap_or_default() }),
             is_stream,
             text,
+            edits: Vec::new(),
+            added: 0,
+            overlaid: None,
             syntax,
             places: Rc::default(),
         })
@@ -97,14 +107,20 @@ impl Document {
             text: format!("{value:#}"),
             value: Rc::new(value),
             is_stream: false,
+            edits: Vec::new(),
+            added: 0,
+            overlaid: None,
             syntax: Syntax::Json,
             places: Rc::default(),
         }
     }
 
-    /// The value that the file has, whatever has been done to [`value`](Self::value) since.
+    /// The value that the file has with its overlays, whatever else has been done to [`value`](Self::value) since.
     #[cfg(feature = "cli")]
     pub fn as_written(&self) -> Option<Value> {
+        if let Some(overlaid) = &self.overlaid {
+            return Some(Value::clone(overlaid));
+        }
         match self.syntax {
             Syntax::Json => parse_json(&self.text).ok(),
             Syntax::Yaml if self.is_stream => parse_yaml(&self.text).ok().map(Value::from),
@@ -112,8 +128,15 @@ impl Document {
         }
     }
 
-    /// The line and column of the value at `pointer`, or else of its nearest ancestor.
-    pub fn position(&self, pointer: &str) -> (usize, usize) {
+    /// The file that has the value at `pointer`, which may be an overlay, and the line and column there.
+    pub fn place(&self, pointer: &str) -> (&Self, (usize, usize)) {
+        let (overlay, pointer) = edits::trace(&self.edits, pointer);
+        let document = overlay.unwrap_or(self);
+        (document, document.position(&pointer))
+    }
+
+    /// The line and column of the value that is written at `pointer`, or else of its nearest ancestor.
+    fn position(&self, pointer: &str) -> (usize, usize) {
         let places = self.places.get_or_init(|| match self.syntax {
             Syntax::Json => Some(Places::of_json(self.text.as_bytes())),
             Syntax::Yaml => Places::of_stream(yaml::places(&self.text)),
@@ -122,7 +145,8 @@ impl Document {
     }
 
     pub fn problem(&self, pointer: &str, message: impl Display) -> Problem {
-        Problem::new(message).in_file(&self.name).at(&self.text, self.position(pointer))
+        let (document, position) = self.place(pointer);
+        Problem::new(message).in_file(&document.name).at(&document.text, position)
     }
 }
 

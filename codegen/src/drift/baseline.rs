@@ -2,8 +2,8 @@
 
 use super::git::Commit;
 use crate::error::{Error, Problem};
-use crate::load::{Files, absolute, split_pointer};
-use crate::project::{Entry, Project, relative};
+use crate::load::{Files, absolute, relative, split_pointer};
+use crate::project::{Entry, Project};
 
 /// The configuration at `project`'s own path, or else the one that the commit has and the working tree has lost.
 pub(crate) fn project_at(commit: &Commit, project: &Project) -> Result<Option<Project>, Error> {

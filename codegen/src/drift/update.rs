@@ -7,7 +7,7 @@ use toml_edit::{DocumentMut, Item, Table, Value, value};
 
 use super::proposals::Proposals;
 use super::stated_version::{Stated, names, stated};
-use super::upstream::Overlay;
+use super::upstream::Replaced;
 use super::{Report, Version, compare};
 use crate::config::{SettingKey, Source};
 use crate::conversion::{Edits, Pair};
@@ -21,7 +21,7 @@ const OWN_KEYS: [&str; 7] = ["doc", "accept", "follows", "renamed", "dropped", "
 
 /// A schema as its publisher has it now.
 pub(crate) struct Draft<'a> {
-    pub files: Overlay,
+    pub files: Replaced,
     /// Where it came from, if that is a new address.
     pub address: Option<&'a str>,
     /// The settings that no longer fit.
@@ -34,7 +34,7 @@ pub(crate) struct Draft<'a> {
 pub(crate) struct Update<'p> {
     project: &'p Project,
     manifest: DocumentMut,
-    files: Overlay,
+    files: Replaced,
     /// What was done, for the user.
     notes: Vec<String>,
 }
@@ -42,7 +42,7 @@ pub(crate) struct Update<'p> {
 impl<'p> Update<'p> {
     pub fn new(project: &'p Project) -> Result<Self, Problem> {
         let manifest = project.text.parse().map_err(|error| Problem::io("edit", &project.file, error))?;
-        Ok(Self { project, manifest, files: Overlay::default(), notes: Vec::new() })
+        Ok(Self { project, manifest, files: Replaced::default(), notes: Vec::new() })
     }
 
     fn table(&mut self, index: usize) -> Result<&mut Table, Problem> {
@@ -169,7 +169,7 @@ impl<'p> Update<'p> {
     }
 
     /// The files to store, the configuration among them if it changed.
-    pub fn finish(mut self) -> (Overlay, Vec<String>) {
+    pub fn finish(mut self) -> (Replaced, Vec<String>) {
         let (text, unchanged) = (self.manifest.to_string(), self.project.text.replace('\r', ""));
         if text.replace('\r', "") != unchanged {
             let text =

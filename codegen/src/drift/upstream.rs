@@ -24,13 +24,13 @@ const MAX_NEW_FILES: usize = 1_000;
 
 /// Some files replaced, and the rest as on disk.
 #[derive(Default)]
-pub(crate) struct Overlay {
+pub(crate) struct Replaced {
     pub replaced: HashMap<PathBuf, Vec<u8>>,
     /// If given, the only other files that may be read: a fetched schema must not choose files on this machine.
     allowed: Option<HashSet<PathBuf>>,
 }
 
-impl Files for Overlay {
+impl Files for Replaced {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         match self.replaced.get(&absolute(path)) {
             Some(bytes) => Ok(bytes.clone()),
@@ -60,7 +60,7 @@ pub(crate) fn fetch(
     new_address: Option<&str>,
     new_files: NewFiles,
     timeout: Duration,
-) -> Result<Overlay, Error> {
+) -> Result<Replaced, Error> {
     let stored = Stored::default();
     let (loaded, written) = (load(&entry.config, &stored)?, Written::read(&entry.config, &stored));
     let publisher = Publisher {
@@ -85,11 +85,11 @@ pub(crate) fn fetch(
         }
     }
     Error::check(problems)?;
-    Ok(Overlay { replaced, allowed: Some(publisher.asked_for) })
+    Ok(Replaced { replaced, allowed: Some(publisher.asked_for) })
 }
 
 /// An entry's files with the first replaced by `draft`, and each that it refers to by its like beside `draft`.
-pub(crate) fn read_draft(entry: &Entry, draft: &Path) -> Result<Overlay, Error> {
+pub(crate) fn read_draft(entry: &Entry, draft: &Path) -> Result<Replaced, Error> {
     let stored = Stored::default();
     load(&entry.config, &stored)?;
     Written::read(&entry.config, &stored);
@@ -115,11 +115,11 @@ pub(crate) fn read_draft(entry: &Entry, draft: &Path) -> Result<Overlay, Error> 
         }
     }
     replaced.retain(|path, bytes| !Disk.read(path).is_ok_and(|stored| has_same_text(&stored, bytes)));
-    Ok(Overlay { replaced, allowed: Some(allowed) })
+    Ok(Replaced { replaced, allowed: Some(allowed) })
 }
 
 /// The earlier version of `entry` whose file the fetched one is, if it is one.
-pub(crate) fn earlier_version<'p>(project: &'p Project, entry: &Entry, fetched: &Overlay) -> Option<&'p Entry> {
+pub(crate) fn earlier_version<'p>(project: &'p Project, entry: &Entry, fetched: &Replaced) -> Option<&'p Entry> {
     let file = |entry: &Entry| Some(absolute(split_pointer(entry.config.source_names().first()?.as_ref()).0));
     let bytes = fetched.replaced.get(&file(entry)?)?;
     let mut earlier = std::iter::successors(entry.follows, |&index| project.entries[index].follows)

@@ -3,7 +3,7 @@
 use serde_json::{Number, Value};
 
 /// Whether `written` is the same JSON value as `read`.
-pub(super) fn is_lossless(read: &str, written: &str) -> bool {
+pub fn is_lossless(read: &str, written: &str) -> bool {
     // Some of serde_json's features give keys with this prefix a meaning.
     let parse = |text: &str| serde_json::from_str::<Value>(&text.replace("$serde_json::", "$serde-json::")).ok();
     let Some((before, after)) = parse(read).zip(parse(written)) else { return false };

@@ -20,6 +20,7 @@ use fastrand::Rng;
 use serde_json::Value;
 
 pub use self::census::Census;
+pub use self::lossless::is_lossless;
 pub(crate) use self::oracle::{Oracles, is_valid};
 pub use self::probe::{Outcome, round_trip};
 pub use self::scratch::{Build, Probed, Scratch, Unit};
@@ -149,20 +150,14 @@ impl Subject {
         targets
     }
 
-    /// Whether `target` is the type of a Kubernetes resource, and `document` has that resource's `apiVersion` and `kind`.
     #[cfg(feature = "cli")]
     pub(crate) fn is_resource_for(&self, target: &Target, document: &Value) -> bool {
-        let schema = self.loaded.graph.source(&target.origin);
-        let is_constant =
-            |&name: &&str| document.get(name).is_some_and(|it| schema["properties"][name]["enum"][0] == *it);
-        ["apiVersion", "kind"].iter().all(is_constant)
+        self.loaded.is_resource_for(target.node, document)
     }
 
-    /// Whether `target` is from a CRD, or is one of the kinds in Kubernetes' own description.
     #[cfg(feature = "cli")]
     pub(crate) fn is_for_kubernetes(&self, target: &Target) -> bool {
-        target.origin.pointer.contains("/openAPIV3Schema")
-            || self.loaded.graph.source(&target.origin).get("x-kubernetes-group-version-kind").is_some()
+        self.loaded.is_for_kubernetes(target.node)
     }
 
     /// The type of the root or the definition at `pointer`.

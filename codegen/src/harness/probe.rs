@@ -2,8 +2,9 @@
 
 use std::io::{BufRead, Write};
 
-use exactify_runtime::__private::generator::{from_json, from_json_by_serde, serde, to_json};
+use exactify_runtime::__private::generator::{from_json, from_json_by_serde, serde, to_json, untyped_parts};
 use exactify_runtime::Exact;
+use exactify_runtime::prelude::Json;
 use exactify_runtime::serde_json::{self, Value, json};
 
 /// The stack that each document is read and written on. It is what Rust and Tokio give a new thread.
@@ -29,6 +30,7 @@ pub enum Outcome {
 
 /// Reads `text` as a `T` by `from_json`, `from_str`, `from_reader` and `from_value`, which must agree, and writes it in
 /// two ways that must agree too. `from_json` must also give the same error with its scanner as without.
+#[allow(dead_code, reason = "a scratch crate uses this or `describe`")]
 pub fn round_trip<T: Exact + PartialEq + serde::Serialize + serde::de::DeserializeOwned>(text: &str) -> Outcome {
     let read = boxed(&|| from_json::<T>(text.as_bytes()));
     if boxed(&|| from_json_by_serde::<T>(text.as_bytes())) != read {
@@ -56,12 +58,30 @@ pub fn round_trip<T: Exact + PartialEq + serde::Serialize + serde::de::Deseriali
     }
 }
 
+/// Tells what a `T`, exact or tolerant, makes of `text`. That is an object as JSON, in [`Outcome::Written`].
+#[allow(dead_code, reason = "a scratch crate uses this or `round_trip`")]
+pub fn describe<T: Exact + PartialEq + serde::de::DeserializeOwned>(text: &str) -> Outcome {
+    let listed = |errors: Vec<exactify_runtime::Error>| {
+        Vec::from_iter(errors.iter().map(|error| format!("{} at {}", error.rule(), error.pointer())))
+    };
+    let (mut report, read) = (json!({ "errors": listed(T::errors(text)) }), boxed(&|| from_json::<T>(text.as_bytes())));
+    if boxed(&|| serde_json::from_str::<T>(text)).ok().as_ref() != read.as_ref().ok() {
+        return Outcome::Broken("from_str and from_json disagree".to_owned());
+    }
+    if let Ok(value) = read {
+        report["written"] = to_json(&*value).unwrap_or_else(|error| error.to_string()).into();
+        report["departures"] = listed(value.departures()).into();
+        report["untyped"] = untyped_parts(&*value).into();
+    }
+    Outcome::Written(report.to_string())
+}
+
 /// Moves what `read` gives off the stack, so that the harness itself takes little of it.
 fn boxed<T, E>(read: &dyn Fn() -> Result<T, E>) -> Result<Box<T>, E> {
     read().map(Box::new)
 }
 
-/// [`round_trip`] for one type.
+/// [`round_trip`] or [`describe`] for one type.
 pub type RoundTrip = fn(&str) -> Outcome;
 
 /// The `main` of a scratch crate. It prints `sizes` on one line, and then for each line `[index, text]` of the input

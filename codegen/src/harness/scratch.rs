@@ -40,6 +40,8 @@ pub struct Build {
     pub show_progress: bool,
     /// Whether code that the compiler warns of counts as not compiling.
     pub deny_warnings: bool,
+    /// Whether each document goes through [`describe`](super::probe::describe), and not the round trip.
+    pub describe: bool,
 }
 
 /// A folder that is kept between runs, so that dependencies compile once. One run uses it at a time.
@@ -182,6 +184,7 @@ impl Scratch {
         if !build.serde_json_features.is_empty() {
             manifest += &format!("serde_json = {{ version = \"1\", features = {:?} }}\n", build.serde_json_features);
         }
+        let function = if build.describe { "describe" } else { "round_trip" };
         for (number, batch) in batches.iter().enumerate() {
             let modules: String = batch.iter().map(|unit| format!("mod unit{unit};\n")).collect();
             let (mut sizes, mut types) = (String::new(), String::new());
@@ -189,7 +192,7 @@ impl Scratch {
                 for (path, texts) in &units[unit].probes {
                     sizes += &format!("    size_of::<unit{unit}::{path}>(),\n");
                     if !texts.is_empty() {
-                        types += &format!("    probe::round_trip::<unit{unit}::{path}>,\n");
+                        types += &format!("    probe::{function}::<unit{unit}::{path}>,\n");
                     }
                 }
             }

@@ -13,7 +13,10 @@ pub(super) enum Family {
     JsonSchema,
     Swagger,
     OpenApi30,
+    /// 3.2 too, whose schemas are the same.
     OpenApi31,
+    AsyncApi,
+    OpenRpc,
     Kubernetes,
 }
 
@@ -25,7 +28,7 @@ pub(super) struct Refusal {
 }
 
 impl Family {
-    /// What `file` says it is, if that is an OpenAPI description or CRDs.
+    /// What `file` says it is, if that is a description or CRDs.
     pub fn declared_by(file: &Value) -> Result<Option<Self>, Refusal> {
         // A schema may have any member that is not a keyword.
         let asserts = |key: &String| lookup(key).is_some_and(|entry| entry.holds != Holds::Definitions);
@@ -40,20 +43,25 @@ impl Family {
             Value::Number(number) => Some(number.to_string()),
             _ => None,
         };
-        let (pointer, version) = match (version("openapi"), version("swagger"), version("swaggerVersion")) {
-            (Some(version), ..) => ("/openapi", version),
-            (_, Some(version), _) => ("/swagger", version),
-            (.., Some(version)) => ("/swaggerVersion", version),
-            _ => return Ok(None),
+        let pointers = ["/openapi", "/swagger", "/swaggerVersion", "/asyncapi", "/openrpc"];
+        let Some((pointer, version)) = pointers.into_iter().find_map(|it| Some((it, version(&it[1..])?))) else {
+            return Ok(None);
         };
         match (pointer, &version.split('.').take(2).collect::<Vec<_>>()[..]) {
             ("/openapi", ["3", "0"]) => Ok(Some(Self::OpenApi30)),
-            ("/openapi", ["3", "1"]) => Ok(Some(Self::OpenApi31)),
+            ("/openapi", ["3", "1" | "2"]) => Ok(Some(Self::OpenApi31)),
             ("/swagger", ["2", "0"]) => Ok(Some(Self::Swagger)),
+            ("/asyncapi", ["2" | "3", _]) => Ok(Some(Self::AsyncApi)),
+            ("/openrpc", ["1", _]) => Ok(Some(Self::OpenRpc)),
+            ("/asyncapi" | "/openrpc", _) => Err(Refusal {
+                pointer,
+                message: format!("`{}: {version}` is not a supported version", &pointer[1..]),
+                help: "convert the document to AsyncAPI 2 or 3, or to OpenRPC 1",
+            }),
             _ => Err(Refusal {
                 pointer,
                 message: format!("`{}: {version}` is not a supported version of OpenAPI", &pointer[1..]),
-                help: "convert the description to `swagger: \"2.0\"`, `openapi: 3.0.x` or `openapi: 3.1.x`",
+                help: "convert the description to `swagger: \"2.0\"`, or to OpenAPI 3.0, 3.1 or 3.2",
             }),
         }
     }
@@ -61,9 +69,13 @@ impl Family {
     /// The draft into which its schemas are translated. In draft 7, as before OpenAPI 3.1, a `$ref` hides its siblings.
     pub fn draft(self) -> Draft {
         match self {
-            Self::Swagger | Self::OpenApi30 => Draft::Draft7,
+            Self::Swagger | Self::OpenApi30 | Self::AsyncApi | Self::OpenRpc => Draft::Draft7,
             Self::JsonSchema | Self::OpenApi31 | Self::Kubernetes => Draft::Draft2020_12,
         }
+    }
+
+    pub fn is_description(self) -> bool {
+        !matches!(self, Self::JsonSchema | Self::Kubernetes)
     }
 
     pub fn is_openapi(self) -> bool {
@@ -78,12 +90,14 @@ impl fmt::Display for Family {
             Self::Swagger => "Swagger 2.0",
             Self::OpenApi30 => "OpenAPI 3.0",
             Self::OpenApi31 => "OpenAPI 3.1",
+            Self::AsyncApi => "AsyncAPI",
+            Self::OpenRpc => "OpenRPC",
             Self::Kubernetes => "Kubernetes",
         })
     }
 }
 
-/// Whether `file` is an OpenAPI description or has CRDs.
+/// Whether `file` is a description or has CRDs.
 pub(crate) fn is_container(file: &Value) -> bool {
     !matches!(Family::declared_by(file), Ok(None))
 }

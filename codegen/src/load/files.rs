@@ -27,6 +27,15 @@ impl Files for Disk {
     }
 }
 
+/// `FILE#/POINTER` in its two parts.
+pub(crate) fn split_pointer(name: &Path) -> (&Path, Option<&str>) {
+    let split = name.to_str().and_then(|name| {
+        let at = name.find("#/").or_else(|| name.strip_suffix('#').map(str::len))?;
+        Some((Path::new(&name[..at]), Some(&name[at + 1..]).filter(|pointer| !pointer.is_empty())))
+    });
+    split.unwrap_or((name, None))
+}
+
 /// `path` from the root, with no `.` or `..`.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();
@@ -37,6 +46,15 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
         }
     }
     clean
+}
+
+/// `path` as it is reached from `folder`, with forward slashes.
+#[cfg(feature = "cli")]
+pub(crate) fn relative(path: &Path, folder: &Path) -> String {
+    let (path, folder) = (absolute(path), absolute(&folder.join(".")));
+    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+    folder.components().skip(shared).map(|_| "..".into()).chain(down).collect::<Vec<_>>().join("/")
 }
 
 pub(super) fn file_uri(path: &Path) -> String {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::catalog::Catalog;
 use super::family::is_container;
-use super::files::Files;
+use super::files::{Files, absolute, split_pointer};
 use crate::config::{Config, Source};
 use crate::document::Document;
 use crate::error::Problem;
@@ -19,15 +19,6 @@ pub(super) struct Input {
     pub file: FileId,
     /// Absent for a whole file.
     pub pointer: Option<String>,
-}
-
-/// `FILE#/POINTER` in its two parts.
-pub(crate) fn split_pointer(name: &Path) -> (&Path, Option<&str>) {
-    let split = name.to_str().and_then(|name| {
-        let at = name.find("#/").or_else(|| name.strip_suffix('#').map(str::len))?;
-        Some((Path::new(&name[..at]), Some(&name[at + 1..]).filter(|pointer| !pointer.is_empty())))
-    });
-    split.unwrap_or((name, None))
 }
 
 /// Opens them all, and follows no reference yet.
@@ -42,7 +33,7 @@ pub(super) fn open(catalog: &mut Catalog<'_>, config: &Config, storage: &dyn Fil
             Source::File(name) => {
                 let whole = config.base.join(name);
                 if let Some(files) = storage.list(&whole) {
-                    inputs.extend(open_folder(catalog, storage, &whole, files));
+                    inputs.extend(open_folder(catalog, storage, config, &whole, files));
                     continue;
                 }
                 // A folder's own name may end in `#`.
@@ -77,7 +68,14 @@ fn schema_at(catalog: &mut Catalog<'_>, file: FileId, pointer: &str) -> Option<S
     None
 }
 
-fn open_folder(catalog: &mut Catalog<'_>, storage: &dyn Files, folder: &Path, entries: Vec<PathBuf>) -> Vec<Input> {
+fn open_folder(
+    catalog: &mut Catalog<'_>,
+    storage: &dyn Files,
+    config: &Config,
+    folder: &Path,
+    entries: Vec<PathBuf>,
+) -> Vec<Input> {
+    let overlays: Vec<PathBuf> = config.overlay_paths().map(|path| absolute(&path)).collect();
     let (mut paths, mut left) = (Vec::new(), entries);
     while let Some(path) = left.pop() {
         let extension = path.extension().and_then(|extension| extension.to_str());
@@ -89,6 +87,7 @@ fn open_folder(catalog: &mut Catalog<'_>, storage: &dyn Files, folder: &Path, en
             None => paths.extend(matches!(extension, Some("json" | "yaml" | "yml")).then_some(path)),
         }
     }
+    paths.retain(|path| !overlays.contains(&absolute(path)));
     paths.sort();
     // Beside a description or CRDs, a file that does not say that it is a schema is a part of those, or none at all.
     let says = |path: &PathBuf| {

@@ -20,6 +20,7 @@ mod loops;
 mod meta;
 mod nodes;
 mod only;
+mod overlays;
 mod reader;
 mod resources;
 mod scope;
@@ -45,17 +46,19 @@ pub(crate) use self::family::is_container;
 pub(crate) use self::files::absolute;
 pub(crate) use self::files::{Disk, Files};
 #[cfg(feature = "cli")]
-pub(crate) use self::inputs::split_pointer;
+pub(crate) use self::files::{relative, split_pointer};
 #[cfg(feature = "harness")]
 pub(crate) use self::keywords::subschemas;
 pub(crate) use self::keywords::{USUAL_TAG, is_structural};
 use self::link::Linker;
 use self::meta::MetaSchemas;
 pub(crate) use self::translate::moved_pointer;
+#[cfg(feature = "cli")]
+pub(crate) use self::translate::was_moved;
 use self::used::Used;
 use self::wanted::Wanted;
 #[cfg(feature = "cli")]
-pub(crate) use self::written::{Container, ContainerKind, Place, Written};
+pub(crate) use self::written::{Container, ContainerKind, Place, Written, container_kind};
 use crate::config::Config;
 use crate::error::{Error, Problem};
 use crate::schema::{FileId, Graph, NodeId, Origin};
@@ -90,6 +93,27 @@ pub(crate) struct Subject {
     /// Absent for an input's root.
     pub name: Option<String>,
     pub node: NodeId,
+}
+
+#[cfg(feature = "cli")]
+impl Loaded {
+    /// Whether `node` is the schema of a Kubernetes resource, and `document` has that resource's `apiVersion` and `kind`.
+    pub fn is_resource_for(&self, node: NodeId, document: &serde_json::Value) -> bool {
+        let Some(schema) = self.graph[node].origin.as_ref().map(|origin| self.graph.source(origin)) else {
+            return false;
+        };
+        let is_constant =
+            |&name: &&str| document.get(name).is_some_and(|it| schema["properties"][name]["enum"][0] == *it);
+        ["apiVersion", "kind"].iter().all(is_constant)
+    }
+
+    /// Whether `node` is from a CRD, or is one of the kinds in Kubernetes' own description.
+    pub fn is_for_kubernetes(&self, node: NodeId) -> bool {
+        self.graph[node].origin.as_ref().is_some_and(|origin| {
+            origin.pointer.contains("/openAPIV3Schema")
+                || self.graph.source(origin).get("x-kubernetes-group-version-kind").is_some()
+        })
+    }
 }
 
 pub(crate) fn load(config: &Config, files: &dyn Files) -> Result<Loaded, Error> {
@@ -139,6 +163,7 @@ fn load_adjusted(
         }
     }
 
+    catalog.check_overlays();
     let mut warnings = warnings::of_translation(&mut catalog, &used);
     used.prune(&mut catalog);
     graph.files = std::mem::take(&mut catalog.files);

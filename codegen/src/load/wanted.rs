@@ -6,11 +6,12 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::catalog::Catalog;
-use super::container::{self, Entry, Role};
+use super::container::{self, Entry, Role, is_map_of_schemas};
 use super::family::Family;
 use super::inputs::Input;
 use super::root_of;
 use crate::config::Config;
+use crate::document::parent;
 use crate::error::Problem;
 use crate::schema::{FileId, Origin};
 
@@ -42,6 +43,9 @@ pub(super) fn find(catalog: &mut Catalog<'_>, inputs: &[Input], config: &mut Con
         let entries = container::entries(catalog, *file, pointer.as_deref());
         let is_named = index == 0 && config.root_type.is_some();
         let (root, is_alone) = match (pointer, catalog.family(*file), &entries[..]) {
+            (Some(pointer), ..) if is_map_of_schemas(pointer) && entries.iter().any(|it| is_in(it, *file, pointer)) => {
+                (root_of(*file), false)
+            }
             (Some(pointer), ..) => (catalog.take_as_root(Origin { file: *file, pointer: pointer.clone() }), true),
             (None, Family::JsonSchema, _) => (root_of(*file), true),
             (None, Family::Kubernetes, [first, others @ ..]) => (first.origin.clone(), is_named && others.is_empty()),
@@ -75,6 +79,11 @@ pub(super) fn find(catalog: &mut Catalog<'_>, inputs: &[Input], config: &mut Con
     wanted.definitions.extend(defined.cloned());
     wanted.definitions.retain(|origin| !wanted.roots.contains(origin) && !wanted.placeholders.contains(origin));
     wanted
+}
+
+/// Whether `entry` is a member of the map at `pointer`, or what one refers to in another file.
+fn is_in(entry: &Entry, file: FileId, pointer: &str) -> bool {
+    entry.origin.file != file || parent(&entry.origin.pointer) == pointer
 }
 
 fn add_contents(wanted: &mut Wanted, catalog: &mut Catalog<'_>, label: &str, root: &Origin, entries: &[Entry]) {
@@ -117,6 +126,9 @@ impl Wanted {
 
 /// Fails if the only input is a file that has nothing to do with JSON Schema, and so would accept anything.
 pub(super) fn expect_a_schema(catalog: &mut Catalog<'_>, inputs: &[Input], config: &Config) {
+    if let [Input { file, pointer: Some(pointer), .. }] = inputs {
+        return expect_no_collection(catalog, &Origin { file: *file, pointer: pointer.clone() }, config);
+    }
     let [Input { file, pointer: None, .. }] = inputs else { return };
     let (root, value) = (root_of(*file), catalog.value_of(*file));
     if catalog.family(*file) != Family::JsonSchema || config.root_type.is_some() {
@@ -130,7 +142,6 @@ pub(super) fn expect_a_schema(catalog: &mut Catalog<'_>, inputs: &[Input], confi
         Some(_) if is_manifest => {
             (root.child("kind"), format!("this is a Kubernetes {}, and not a CRD", value["kind"]))
         }
-        Some(_) if value["asyncapi"].is_string() => (root.child("asyncapi"), "this is an AsyncAPI document".to_owned()),
         Some(members)
             if !members.keys().all(|key| is_annotation(key, &members[key])) && !members.contains_key("format") =>
         {
@@ -141,6 +152,19 @@ pub(super) fn expect_a_schema(catalog: &mut Catalog<'_>, inputs: &[Input], confi
         _ => return,
     };
     catalog.report(&at, message, "name a schema inside it as `FILE#/POINTER`, or pass `--root-type` if it is one");
+}
+
+/// Fails if what a pointer leads to has only objects under names that are no keywords, as `#/paths` has.
+fn expect_no_collection(catalog: &mut Catalog<'_>, origin: &Origin, config: &Config) {
+    let is_foreign = |(key, value): (&String, &Value)| {
+        let is_of_openapi = ["example", "xml", "externalDocs", "discriminator"].contains(&key.as_str());
+        value.is_object() && super::keywords::lookup(key).is_none() && !is_annotation(key, value) && !is_of_openapi
+    };
+    let is_collection = catalog.value(origin).as_object().is_some_and(|it| !it.is_empty() && it.iter().all(is_foreign));
+    if is_collection && config.root_type.is_none() && !is_map_of_schemas(&origin.pointer) {
+        let help = "name a schema inside it, or pass `--root-type` if it is one";
+        catalog.report(origin, "this has no keyword of a schema, so it would accept anything", help);
+    }
 }
 
 /// Whether a schema that asserts nothing might have this member.

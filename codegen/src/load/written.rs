@@ -39,6 +39,8 @@ pub(crate) enum ContainerKind {
     Swagger,
     OpenApi30,
     OpenApi31,
+    /// AsyncAPI or OpenRPC.
+    Messages,
     Crd,
 }
 
@@ -123,21 +125,35 @@ fn containers(catalog: &Catalog<'_>, input: &Input) -> Vec<Container> {
         kind,
         origin: Origin { file: input.file, pointer },
     };
-    match catalog.family(input.file) {
-        Family::JsonSchema => Vec::new(),
-        Family::Swagger => vec![container(ContainerKind::Swagger, String::new())],
-        Family::OpenApi30 => vec![container(ContainerKind::OpenApi30, String::new())],
-        Family::OpenApi31 => vec![container(ContainerKind::OpenApi31, String::new())],
-        Family::Kubernetes => {
+    match kind_of(catalog.family(input.file)) {
+        None => Vec::new(),
+        Some(ContainerKind::Crd) => {
             let crds = manifests(catalog.value(&root_of(input.file))).into_iter().filter(|(_, it)| is_crd(it));
             crds.map(|(pointer, _)| container(ContainerKind::Crd, pointer)).collect()
         }
+        Some(kind) => vec![container(kind, String::new())],
     }
+}
+
+/// What `file` says it is, unless that is a schema.
+pub(crate) fn container_kind(file: &Value) -> Option<ContainerKind> {
+    kind_of(Family::declared_by(file).ok()??)
+}
+
+fn kind_of(family: Family) -> Option<ContainerKind> {
+    Some(match family {
+        Family::JsonSchema => return None,
+        Family::Swagger => ContainerKind::Swagger,
+        Family::OpenApi30 => ContainerKind::OpenApi30,
+        Family::OpenApi31 => ContainerKind::OpenApi31,
+        Family::AsyncApi | Family::OpenRpc => ContainerKind::Messages,
+        Family::Kubernetes => ContainerKind::Crd,
+    })
 }
 
 /// Follows every `$ref` of the descriptions among `inputs`, and every one in what those lead to.
 fn follow_references(catalog: &mut Catalog<'_>, inputs: &[Input]) -> References {
-    let descriptions = inputs.iter().filter(|it| it.pointer.is_none() && catalog.family(it.file).is_openapi());
+    let descriptions = inputs.iter().filter(|it| it.pointer.is_none() && catalog.family(it.file).is_description());
     let mut left: Vec<Origin> = descriptions.map(|input| root_of(input.file)).collect();
     let whole: HashSet<FileId> = left.iter().map(|root| root.file).collect();
     let (mut references, mut walked) = (References::new(), HashSet::new());

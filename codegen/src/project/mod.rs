@@ -16,7 +16,7 @@ use crate::config::Config;
 use crate::conversion::{Edits, version_members};
 use crate::document::decode;
 use crate::error::{Error, Problem};
-use crate::load::{Files, absolute};
+use crate::load::{Files, relative};
 use crate::output::without_carriage_returns;
 use crate::plan::words;
 use crate::print::HEADER;
@@ -235,14 +235,6 @@ impl Project {
 
 pub(crate) fn is_generated(path: &Path) -> bool {
     std::fs::read(path).is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()))
-}
-
-/// `path` as it is reached from `folder`, with forward slashes.
-pub(crate) fn relative(path: &Path, folder: &Path) -> String {
-    let (path, folder) = (absolute(path), absolute(&folder.join(".")));
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
-    folder.components().skip(shared).map(|_| "..".into()).chain(down).collect::<Vec<_>>().join("/")
 }
 
 /// The hash that `inputs.txt` lists: 64-bit FNV-1a, which a build script can compute with no dependency.

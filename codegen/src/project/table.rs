@@ -146,6 +146,7 @@ fn fill<'de, A: MapAccess<'de>>(slot: Slot<'_>, table: &mut A) -> Result<(), A::
         Slot::Text(text) => *text = table.next_value()?,
         Slot::Choice(choice) => table.next_value_seed(Choose(choice))?,
         Slot::List(list) => *list = table.next_value::<OneOrMore<_>>()?.into_vec(),
+        Slot::PathList(list) => *list = table.next_value::<OneOrMore<_>>()?.into_vec(),
         Slot::Map(map) => *map = table.next_value()?,
         Slot::PathMap(map) => *map = table.next_value()?,
         Slot::ListMap(map) => {

@@ -13,6 +13,7 @@ mod drift_contracts;
 mod drift_sources;
 mod drift_versions;
 mod extremes;
+mod fit;
 mod idioms;
 mod init;
 mod json_schema;
@@ -20,9 +21,11 @@ mod kubernetes;
 mod limits;
 mod mapping;
 mod methods;
+mod more_inputs;
 mod openapi;
 #[path = "../../../tests/support/outside.rs"]
 pub mod outside;
+mod overlays;
 mod programs;
 mod random_conversions;
 #[path = "../../../tests/support/server.rs"]

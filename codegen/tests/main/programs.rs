@@ -88,3 +88,10 @@ fn text_from_a_schema_stays_text() {
     }
     assert_has(&program.cargo(&["test", "--doc"]).unwrap(), &["running 0 tests"]);
 }
+
+#[test]
+fn tolerant_types_keep_what_departs_and_say_where() {
+    let config = exactify::Config::new().schema_text("job.json", include_str!("programs/tolerant.json"));
+    let (program, generated) = (Outside::on_runtime("tolerant"), config.tolerant(true).generate().unwrap());
+    program.file("src/types.rs", generated.code()).file("src/main.rs", include_str!("programs/tolerant.rs")).run();
+}

@@ -103,7 +103,7 @@ impl<T: Alternatives> Driver<T> for AsUnion {
     fn identity(value: &T) -> Identity<'_> {
         let (index, held) = value.variant();
         match (T::UNION.branches[index].holds, held) {
-            (Holds::Value(_), Some(held)) => Identity::Wrapper(TypeId::of::<T>(), held),
+            (Holds::Value(_) | Holds::Anything, Some(held)) => Identity::Wrapper(TypeId::of::<T>(), held),
             _ => Identity::Type(TypeId::of::<T>()),
         }
     }

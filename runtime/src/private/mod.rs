@@ -29,6 +29,7 @@ pub mod generator {
     pub use crate::read::text::{from_json, from_json_by_serde};
     pub use crate::schemas::entry::{Holds, REFERENCE, holds, subschema, subschemas};
     pub use crate::shape::Kinds;
+    pub use crate::value::untyped::untyped_parts;
     pub use crate::value::{ByValue, Data, View, equal, first_repeat};
     pub use crate::write::text::to_json;
 }

@@ -162,7 +162,7 @@ impl<T: Data> Data for Expected<T> {
     }
 
     fn identity(&self) -> Identity<'_> {
-        self.ok().map_or(Identity::Plain, T::identity)
+        self.ok().map_or(Identity::Untyped, T::identity)
     }
 }
 

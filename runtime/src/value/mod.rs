@@ -6,6 +6,7 @@ mod members;
 mod node;
 mod plain;
 pub(crate) mod preview;
+pub(crate) mod untyped;
 mod view;
 
 pub use self::equality::{ByValue, equal, first_repeat};

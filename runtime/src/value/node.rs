@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use super::view::{Data, Flow, Object, Sink, View};
+use super::view::{Data, Flow, Identity, Object, Sink, View};
 use crate::MAX_DEPTH;
 use crate::error::Error;
 use crate::number::Num;
@@ -83,6 +83,10 @@ impl Data for Node {
             Self::Array(items) => View::Array(items),
             Self::Object(members) => View::Object(members),
         }
+    }
+
+    fn identity(&self) -> Identity<'_> {
+        Identity::Untyped
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::members::put_map;
-use super::view::{Array, Data, Flow, Object, Sink, View, Walk};
+use super::view::{Array, Data, Flow, Identity, Object, Sink, View, Walk};
 use crate::error::Error;
 use crate::number::{ARBITRARY_PRECISION, Num};
 use crate::shape::Literal;
@@ -85,6 +85,10 @@ impl Data for Value {
             Self::Number(number) if ARBITRARY_PRECISION => Num::from_json(number).map(drop),
             _ => Ok(()),
         }
+    }
+
+    fn identity(&self) -> Identity<'_> {
+        Identity::Untyped
     }
 }
 

@@ -38,6 +38,8 @@ pub enum Identity<'a> {
     Type(TypeId),
     /// It has this type, and stands for the same JSON as the value inside.
     Wrapper(TypeId, &'a dyn Data),
+    /// It is free-form, or did not fit its type.
+    Untyped,
     /// A password, which no error shows.
     Secret,
 }
@@ -154,13 +156,13 @@ impl dyn Data + '_ {
         match self.identity() {
             Identity::Type(own) => own == wanted,
             Identity::Wrapper(own, inner) => own == wanted || inner.is(wanted),
-            Identity::Plain | Identity::Secret => false,
+            Identity::Plain | Identity::Untyped | Identity::Secret => false,
         }
     }
 
     pub(crate) fn is_secret(&self) -> bool {
         match self.identity() {
-            Identity::Plain | Identity::Type(_) => false,
+            Identity::Plain | Identity::Untyped | Identity::Type(_) => false,
             Identity::Wrapper(_, inner) => inner.is_secret(),
             Identity::Secret => true,
         }

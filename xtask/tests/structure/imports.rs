@@ -13,7 +13,7 @@ type Rooms = &'static [&'static [&'static str]];
 /// The generator's, in the order of its stages.
 pub const PIPELINE: Rooms = &[
     &["config", "error", "document", "output", "syntax"],
-    &["pattern", "retired"],
+    &["overlay", "pattern", "retired"],
     &["schema"],
     &["solve"],
     &["load"],
@@ -22,7 +22,7 @@ pub const PIPELINE: Rooms = &[
     &["declare", "emit"],
     &["print"],
     &["check_options", "generate"],
-    &["conversion"],
+    &["conversion", "fit"],
     &["sample", "harness", "drift", "explain", "outline", "project", "cli", "main"],
 ];
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Arguments, BREAKING, compare_entry};
 use crate::cli::{generate, say};
 use crate::drift::update::{Draft, Update};
-use crate::drift::upstream::{self, NewFiles, Overlay, is_web};
+use crate::drift::upstream::{self, NewFiles, Replaced, is_web};
 use crate::drift::{Finding, Report, Version, generate_leniently};
 use crate::error::{Error, Problem, printable};
 use crate::load::{Disk, absolute, load, split_pointer};
@@ -15,7 +15,7 @@ use crate::project::Project;
 
 /// The files that an update stores, and what it has to say.
 pub(super) struct Changes {
-    files: Overlay,
+    files: Replaced,
     notes: Vec<String>,
 }
 
@@ -42,7 +42,7 @@ pub(super) fn reports(project: &Project, arguments: &Arguments) -> Result<(Vec<R
 }
 
 /// The index of an entry, the new address of its schema if it has one, and its files as they are published.
-type Fetched<'a> = (usize, Option<&'a str>, Overlay);
+type Fetched<'a> = (usize, Option<&'a str>, Replaced);
 
 fn drafts<'a>(project: &Project, arguments: &'a Arguments) -> Result<Vec<Fetched<'a>>, Error> {
     let mut sources: Vec<(usize, Option<&str>)> = Vec::new();
@@ -103,7 +103,7 @@ fn source<'t>(project: &Project, text: &'t str) -> Result<(usize, &'t str), Prob
 }
 
 /// Fails if storing `files` would break a module that only refers to one of them, or change what a frozen one accepts.
-fn expect_no_side_effect(project: &Project, files: &Overlay, budget: Duration) -> Result<(), Error> {
+fn expect_no_side_effect(project: &Project, files: &Replaced, budget: Duration) -> Result<(), Error> {
     let is_replaced = |path: &Path| files.replaced.contains_key(&absolute(path));
     for entry in &project.entries {
         let config = &entry.config;

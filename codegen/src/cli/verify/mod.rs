@@ -1,13 +1,12 @@
 //! `exactify verify`.
 
 mod dialect;
-mod documents;
 mod report;
 
 use std::path::PathBuf;
 
-use self::documents::{UserDocument, collect};
 use self::report::Report;
+use super::documents::{self, UserDocument};
 use super::{Options, Status, counted, print, say, warn};
 use crate::config::Group;
 use crate::document::yaml;
@@ -48,14 +47,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     let subjects = subject.subjects();
     let is_for_kubernetes = subjects.iter().any(|target| subject.is_for_kubernetes(target));
     let version = if is_for_kubernetes { yaml::Version::Kubernetes } else { yaml::Version::Core };
-    let mut documents = Vec::new();
-    for path in &arguments.documents {
-        let before = documents.len();
-        collect(path, version, &mut documents)?;
-        if documents.len() == before {
-            return Err(Problem::io("verify", path, "it holds no document").into());
-        }
-    }
+    let documents = documents::read(&arguments.documents, version)?;
 
     let targets = subject.targets();
     say(format_args!("sampling documents for {}", counted(targets.len(), "type")));
@@ -133,10 +125,7 @@ fn by_subject(
         let is_meant = |target: &Target| {
             subjects.len() == 1 || document.value.as_ref().is_some_and(|value| subject.is_resource_for(target, value))
         };
-        let Some(index) = subjects.iter().position(is_meant) else {
-            let message = format!("there are several schemas, and nothing says which {} is for", document.label);
-            return Err(Problem::new(message).help("name one as `FILE#/POINTER`"));
-        };
+        let index = subjects.iter().position(is_meant).ok_or_else(|| documents::ambiguous(&document))?;
         sorted[index].push(document);
     }
     Ok(sorted)

@@ -65,8 +65,16 @@ pub(crate) enum Question {
 
 impl Change {
     pub(super) fn new(class: Class, document: &Document, origin: Origin, message: String) -> Self {
-        let (file, line) = (document.name.clone(), document.position(&origin.pointer).0);
-        Self { class, file, pointer: origin.pointer.clone(), line, message, origin, question: None }
+        let (document, (line, _)) = document.place(&origin.pointer);
+        Self {
+            class,
+            file: document.name.clone(),
+            pointer: origin.pointer.clone(),
+            line,
+            message,
+            origin,
+            question: None,
+        }
     }
 }
 

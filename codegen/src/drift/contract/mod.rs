@@ -6,6 +6,7 @@
 mod alike;
 mod crd;
 mod judge;
+mod messages;
 mod openapi;
 mod schemas;
 mod term;
@@ -147,7 +148,11 @@ fn crds(contracts: &Contracts<'_>) -> Vec<Report> {
 }
 
 fn root(container: &Container) -> Part {
-    let kind = if container.kind == ContainerKind::Crd { Kind::Crd } else { Kind::Description };
+    let kind = match container.kind {
+        ContainerKind::Crd => Kind::Crd,
+        ContainerKind::Messages => Kind::Messages,
+        _ => Kind::Description,
+    };
     Part { kind, origin: container.origin.clone(), sender: Sender::Client }
 }
 

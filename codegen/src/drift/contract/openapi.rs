@@ -7,7 +7,7 @@ use super::term::{Content, Key, Kind, Part, Sender, Terms, listed};
 use crate::load::{ContainerKind, Place};
 use crate::schema::Origin;
 
-const METHODS: &[&str] = &["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+const METHODS: &[&str] = &["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 
 /// What an operation has from the top of the description, unless it has its own.
 const INHERITED: &[&str] = &["servers", "security", "schemes", "consumes", "produces"];
@@ -198,7 +198,7 @@ pub(super) fn message_part(terms: &mut Terms<'_>, Part { kind, origin, sender }:
                 let lower = terms.value(&at).as_str().unwrap_or_default().to_lowercase();
                 terms.add_field(&name, &at, Content::Setting(lower.into()));
             }
-            "schema" if is_schema => {
+            "schema" | "itemSchema" if is_schema => {
                 terms.add_field(&name, &at, Content::Schema(Place { origin: at.clone(), is_mixed: false }));
             }
             "content" | "headers" | "encoding" | "links" => {

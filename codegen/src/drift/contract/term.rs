@@ -86,6 +86,8 @@ pub(super) enum Kind {
     MediaType,
     Encoding,
     SecurityScheme,
+    /// Any part of an AsyncAPI or an OpenRPC document.
+    Messages,
     Crd,
     Version,
     /// An extension, or anything else that has no rules of its own here.

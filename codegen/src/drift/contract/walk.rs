@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::alike::Alike;
 use super::term::{Content, Key, Kind, Part, Term, Terms};
-use super::{crd, judge, openapi};
+use super::{crd, judge, messages, openapi};
 use crate::drift::changes::{Change, Class, quoted};
 use crate::error::clipped;
 use crate::load::{Container, Place, Written};
@@ -51,6 +51,7 @@ pub(super) fn terms(written: &Written, container: &Container, part: &Part) -> In
             openapi::message_part(&mut terms, part);
         }
         Kind::SecurityScheme => openapi::security_scheme(&mut terms, origin),
+        Kind::Messages => messages::part(&mut terms, origin),
         Kind::Crd => crd::definition(&mut terms, origin),
         Kind::Version => crd::version(&mut terms, origin),
         Kind::Other => terms.add_all(origin),

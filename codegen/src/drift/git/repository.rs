@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, io};
 
-use crate::load::absolute;
-use crate::project::relative;
+use crate::load::{absolute, relative};
 
 pub(crate) struct Repository {
     /// The top of the working tree, with no link in it.

@@ -14,8 +14,8 @@ use crate::load::keywords::subschemas;
 use crate::load::resources::{Resource, ResourceId};
 use crate::load::root_of;
 use crate::load::translate::{
-    REFERABLE, Reading, TRY_LENIENT, is_logic, is_nullable, is_openapi_dialect, misplaced_reference, moved_pointer,
-    translate,
+    REFERABLE, Reading, TRY_LENIENT, foreign_format, is_logic, is_nullable, is_openapi_dialect, misplaced_reference,
+    moved_pointer, translate,
 };
 use crate::schema::{FileId, Origin};
 
@@ -29,7 +29,7 @@ impl Catalog<'_> {
         let names_draft = self.value(&root)["$schema"].as_str().is_some_and(|uri| !is_openapi_dialect(uri));
         let family = declared.unwrap_or(if names_draft { Family::JsonSchema } else { assumed.family });
         self.families.insert(file, family);
-        if let Some(home) = assumed.home.filter(|_| declared.is_none() && family.is_openapi()) {
+        if let Some(home) = assumed.home.filter(|_| declared.is_none() && family.is_description()) {
             self.files[file.0].home = home;
         }
         self.partial.extend((assumed.is_partial || family != Family::JsonSchema).then_some(file));
@@ -43,7 +43,13 @@ impl Catalog<'_> {
             }
         };
         self.files[file.0].draft = dialect.draft;
-        self.resources.add(uri, root.clone(), dialect);
+        let resource = self.resources.add(uri.clone(), root.clone(), dialect);
+        // OpenAPI 3.2 has `$self` where a schema has `$id`.
+        let stated = self.value(&root)["$self"].as_str().filter(|_| declared == Some(Family::OpenApi31));
+        if let Some(uri) = stated.and_then(|stated| resolve(&uri, stated)) {
+            self.resources.by_uri.entry(uri.clone()).or_insert(resource);
+            self.resources[resource].uri = uri;
+        }
         // What else a description refers to may be a schema, a map of them, or a path's operations.
         if family == Family::JsonSchema {
             self.index_referenced(&root);
@@ -56,6 +62,10 @@ impl Catalog<'_> {
             return;
         }
         let (family, resource) = (self.family(origin.file), self.resources.id_of(origin));
+        if let Some(format) = foreign_format(self.value(origin)).filter(|_| family == Family::AsyncApi) {
+            let message = format!("this schema is in {format}, and not in JSON Schema");
+            self.report(&origin.child("schemaFormat"), message, "convert it, or leave it out by an overlay");
+        }
         if family != Family::JsonSchema || self.config.lenient {
             let reading =
                 Reading { family, draft: self.resources[resource].dialect.draft, lenient: self.config.lenient };

@@ -17,6 +17,7 @@ use super::family::Family;
 #[cfg(feature = "harness")]
 pub(crate) use super::files::fragment;
 use super::files::{Files, absolute, built_in, file_uri, path_for, resolve, spellings};
+use super::overlays::Overlays;
 use super::resources::{Resource, ResourceId, Resources};
 use super::translate::Remark;
 use super::{MAX_PROBLEMS, root_of};
@@ -28,6 +29,7 @@ use crate::schema::{File, FileId, Origin};
 pub(super) struct Catalog<'a> {
     config: &'a Config,
     storage: &'a dyn Files,
+    overlays: Overlays,
     pub files: Vec<File>,
     /// `None` for a file that is still being opened, or that could not be parsed.
     by_path: HashMap<PathBuf, Option<FileId>>,
@@ -69,16 +71,18 @@ pub(super) struct Target {
 impl<'a> Catalog<'a> {
     /// New files are numbered after `earlier` ones, which no reference finds.
     pub fn new(config: &'a Config, storage: &'a dyn Files, earlier: Vec<File>) -> Self {
+        let mut problems = Vec::new();
         Self {
             config,
             storage,
+            overlays: Overlays::read(config, storage, &mut problems),
             first_file: FileId(earlier.len()),
             files: earlier,
             by_path: HashMap::new(),
             retrieved: BTreeMap::new(),
             resources: Resources::default(),
             unchecked: Vec::new(),
-            problems: Vec::new(),
+            problems,
             warnings: Vec::new(),
             remarks: Vec::new(),
             replaced: Vec::new(),
@@ -160,7 +164,7 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn open_text(&mut self, name: &str, bytes: &[u8], is_partial: bool) -> Option<FileId> {
-        let document = self.parse(name, bytes)?;
+        let document = self.parse(name, &self.config.base.join(name), bytes)?;
         self.add_file(document, None, file_uri(&self.config.base.join(name)), self.assumed(is_partial))
     }
 
@@ -177,14 +181,21 @@ impl<'a> Catalog<'a> {
         let bytes = self.storage.read(path)?;
         // Marked first, since a meta-schema may name itself.
         self.by_path.insert(key.clone(), None);
-        let document = self.parse(&path.to_string_lossy(), &bytes);
+        let document = self.parse(&path.to_string_lossy(), path, &bytes);
         let file = document.and_then(|document| self.add_file(document, Some(path.to_owned()), uri, assumed));
         self.by_path.insert(key, file);
         Ok(file)
     }
 
-    fn parse(&mut self, name: &str, bytes: &[u8]) -> Option<Document> {
-        Document::parse(name, bytes).map_err(|problem| self.problems.push(problem)).ok()
+    fn parse(&mut self, name: &str, path: &Path, bytes: &[u8]) -> Option<Document> {
+        let mut document = Document::parse(name, bytes).map_err(|problem| self.problems.push(problem)).ok()?;
+        self.overlays.apply(path, &mut document).map_err(|problems| self.problems.extend(problems)).ok()?;
+        Some(document)
+    }
+
+    /// For when all files have been opened.
+    pub fn check_overlays(&mut self) {
+        self.problems.extend(self.overlays.misdirected(self.storage));
     }
 
     fn add_file(&mut self, document: Document, path: Option<PathBuf>, uri: String, assumed: Assumed) -> Option<FileId> {

@@ -2,6 +2,7 @@
 //!
 //! It is done in place, so that references, the user's pointers and the lines in messages stay true.
 
+mod asyncapi;
 mod draft3;
 mod drafts;
 mod kubernetes;
@@ -14,9 +15,12 @@ use std::fmt::Display;
 
 use serde_json::{Map, Value, json};
 
+pub(super) use self::asyncapi::foreign_format;
 pub(super) use self::drafts::{REFERABLE, misplaced_reference};
 pub(super) use self::kubernetes::declare_resource;
 pub(crate) use self::nullable::moved_pointer;
+#[cfg(feature = "cli")]
+pub(crate) use self::nullable::was_moved;
 pub(super) use self::nullable::{is_logic, is_nullable, is_or_null};
 pub(super) use self::openapi::is_openapi_dialect;
 pub(super) use self::patterns::{UNREADABLE, pattern_help, pattern_refusal};
@@ -67,6 +71,7 @@ pub(super) fn translate(
             keywords.get("$schema").and_then(Value::as_str).and_then(Draft::from_uri).unwrap_or(reading.draft);
     }
     let subschema = &mut Subschema { keywords, origin, reading, remarks };
+    asyncapi::translate(subschema);
     if reading.lenient {
         draft3::repair(subschema);
     }

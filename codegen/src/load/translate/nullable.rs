@@ -81,6 +81,12 @@ pub(crate) fn moved_pointer(file: &Value, pointer: &str) -> String {
     moved
 }
 
+/// Whether the keywords of the subschema that was `written` are `now` under its `anyOf`.
+#[cfg(feature = "cli")]
+pub(crate) fn was_moved(written: &Value, now: &Value) -> bool {
+    is_or_null(now) && LOGIC.iter().any(|&keyword| keyword != "anyOf" && written.get(keyword).is_some())
+}
+
 /// Like the functions below, it tells whether it changed anything.
 fn allow_null(schema: &mut Subschema<'_>) -> bool {
     [spare_from_logic(schema), widen_type(schema), widen_values(schema)].contains(&true)

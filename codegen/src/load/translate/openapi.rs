@@ -18,6 +18,7 @@ pub(super) fn translate(schema: &mut Subschema<'_>) {
         Family::JsonSchema => return,
         // Its dialect adds only annotations to 2020-12.
         Family::OpenApi31 => drop(schema.take_if("$schema", |uri| uri.as_str().is_some_and(is_openapi_dialect))),
+        Family::AsyncApi | Family::OpenRpc => {}
         Family::Swagger | Family::OpenApi30 | Family::Kubernetes => before_3_1(schema),
     }
     // One slip in the prose of a large description is no reason to give no types.
@@ -25,7 +26,7 @@ pub(super) fn translate(schema: &mut Subschema<'_>) {
 }
 
 pub(in crate::load) fn is_openapi_dialect(uri: &str) -> bool {
-    uri.starts_with("https://spec.openapis.org/oas/3.1/dialect/")
+    ["3.1", "3.2"].iter().any(|version| uri.starts_with(&format!("https://spec.openapis.org/oas/{version}/dialect/")))
 }
 
 fn before_3_1(schema: &mut Subschema<'_>) {

@@ -12,8 +12,10 @@ use crate::schema::{Kinds, Origin};
 pub(super) struct Family {
     pub holder: Origin,
     pub tag: String,
-    /// At least one, each with its values.
+    /// Each with its values.
     pub children: Vec<(Origin, Values)>,
+    /// What `defaultMapping` names, unless that is the parent. It judges an object that has no tag.
+    pub default: Option<(Origin, Selected)>,
     /// What selects the parent, which also judges an object that has no tag. `None` if no object is left to it.
     pub own: Option<Selected>,
     /// The kinds of value other than objects that the parent allows.
@@ -46,7 +48,7 @@ pub(super) fn select(
         Member { schema, named, listed: listed_tags(&allowed) }
     };
     let (parent, members) = (member(holder), Vec::from_iter(discriminator.children.iter().map(member)));
-    let children = share_out(survey, &parent, &members);
+    let mut children = share_out(survey, &parent, &members);
     if children.is_empty() {
         let message = "no value that the tag may have names a child, so this discriminator selects none";
         catalog.remark(holder.child(KEYWORD), message);
@@ -57,13 +59,21 @@ pub(super) fn select(
         children.iter().any(|(child, _)| child == member.schema || survey.lineage.extends(member.schema, child))
     };
     let is_complete = members.iter().all(|member| !member.named.is_empty() || is_covered(member));
-    let taken = children.iter().flat_map(|(_, values)| values).cloned().collect();
-    let own = match left_over(parent, &of_holder, taken, is_complete) {
-        Selected::By(values) if values.is_empty() && needs_tag(catalog, holder, tag) => None,
-        own => Some(own),
+    let default = discriminator.default.clone().filter(|default| default != holder);
+    children.retain(|(child, _)| Some(child) != default.as_ref());
+    let taken: Values = children.iter().flat_map(|(_, values)| values).cloned().collect();
+    let default = default.map(|schema| (schema, Selected::Unless(taken.union(&parent.named).cloned().collect())));
+    let own = match (&discriminator.default, &default) {
+        (_, Some(_)) if parent.named.is_empty() => None,
+        (_, Some(_)) => Some(Selected::By(parent.named)),
+        (Some(_), None) => Some(Selected::Unless(taken)),
+        (None, None) => match left_over(parent, &of_holder, taken, is_complete) {
+            Selected::By(values) if values.is_empty() && needs_tag(catalog, holder, tag) => None,
+            own => Some(own),
+        },
     };
     let other_kinds = allowances.of_value(catalog, holder).kinds.without(Kinds::OBJECT);
-    Some(Family { holder: holder.clone(), tag: tag.clone(), children, own, other_kinds })
+    Some(Family { holder: holder.clone(), tag: tag.clone(), children, default, own, other_kinds })
 }
 
 /// All that names `schema`. If it selects among branches by the same tag, that is all that names one of them too.

@@ -10,7 +10,7 @@ use super::Selected;
 use super::survey::{Discriminator, Survey, listed_tags, values_of};
 use crate::load::catalog::Catalog;
 use crate::load::link::allowed::{Allowances, Allowed, Values};
-use crate::load::link::parts::{inline_parts, items, parts, target, unaliased, unions};
+use crate::load::link::parts::{inline_parts, items, parts, required, target, unaliased, unions};
 use crate::schema::Origin;
 
 pub(super) struct Selection {
@@ -27,6 +27,8 @@ pub(super) struct Branch {
     pub name: Option<String>,
     /// `None` if its own keywords allow no other values.
     pub selected: Option<Selected>,
+    /// Whether an object with no tag is for another branch.
+    pub needs_tag: bool,
 }
 
 struct Leaf {
@@ -52,12 +54,33 @@ pub(super) fn select(
     let leaves = search.with_unlisted(leaves, &origins, &of_holder);
 
     let mut branches = Vec::new();
-    for (origin, selected) in origins.iter().zip(share_out(&leaves, origins.len())) {
+    let mut shares = share_out(&leaves, origins.len());
+    let default = default_branch(catalog, discriminator, &origins);
+    if let Some(default) = default {
+        let others = shares.iter().enumerate().filter(|&(index, _)| index != default);
+        let taken =
+            others.flat_map(|(_, share)| if let Selected::By(values) = share { values.clone() } else { Values::new() });
+        shares[default] = Selected::Unless(taken.collect());
+    }
+    for (index, (origin, selected)) in origins.iter().zip(shares).enumerate() {
         let allowed = allowances.of_member(catalog, origin, tag).and(&of_holder);
+        let all = parts(catalog, origin);
+        let needs_tag = default.is_some_and(|default| default != index) && !required(catalog, &all).contains(tag);
         let name = target(catalog, origin).map(|schema| survey.lineage.name(catalog, &schema));
-        branches.push(Branch { origin: origin.clone(), name, selected: narrowing(selected, &allowed) });
+        branches.push(Branch { origin: origin.clone(), name, selected: narrowing(selected, &allowed), needs_tag });
     }
     Selection { holder: holder.clone(), tag: tag.clone(), list: list.clone(), is_circular: *is_circular, branches }
+}
+
+/// The index of the branch that `defaultMapping` names.
+fn default_branch(catalog: &mut Catalog<'_>, discriminator: &Discriminator, branches: &[Origin]) -> Option<usize> {
+    let default = discriminator.default.as_ref()?;
+    let index = branches.iter().position(|branch| unaliased(catalog, branch) == *default);
+    if index.is_none() {
+        let at = discriminator.holder.child(super::KEYWORD).child("defaultMapping");
+        catalog.remark(at, "`defaultMapping` names a schema that is no branch, and is ignored");
+    }
+    index
 }
 
 struct Search<'s, 'c> {

@@ -21,6 +21,8 @@ pub(super) struct Discriminator {
     pub holder: Origin,
     pub tag: String,
     pub mapping: IndexMap<String, Origin>,
+    /// `defaultMapping`: the schema for a tag that is absent, or that names no other.
+    pub default: Option<Origin>,
     /// The holder's `oneOf` or `anyOf`. With none it selects among `children`.
     pub list: Option<Origin>,
     /// Whether a branch of that extends the holder.
@@ -68,7 +70,8 @@ impl Survey {
         let Some(tag) = written.as_str().or(written["propertyName"].as_str()).map(str::to_owned) else {
             return catalog.remark(origin.child(KEYWORD), "this discriminator has no `propertyName`, and is ignored");
         };
-        let mapping = self.mapping(catalog, origin);
+        let (mapping, default) =
+            (self.mapping(catalog, origin), self.named(catalog, &origin.child(KEYWORD), "defaultMapping"));
         let (own_list, whole) = (selecting_list(catalog, origin, &mapping), whole(catalog, origin));
         let has_another = whole != *origin
             && (catalog.value(&whole).get(KEYWORD).is_some() || self.discriminators.contains_key(&whole));
@@ -88,30 +91,32 @@ impl Survey {
         let maps_children = !mapping.is_empty() && mapping.values().all(|it| self.lineage.extends(it, &holder));
         let list = if maps_children && !is_circular { None } else { list };
         if list.is_none() {
-            self.reached.extend(self.lineage.descendants(&holder).chain(mapping.values()).cloned());
+            self.reached.extend(self.lineage.descendants(&holder).chain(mapping.values()).chain(&default).cloned());
         }
         let children = IndexSet::new();
-        self.discriminators.insert(holder.clone(), Discriminator { holder, tag, mapping, list, is_circular, children });
+        self.discriminators
+            .insert(holder.clone(), Discriminator { holder, tag, mapping, default, list, is_circular, children });
     }
 
     fn mapping(&self, catalog: &mut Catalog<'_>, origin: &Origin) -> IndexMap<String, Origin> {
         let at = origin.child(KEYWORD).child("mapping");
-        let mut mapping = IndexMap::new();
-        for (key, schema) in catalog.value(&at).as_object().cloned().unwrap_or_default() {
-            let schema = schema.as_str().unwrap_or_default();
-            let is_file = [".json", ".yaml", ".yml"].iter().any(|extension| schema.ends_with(extension));
-            let found = match self.lineage.by_name.get(schema) {
-                Some(component) => Some(component.clone()),
-                None if is_file || schema.contains(['/', '#']) => catalog.follow_quietly(&at, &key, schema),
-                None => None,
-            };
-            match found {
-                Some(found) => drop(mapping.insert(key, unaliased(catalog, &found))),
-                None => catalog
-                    .remark(at.child(&key), format_args!("the mapping of `{key}` names no schema, and is ignored")),
-            }
+        let keys: Vec<String> = catalog.value(&at).as_object().into_iter().flat_map(|it| it.keys().cloned()).collect();
+        keys.into_iter().filter_map(|key| self.named(catalog, &at, &key).map(|schema| (key, schema))).collect()
+    }
+
+    /// The schema that the member `key` of the object at `at` names or refers to, if there is such a member.
+    fn named(&self, catalog: &mut Catalog<'_>, at: &Origin, key: &str) -> Option<Origin> {
+        let schema = catalog.value(at).get(key)?.as_str().unwrap_or_default().to_owned();
+        let is_file = [".json", ".yaml", ".yml"].iter().any(|extension| schema.ends_with(extension));
+        let found = match self.lineage.by_name.get(&schema) {
+            Some(component) => Some(component.clone()),
+            None if is_file || schema.contains(['/', '#']) => catalog.follow_quietly(at, key, &schema),
+            None => None,
+        };
+        if found.is_none() {
+            catalog.remark(at.child(key), format_args!("the mapping of `{key}` names no schema, and is ignored"));
         }
-        mapping
+        Some(unaliased(catalog, &found?))
     }
 
     fn add_children(&mut self, catalog: &mut Catalog<'_>) {
@@ -146,7 +151,7 @@ impl Survey {
                 let Some(tag) = self.shared_tag(catalog, &branches) else { continue };
                 let (holder, list) = (holder.clone(), Some(list));
                 let (mapping, children) = (IndexMap::new(), IndexSet::new());
-                found.push(Discriminator { holder, tag, mapping, list, is_circular: false, children });
+                found.push(Discriminator { holder, tag, mapping, default: None, list, is_circular: false, children });
             }
         }
         found

@@ -91,8 +91,11 @@ fn tag_test(tag: &str, selected: &Selected, name: Option<&str>) -> Value {
 impl Writer<'_, '_> {
     /// `strangers` are the branches that do not extend a holder which is to become a base, and are still held to it.
     fn narrow(&mut self, Selection { holder, tag, branches, .. }: &Selection, strangers: &HashSet<Origin>) {
-        for Branch { origin, name, selected } in branches {
+        for Branch { origin, name, selected, needs_tag } in branches {
             let mut rules = Vec::from_iter(selected.as_ref().map(|selected| tag_test(tag, selected, name.as_deref())));
+            if *needs_tag {
+                rules.push(json!({ "required": [tag] }));
+            }
             if strangers.contains(origin) {
                 rules.push(reference(self.catalog, origin, holder));
             }
@@ -121,7 +124,7 @@ impl Writer<'_, '_> {
     }
 
     fn family(&mut self, family: &Family) {
-        let Family { holder, tag, children, own, other_kinds } = family;
+        let Family { holder, tag, children, default, own, other_kinds } = family;
         let mut seen = HashSet::new();
         let is_exclusive = children.iter().flat_map(|(_, values)| values).all(|value| seen.insert(value));
         let keyword = if is_exclusive { "oneOf" } else { "anyOf" };
@@ -133,7 +136,15 @@ impl Writer<'_, '_> {
         }
         let base = reference(self.catalog, holder, holder);
         if let Some(own) = own {
-            branches.push(self.tagged(holder, vec![base.clone()], tag, own));
+            let mut branch = self.tagged(holder, vec![base.clone()], tag, own);
+            if default.is_some() {
+                branch["required"] = json!([tag]);
+            }
+            branches.push(branch);
+        }
+        if let Some((schema, selected)) = default {
+            let bases = vec![base.clone(), reference(self.catalog, holder, schema)];
+            branches.push(self.tagged(schema, bases, tag, selected));
         }
         if *other_kinds == Kinds::NULL {
             branches.push(json!({ "type": "null", "allOf": [base] }));

@@ -1,6 +1,6 @@
 //! The user's own documents, from files and folders.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use exactify_runtime::__private::generator::from_json;
 use serde_json::Value;
@@ -18,7 +18,26 @@ pub(super) struct UserDocument {
     pub value: Option<Value>,
 }
 
-pub(super) fn collect(path: &Path, version: yaml::Version, documents: &mut Vec<UserDocument>) -> Result<(), Problem> {
+/// The documents of each of `paths`, which has to have some.
+pub(super) fn read(paths: &[PathBuf], version: yaml::Version) -> Result<Vec<UserDocument>, Problem> {
+    let mut documents = Vec::new();
+    for path in paths {
+        let before = documents.len();
+        collect(path, version, &mut documents)?;
+        if documents.len() == before {
+            return Err(Problem::io("use", path, "it holds no document"));
+        }
+    }
+    Ok(documents)
+}
+
+/// The error for a document among several schemas.
+pub(super) fn ambiguous(document: &UserDocument) -> Problem {
+    let message = format!("there are several schemas, and nothing says which {} is for", document.label);
+    Problem::new(message).help("name one as `FILE#/POINTER`")
+}
+
+fn collect(path: &Path, version: yaml::Version, documents: &mut Vec<UserDocument>) -> Result<(), Problem> {
     let unreadable = |cause| Problem::io("read", path, cause);
     let extension = |path: &Path| {
         path.extension().and_then(|extension| extension.to_str()).unwrap_or_default().to_ascii_lowercase()
