@@ -151,6 +151,7 @@ impl Evidence {
     /// # Errors
     ///
     /// If the document is of a later version than `T`, or does not fit `T`'s.
+    #[allow(unreachable_code, reason = "with no format's feature on, there is no document")]
     pub fn to<T: Version>(&self) -> Option<Result<T, ConversionError>> {
         if self.format().name() == T::FORMAT.name() { Some(T::from_evidence(self)) } else { None }
     }

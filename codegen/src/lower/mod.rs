@@ -106,7 +106,12 @@ fn named(cx: Context<'_>, id: TypeId, kind: Kind) -> Item {
     let ty = &cx.plan[id];
     let is_enum =
         |id| matches!(cx.plan[id].shape, Shape::Enum(_) | Shape::OpenEnum(_) | Shape::Cases(_) | Shape::Union(_));
+    // Beside `use Level as Debug`, rustc cannot tell what `#[derive(Debug)]` means.
+    let config = &cx.plan.config;
+    let mut derives = config.derive.iter().chain(config.derive_at.values().flatten());
+    let names_a_derive = traits::is_standard(&ty.name) || derives.any(|path| path.trim() == ty.name);
     let is_reexport = ty.priority == NamePriority::Derived
+        && !names_a_derive
         && matches!(&kind, Kind::Alias(Type::Item(target), None) if is_enum(target.id) && cx.plan[target.id].file == ty.file);
     Item {
         id,

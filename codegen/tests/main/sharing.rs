@@ -55,6 +55,14 @@ fn every_name_works_at_each_place() {
 }
 
 #[test]
+fn an_alias_may_have_the_name_of_a_derive() {
+    let names = ["A", "Clone", "Copy", "Debug", "Default", "Hash", "Ord", "PartialEq", "PartialOrd"];
+    let schema = root(&names.map(|name| (name, json!({ "enum": ["on", "off"], "default": "on" }))));
+    let main = "mod types;\nfn main() { assert_eq!(types::root::Debug::On, types::root::Hash::default()); }";
+    Outside::on_runtime("derive-names").file("src/types.rs", code(&schema)).file("src/main.rs", main).run();
+}
+
+#[test]
 fn what_a_program_could_tell_apart_stays_apart() {
     let is_shared = |other: Value| code(&root(&[("a", selector("")), ("b", other)])).contains("pub type B = A;");
     assert!(is_shared(selector("Other words.")));
