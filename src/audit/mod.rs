@@ -197,7 +197,7 @@ pub(crate) fn audited(evidence: &Evidence, at: Location) -> Result<Cow<'_, Evide
     match in_newest_reading(evidence) {
         Some(Ok(converted)) => Ok(Cow::Owned(converted)),
         Some(Err(ConversionError::Refused(error))) if error.rule() == Rule::DuplicateKey => {
-            let message = format_args!("the record mixes two versions: {}", error.message());
+            let message = format!("the record mixes two versions: {}", error.message());
             Err(Finding::new(RuleId::LogFormat, at, error.pointer(), message))
         }
         _ => Ok(Cow::Borrowed(evidence)),
