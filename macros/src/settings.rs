@@ -11,7 +11,7 @@ use crate::places::{Change, Place};
 use crate::syntax::{attribute, json, list, map, name, replacement, rust, separated, text};
 
 const SETTINGS: &str = "schema, derives, attrs, patch, replace, convert, crates, struct_builder, edition, root_type, \
-                        draft, formats, direction, lenient, tolerant, kube, non_exhaustive, only, overlay, map_url";
+                        draft, formats, direction, lenient, tolerant, operations, kube, non_exhaustive, only, overlay, map_url";
 
 pub struct Settings {
     pub config: Config,
@@ -140,6 +140,7 @@ fn option(config: Config, key: &LitStr, input: ParseStream<'_>) -> Result<Config
         "direction" => config.direction(choice(input, DIRECTIONS)?),
         "lenient" => config.lenient(flag(input)?),
         "tolerant" => config.tolerant(flag(input)?),
+        "operations" => config.operations(flag(input)?),
         "kube" => config.kube(flag(input)?),
         "non_exhaustive" => config.non_exhaustive(flag(input)?),
         "only" => list(input, text)?.into_iter().fold(config, Config::only),

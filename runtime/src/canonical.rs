@@ -18,6 +18,7 @@ use sha2::{Digest as _, Sha256};
 
 use crate::error::{Error, Rule};
 use crate::number::Num;
+use crate::value::preview::error_about;
 use crate::value::{Data, View};
 use crate::{capture, check, write};
 
@@ -72,7 +73,7 @@ fn check_number(view: View<'_>) -> Result<(), Error> {
         }
         _ => return Ok(()),
     };
-    Err(Error::about(&number, Rule::NumberRange, complaint))
+    Err(error_about(&number, Rule::NumberRange, complaint))
 }
 
 /// A SHA-256 digest. It displays as lower-case hex.

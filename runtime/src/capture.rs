@@ -13,6 +13,7 @@ use crate::error::{Error, Rule};
 use crate::number::Num;
 use crate::number::PlainNumber;
 use crate::read::text::from_json;
+use crate::value::preview::error_about;
 use crate::write::serde::take_refusal;
 
 /// Under some of serde_json's features, a struct whose name starts so holds JSON text in its one field.
@@ -291,7 +292,7 @@ impl ser::SerializeMap for Open<Members> {
         self.parts.name = match key.serialize(self.inner)? {
             Value::String(name) => name,
             key @ (Value::Number(_) | Value::Bool(_)) => key.to_string(),
-            key => return Err(Refusal(Error::about(&key, Rule::Type, "cannot be the name of a member"))),
+            key => return Err(Refusal(error_about(&key, Rule::Type, "cannot be the name of a member"))),
         };
         Ok(())
     }

@@ -75,6 +75,8 @@ rules! {
     Custom = "custom",
     /// Matching a pattern would take more backtracking than the limit allows.
     PatternLimit = "patternLimit",
+    /// A part of an HTTP message is not written as its description says, or cannot be.
+    Encoding = "encoding",
 }
 
 impl fmt::Display for Rule {
@@ -164,6 +166,14 @@ impl Error {
     /// Moves the error down to the value at `pointer`.
     pub(crate) fn under(mut self, pointer: &str) -> Self {
         self.0.pointer.insert_str(0, pointer);
+        self
+    }
+
+    /// Takes the first segment off the pointer.
+    #[cfg(feature = "http")]
+    pub(crate) fn one_level_up(mut self) -> Self {
+        let first = self.0.pointer.split('/').nth(1).map_or(0, |segment| 1 + segment.len());
+        self.0.pointer.drain(..first);
         self
     }
 

@@ -37,6 +37,9 @@ pub mod fallback;
 pub mod format;
 mod hash;
 mod number;
+#[cfg(feature = "http")]
+#[doc(hidden)]
+mod operation;
 mod pattern;
 pub mod prelude;
 #[doc(hidden)]
@@ -58,10 +61,16 @@ pub use check::Constraint;
 #[cfg(feature = "document")]
 pub use document::Document;
 pub use error::{Error, Rule};
+#[cfg(feature = "http")]
+pub use http;
 #[cfg(feature = "indexmap")]
 pub use indexmap;
+#[cfg(feature = "http")]
+pub use operation::{Fault, HttpError, Items, Operation, OperationResponse, Place};
 pub use read::Exact;
 pub use serde_json::{self, Value};
+#[cfg(feature = "http")]
+pub use types::binary::Binary;
 pub use types::checked::Checked;
 pub use types::custom::Custom;
 pub use types::expected::Expected;

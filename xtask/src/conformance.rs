@@ -28,6 +28,9 @@ pub struct Arguments {
     /// List the properties that are not typed fields
     #[arg(long)]
     list_untyped: bool,
+    /// Generate each description that has no documents with its operations
+    #[arg(long)]
+    operations: bool,
 }
 
 #[derive(clap::Args)]
@@ -67,9 +70,14 @@ struct Trial {
 pub fn run(arguments: Arguments) -> crate::Outcome {
     let mut corpora = Vec::new();
     for path in &arguments.paths {
-        let groups = corpus::read(path, arguments.schema.as_deref())?;
+        let mut groups = corpus::read(path, arguments.schema.as_deref())?;
         if groups.iter().all(|group| group.cases.is_empty() && group.input.is_none()) {
             return Err(format!("{} holds no schema and no labelled document", path.display()).into());
+        }
+        if arguments.operations {
+            for group in groups.iter_mut().filter(|group| group.cases.is_empty()) {
+                group.config = group.config.clone().operations(true);
+            }
         }
         corpora.push(groups);
     }

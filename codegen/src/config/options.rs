@@ -86,18 +86,25 @@ macro_rules! with_options { ($then:ident) => { $then! {
         }
     }
     Shaping {
-        /// Generates only this definition, given by its name or its pointer, and what it needs. It can be repeated.
+        /// Generates only this definition, given by its name or its pointer, and what it needs. It can be repeated. With
+        /// [`operations`](Self::operations) it may also be an `operationId` or a tag.
         Only = "only" {
             field: only as List,
             method: only(definition),
             value: "NAME",
-            help: "Generate only this definition and what it needs; repeatable",
+            help: "Generate only this definition, operation or tag, and what it needs; repeatable",
         }
         /// Reads documents that depart from the schema too, keeps all of them, and says where they depart.
         Tolerant = "tolerant" {
             field: tolerant as Switch,
             method: tolerant(yes),
             help: "Read documents that depart from the schema too, and keep what does not fit",
+        }
+        /// Gives each operation of an OpenAPI description a struct for its request and an enum for its responses.
+        Operations = "operations" {
+            field: operations as Switch,
+            method: operations(yes),
+            help: "Give each operation of a description types for its request and its responses",
         }
         /// Whether structs get builders. By default they do.
         Builders = "builders" {

@@ -1,4 +1,4 @@
-//! What overlays have done to a document, so that a message can point to where a value is written.
+//! What overlays and the generator have done to a document, so that a message can point to where a value is written.
 
 use std::rc::Rc;
 
@@ -8,6 +8,8 @@ use super::Document;
 pub(crate) enum Edit {
     /// The value at `pointer` is written in `overlay`, at `from`.
     Put { pointer: String, overlay: Rc<Document>, from: String },
+    /// The value at `pointer` was made of the one at `from`, in the same file.
+    Derived { pointer: String, from: String },
     /// The items after this one have moved up.
     RemovedItem { array: String, index: usize },
 }
@@ -20,6 +22,11 @@ pub(super) fn trace<'e>(edits: &'e [Edit], pointer: &str) -> (Option<&'e Documen
             Edit::Put { pointer: outer, overlay, from } => {
                 if let Some(rest) = below(&pointer, outer) {
                     return (Some(overlay), format!("{from}{rest}"));
+                }
+            }
+            Edit::Derived { pointer: outer, from } => {
+                if let Some(rest) = below(&pointer, outer) {
+                    pointer = format!("{from}{rest}");
                 }
             }
             Edit::RemovedItem { array, index } => {

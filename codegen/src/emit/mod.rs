@@ -11,6 +11,7 @@ mod declaration;
 mod enums;
 mod kube;
 mod literal;
+pub(crate) mod operations;
 mod pattern;
 mod record;
 mod rules;

@@ -61,7 +61,7 @@ fn collection(collection: &Collection) -> TokenStream {
     quote!(#name: #ty)
 }
 
-fn record_constant(Record { fields, others, order, tags, dependencies, .. }: &Record) -> TokenStream {
+fn record_constant(Record { fields, others, order, tags, dependencies, holds_tolerant, .. }: &Record) -> TokenStream {
     let members = fields.iter().map(member);
     let is_open = others.iter().any(|others| others.pattern.is_none() && others.map.is_some());
     let mut record = if is_open { quote!(open(&[#(#members),*])) } else { quote!(closed(&[#(#members),*])) };
@@ -78,6 +78,9 @@ fn record_constant(Record { fields, others, order, tags, dependencies, .. }: &Re
     }
     if *order == MemberOrder::AsRead {
         record.extend(quote!(.keeping_order()));
+    }
+    if *holds_tolerant {
+        record.extend(quote!(.holding_tolerant()));
     }
     if !dependencies.is_empty() {
         let numbers = field_numbers(fields);

@@ -36,24 +36,7 @@ pub(super) fn meant<'d>(graph: &Graph, branches: &[NodeId], value: &'d Value) ->
 /// Whether all of `nodes` allow some value of the JSON type that `value` has. An integer is as good as a fraction.
 pub(super) fn admits(graph: &Graph, nodes: &[NodeId], value: &Value) -> bool {
     let kinds_of_value = if value.is_number() { Kinds::NUMBER } else { Kinds::of(value) };
-    nodes.iter().all(|&node| kinds(graph, node).meets(kinds_of_value))
-}
-
-/// The JSON types that `node` may accept.
-pub(super) fn kinds(graph: &Graph, node: NodeId) -> Kinds {
-    kinds_within(graph, node, MAX_NESTING)
-}
-
-fn kinds_within(graph: &Graph, node: NodeId, nesting: usize) -> Kinds {
-    let of_rule = |rule| match &graph[rule] {
-        Keyword::Types(kinds) => *kinds,
-        Keyword::Values(values) => values.iter().fold(Kinds::NONE, |kinds, value| kinds | Kinds::of(value)),
-        Keyword::Any(all) | Keyword::One(all) if nesting > 0 => {
-            all.iter().fold(Kinds::NONE, |kinds, &branch| kinds | kinds_within(graph, branch, nesting - 1))
-        }
-        _ => Kinds::ALL,
-    };
-    graph.flatten(&[node]).into_iter().map(of_rule).fold(Kinds::ALL, Kinds::and)
+    nodes.iter().all(|&node| graph.kinds(node).meets(kinds_of_value))
 }
 
 /// The member of `value` whose listed values tell the most of `branches` apart.
@@ -94,7 +77,7 @@ fn listed<'g>(graph: &'g Graph, node: NodeId, name: &str, nesting: usize) -> Lis
     }
     let mut of_unions = rules.iter().filter_map(|&rule| match &graph[rule] {
         Keyword::Any(all) | Keyword::One(all) if nesting > 0 => {
-            let objects = all.iter().filter(|&&branch| kinds(graph, branch).meets(Kinds::OBJECT));
+            let objects = all.iter().filter(|&&branch| graph.kinds(branch).meets(Kinds::OBJECT));
             let each = objects.map(|&branch| listed(graph, branch, name, nesting - 1));
             each.reduce(|all, one| Listed {
                 values: [all.values, one.values].concat(),
@@ -116,7 +99,7 @@ pub(super) fn undeclared(graph: &Graph, node: NodeId, value: &Value) -> usize {
         rules.iter().any(|&rule| match &graph[rule] {
             Keyword::Members(members) => {
                 members.named.contains_key(name)
-                    || !graph.is_anything(members.rest) && kinds(graph, members.rest) != Kinds::NONE
+                    || !graph.is_anything(members.rest) && graph.kinds(members.rest) != Kinds::NONE
             }
             Keyword::Required(names) => names.contains(name),
             _ => false,

@@ -57,7 +57,7 @@ impl Departure<'_> {
     /// It shows no value of the document.
     pub fn describe(&self, graph: &Graph) -> String {
         let place = if self.pointer.is_empty() { "the document".to_owned() } else { printable(&self.pointer) };
-        let kinds = branches::kinds(graph, self.node);
+        let kinds = graph.kinds(self.node);
         match kinds.meets(Kinds::of(self.value)) || kinds == Kinds::NONE {
             true => {
                 format!("{place} breaks a rule that cannot be relaxed: {}", printable(&graph.describe_node(self.node)))

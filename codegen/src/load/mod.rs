@@ -41,6 +41,9 @@ use self::catalog::Catalog;
 pub(crate) use self::catalog::fragment;
 use self::container::Role;
 #[cfg(feature = "cli")]
+pub(crate) use self::container::operations::names_operation;
+pub(crate) use self::container::operations::{MODULE as OPERATIONS, has_no_body};
+#[cfg(feature = "cli")]
 pub(crate) use self::family::is_container;
 #[cfg(feature = "harness")]
 pub(crate) use self::files::absolute;
@@ -61,6 +64,7 @@ use self::wanted::Wanted;
 pub(crate) use self::written::{Container, ContainerKind, Place, Written, container_kind};
 use crate::config::Config;
 use crate::error::{Error, Problem};
+use crate::schema::operation::{Operation, Operations};
 use crate::schema::{FileId, Graph, NodeId, Origin};
 
 /// Locating a problem reads its file, so a file that is wrong throughout stops the search.
@@ -76,6 +80,7 @@ pub(crate) struct Loaded {
     pub left_out: Vec<NodeId>,
     /// The definitions of those files.
     pub definitions: Vec<NodeId>,
+    pub operations: Operations,
     /// The schemas that documents are judged by: the root of each input, or all that a description or CRDs name.
     #[cfg(feature = "cli")]
     pub subjects: Vec<Subject>,
@@ -155,7 +160,9 @@ fn load_adjusted(
     catalog.unchecked.extend(parts);
     meta_schemas.check(&mut catalog);
     let nodes: HashMap<Origin, NodeId> = wanted.origins().into_iter().zip(roots.iter().copied()).collect();
-    let definitions = roots.split_off(wanted.roots.len());
+    let mut definitions = roots.split_off(wanted.roots.len());
+    definitions.truncate(wanted.definitions.len());
+    let operations = operations(&mut graph, std::mem::take(&mut wanted.operations), &nodes);
     settle_options(&mut config, &mut catalog, &wanted);
     for entry in wanted.entries.iter().filter(|_| config.kube) {
         if let (Role::Resource(resource), Some(node)) = (&entry.role, nodes.get(&entry.origin)) {
@@ -176,6 +183,7 @@ fn load_adjusted(
         left_out: wanted.placeholders.union(&wanted.left_out).filter_map(|origin| nodes.get(origin).copied()).collect(),
         roots,
         definitions,
+        operations,
         #[cfg(feature = "cli")]
         subjects: (wanted.subjects.into_iter())
             .filter_map(|(input, name, origin)| Some(Subject { input, name, node: *nodes.get(&origin)? }))
@@ -184,6 +192,15 @@ fn load_adjusted(
         retrieved: catalog.retrieved,
         warnings,
     })
+}
+
+fn operations(graph: &mut Graph, found: container::operations::Found, nodes: &HashMap<Origin, NodeId>) -> Operations {
+    for node in &mut graph.nodes {
+        node.notes.is_binary |= node.origin.as_ref().is_some_and(|origin| found.binaries.contains(origin));
+    }
+    let schemas = found.operations.iter().flat_map(Operation::schemas);
+    let nodes = schemas.filter_map(|origin| Some((origin.clone(), *nodes.get(origin)?))).collect();
+    Operations { all: found.operations, nodes }
 }
 
 /// The nodes of all that is `wanted`, and every subschema that they lead to.

@@ -13,14 +13,14 @@ pub(super) fn narrow(wanted: &mut Wanted, catalog: &mut Catalog<'_>, config: &Co
     if config.only.is_empty() {
         return;
     }
-    let mut candidates = wanted.origins();
+    let mut candidates: Vec<Origin> = wanted.roots.iter().chain(&wanted.definitions).cloned().collect();
     candidates.retain(|origin| !wanted.placeholders.contains(origin));
     let mut chosen: IndexSet<Origin> =
         wanted.roots.first().filter(|_| config.root_type.is_some()).cloned().into_iter().collect();
     for name in &config.only {
         let found = matching(catalog, &candidates, name);
-        if found.is_empty() {
-            let help = "give a definition's name, or its pointer, such as `/$defs/Order`";
+        if found.is_empty() && !wanted.operations.named.contains(name) {
+            let help = "give a definition's name, or its pointer, such as `/$defs/Order`; or with `operations` an operationId or a tag";
             catalog.problems.push(Problem::new(format_args!("only: there is no definition `{name}`")).help(help));
         }
         chosen.extend(found);

@@ -353,6 +353,7 @@ impl<'r> Reader<'r, '_, '_> {
         Notes {
             unenforced: cel_rules.filter_map(|entry| Some((CEL_RULES, entry["rule"].as_str()?.to_owned()))).collect(),
             resource: None,
+            is_binary: false,
             title: self.annotation("title").map(str::to_owned),
             description: self.annotation("description").map(str::to_owned),
             default: self.schema.get("default").cloned(),

@@ -6,13 +6,14 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::catalog::Catalog;
-use super::container::{self, Entry, Role, is_map_of_schemas};
+use super::container::{self, Entry, Role, is_map_of_schemas, operations};
 use super::family::Family;
 use super::inputs::Input;
 use super::root_of;
 use crate::config::Config;
 use crate::document::parent;
 use crate::error::Problem;
+use crate::schema::operation::Operation;
 use crate::schema::{FileId, Origin};
 
 /// What `--kube` makes of a resource's `metadata`.
@@ -31,6 +32,7 @@ pub(super) struct Wanted {
     pub placeholders: HashSet<Origin>,
     /// The roots that the option `only` does not name.
     pub left_out: HashSet<Origin>,
+    pub operations: operations::Found,
 }
 
 pub(super) fn find(catalog: &mut Catalog<'_>, inputs: &[Input], config: &mut Config) -> Wanted {
@@ -55,6 +57,9 @@ pub(super) fn find(catalog: &mut Catalog<'_>, inputs: &[Input], config: &mut Con
             wanted.subjects.push((label.clone(), None, root.clone()));
         } else {
             add_contents(&mut wanted, catalog, label, &root, &entries);
+            if entries.is_empty() && !config.operations {
+                expect_contents(catalog, &root);
+            }
             if is_named {
                 config.root_type = None;
                 let message = "root-type is ignored, since this file has several schemas: name one as `FILE#/POINTER`";
@@ -78,7 +83,24 @@ pub(super) fn find(catalog: &mut Catalog<'_>, inputs: &[Input], config: &mut Con
     let defined = catalog.resources.definitions().filter(|origin| whole.contains(&origin.file));
     wanted.definitions.extend(defined.cloned());
     wanted.definitions.retain(|origin| !wanted.roots.contains(origin) && !wanted.placeholders.contains(origin));
+    if config.operations {
+        find_operations(&mut wanted, catalog, &whole, config);
+    }
     wanted
+}
+
+/// Those of the descriptions that were asked for `whole`.
+fn find_operations(wanted: &mut Wanted, catalog: &mut Catalog<'_>, whole: &HashSet<FileId>, config: &Config) {
+    for file in catalog.ids().filter(|file| whole.contains(file)) {
+        if catalog.family(file).is_openapi() {
+            operations::find(catalog, file, &config.only, &mut wanted.operations);
+        }
+    }
+    if wanted.operations.operations.is_empty() {
+        catalog
+            .warnings
+            .push(Problem::new("the option operations has no effect, since no operation was given or chosen"));
+    }
 }
 
 /// Whether `entry` is a member of the map at `pointer`, or what one refers to in another file.
@@ -86,15 +108,18 @@ fn is_in(entry: &Entry, file: FileId, pointer: &str) -> bool {
     entry.origin.file != file || parent(&entry.origin.pointer) == pointer
 }
 
-fn add_contents(wanted: &mut Wanted, catalog: &mut Catalog<'_>, label: &str, root: &Origin, entries: &[Entry]) {
-    if root.pointer.is_empty() {
-        wanted.placeholders.insert(root.clone());
-    }
-    if entries.is_empty() && catalog.problems.is_empty() {
+fn expect_contents(catalog: &mut Catalog<'_>, root: &Origin) {
+    if catalog.problems.is_empty() {
         let place = if catalog.family(root.file) == Family::Swagger { "definitions" } else { "components/schemas" };
         let message =
             format!("this description has no schemas: none in `{place}`, and none for a request or a response");
         catalog.report(root, message, "name any other schema in it as `FILE#/POINTER`");
+    }
+}
+
+fn add_contents(wanted: &mut Wanted, catalog: &mut Catalog<'_>, label: &str, root: &Origin, entries: &[Entry]) {
+    if root.pointer.is_empty() {
+        wanted.placeholders.insert(root.clone());
     }
     let mut names = HashSet::new();
     for Entry { origin, name, .. } in entries {
@@ -110,7 +135,8 @@ fn add_contents(wanted: &mut Wanted, catalog: &mut Catalog<'_>, label: &str, roo
 
 impl Wanted {
     pub fn origins(&self) -> Vec<Origin> {
-        self.roots.iter().chain(&self.definitions).cloned().collect()
+        let of_operations = self.operations.operations.iter().flat_map(Operation::schemas);
+        self.roots.iter().chain(&self.definitions).chain(of_operations).cloned().collect()
     }
 
     /// Wants the union of a parent's children in place of that parent. False if no parent is wanted.

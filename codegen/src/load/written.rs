@@ -95,26 +95,43 @@ impl Written {
         self.target(origin).into_iter().chain(below).flatten()
     }
 
+    /// Where `origin` leads, through objects that are only a `$ref`.
+    pub fn behind_references(&self, origin: &Origin) -> Origin {
+        let (mut origin, mut passed) = (origin, HashSet::new());
+        while let Some(Ok(target)) = self.target(origin)
+            && self.value(origin).as_object().is_some_and(|members| members.len() == 1)
+            && passed.insert(origin)
+        {
+            origin = target;
+        }
+        origin.clone()
+    }
+
     /// Adds to `graph` the schemas at `places`, which are then the subjects, in that order.
     pub fn load(&self, graph: Graph, config: &Config, files: &dyn Files, places: &[&Place]) -> Result<Loaded, Error> {
-        load_adjusted(graph, config, files, |catalog, inputs, wanted| {
-            follow_references(catalog, inputs);
-            wanted.definitions.clear();
-            wanted.subjects.clear();
-            for place in places {
-                let name = &self.file(&place.origin).document.name;
-                let Some(file) = catalog.ids().find(|file| catalog.files[file.0].document.name == *name) else {
-                    continue;
-                };
-                let origin = Origin { file, pointer: place.origin.pointer.clone() };
-                if let Some(Value::Object(members)) = catalog.edit(&origin) {
-                    members.retain(|key, _| place.has(key));
+        load_adjusted(
+            graph,
+            &Config { operations: false, only: Vec::new(), ..config.clone() },
+            files,
+            |catalog, inputs, wanted| {
+                follow_references(catalog, inputs);
+                wanted.definitions.clear();
+                wanted.subjects.clear();
+                for place in places {
+                    let name = &self.file(&place.origin).document.name;
+                    let Some(file) = catalog.ids().find(|file| catalog.files[file.0].document.name == *name) else {
+                        continue;
+                    };
+                    let origin = Origin { file, pointer: place.origin.pointer.clone() };
+                    if let Some(Value::Object(members)) = catalog.edit(&origin) {
+                        members.retain(|key, _| place.has(key));
+                    }
+                    let origin = catalog.take_as_root(origin);
+                    wanted.definitions.insert(origin.clone());
+                    wanted.subjects.push((String::new(), None, origin));
                 }
-                let origin = catalog.take_as_root(origin);
-                wanted.definitions.insert(origin.clone());
-                wanted.subjects.push((String::new(), None, origin));
-            }
-        })
+            },
+        )
     }
 }
 

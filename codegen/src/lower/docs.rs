@@ -7,7 +7,7 @@ use super::model::Docs;
 use super::prose;
 use super::ty::Type;
 use crate::error::clipped;
-use crate::plan::{Case, Choice, Content, Field, Form, Payload, Rest, Shape, TypeId, Variant};
+use crate::plan::{BINARY, Case, Choice, Content, Field, Form, Payload, Rest, Shape, TypeId, Variant};
 use crate::schema::{Graph, Keyword, Kinds, NodeId, RuleId};
 
 pub(super) fn of_type(cx: Context<'_>, id: TypeId) -> Docs {
@@ -149,6 +149,7 @@ fn rules_of(cx: Context<'_>, id: TypeId) -> Option<String> {
         Shape::Refined(inner) | Shape::Nullable(inner) if ty.checks.is_empty() && cx.traits.is_finite(id) => {
             return rules_of(cx, inner);
         }
+        Shape::Custom { ref path, .. } if path == BINARY => return None,
         Shape::Custom { .. } => return Some("The type inside decides what is accepted, not the schema.".to_owned()),
         Shape::Text { min, max, format } => {
             vec![counted(min, max, "character"), format.map(|format| format!("format `{}`", format.name))]

@@ -11,6 +11,8 @@ mod groups;
 mod identity;
 mod methods;
 mod model;
+mod operations;
+mod outlines;
 mod prose;
 mod record;
 mod scalar;
@@ -32,6 +34,8 @@ use self::context::Context;
 pub(crate) use self::groups::groups;
 pub(crate) use self::methods::{EnumMethods, Lent, Reach, SharedMember, SharedValue};
 pub(crate) use self::model::*;
+pub(crate) use self::operations::{Carried, Operation, Operations, ReplyField, ReplyVariant};
+pub(crate) use self::outlines::{Outline, OutlineId};
 pub(crate) use self::record::{by_number, field_numbers};
 use self::schemas::Entries;
 use self::shared_members::SharedMembers;
@@ -90,6 +94,11 @@ fn module(
     }
     let (checks, patterns, needed) = checks.finish();
     features.extend(needed);
+    let operations = operations::lower(cx, module.file);
+    if operations.is_some() {
+        features.insert(Feature::Http);
+        cx.plan.types_of_operations().for_each(|id| add_features(cx.plan, id, features));
+    }
     let document = &cx.graph[module.file].document;
     Module {
         name: module.name.clone(),
@@ -98,6 +107,7 @@ fn module(
         items,
         checks,
         patterns,
+        operations,
     }
 }
 

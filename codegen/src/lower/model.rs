@@ -6,6 +6,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::methods::EnumMethods;
+use super::operations::Operations;
 use super::ty::Type;
 use crate::pattern::Pattern;
 use crate::plan::TypeId;
@@ -35,6 +36,7 @@ pub(crate) struct Module {
     pub items: Vec<Item>,
     pub checks: Vec<CheckFunction>,
     pub patterns: Vec<PatternFunction>,
+    pub operations: Option<Operations>,
 }
 
 /// What the runtime makes each type's `JsonSchema` from. An entry is an address in an embedded schema, or JSON.
@@ -163,6 +165,8 @@ pub(crate) struct Record {
     pub check: Option<String>,
     /// In a tolerant struct, the field for the members that do not fit.
     pub unfit: Option<Collection>,
+    /// Whether it is exact, and its fields may be tolerant.
+    pub holds_tolerant: bool,
 }
 
 /// The order in which a struct writes its members.

@@ -19,13 +19,15 @@ pub(super) fn record(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, shape
     let names = shape.fields.iter().map(|field| &field.name).chain(shape.rest.iter().map(|rest| &rest.name));
     let mut setters: HashSet<String> = names.cloned().collect();
     let mut fields: Vec<Field> = shape.fields.iter().map(|planned| field(cx, planned)).collect();
+    let is_request = cx.plan[id].is_request;
     for ((field, planned), accessor) in fields.iter_mut().zip(&shape.fields).zip(accessor_names(&shape.fields)) {
         if field.content.stored().is_some() {
             field.setter = setter(&field.name, &mut setters);
         }
         field.shows_shape = cx.contested.contains(&id) && may_rule_out(cx, planned);
         match (&mut field.content, &planned.content) {
-            (Content::Required { has_preset, .. }, _) => {
+            (Content::Required { has_preset, is_expected, .. }, _) => {
+                *is_expected &= !is_request;
                 *has_preset = cx.presets.get(&id).is_some_and(|keys| keys.contains(&field.key));
             }
             (Content::Optional(_, default), &plan::Content::Optional(ty, Some(ref value)))
@@ -50,7 +52,7 @@ pub(super) fn record(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, shape
     });
     let others = others.collect();
     let mut unfit = None;
-    if cx.plan.config.tolerant {
+    if cx.plan.config.tolerant && !is_request {
         let (name, ty) = (words::claim(&mut setters, ["unfit".to_owned()], "_"), Type::runtime("Unfit"));
         let docs = vec!["The members that do not fit, which are written back as they came.".to_owned()];
         unfit = Some(Collection { setter: name.clone(), name, docs, element: ty.clone(), ty });
@@ -62,6 +64,7 @@ pub(super) fn record(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, shape
         fields,
         others,
         unfit,
+        holds_tolerant: cx.plan.config.tolerant && is_request,
         order: member_order(cx, shape),
         tags: shape.fields.iter().enumerate().filter_map(|(index, it)| Some((index, usual_tag(cx, it)?))).collect(),
         dependencies,

@@ -2,7 +2,7 @@
 
 use super::model::Stored;
 use super::ty::{Reference, Type};
-use crate::plan::{Form, Plan, Shape, TypeId};
+use crate::plan::{BINARY, Form, Plan, Shape, TypeId};
 use crate::schema::{Feature, FileId, Format, Width};
 
 /// Spells types for the module of one schema file.
@@ -145,6 +145,7 @@ impl<'a> Spelling<'a> {
             Shape::Map(value) => self.map_of(value),
             Shape::Nullable(inner) => runtime("Nullable", [(self.of(inner), false)]),
             Shape::Refined(inner) => self.of(inner),
+            Shape::Custom { ref path, .. } if path == BINARY => Type::runtime("Binary"),
             Shape::Custom { ref path, ref parameters } => {
                 let users = Type::User(path.clone(), parameters.iter().map(|&id| self.of(id)).collect());
                 runtime("Custom", [(users, false)])

@@ -65,6 +65,7 @@ fn plan_with(loaded: &Loaded, limits: Limits) -> Result<Plan, Error> {
         types,
         roots,
         modules: Vec::new(),
+        operations: loaded.operations.clone(),
         by_node,
         #[cfg(feature = "cli")]
         derived_from: logic.derived_from,
@@ -89,6 +90,14 @@ fn start(logic: &mut Logic, loaded: &Loaded, limits: Limits) -> Result<(Table, V
     let roots = roots::ask_for_types(logic, &mut table, loaded);
     for &definition in &loaded.definitions {
         table.type_at(logic, definition);
+    }
+    for operation in &loaded.operations.all {
+        for (schema, &node) in operation.schemas().filter_map(|it| Some((it, loaded.operations.nodes.get(it)?))) {
+            let id = table.type_at(logic, node);
+            table[id].is_request |= *schema == operation.request;
+            // It may have been merged with one that has the same name.
+            table.by_node.insert(node, id);
+        }
     }
     Ok((table, roots))
 }

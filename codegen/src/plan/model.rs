@@ -8,7 +8,11 @@ use serde_json::Value;
 use crate::config::Config;
 use crate::error::Problem;
 use crate::pattern::Pattern;
-use crate::schema::{FileId, Format, Graph, Kinds, NodeId, RuleId};
+use crate::schema::operation::{Operation, Operations};
+use crate::schema::{FileId, Format, Graph, Kinds, NodeId, Origin, RuleId};
+
+/// The path of the one [`Shape::Custom`] that is the runtime's own: bytes in an operation.
+pub(crate) const BINARY: &str = "rt::Binary";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct TypeId(pub usize);
@@ -22,6 +26,7 @@ pub(crate) struct Plan {
     /// The root type of each file that was asked for.
     pub roots: Vec<TypeId>,
     pub modules: Vec<Module>,
+    pub operations: Operations,
     /// The type of each subschema that has one to itself.
     pub by_node: HashMap<NodeId, TypeId>,
     /// For a rule that the planner rewrote, the one that it came from.
@@ -46,6 +51,8 @@ pub(crate) struct Type {
     pub flat_name: String,
     /// Whether it is a union of scalars that stands for several places, whatever their defaults.
     pub is_shared: bool,
+    /// Whether it is the struct of an operation, which is exact even among tolerant types.
+    pub is_request: bool,
     /// The type of an equal subschema, for which this one is only an alias in the source.
     pub same_as: Option<TypeId>,
     pub priority: NamePriority,
@@ -268,6 +275,7 @@ impl Type {
             scope: Vec::new(),
             flat_name: String::new(),
             is_shared: false,
+            is_request: false,
             same_as: None,
             priority: NamePriority::Derived,
             form: Form::Inline,
@@ -386,6 +394,16 @@ impl Plan {
             }
             _ => Some(ty.path()),
         }
+    }
+
+    /// The type of one of the schemas of an operation.
+    pub fn type_in_operation(&self, schema: &Origin) -> Option<TypeId> {
+        self.by_node.get(self.operations.nodes.get(schema)?).copied()
+    }
+
+    pub fn types_of_operations(&self) -> impl DoubleEndedIterator<Item = TypeId> {
+        let schemas: Vec<&Origin> = self.operations.all.iter().flat_map(Operation::schemas).collect();
+        schemas.into_iter().filter_map(|schema| self.type_in_operation(schema))
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = TypeId> + use<> {

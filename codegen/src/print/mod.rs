@@ -100,6 +100,7 @@ fn write_module(text: &mut String, module: &Module) -> Result<(), Problem> {
         emit::describe(item, &mut calls);
         emit::conveniences(item, &mut calls);
     }
+    module.operations.iter().for_each(|operations| emit::operations::methods(operations, &mut calls));
     *text += "\nuse _rt::describe::*;\n\n";
     for call in calls.finish() {
         call::write(text, &call);
@@ -130,7 +131,14 @@ fn declarations(module: &Module, mut declared: Declarations) -> syn::Result<Vec<
             use super::rt;
         )
     })?;
-    items.extend(nested_modules(&nested, 0, &imports, &mut declared)?);
+    let mut scoped: Vec<Scoped<'_>> = Vec::new();
+    for item in &nested {
+        scoped.extend(declaration(item, &mut declared)?.map(|it| (&item.scope[..], it)));
+    }
+    for (scope, tokens) in module.operations.iter().flat_map(emit::operations::enums) {
+        scoped.push((scope, syn::parse2(tokens)?));
+    }
+    items.extend(nested_modules(scoped, 0, &imports));
     for item in nested {
         items.extend(implementations(item)?);
     }
@@ -141,7 +149,7 @@ fn declarations(module: &Module, mut declared: Declarations) -> syn::Result<Vec<
 }
 
 /// The markers, checks and patterns, and the readers of enums of cases.
-fn workings(Module { items, checks, patterns, .. }: &Module) -> syn::Result<Vec<syn::Item>> {
+fn workings(Module { items, checks, patterns, operations, .. }: &Module) -> syn::Result<Vec<syn::Item>> {
     let of_markers = doc("Markers that carry the rules of aliases.");
     let checks = checks.iter().enumerate().map(|(index, check)| emit::check_function(index, check));
     let modules: [(_, TokenStream); 3] = [
@@ -151,7 +159,8 @@ fn workings(Module { items, checks, patterns, .. }: &Module) -> syn::Result<Vec<
     ];
     let modules = modules.into_iter().filter(|(_, content)| !content.is_empty());
     let modules = modules.map(|(head, content)| quote!(#head { use super::*; #content }));
-    modules.chain(items.iter().filter_map(emit::cases)).map(syn::parse2).collect()
+    let of_operations = operations.iter().map(emit::operations::descriptors);
+    modules.chain(items.iter().filter_map(emit::cases)).chain(of_operations).map(syn::parse2).collect()
 }
 
 fn write_builders(text: &mut String, items: &[Item]) {
@@ -184,25 +193,21 @@ fn implementations(item: &Item) -> syn::Result<Vec<syn::Item>> {
         .collect()
 }
 
-/// The modules at `depth` with the declarations of `items`, which are all in one of them.
-fn nested_modules(
-    items: &[&Item],
-    depth: usize,
-    imports: &syn::Item,
-    declared: &mut Declarations,
-) -> syn::Result<Vec<syn::Item>> {
-    let mut by_module: IndexMap<&str, Vec<&Item>> = IndexMap::new();
-    items.iter().for_each(|item| by_module.entry(&item.scope[depth]).or_default().push(item));
+/// A declaration, and the nested modules that it is in.
+type Scoped<'m> = (&'m [String], syn::Item);
+
+/// The modules at `depth` with `items`, which are all in one of them.
+fn nested_modules(items: Vec<Scoped<'_>>, depth: usize, imports: &syn::Item) -> Vec<syn::Item> {
+    let mut by_module: IndexMap<&str, Vec<Scoped<'_>>> = IndexMap::new();
+    items.into_iter().for_each(|item| by_module.entry(&item.0[depth]).or_default().push(item));
     let modules = by_module.into_iter().map(|(name, items)| {
-        let (here, deeper): (Vec<&Item>, Vec<&Item>) = items.iter().partition(|item| item.scope.len() == depth + 1);
+        let (here, deeper): (Vec<_>, Vec<_>) = items.into_iter().partition(|(scope, _)| scope.len() == depth + 1);
         let mut content = vec![imports.clone()];
-        for item in here {
-            content.extend(declaration(item, declared)?);
-        }
-        content.extend(nested_modules(&deeper, depth + 1, imports, declared)?);
+        content.extend(here.into_iter().map(|(_, item)| item));
+        content.extend(nested_modules(deeper, depth + 1, imports));
         let (docs, name) = (doc(&format!("The types under `{}`.", name.trim_end_matches('_'))), ident(name));
         let module: syn::ItemMod = parse_quote!(#docs pub mod #name {});
-        Ok(syn::Item::Mod(syn::ItemMod { content: Some((Default::default(), content)), ..module }))
+        syn::Item::Mod(syn::ItemMod { content: Some((Default::default(), content)), ..module })
     });
     modules.collect()
 }

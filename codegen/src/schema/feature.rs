@@ -10,6 +10,7 @@ pub(crate) enum Feature {
     Backtracking,
     Uri,
     Fallback,
+    Http,
 }
 
 impl Feature {
@@ -20,6 +21,7 @@ impl Feature {
             Self::Backtracking => "backtracking",
             Self::Uri => "uri",
             Self::Fallback => "fallback",
+            Self::Http => "http",
         }
     }
 }

@@ -8,6 +8,8 @@ mod feature;
 mod format;
 mod integers;
 mod keyword;
+mod kinds;
+pub(crate) mod operation;
 mod spellings;
 mod write;
 
@@ -87,6 +89,8 @@ pub(crate) struct Notes {
     /// The rules that no type enforces, each as its keyword and its text.
     pub unenforced: Vec<(&'static str, String)>,
     pub resource: Option<Box<Resource>>,
+    /// Whether it stands for bytes in an operation, as a file in a multipart body does.
+    pub is_binary: bool,
 }
 
 /// What Kubernetes knows a kind of resource by.
@@ -270,6 +274,11 @@ impl Graph {
 
     pub fn holds(&self, rule: RuleId, value: &Value) -> bool {
         eval::holds(self, rule, value)
+    }
+
+    /// The JSON types that `node` may accept.
+    pub fn kinds(&self, node: NodeId) -> Kinds {
+        kinds::of(self, node)
     }
 
     pub fn describe_rule(&self, rule: RuleId) -> String {

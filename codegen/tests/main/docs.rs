@@ -48,6 +48,10 @@ fn the_command_line_examples_print_what_they_show() {
                         .replace('\r', "")
                         .trim()
                 ),
+                ["rust", name] if name.starts_with("examples/") => {
+                    let example = fs::read_to_string(checkout().join(name)).unwrap().replace('\r', "");
+                    assert!(example.contains(body), "{} departs from {name}", path.display());
+                }
                 [_, name] => write(&folder.0.join(name), body),
                 ["console"] => {
                     for example in format!("\n{body}").split("\n$ ").skip(1) {
@@ -67,7 +71,8 @@ fn the_command_line_examples_print_what_they_show() {
             }
         }
         if folder.0.join("src/main.rs").exists() {
-            let program = Outside::on_runtime("docs-program");
+            let feature = ["http", "cel"].into_iter().find(|feature| page.contains(&format!("{feature:?}] }}")));
+            let program = Outside::on_runtime_with("docs-program", feature.unwrap_or("default"), "");
             fs::rename(folder.0.join("src"), program.folder.join("src")).unwrap();
             program.run();
         }

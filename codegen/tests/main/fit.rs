@@ -41,7 +41,7 @@ fn each_rule_is_relaxed_just_enough() {
         (json!({ "type": "string", "enum": ["a"] }), json!(["it's \u{85}\"new\"", null]), json!(["c"])),
         (json!({ "const": 1 }), json!([2]), json!([3])),
         (json!({ "type": "integer", "exclusiveMinimum": 0, "maximum": 5 }), json!([0, 4711]), json!([-1, 10_001])),
-        (json!({ "type": "integer", "format": "int32" }), json!([4711_000_000_000_i64]), json!([u64::MAX])),
+        (json!({ "type": "integer", "format": "int32" }), json!([4_711_000_000_000_i64]), json!([u64::MAX])),
         (
             json!({ "type": "string", "minLength": 1, "maxLength": 3, "format": "date", "pattern": "^2" }),
             json!(["", "private"]),

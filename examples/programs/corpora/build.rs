@@ -14,6 +14,7 @@ fn main() -> Result<()> {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     fs::write(out.join("mcp.rs"), mcp(&folder.join("mcp"))?)?;
     fs::write(out.join("configs.rs"), configs(&folder.join("cases/configs.json"))?)?;
+    fs::write(out.join("exchanges.rs"), exchanges(&folder.join("traffic"))?)?;
     Ok(())
 }
 
@@ -66,4 +67,19 @@ fn configs(file: &Path) -> Result<String> {
         calls += &format!("check::<schema_{index}::Root>(tally, &{:?});\n", texts.collect::<Vec<_>>());
     }
     Ok(format!("{modules}fn run(tally: &mut Tally) {{\n{calls}}}\n"))
+}
+
+fn exchanges(folder: &Path) -> Result<String> {
+    let config = Config::new().operations(true).tolerant(true).builders(false);
+    let github = config.clone().schema(folder.join("github/openapi.json")).generate()?;
+    let openai = config.schema(folder.join("openai/openapi.yaml")).lenient(true).only("createResponse").generate()?;
+    let mut arms = String::new();
+    for (_, item) in members(&read(&folder.join("github/openapi.json"))?["paths"]) {
+        for id in members(item).filter_map(|(_, operation)| operation["operationId"].as_str()) {
+            let name: String = id.split(['/', '-']).map(|word| word[..1].to_uppercase() + &word[1..]).collect();
+            arms += &format!("{id:?} => replay::<github::operations::{name}>(exchange),\n");
+        }
+    }
+    let run = format!("fn run(id: &str, exchange: &Value) -> bool {{ match id {{ {arms} _ => panic!(\"{{id}}\") }} }}");
+    Ok(format!("mod github {{\n{}}}\nmod openai {{\n{}}}\n{run}\n", github.code(), openai.code()))
 }

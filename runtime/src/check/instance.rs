@@ -12,6 +12,7 @@ use crate::error::{Error, Rule};
 use crate::pattern::Matcher;
 use crate::shape::names::same;
 use crate::shape::{Kinds, Literal};
+use crate::value::preview::error_about;
 use crate::value::{Data, View, equal};
 
 /// A failure. It has no error where only yes or no was asked for.
@@ -147,7 +148,7 @@ impl<'a> Instance<'a> {
     }
 
     pub(super) fn complain(self, holds: bool, rule: Rule, complaint: impl Display) -> Verdict {
-        self.ensure(holds, || Error::about(self.value, rule, complaint))
+        self.ensure(holds, || error_about(self.value, rule, complaint))
     }
 
     /// Checks the member or item `name`.
@@ -217,7 +218,7 @@ impl<'a> Instance<'a> {
 
     pub fn never(self) -> Verdict {
         // It is not noted here, since the keyword around it may have a better name for it.
-        let error = || Error::about(self.value, Rule::False, NOT_ALLOWED);
+        let error = || error_about(self.value, Rule::False, NOT_ALLOWED);
         Err(Fault((!self.quiet).then(error)))
     }
 

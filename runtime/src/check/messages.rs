@@ -4,6 +4,7 @@ use crate::error::{Error, Rule};
 use crate::number::Num;
 use crate::pattern::GaveUp;
 use crate::value::Data;
+use crate::value::preview::error_about;
 use crate::value::preview::{listing, preview};
 
 #[cold]
@@ -15,7 +16,7 @@ pub(crate) fn beyond(value: Num, rule: Rule, limit: Num) -> Error {
         Rule::ExclusiveMaximum => "is not below the",
         _ => "is not a",
     };
-    Error::about(&value, rule, format_args!("{relation} {rule} {limit}"))
+    error_about(&value, rule, format_args!("{relation} {rule} {limit}"))
 }
 
 #[cold]
@@ -44,19 +45,19 @@ pub(crate) const NOT_ALLOWED: &str = "is not allowed here: the schema is false";
 
 #[cold]
 pub(crate) fn repeated(item: &dyn Data, index: usize) -> Error {
-    Error::about(item, Rule::UniqueItems, "is in the array twice, against uniqueItems").at_index(index)
+    error_about(item, Rule::UniqueItems, "is in the array twice, against uniqueItems").at_index(index)
 }
 
 #[cold]
 pub(crate) fn gave_up(text: &str, GaveUp(source): GaveUp) -> Error {
     let complaint = "needs more backtracking than the limit allows to be matched against the pattern";
-    Error::about(&text, Rule::PatternLimit, format_args!("{complaint} {source}"))
+    error_about(&text, Rule::PatternLimit, format_args!("{complaint} {source}"))
 }
 
 #[cold]
 pub(crate) fn not_among(value: &dyn Data, allowed: &[&dyn Data]) -> Error {
     let (rule, complaint) = unlisted(allowed);
-    Error::about(value, rule, complaint)
+    error_about(value, rule, complaint)
 }
 
 /// The rule and the complaint for a value that is none of `allowed`.

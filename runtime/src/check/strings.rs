@@ -4,6 +4,7 @@ use super::messages::gave_up;
 use crate::error::{Error, Rule};
 use crate::format::Format;
 use crate::pattern::Matcher;
+use crate::value::preview::error_about;
 
 #[inline]
 pub(crate) fn check_length(text: &str, min: usize, max: usize) -> Result<(), Error> {
@@ -18,10 +19,10 @@ pub(crate) fn check_length(text: &str, min: usize, max: usize) -> Result<(), Err
 fn count_and_check(text: &str, min: usize, max: usize) -> Result<(), Error> {
     match text.chars().count() {
         count if count < min => {
-            Err(Error::about(&text, Rule::MinLength, format_args!("is shorter than the minLength {min}")))
+            Err(error_about(&text, Rule::MinLength, format_args!("is shorter than the minLength {min}")))
         }
         count if count > max => {
-            Err(Error::about(&text, Rule::MaxLength, format_args!("is longer than the maxLength {max}")))
+            Err(error_about(&text, Rule::MaxLength, format_args!("is longer than the maxLength {max}")))
         }
         _ => Ok(()),
     }
@@ -32,7 +33,7 @@ pub(crate) fn check_format<F: Format>(text: &str) -> Result<(), Error> {
     if F::accepts(text) {
         return Ok(());
     }
-    Err(Error::about(&text, Rule::Format, format_args!("is not in the format {}", F::NAME)))
+    Err(error_about(&text, Rule::Format, format_args!("is not in the format {}", F::NAME)))
 }
 
 /// Fails unless `text` matches.
@@ -47,5 +48,5 @@ pub(super) fn expect_match(text: &str, source: &str, matcher: Matcher) -> Result
 
 #[cold]
 pub(super) fn mismatch(text: &str, source: &str) -> Error {
-    Error::about(&text, Rule::Pattern, format_args!("does not match the pattern {source}"))
+    error_about(&text, Rule::Pattern, format_args!("does not match the pattern {source}"))
 }

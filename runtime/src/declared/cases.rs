@@ -23,6 +23,7 @@ use crate::read::{Context, Exact, Input, Members, Reader, Slot};
 use crate::shape::names::same;
 use crate::shape::{self, Case, Form, Kinds, Member, Record, Role, Shape};
 use crate::types::nullable::{Null, Nullable};
+use crate::value::preview::error_about;
 use crate::value::{Data, Flow, NodeMember, Object, Sink, View, Walk};
 
 /// A generated enum of cases.
@@ -239,7 +240,7 @@ pub fn null<T: Data>(slot: Option<Nullable<T>>, key: &str, tag: &str) -> Result<
 
 #[cold]
 fn wrong_for_case(value: &dyn Data, key: &str, wanted: &str, tag: &str) -> Error {
-    Error::about(value, Rule::Type, format_args!("is not of {wanted} this `{tag}` needs")).within(key)
+    error_about(value, Rule::Type, format_args!("is not of {wanted} this `{tag}` needs")).within(key)
 }
 
 /// For a struct that has a field of the enum `C`.

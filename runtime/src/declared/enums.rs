@@ -10,6 +10,7 @@ use crate::read::tree::give;
 use crate::read::{Context, Exact, Input};
 use crate::shape::names::{Index, same};
 use crate::shape::{Form, Kind, Kinds, Literal, Shape};
+use crate::value::preview::error_about;
 use crate::value::{Data, Identity, Node, View, Walk, equal};
 
 /// A generated enum that lists values.
@@ -125,7 +126,7 @@ fn place_of_string(input: Input<'_>, all: &'static Strings) -> Result<usize, Err
 pub enum AsValues {}
 
 impl<T: Listing<Value = Literal> + Ordinal> Driver<T> for AsValues {
-    const SHAPE: Shape = Shape::ANY;
+    const SHAPE: Shape = shape_of(T::VALUES);
 
     fn read(input: Input<'_>, cx: &mut Context) -> Result<T, Error> {
         place_of_value(&Node::read(input, cx)?, T::VALUES).map(|place| T::VARIANTS[place])
@@ -134,6 +135,21 @@ impl<T: Listing<Value = Literal> + Ordinal> Driver<T> for AsValues {
     fn view(value: &T) -> View<'_> {
         Data::view(&T::VALUES[value.place()])
     }
+}
+
+/// A source that has only strings needs the JSON types of the values.
+const fn shape_of(values: &[Literal]) -> Shape {
+    let (mut kinds, mut index) = (Kinds::NONE, 0);
+    while index < values.len() {
+        kinds = kinds.or(match values[index] {
+            Literal::Null => Kinds::NULL,
+            Literal::Bool(_) => Kinds::BOOLEAN,
+            Literal::Int(_) | Literal::Float(_) => Kinds::NUMBER,
+            _ => return Shape::ANY,
+        });
+        index += 1;
+    }
+    Shape::of(kinds)
 }
 
 fn place_of_value(value: &Node, all: &[Literal]) -> Result<usize, Error> {
@@ -165,7 +181,8 @@ pub fn listed<T: Listing>(value: &dyn Data) -> Option<T> {
 pub enum AsOpenEnum {}
 
 impl<T: OpenEnum> Driver<T> for AsOpenEnum {
-    const SHAPE: Shape = Shape::ANY;
+    const SHAPE: Shape =
+        if T::Other::SHAPE.kinds.within(Kinds::NUMBER) { Shape::of(Kinds::NUMBER) } else { Shape::ANY };
     const IS_TOLERANT: bool = T::Other::IS_TOLERANT;
 
     #[inline]
@@ -189,7 +206,7 @@ impl<T: OpenEnum> Driver<T> for AsOpenEnum {
         other.check(walk)?;
         match listed::<T>(other) {
             Some(_) => {
-                Err(Error::about(other, Rule::Misplaced, "has a variant of its own: make it by `parse` or `into`"))
+                Err(error_about(other, Rule::Misplaced, "has a variant of its own: make it by `parse` or `into`"))
             }
             None => Ok(()),
         }
@@ -238,7 +255,7 @@ macro_rules! tolerant_enum {
 }
 
 tolerant_enum!(AsTolerantStrings, &'static str, Shape::new(Kinds::STRING, Form::Strings(T::VALUES)));
-tolerant_enum!(AsTolerantValues, Literal, Shape::ANY);
+tolerant_enum!(AsTolerantValues, Literal, shape_of(T::VALUES));
 
 /// A value of a JSON type that the enum lists none of is no new value, but a wrong one.
 fn read_unlisted<T: OpenEnum>(value: &Node, cx: &mut Context) -> Result<T, Error> {

@@ -82,6 +82,7 @@ pub enum AsRecord {}
 
 impl<T: Struct> Driver<T> for AsRecord {
     const SHAPE: Shape = Shape::record(&T::RECORD);
+    const IS_TOLERANT: bool = T::RECORD.holds_tolerant;
 
     #[inline]
     fn read(input: Input<'_>, cx: &mut Context) -> Result<T, Error> {
@@ -111,7 +112,7 @@ pub enum AsBlankRecord {}
 
 impl<T: Struct<Slots = T>> Driver<T> for AsBlankRecord {
     const SHAPE: Shape = Shape::record(&T::RECORD);
-    const IS_TOLERANT: bool = T::RECORD.is_tolerant;
+    const IS_TOLERANT: bool = T::RECORD.is_tolerant || T::RECORD.holds_tolerant;
     const BLANK: Option<fn() -> T> = Some(T::empty);
 
     #[inline]

@@ -15,6 +15,7 @@ use crate::read::reader::{With, shape};
 use crate::read::tree::convert;
 use crate::read::{Context, Exact, Input, Reader, best_fit};
 use crate::shape::{Branch, Holds, Kinds, Shape, Union};
+use crate::value::preview::error_about;
 use crate::value::{Data, Flow, Identity, Node, Object, Sink, View, Walk};
 
 /// A generated union.
@@ -176,7 +177,7 @@ fn check_variant<'a>(
         (Holds::Member(_), _) => Ok(None),
         (Holds::Anything, Some(value)) if !Kinds::of(value).within(kinds) => {
             value.check(walk)?;
-            Err(Error::about(value, Rule::Misplaced, format_args!("is in the variant for the type {kinds}")))
+            Err(error_about(value, Rule::Misplaced, format_args!("is in the variant for the type {kinds}")))
         }
         (_, held) => held.map(|value| value.checked_view(walk)).transpose(),
     }

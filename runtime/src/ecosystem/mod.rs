@@ -41,7 +41,7 @@ macro_rules! conversions {
             fn from_text(text: &str) -> Result<Self, $crate::Error> {
                 let parse: fn(&str) -> Result<Self, _> = $parse;
                 parse(text).map_err(|cause| {
-                    $crate::Error::about(&text, $crate::Rule::Custom, format_args!("does not fit {}: {cause}", stringify!($foreign)))
+                    $crate::value::preview::error_about(&text, $crate::Rule::Custom, format_args!("does not fit {}: {cause}", stringify!($foreign)))
                 })
             }
         }

@@ -53,11 +53,11 @@ pub use crate::{
     __displays as displays, __from_structs as from_structs, __from_variants as from_variants, __interface as interface,
     __is_variant as is_variant, __listed_from as listed_from, __listing as listing, __made_from as made_from,
     __methods as methods, __newtypes as newtypes, __numeric as numeric, __open_integers as open_integers,
-    __open_strings as open_strings, __ordinal as ordinal, __other_variant as other_variant, __parsed as parsed,
-    __plain_new as plain_new, __read_from as read_from, __record as record, __scalar as scalar, __schemas as schemas,
-    __stands_for as stands_for, __strings as strings, __takes_plain as takes_plain, __textual as textual,
-    __tolerant as tolerant, __tolerant_record as tolerant_record, __tolerant_strings as tolerant_strings,
-    __tolerant_values as tolerant_values, __union as union, __values as values,
+    __open_strings as open_strings, __operations as operations, __ordinal as ordinal, __other_variant as other_variant,
+    __parsed as parsed, __plain_new as plain_new, __read_from as read_from, __record as record, __scalar as scalar,
+    __schemas as schemas, __stands_for as stands_for, __strings as strings, __takes_plain as takes_plain,
+    __textual as textual, __tolerant as tolerant, __tolerant_record as tolerant_record,
+    __tolerant_strings as tolerant_strings, __tolerant_values as tolerant_values, __union as union, __values as values,
 };
 
 /// Takes the text as a method does, so that each type's method is one call.
@@ -78,6 +78,14 @@ pub mod describe {
         alternatives, anything, case, closed, constant, expected, facet, forbidden, keyed, open, optional, required,
         unit,
     };
+}
+
+/// What the descriptors of operations are made of.
+#[cfg(feature = "http")]
+pub mod wire {
+    pub use crate::operation::descriptor::*;
+    pub use crate::operation::request::{Routed, find, route_to};
+    pub use crate::operation::response::{Received, Replies, Sending};
 }
 
 /// The macros of the module `builder`, which imports them by name. A user's macro of the same name would clash, so

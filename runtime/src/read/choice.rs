@@ -13,6 +13,7 @@ use crate::check::messages::not_among;
 use crate::error::{Error, Rule};
 use crate::shape::names::same;
 use crate::shape::{Kind, Kinds, Literal, Union};
+use crate::value::preview::error_about;
 use crate::value::{Data, Node, NodeMember, equal};
 
 /// Reads the branch with an index, and keeps the result for the caller.
@@ -167,7 +168,7 @@ impl Choice {
                 // None can be better.
                 Ok(left) if !is_exclusive && left == before => return Ok(index),
                 Ok(_) if is_exclusive && best.is_some() => {
-                    return Err(Error::about(node, Rule::OneOf, "matches more than one branch of oneOf"));
+                    return Err(error_about(node, Rule::OneOf, "matches more than one branch of oneOf"));
                 }
                 Ok(left) => (best, last_read) = (best.into_iter().chain([(left, index)]).min(), index),
                 Err(error) if error.rule() == Rule::PatternLimit => return Err(error),

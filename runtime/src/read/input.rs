@@ -10,6 +10,7 @@ use crate::error::{Error, Rule};
 use crate::number::Num;
 use crate::shape::names::Entry;
 use crate::shape::{Kind, Kinds, Literal};
+use crate::value::preview::error_about;
 use crate::value::{Flow, Node};
 
 // A whole word for the tag, as in `View`.
@@ -27,6 +28,11 @@ pub enum Input<'a> {
 pub trait Reader {
     /// Consumes the whole of `input`, or fails.
     fn accept(&mut self, input: Input<'_>, cx: &mut Context) -> Result<(), Error>;
+
+    /// What it takes, for a source that has only strings.
+    fn kinds(&self) -> Kinds {
+        Kinds::ALL
+    }
 }
 
 /// The place of one field, which takes one value. It is an `Option` of the field's type, or an `Expected`.
@@ -220,10 +226,10 @@ impl<'a> Input<'a> {
     #[cold]
     pub(crate) fn refuse(self, rule: Rule, complaint: impl Display) -> Error {
         match self {
-            Self::Null => Error::about(&Literal::Null, rule, complaint),
-            Self::Bool(value) => Error::about(&value, rule, complaint),
-            Self::Number(number) => Error::about(&number, rule, complaint),
-            Self::Str(text) => Error::about(&text, rule, complaint),
+            Self::Null => error_about(&Literal::Null, rule, complaint),
+            Self::Bool(value) => error_about(&value, rule, complaint),
+            Self::Number(number) => error_about(&number, rule, complaint),
+            Self::Str(text) => error_about(&text, rule, complaint),
             Self::Array(_) => Error::new(rule, format_args!("this array {complaint}")),
             Self::Object(_) => Error::new(rule, format_args!("this object {complaint}")),
         }

@@ -14,6 +14,7 @@ pub(crate) mod locate;
 pub(crate) mod object;
 pub(crate) mod reader;
 pub(crate) mod stream;
+mod strings_only;
 pub(crate) mod survey;
 pub(crate) mod text;
 pub(crate) mod tolerant;

@@ -9,7 +9,7 @@ use super::context::Context;
 use super::exact::Exact;
 use super::input::{Input, Members, Reader, Slot};
 use crate::error::Error;
-use crate::shape::Shape;
+use crate::shape::{Kinds, Shape};
 
 /// Gives `$then` if `$type` has a blank. As a constant, the test spares even a debug build the other way's code.
 macro_rules! with_blank {
@@ -70,6 +70,10 @@ impl<T: Exact> Reader for Blank<'_, T> {
 
 /// It stays empty if reading fails.
 impl<T: Exact> Reader for Option<T> {
+    fn kinds(&self) -> Kinds {
+        T::SHAPE.kinds
+    }
+
     fn accept(&mut self, input: Input<'_>, cx: &mut Context) -> Result<(), Error> {
         let None = self else { return Err(Error::duplicate_key()) };
         with_blank!(T, |blank| {
@@ -96,6 +100,10 @@ impl<T: Exact> Slot for Option<T> {
 
 /// It takes one more item.
 impl<T: Exact> Reader for Vec<T> {
+    fn kinds(&self) -> Kinds {
+        T::SHAPE.kinds
+    }
+
     fn accept(&mut self, input: Input<'_>, cx: &mut Context) -> Result<(), Error> {
         if self.capacity() == 0 {
             // Growing from nothing is slower than allocating.

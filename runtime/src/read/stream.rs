@@ -13,9 +13,11 @@ use super::buffer::{Repeats, buffer_member};
 use super::context::{Context, stack_position};
 use super::exact::Exact;
 use super::input::{Input, Items, Members, Reader, unreadable};
+use super::strings_only;
 use super::tree::Replay;
 use crate::error::{Error, Rule};
 use crate::number::{ARBITRARY_PRECISION, Num};
+use crate::shape::Kinds;
 
 /// With `arbitrary_precision` a number reaches a visitor as a map with this key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
@@ -27,6 +29,12 @@ const TOML_DATE_KEY: &str = "$__toml_private_datetime";
 #[inline(always)]
 fn is_json<E>() -> bool {
     typeid::of::<E>() == TypeId::of::<serde_json::Error>()
+}
+
+/// Whether the input has strings in the place of numbers and booleans.
+#[inline(always)]
+fn is_text<E>() -> bool {
+    !is_json::<E>() && strings_only::has_only_strings::<E>()
 }
 
 /// Whether `D` puts the path before a message itself, as the deserializer behind axum's `Json` does.
@@ -55,8 +63,8 @@ impl Drop for Outer {
 /// The body of every `Deserialize` implementation.
 #[inline]
 pub fn deserialize<'de, T: Exact, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    // A stream cannot be read twice.
-    if const { T::IS_TOLERANT } {
+    // A stream cannot be read twice. In a buffer nothing would say which strings are numbers.
+    if const { T::IS_TOLERANT } && !is_text::<D::Error>() {
         return super::tolerant::read(&deserialize::<crate::value::Node, D>(deserializer)?).map_err(de::Error::custom);
     }
     let mut slot = None;
@@ -130,6 +138,11 @@ impl Seed<'_> {
         self.reader.accept(input, self.cx).map_err(|error| self.fail(error, None))
     }
 
+    #[inline]
+    fn give_text<E: de::Error>(&mut self, text: &str) -> Result<(), E> {
+        self.give(if is_text::<E>() { strings_only::input(text, self.reader.kinds()) } else { Input::Str(text) })
+    }
+
     fn give_number<E: de::Error>(&mut self, number: Result<Num, Error>) -> Result<(), E> {
         match number {
             Ok(number) => self.give(Input::Number(number)),
@@ -170,7 +183,15 @@ impl<'de> DeserializeSeed<'de> for &mut Seed<'_> {
 
     #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
+        if !is_text::<D::Error>() || self.level.depth > 0 {
+            return deserializer.deserialize_any(self);
+        }
+        // The root of a path or a query has to be told what it is.
+        match self.reader.kinds().without(Kinds::NULL) {
+            Kinds::OBJECT => deserializer.deserialize_map(self),
+            kinds if kinds.meets(Kinds::OBJECT.or(Kinds::ARRAY)) => deserializer.deserialize_any(self),
+            _ => deserializer.deserialize_str(self),
+        }
     }
 }
 
@@ -219,7 +240,7 @@ impl<'de> Visitor<'de> for &mut Seed<'_> {
 
     #[inline]
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
-        self.give(Input::Str(text))
+        self.give_text(text)
     }
 
     #[inline]
@@ -227,7 +248,7 @@ impl<'de> Visitor<'de> for &mut Seed<'_> {
         if ARBITRARY_PRECISION {
             self.level.was_borrowed = true;
         }
-        self.give(Input::Str(text))
+        self.give_text(text)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<(), A::Error> {

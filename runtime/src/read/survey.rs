@@ -30,6 +30,15 @@ pub fn departures<T: Exact>(value: &T) -> Vec<Error> {
     faults.into_iter().map(|error| error.without_secrets(T::SECRET_KEYS)).collect()
 }
 
+/// Reads only what the schema accepts, or else gives all the faults.
+#[cfg(feature = "http")]
+pub(crate) fn read_or_list<T: Exact>(value: &Node) -> Result<T, Vec<Error>> {
+    super::tree::give(value, &mut Context::new(), T::read).map_err(|first| {
+        let reader = &mut With(|input: Input<'_>, cx: &mut Context| T::read(input, cx).map(drop));
+        in_node(first, Ok(value), reader).into_iter().map(|error| error.without_secrets(T::SECRET_KEYS)).collect()
+    })
+}
+
 fn in_node(first: Error, root: Result<&Node, Error>, reader: &mut dyn Reader) -> Vec<Error> {
     let faults = Box::<Faults>::default();
     faults.note(first);

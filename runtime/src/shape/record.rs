@@ -17,6 +17,8 @@ pub struct Record {
     pub(crate) keeps_order: bool,
     /// Whether it can read an object that departs from the schema. One more map, the last, then keeps what does not fit.
     pub(crate) is_tolerant: bool,
+    /// Whether it is exact, as a request is, and its fields may be tolerant.
+    pub(crate) holds_tolerant: bool,
     /// `dependentRequired` between optional fields: the number of one, and of one that it needs.
     pub(crate) dependencies: &'static [(usize, usize)],
     /// The members that `builder()` starts with, by which a discriminator knows the struct.
@@ -84,6 +86,7 @@ pub const fn closed(members: &'static [Member]) -> Record {
         is_open: false,
         keeps_order: false,
         is_tolerant: false,
+        holds_tolerant: false,
         dependencies: &[],
         presets: &[],
     }
@@ -133,6 +136,10 @@ impl Record {
 
     pub const fn tolerant(self) -> Self {
         Self { is_tolerant: true, ..self }
+    }
+
+    pub const fn holding_tolerant(self) -> Self {
+        Self { holds_tolerant: true, ..self }
     }
 
     pub const fn dependencies(self, dependencies: &'static [(usize, usize)]) -> Self {

@@ -11,6 +11,7 @@ use crate::error::{Error, Rule};
 use crate::number::{Num, PlainNumber};
 use crate::read::Input;
 use crate::read::reader::from_scalar;
+use crate::value::preview::error_about;
 use crate::{Constraint, Int, Integer, Number, UInt};
 
 /// `$bound` is the type of the bounds, and `$inner` the primitive that `get` gives.
@@ -37,7 +38,7 @@ macro_rules! arithmetic {
             fn from_str(text: &str) -> Result<Self, Error> {
                 let number = match Num::parse(text) {
                     Err(_) if !text.parse().is_ok_and(f64::is_finite) => {
-                        return Err(Error::about(&text, Rule::Type, "is not a finite number"));
+                        return Err(error_about(&text, Rule::Type, "is not a finite number"));
                     }
                     parsed => parsed?,
                 };
@@ -152,7 +153,7 @@ macro_rules! conversions {
 
             fn try_from(value: $name<MIN, MAX, C>) -> Result<Self, Error> {
                 let complaint = concat!("does not fit ", stringify!($other));
-                value.get().try_into().map_err(|_| Error::about(&value, Rule::NumberRange, complaint))
+                value.get().try_into().map_err(|_| error_about(&value, Rule::NumberRange, complaint))
             }
         })*
     };

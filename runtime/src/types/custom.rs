@@ -16,6 +16,7 @@ use crate::capture;
 use crate::error::{Error, Rule};
 use crate::number::{ARBITRARY_PRECISION, Num};
 use crate::read::{Context, Exact, Input};
+use crate::value::preview::error_about;
 use crate::value::{ByValue, Data, Node, View, Walk, equal};
 use crate::write::text::to_json;
 use crate::write::to_value;
@@ -101,7 +102,7 @@ impl<T: Serialize + DeserializeOwned + FromStr<Err: fmt::Display> + 'static> Fro
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Self::new(text.parse().map_err(|error| Error::about(&text, Rule::Custom, format_args!("is refused: {error}")))?)
+        Self::new(text.parse().map_err(|error| error_about(&text, Rule::Custom, format_args!("is refused: {error}")))?)
     }
 }
 
@@ -150,7 +151,7 @@ fn from_node<T: DeserializeOwned + 'static>(json: &Node) -> Result<T, Error> {
     if let Some(copy) = copy {
         return Ok(copy);
     }
-    let refused = |error| Error::about(json, Rule::Custom, format_args!("is refused: {error}"));
+    let refused = |error| error_about(json, Rule::Custom, format_args!("is refused: {error}"));
     if ARBITRARY_PRECISION || !has_long_number(json) {
         return T::deserialize(to_value(json, 0)?).map_err(refused);
     }

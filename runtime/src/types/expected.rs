@@ -10,7 +10,7 @@ use crate::error::{Error, Rule};
 use crate::read::reader::overwrite;
 use crate::read::tolerant::attempt;
 use crate::read::{Context, Exact, Input, Reader, Slot};
-use crate::shape::{Literal, Shape};
+use crate::shape::{Kinds, Literal, Shape};
 use crate::value::{Data, Identity, Node, View, Walk, equal};
 use crate::write::to_value;
 
@@ -187,6 +187,10 @@ fn read_tolerantly<T: Exact>(input: Input<'_>, cx: &mut Context) -> Result<Expec
 }
 
 impl<T: Exact> Reader for Expected<T> {
+    fn kinds(&self) -> Kinds {
+        T::SHAPE.kinds
+    }
+
     fn accept(&mut self, input: Input<'_>, cx: &mut Context) -> Result<(), Error> {
         if !self.is_absent() {
             return Err(Error::duplicate_key());

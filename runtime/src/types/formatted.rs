@@ -10,6 +10,7 @@ use crate::build::{FromPlain, PlainText, Via};
 use crate::check::Constraint;
 use crate::error::{Error, Rule};
 use crate::format::{Date, DateTime, Ipv4, Ipv6, kubernetes};
+use crate::value::preview::error_about;
 
 macro_rules! addresses {
     ($($format:ty: $address:ty;)*) => {$(
@@ -66,7 +67,7 @@ impl<const MIN: usize, const MAX: usize, C> TryFrom<&Text<MIN, MAX, C, kubernete
     fn try_from(text: &Text<MIN, MAX, C, kubernetes::Ipv4>) -> Result<Self, Error> {
         match IpAddr::from(text).to_canonical() {
             IpAddr::V4(address) => Ok(address),
-            IpAddr::V6(_) => Err(Error::about(text, Rule::Format, format_args!("is an IPv6 address"))),
+            IpAddr::V6(_) => Err(error_about(text, Rule::Format, format_args!("is an IPv6 address"))),
         }
     }
 }
@@ -144,7 +145,8 @@ mod bytes {
         ///
         /// If it is not base64 in the standard alphabet of RFC 4648. Only a [`Byte`] is read without that check.
         pub fn decode(&self) -> Result<Vec<u8>, Error> {
-            let refuse = |cause| Error::about(self, Rule::Format, format_args!("is not base64: {cause}"));
+            let refuse =
+                |cause| crate::value::preview::error_about(self, Rule::Format, format_args!("is not base64: {cause}"));
             BASE64.decode(self.as_str()).map_err(refuse)
         }
     }

@@ -13,6 +13,7 @@ use crate::number::{Num, PlainNumber};
 use crate::read::reader::from_scalar;
 use crate::read::{Context, Exact, Input};
 use crate::shape::{Kinds, Shape};
+use crate::value::preview::error_about;
 use crate::value::{Data, View};
 
 const LOWEST: i128 = i64::MIN as i128;
@@ -48,7 +49,7 @@ fn refuse(number: Num, min: i128, max: i128, rules: Option<Check>) -> Error {
     } else {
         let complaint = "is out of range: an integer must fit 64 bits, and be below 2^53 if written as a float";
         let broken = rules.and_then(|rules| check(&number, rules).err());
-        broken.unwrap_or_else(|| Error::about(&number, Rule::NumberRange, complaint))
+        broken.unwrap_or_else(|| error_about(&number, Rule::NumberRange, complaint))
     }
 }
 

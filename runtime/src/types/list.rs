@@ -260,6 +260,13 @@ list! {
     UniqueList, unique: true, ItemIndex
 }
 
+/// A list with no bounds takes any items.
+impl<T> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self(Vec::from_iter(items), NoIndex)
+    }
+}
+
 impl<T, const MIN: usize, const MAX: usize> DerefMut for List<T, MIN, MAX> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.0

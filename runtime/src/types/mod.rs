@@ -88,6 +88,8 @@ macro_rules! with_serde {
 }
 
 mod arithmetic;
+#[cfg(feature = "http")]
+pub(crate) mod binary;
 pub(crate) mod checked;
 mod clock;
 pub(crate) mod custom;

@@ -5,13 +5,11 @@ use std::fmt::{self, Write as _};
 use super::view::{Data, View};
 use crate::error::{Error, HIDDEN, Rule, SHOWN, shorten};
 
-impl Error {
-    /// An error whose message is the value followed by `complaint`.
-    #[cold]
-    pub(crate) fn about(value: &dyn Data, rule: Rule, complaint: impl fmt::Display) -> Self {
-        let shown = preview(value);
-        Self::new(rule, format_args!("{shown} {complaint}")).showing(shown)
-    }
+/// An error whose message is the value followed by `complaint`.
+#[cold]
+pub(crate) fn error_about(value: &dyn Data, rule: Rule, complaint: impl fmt::Display) -> Error {
+    let shown = preview(value);
+    Error::new(rule, format_args!("{shown} {complaint}")).showing(shown)
 }
 
 /// The start of `value` as JSON, in time that does not depend on its size.

@@ -8,6 +8,7 @@ use crate::check::walk;
 use crate::error::{Error, Rule};
 use crate::number::{ARBITRARY_PRECISION, Decimal, Num};
 use crate::shape::Member;
+use crate::value::preview::error_about;
 use crate::value::{Array, Data, Flow, Object, Sink, Values, View, Walk, put_each};
 
 /// The body of every `Serialize` implementation.
@@ -48,7 +49,7 @@ fn expect_carried(scalar: View<'_>) -> Result<(), Error> {
         return Ok(());
     }
     let cure = "write it with `to_json`, or turn on serde_json's feature `arbitrary_precision`";
-    Err(Error::about(&number, Rule::NumberRange, format_args!("would be rounded by serde: {cure}")))
+    Err(error_about(&number, Rule::NumberRange, format_args!("would be rounded by serde: {cure}")))
 }
 
 /// Where a value is written.

@@ -36,7 +36,7 @@ pub const RUNTIME: Rooms = &[
     &["build", "capture", "conversion"],
     &["types"],
     &["declared"],
-    &["canonical", "document", "ecosystem", "fallback", "prelude"],
+    &["canonical", "document", "ecosystem", "fallback", "operation", "prelude"],
     &["private"],
 ];
 

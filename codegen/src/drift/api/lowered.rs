@@ -9,7 +9,8 @@ use syn::parse::Parser;
 use super::model::{Builder, Convenience, Json, Kind, Meaning, Member, Public, Surface, Trial, Ty};
 use super::syntax;
 use crate::lower::{
-    self, CasePayload, Content, DefaultValue, Field, File, Item, Lent, Payload, SharedMember, SharedValue, Type,
+    self, CasePayload, Content, DefaultValue, Field, File, Item, Lent, Operations, Payload, SharedMember, SharedValue,
+    Type,
 };
 use crate::plan::{Plan, TypeId};
 use crate::schema::{Graph, Keyword, Kinds, Members, NodeId};
@@ -22,16 +23,48 @@ struct Context<'a> {
 
 pub(crate) fn surface(file: &File, plan: &Plan) -> Surface {
     let items = file.modules.iter().enumerate().flat_map(|(index, module)| {
-        // The items of a sole input are at the top of the file.
-        let prefix = if index == 0 && file.inputs == 1 { String::new() } else { format!("{}::", module.name) };
+        let prefix = prefix(file, index);
         module.items.iter().map(move |item| (item.id, (format!("{prefix}{}", item.path()), item)))
     });
     let (cx, mut graph) = (Context { items: items.collect(), plan }, plan.graph.clone());
+    let mut types: IndexMap<String, Public> =
+        file.items().map(|item| (cx.items[&item.id].0.clone(), public(&cx, &mut graph, item))).collect();
+    for (index, module) in file.modules.iter().enumerate() {
+        let enums = module.operations.iter().flat_map(|operations| enums_of(&cx, operations));
+        types.extend(enums.map(|(path, public)| (prefix(file, index) + &path, public)));
+    }
     Surface {
-        types: file.items().map(|item| (cx.items[&item.id].0.clone(), public(&cx, &mut graph, item))).collect(),
+        types,
         graph: Some(graph),
         features: file.features.iter().map(|feature| feature.name().to_owned()).collect(),
     }
+}
+
+/// The items of a sole input are at the top of the file.
+fn prefix(file: &File, module: usize) -> String {
+    if module == 0 && file.inputs == 1 { String::new() } else { format!("{}::", file.modules[module].name) }
+}
+
+/// `Request`, and each `Response`, by their paths.
+fn enums_of(cx: &Context<'_>, Operations { scope, all, .. }: &Operations) -> Vec<(String, Public)> {
+    let declared = |variants: Vec<(String, Option<Ty>)>| Public {
+        derives: ["Debug", "Clone", "PartialEq", "Eq"].map(String::from).into(),
+        ..Public::new(Kind::Enum, variants)
+    };
+    let request = declared(all.iter().map(|it| (it.variant.clone(), Some(ty(cx, &it.request)))).collect());
+    let responses = all.iter().map(|operation| {
+        let variants = operation.replies.iter().map(|variant| {
+            (
+                variant.name.clone(),
+                syntax::named_fields(variant.fields.iter().map(|it| (it.name().to_owned(), ty(cx, &it.ty())))),
+            )
+        });
+        (operation.scope.join("::") + "::Response", declared(variants.collect()))
+    });
+    [(scope.join("::") + "::Request", Public { non_exhaustive: true, ..request })]
+        .into_iter()
+        .chain(responses)
+        .collect()
 }
 
 fn public(cx: &Context<'_>, graph: &mut Graph, item: &Item) -> Public {

@@ -182,8 +182,13 @@ fn add_item(surface: &mut Surface, item: &Item, prefix: &str, generated: &dyn Fn
             (&declared.ident, &declared.attrs, Public::new(Kind::Struct, fields))
         }
         Item::Enum(declared) => {
-            let variants = (declared.variants.iter())
-                .map(|variant| (variant.ident.to_string(), variant.fields.iter().next().map(|field| ty(&field.ty))));
+            let variants = declared.variants.iter().map(|variant| {
+                let named =
+                    variant.fields.iter().filter_map(|field| Some((field.ident.as_ref()?.to_string(), ty(&field.ty))));
+                let held =
+                    syntax::named_fields(named).or_else(|| variant.fields.iter().next().map(|field| ty(&field.ty)));
+                (variant.ident.to_string(), held)
+            });
             (&declared.ident, &declared.attrs, Public::new(Kind::Enum, variants))
         }
         Item::Impl(block) => {

@@ -46,3 +46,9 @@ pub(super) fn associated(block: &syn::ItemImpl) -> impl Iterator<Item = String> 
         _ => None,
     })
 }
+
+/// What a variant with these fields holds, as one type.
+pub(super) fn named_fields(fields: impl Iterator<Item = (String, Ty)>) -> Option<Ty> {
+    let (names, types): (Vec<String>, Vec<Ty>) = fields.unzip();
+    if names.is_empty() { None } else { Some(Ty::Other(format!("{{ {} }}", names.join(", ")), types)) }
+}

@@ -3,6 +3,7 @@
 mod crd;
 mod description;
 mod messages;
+pub(super) mod operations;
 mod walk;
 
 use self::walk::Walk;

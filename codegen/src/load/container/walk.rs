@@ -132,7 +132,7 @@ impl<'w, 'c> Walk<'w, 'c> {
 }
 
 /// The `$ref` of a schema that asserts nothing else.
-fn plain_reference(schema: &Value) -> Option<&str> {
+pub(super) fn plain_reference(schema: &Value) -> Option<&str> {
     let is_plain = schema.as_object()?.keys().all(|key| key == "$ref" || !is_structural(key));
     schema["$ref"].as_str().filter(|_| is_plain)
 }

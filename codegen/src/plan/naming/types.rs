@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::modules;
 use crate::error::Problem;
+use crate::load::OPERATIONS;
 use crate::plan::model::{Form, Module, NamePriority, Plan, Shape, Type, TypeId};
 use crate::plan::places::Places;
 use crate::plan::words;
@@ -47,13 +48,26 @@ pub(super) fn name_types(plan: &mut Plan, places: &Places, aliases: &[TypeId]) -
         types.iter().for_each(|&id| by_scope.entry(plan[id].scope.clone()).or_default().push(id));
         for (scope, types) in by_scope {
             problems.extend(match scope.last() {
-                Some(parent) => make_unique(plan, &types, &words::type_name(parent), RESERVED_IN_MODULES),
+                Some(parent) => {
+                    let reserved = [RESERVED_IN_MODULES, enums_of_operations(plan, &scope)].concat();
+                    make_unique(plan, &types, &words::type_name(parent), &reserved)
+                }
                 None => make_unique(plan, &types, places.root_name(file), words::RESERVED_TYPES),
             });
         }
         give_flat_names(plan, &types);
     }
     problems
+}
+
+/// The names in the module `scope` of the enums that operations have besides their types.
+fn enums_of_operations(plan: &Plan, scope: &[String]) -> &'static [&'static str] {
+    match scope {
+        _ if plan.operations.all.is_empty() => &[],
+        [module] if module.trim_end_matches('_') == OPERATIONS => &["Request"],
+        [module, _] if module.trim_end_matches('_') == OPERATIONS => &["Response"],
+        _ => &[],
+    }
 }
 
 fn give_flat_names(plan: &mut Plan, types: &[TypeId]) {
@@ -68,7 +82,8 @@ fn give_flat_names(plan: &mut Plan, types: &[TypeId]) {
 /// Each type before its parts, from the roots; then the definitions that nothing refers to.
 fn reading_order(plan: &Plan) -> Vec<TypeId> {
     let named = plan.ids().filter(|&id| plan[id].priority != NamePriority::Derived);
-    let mut left: Vec<TypeId> = plan.roots.iter().copied().chain(named).rev().collect();
+    let mut left: Vec<TypeId> =
+        plan.roots.iter().copied().chain(named).chain(plan.types_of_operations()).rev().collect();
     let (mut order, mut seen) = (Vec::new(), HashSet::new());
     while let Some(id) = left.pop() {
         if seen.insert(id) {

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::logic::Logic;
-use super::model::{Form, Type};
+use super::model::{BINARY, Form, Type};
 use crate::config::{Config, OptionId, SettingKey};
 use crate::error::{Error, Problem};
 use crate::load::Loaded;
@@ -68,6 +68,13 @@ impl Overrides {
         nodes: &HashMap<Origin, NodeId>,
     ) -> Result<Self, Error> {
         let mut overrides = matching::match_all(loaded, config, nodes)?;
+        for node in loaded.graph.node_ids().filter(|&node| loaded.graph[node].notes.is_binary) {
+            overrides.customs.entry(node).or_insert(Custom {
+                path: BINARY.to_owned(),
+                parameters: Vec::new(),
+                setting: None,
+            });
+        }
         overrides.merge_equally_named(logic)?;
         Ok(overrides)
     }

@@ -40,6 +40,7 @@ guards! {
     needs_backtracking = "backtracking",
     needs_uri = "uri",
     needs_fallback = "fallback",
+    needs_http = "http",
 }
 
 #[doc(hidden)]

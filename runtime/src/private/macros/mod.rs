@@ -10,6 +10,7 @@ mod enums;
 pub(super) mod foreign;
 pub(super) mod guards;
 mod newtypes;
+mod operations;
 mod schemas;
 mod structs;
 mod tolerant;

@@ -27,7 +27,7 @@ pub fn from_json<T: Exact>(json: &[u8]) -> Result<T, Error> {
 
 /// Reads only what the schema accepts.
 #[inline]
-pub(super) fn exactly<T: Exact>(json: &[u8]) -> Result<T, Error> {
+pub(crate) fn exactly<T: Exact>(json: &[u8]) -> Result<T, Error> {
     let mut last = Last(None);
     match read_text(json, &mut last) {
         Ok(()) => last.0.ok_or_else(unreadable),
