@@ -23,6 +23,10 @@ pub(crate) enum Verdict {
     Added,
     /// There is no new version.
     Removed,
+    /// Some client of an operation breaks.
+    Breaking,
+    /// None does.
+    Safe,
 }
 
 impl Verdict {
@@ -48,6 +52,8 @@ pub(crate) enum About {
     /// A schema of an operation that is not compared as a type, such as a parameter's.
     Untyped,
     Operation,
+    /// What an operation's changes mean for a client of the old version.
+    Clients,
     /// What a description says of all its operations.
     Description,
     /// What a CRD says outside its schemas.
@@ -83,6 +89,8 @@ pub(crate) enum Finding {
     Rename,
     /// The Rust API needs a major version
     RustApi,
+    /// A client of an operation breaks: by a narrower request, a wider response or a removed operation
+    Clients,
     /// Anything changed, even an annotation
     Any,
     /// Never fail
@@ -106,6 +114,8 @@ pub(crate) struct Report {
     pub id: String,
     pub accepted: bool,
     pub about: About,
+    /// Whether the reports of [`About::Clients`] say what it means for clients.
+    pub is_judged_by_operation: bool,
     /// Set if the old version stays, as a module beside the new one.
     pub succession: Option<Succession>,
 }
@@ -142,6 +152,7 @@ impl Report {
             changes: Vec::new(),
             accepted: false,
             about,
+            is_judged_by_operation: false,
             succession: None,
         }
     }
@@ -171,6 +182,14 @@ impl Report {
         let (loses, gains) = (self.only_old.witness().is_some(), self.only_new.witness().is_some());
         let really_loses = loses && !self.only_by_optional_members;
         match finding {
+            // The other reports have the same changes, and fail for them by default.
+            Finding::Clients if self.about == About::Clients => self.verdict != Verdict::Safe,
+            _ if self.about == About::Clients => finding == Finding::Any,
+            // With no operations there is no telling who sends a document, so either direction may break.
+            Finding::Clients => {
+                let ways = [Finding::Narrower, Finding::Wider, Finding::Unknown];
+                !self.is_judged_by_operation && ways.into_iter().any(|way| self.has(way))
+            }
             Finding::Narrower => really_loses || self.verdict == Verdict::Removed,
             Finding::Incompatible => really_loses && gains,
             Finding::OptionalMember => loses && self.only_by_optional_members,

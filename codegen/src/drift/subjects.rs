@@ -55,6 +55,8 @@ pub(super) fn reports(
     let settings = versions.map(|version| version.config.draft.to_string());
     let contents: Vec<String> = comparison.sources().map(sorted_text).chain(settings).collect();
     let of_contents = id_of(contents.iter().map(String::as_str));
+    let described = written[0].containers.iter().filter(|it| contract::has_operations(&written[0], it));
+    let described: HashSet<&str> = described.map(|it| old.label(&it.input)).collect();
     let mut reports = Vec::new();
     for (index, (subject, api)) in subjects.iter().zip(apis).enumerate() {
         let title = match (has_one_input, &subject.name) {
@@ -65,10 +67,16 @@ pub(super) fn reports(
         };
         let about = if subject.name.is_some() { About::Type } else { About::Schema };
         let (file, is_new) = (comparison.address(subject.node).0, index < after.len());
+        let label = if is_new { new.label(&subject.input) } else { old.label(&subject.input) };
+        let is_judged_by_operation = described.contains(label) || has_one_input && !described.is_empty();
         let found = if is_new && pair(subject).is_some() { found.next() } else { None };
         let Some(found) = found else {
             let report = Report::one_sided(title, file, if is_new { Verdict::Added } else { Verdict::Removed });
-            reports.push(if about == About::Type { Report { api, about, ..report } } else { report });
+            reports.push(if about == About::Type {
+                Report { api, about, is_judged_by_operation, ..report }
+            } else {
+                report
+            });
             continue;
         };
         let inputs = match &subject.name {
@@ -79,6 +87,7 @@ pub(super) fn reports(
         let id = id_of(inputs.into_iter().chain(breaks));
         reports.push(Report {
             api: api.with_moves_joined(),
+            is_judged_by_operation,
             ..Report::new(about, title, file, Verdict::Same, id).with_documents(found)
         });
     }

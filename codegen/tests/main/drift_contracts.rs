@@ -11,7 +11,7 @@ type Edit<'a> = (&'a str, Value);
 /// Some edits, the exit status that they give, and words of the report.
 type Case<'a> = (&'a [Edit<'a>], i32, &'a str);
 
-fn edited(base: &Value, edits: &[Edit<'_>]) -> Value {
+pub fn edited(base: &Value, edits: &[Edit<'_>]) -> Value {
     let mut edited = base.clone();
     for (pointer, value) in edits {
         let (parent, key) = pointer.rsplit_once('/').unwrap();
@@ -316,7 +316,7 @@ fn every_format_shows_an_operation() {
     let markdown = render("--format markdown", 1);
     assert!(markdown.contains("**Operation:** changed") && !markdown.contains("<b>"), "{markdown}");
     let json: Value = serde_json::from_str(&render("--format json", 1)).unwrap();
-    let report = json["schemas"].as_array().unwrap().last().unwrap();
+    let report = json["schemas"].as_array().unwrap().iter().find(|it| it["fails"] == true).unwrap();
     assert_eq!(
         [&report["about"], &report["verdict"], &report["fails"]],
         [&json!("operation"), &json!("changed"), &json!(true)]

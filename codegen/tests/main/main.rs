@@ -9,6 +9,7 @@ mod dialects;
 mod docs;
 mod drift;
 mod drift_baselines;
+mod drift_clients;
 mod drift_contracts;
 mod drift_sources;
 mod drift_versions;
@@ -23,6 +24,7 @@ mod mapping;
 mod methods;
 mod more_inputs;
 mod openapi;
+mod operations;
 #[path = "../../../tests/support/outside.rs"]
 pub mod outside;
 mod overlays;

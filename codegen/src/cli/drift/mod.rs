@@ -35,6 +35,7 @@ Examples:
   exactify drift old.schema.json new.schema.json
   exactify drift --against origin/main --format github      every schema in exactify.toml
   exactify drift --against main --fail-on narrower,unknown  allow new optional members and API breaks
+  exactify drift old.yaml new.yaml --fail-on clients        does a client of the old description break?
   exactify drift --upstream --fail-on any                   has a publisher changed anything?
   exactify drift --upstream --update                        take it in, beside the old module if it breaks
   exactify drift --upstream --update --from orders=0.2.json the same, from a file or a new address")]

@@ -35,6 +35,8 @@ pub(crate) enum Class {
     OptionalMember,
     /// A description or a CRD says something else, which no schema's rules show, and that is not known to be harmless.
     Behaviour,
+    /// A client of the old version breaks.
+    Breaking,
     /// It offers more than before, or asks for less.
     Harmless,
     Annotation,
@@ -48,6 +50,9 @@ pub(crate) struct Change {
     pub pointer: String,
     pub line: usize,
     pub message: String,
+    /// A value that shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Value>,
     #[serde(skip)]
     pub origin: Origin,
     #[serde(skip)]
@@ -72,6 +77,7 @@ impl Change {
             pointer: origin.pointer.clone(),
             line,
             message,
+            witness: None,
             origin,
             question: None,
         }

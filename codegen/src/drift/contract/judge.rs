@@ -27,7 +27,7 @@ pub(super) fn added(written: &Written, parent: &Part, key: &Key, term: &Term) ->
     if is_harmless { Class::Harmless } else { Class::Behaviour }
 }
 
-fn is_optional(written: &Written, term: &Term) -> bool {
+pub(super) fn is_optional(written: &Written, term: &Term) -> bool {
     let part = written.value(&term.origin);
     let is_unread = part.get("$ref").is_some();
     !is_unread && part["in"] != "path" && part.get("required").is_none_or(|required| required == false)

@@ -2,8 +2,10 @@
 //!
 //! [`openapi`] and [`crd`] turn each part into [`term`]s, [`walk`] pairs those, and [`judge`] has the few differences
 //! that are known to be harmless. A schema with no type, such as a parameter's, goes to the solver in [`schemas`].
+//! [`clients`] judges the same terms by who sends them.
 
 mod alike;
+mod clients;
 mod crd;
 mod judge;
 mod messages;
@@ -24,7 +26,7 @@ use self::walk::{Match, Pair, Walk};
 use super::Version;
 use super::changes::{Change, Class};
 use super::report::{About, Report, Verdict, id_of, sorted_text};
-use crate::load::{Container, ContainerKind, Written};
+use crate::load::{Container, ContainerKind, Written, names_operation};
 use crate::schema::Origin;
 
 /// Two versions, and what the comparison of their types has covered.
@@ -88,7 +90,7 @@ fn description(contracts: &Contracts<'_>, prefix: &str, containers: [&Container;
     let (mut walk, top) = contracts.walk(containers);
     let (operations, others): (Vec<Match>, Vec<Match>) =
         walk.matches(&top).into_iter().partition(|(key, ..)| matches!(key, Key::Operation { .. }));
-    let mut reports = Vec::new();
+    let (mut reports, mut paired) = (Vec::new(), Vec::new());
     for (_, was, is) in operations {
         let is_wanted = |side, term: &Option<Term>| term.as_ref().is_some_and(|it| contracts.is_wanted(side, it));
         if !is_wanted(0, &was) && !is_wanted(1, &is) {
@@ -99,6 +101,7 @@ fn description(contracts: &Contracts<'_>, prefix: &str, containers: [&Container;
                 Some(Term { content: Content::Part(old), .. }),
                 Some(Term { content: Content::Part(new), words, origin, .. }),
             ) => {
+                paired.push(clients::Paired { words: words.clone(), parts: [old.clone(), new.clone()] });
                 let pair = Pair { old, new, words: String::new() };
                 let terms = walk.matches(&pair);
                 let changes = walk.changes(&words, pair, terms);
@@ -113,7 +116,18 @@ fn description(contracts: &Contracts<'_>, prefix: &str, containers: [&Container;
     let title = joined(prefix, "the description");
     reports.insert(0, contracts.report(About::Description, &title, &containers[1].origin, changes));
     reports.extend(schemas::reports(contracts, prefix, containers[1].kind, &walk.schemas));
+    if has_operations(contracts.written[0], containers[0]) {
+        for report in reports.iter_mut().filter(|report| report.verdict != Verdict::Removed) {
+            report.is_judged_by_operation = true;
+        }
+    }
+    reports.extend(clients::reports(contracts, prefix, containers, &paired));
     reports
+}
+
+pub(super) fn has_operations(written: &Written, container: &Container) -> bool {
+    let is_operation = |key: &Key| matches!(key, Key::Operation { .. });
+    !container.has_pointer && walk::terms(written, container, &root(container)).keys().any(is_operation)
 }
 
 /// A CRD that only one version has gets no report here, since its types are added or removed.
@@ -168,9 +182,12 @@ impl Contracts<'_> {
         (walk, Pair { old: root(containers[0]), new: root(containers[1]), words: String::new() })
     }
 
-    /// With the option `only`, an operation counts if it uses one of the chosen types, however deep down.
+    /// With the option `only`, an operation counts if it is named, or uses one of the chosen types, however deep down.
     fn is_wanted(&self, side: usize, operation: &Term) -> bool {
-        if self.versions[1].config.only.is_empty() {
+        let only = &self.versions[1].config.only;
+        if only.is_empty()
+            || only.iter().any(|wanted| names_operation(wanted, self.written[side].value(&operation.origin)))
+        {
             return true;
         }
         let mut left = vec![operation.origin.clone()];

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::walk::SchemaUse;
 use super::{Contracts, joined};
+use crate::config::Config;
 use crate::drift::changes::{Change, Class, quoted};
 use crate::drift::documents::{Comparison, Found, Pairing};
 use crate::drift::report::{About, Report, Verdict};
@@ -22,25 +23,40 @@ pub(super) fn reports(
     if schemas.is_empty() {
         return Vec::new();
     }
+    let configs = contracts.versions.map(|version| version.config);
+    let found = compare_places(contracts, kind, configs, &Vec::from_iter(schemas.keys()), 0);
+    schemas.iter().zip(found).map(|((places, uses), found)| report(contracts, prefix, places, uses, found)).collect()
+}
+
+/// Compares each of `pairs`, with the version `first` standing as the old one.
+pub(super) fn compare_places(
+    contracts: &Contracts<'_>,
+    kind: ContainerKind,
+    configs: [&Config; 2],
+    pairs: &[&[Place; 2]],
+    first: usize,
+) -> Vec<Result<Found, String>> {
     // No type is made of these schemas, so one that is invalid is a finding, and the rest of the run goes on.
-    let found: Vec<Result<Found, String>> = match compare(contracts, kind, schemas) {
+    match compare(contracts, kind, configs, pairs, first) {
         Ok(found) => found.into_iter().map(Ok).collect(),
         Err(error) => {
             let cause = error.problems().first().map(Problem::to_string).unwrap_or_default();
-            schemas.iter().map(|_| Err(cause.clone())).collect()
+            pairs.iter().map(|_| Err(cause.clone())).collect()
         }
-    };
-    schemas.iter().zip(found).map(|((places, uses), found)| report(contracts, prefix, places, uses, found)).collect()
+    }
 }
 
 fn compare(
     contracts: &Contracts<'_>,
     kind: ContainerKind,
-    schemas: &IndexMap<[Place; 2], SchemaUse>,
+    configs: [&Config; 2],
+    schemas: &[&[Place; 2]],
+    first: usize,
 ) -> Result<Vec<Found>, Error> {
-    let comparison = Comparison::loaded_by(|graph, side| {
-        let (version, places) = (contracts.versions[side], schemas.keys().map(|it| &it[side]).collect::<Vec<_>>());
-        contracts.written[side].load(graph, version.config, version.files, &places)
+    let comparison = Comparison::loaded_by(|graph, turn| {
+        let side = (first + turn) % 2;
+        let places: Vec<&Place> = schemas.iter().map(|it| &it[side]).collect();
+        contracts.written[side].load(graph, configs[side], contracts.versions[side].files, &places)
     })?;
     let (before, after) = comparison.subjects();
     if before.len() != schemas.len() || after.len() != schemas.len() {

@@ -102,6 +102,11 @@ pub(super) enum Sender {
 }
 
 impl Sender {
+    /// Its version, where a client of the old one talks to a server of the new.
+    pub fn side(self) -> usize {
+        usize::from(self == Self::Server)
+    }
+
     pub fn other(self) -> Self {
         if self == Self::Client { Self::Server } else { Self::Client }
     }

@@ -26,9 +26,9 @@ pub(super) fn report(run: &Run<'_>, report: &Report) -> String {
             if report.about.has_rust_api() { format!(" Rust API: {}.", api_summary(report)) } else { String::new() };
         text += &annotation(level, &report.file, 1, &verdict_word(report), &format!("{}.{api}", headline(report)));
     }
-    for Change { class, file, line, pointer, message, .. } in &report.changes {
+    for change @ Change { class, file, line, pointer, .. } in &report.changes {
         let level = if is_harmless(*class) { "notice" } else { level };
-        text += &annotation(level, file, *line, &format!("#{pointer}"), message);
+        text += &annotation(level, file, *line, &format!("#{pointer}"), &super::wording::sentence(change));
     }
     for (sentence, witness) in directions(report).chain(conversion(report)) {
         let witness = witness.map(|witness| format!(" — {}", clipped(&witness.to_string(), 4_000)));

@@ -39,8 +39,9 @@ fn report(report: &Report) -> String {
         format!("### {}\n\n**{}:** {}.\n\n", escape(&wording::title(report)), topic(report), headline(report));
     let mut folded = String::new();
     for (class, heading) in SECTIONS {
-        let lines = changes_of(report, class)
-            .map(|Change { file, line, pointer, message, .. }| format!("{message} (`{file}:{line}`, `#{pointer}`)"));
+        let lines = changes_of(report, class).map(|change @ Change { file, line, pointer, .. }| {
+            format!("{} (`{file}:{line}`, `#{pointer}`)", wording::sentence(change))
+        });
         // What a new version's reviewer has come to see is the change, whether or not it breaks.
         let is_rule_harmless = matches!(report.verdict, Verdict::Same | Verdict::Wider) && report.succession.is_none();
         match class {

@@ -12,9 +12,9 @@ pub(super) fn report(report: &Report) -> String {
     }
     let mut lines = vec![wording::title(report), format!("  {}: {}", topic(report), headline(report))];
     for (class, heading) in SECTIONS {
-        let changes = changes_of(report, class).map(|Change { file, line, pointer, message, .. }| {
+        let changes = changes_of(report, class).map(|change @ Change { file, line, pointer, .. }| {
             let file = if *file == report.file { "line ".to_owned() } else { format!("{file}:") };
-            format!("{message}  ({file}{line}, #{pointer})")
+            format!("{}  ({file}{line}, #{pointer})", wording::sentence(change))
         });
         let changes = if wording::is_harmless(class) { shortened(changes.collect()) } else { changes.collect() };
         if !changes.is_empty() {

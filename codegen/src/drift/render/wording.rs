@@ -10,8 +10,10 @@ use crate::drift::changes::{Change, Class, Question};
 use crate::drift::documents::{Direction, Undecided};
 use crate::drift::report::Converts;
 use crate::drift::{About, Finding, Report, Verdict};
+use crate::error::clipped;
 
-pub(super) const SECTIONS: [(Class, &str); 6] = [
+pub(super) const SECTIONS: [(Class, &str); 7] = [
+    (Class::Breaking, "Breaks"),
     (Class::Behaviour, "Not proved harmless"),
     (Class::Rename, "Suspected renames"),
     (Class::Rule, "Changes"),
@@ -34,6 +36,14 @@ pub(super) fn shortened(mut lines: Vec<String>) -> Vec<String> {
 
 pub(super) fn is_harmless(class: Class) -> bool {
     matches!(class, Class::Harmless | Class::Annotation)
+}
+
+/// A change's message, with its witness.
+pub(super) fn sentence(change: &Change) -> String {
+    match &change.witness {
+        Some(witness) => format!("{}. For example: `{}`", change.message, clipped(&witness.to_string(), 400)),
+        None => change.message.clone(),
+    }
 }
 
 pub(super) fn title(report: &Report) -> String {
@@ -72,6 +82,7 @@ pub(super) fn topic(report: &Report) -> &'static str {
     match report.about {
         About::Schema | About::Type | About::Untyped => "Documents",
         About::Operation => "Operation",
+        About::Clients => "Clients",
         About::Description => "Description",
         About::Crd => "Resource",
     }
@@ -94,6 +105,8 @@ fn meaning(report: &Report) -> &'static str {
         Verdict::Narrower => "the new version refuses documents that the old accepted",
         Verdict::Incompatible => "each version accepts documents that the other refuses",
         Verdict::Unknown => "it could not be proved either way",
+        Verdict::Breaking => "a client of the old version may fail",
+        Verdict::Safe => "every client of the old version keeps working",
         Verdict::Added => "the schema is new",
         Verdict::Removed => "the schema is gone, and its documents can no longer be read",
     }
@@ -158,8 +171,16 @@ pub(super) fn conclusion(run: &Run<'_>) -> String {
         (true, true) => "this breaks documents and programs",
         (true, false) => "this breaks documents",
         (false, true) => "this breaks programs",
-        (false, false) if failing.iter().any(|report| report.verdict == Verdict::Removed) => "this breaks callers",
-        (false, false) if failing.iter().any(|report| report.has(Finding::Unknown)) => "this is not proved safe",
+        (false, false)
+            if failing.iter().any(|report| matches!(report.verdict, Verdict::Removed | Verdict::Breaking)) =>
+        {
+            "this breaks callers"
+        }
+        (false, false)
+            if failing.iter().any(|report| report.verdict == Verdict::Unknown || report.has(Finding::Unknown)) =>
+        {
+            "this is not proved safe"
+        }
         (false, false) => "this is a change that --fail-on names",
     };
     // Operations that share a change share its id.
