@@ -6,7 +6,7 @@ use crate::error::printable;
 use crate::lower::Spelling;
 use crate::pattern::{Pattern, Strategy};
 use crate::plan::{Plan, Shape, TypeId};
-use crate::schema::{Feature, FileId, Graph, Keyword, NodeId, RuleId};
+use crate::schema::{CEL_RULES, Feature, FileId, Graph, Keyword, NodeId, RuleId};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
@@ -14,10 +14,11 @@ enum Level {
     Check,
     Fallback,
     Custom,
+    Update,
 }
 
 impl Level {
-    const ALL: [Self; 4] = [Self::Type, Self::Check, Self::Fallback, Self::Custom];
+    const ALL: [Self; 5] = [Self::Type, Self::Check, Self::Fallback, Self::Custom, Self::Update];
 
     fn label(self) -> &'static str {
         match self {
@@ -25,6 +26,7 @@ impl Level {
             Self::Check => "compiled check",
             Self::Fallback => "fallback",
             Self::Custom => "not enforced",
+            Self::Update => "on update",
         }
     }
 }
@@ -40,7 +42,7 @@ pub(crate) fn explain(plan: &Plan) -> String {
     nodes.sort_by_key(|&node| place(node).map(|(file, pointer)| (file, pointer.split('/').collect::<Vec<_>>())));
     nodes.dedup_by_key(|node| place(*node));
 
-    let (mut text, mut counts) = (String::new(), [0; 4]);
+    let (mut text, mut counts) = (String::new(), [0; Level::ALL.len()]);
     for node in nodes {
         let Some((file, pointer)) = place(node) else { continue };
         let rules: Vec<RuleId> = graph[node].rules.clone();
@@ -60,10 +62,13 @@ pub(crate) fn explain(plan: &Plan) -> String {
         {
             text += &format!("    {:<22} {:<15} `{}` is not checked\n", "format", "annotation", printable(format));
         }
-        for (keyword, rule) in &graph[node].notes.unenforced {
-            counts[Level::Custom as usize] += 1;
-            let rule = rule.split_whitespace().collect::<Vec<_>>().join(" ");
-            text += &format!("    {keyword:<22} {:<15} {}\n", Level::Custom.label(), printable(&rule));
+        let notes = &graph[node].notes;
+        for (listed, level) in [(&notes.unenforced, Level::Custom), (&notes.transitions, Level::Update)] {
+            for rule in listed {
+                counts[level as usize] += 1;
+                let rule = rule.split_whitespace().collect::<Vec<_>>().join(" ");
+                text += &format!("    {CEL_RULES:<22} {:<15} {}\n", level.label(), printable(&rule));
+            }
         }
         for rule in rules {
             let held = levels.get(&rule).copied().unwrap_or(Level::Type);
@@ -79,7 +84,7 @@ pub(crate) fn explain(plan: &Plan) -> String {
             text += &format!("    {keyword:<22} {:<15} {}\n", level.label(), printable(&detail(graph, rule)));
         }
     }
-    let totals = Level::ALL.into_iter().filter(|&level| level != Level::Custom || counts[level as usize] > 0);
+    let totals = Level::ALL.into_iter().filter(|&level| level < Level::Custom || counts[level as usize] > 0);
     let totals: Vec<String> = totals.map(|level| format!("{} {}", counts[level as usize], level.label())).collect();
     text + &format!("\n{} rules: {}\n", counts.iter().sum::<usize>(), totals.join(", "))
 }
@@ -105,6 +110,7 @@ fn detail(graph: &Graph, rule: RuleId) -> String {
             };
             format!("{} declared, {rest}{}", members.named.len(), patterns.collect::<String>())
         }
+        Keyword::Cel(cel) => cel.rules.join("; "),
         _ => crate::error::clipped(&graph.describe_rule(rule), 100),
     }
 }

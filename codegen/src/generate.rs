@@ -19,6 +19,8 @@ use crate::{output, print};
 pub struct Generated {
     code: String,
     pub(crate) features: BTreeSet<Feature>,
+    #[cfg(feature = "cli")]
+    pub(crate) is_for_kube: bool,
     warnings: Vec<Problem>,
     files: Vec<PathBuf>,
     pub(crate) stem: String,
@@ -76,6 +78,8 @@ pub(crate) fn render(plan: &Plan) -> Result<Generated, Error> {
     let (graph, file) = (&plan.graph, items(plan)?);
     Ok(Generated {
         code: print::file(&file)?,
+        #[cfg(feature = "cli")]
+        is_for_kube: file.is_for_kube(),
         features: file.features,
         warnings: plan.warnings.clone(),
         files: graph.files.iter().filter_map(|file| file.path.clone()).chain(plan.config.overlay_paths()).collect(),

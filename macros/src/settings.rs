@@ -11,7 +11,8 @@ use crate::places::{Change, Place};
 use crate::syntax::{attribute, json, list, map, name, replacement, rust, separated, text};
 
 const SETTINGS: &str = "schema, derives, attrs, patch, replace, convert, crates, struct_builder, edition, root_type, \
-                        draft, formats, direction, lenient, tolerant, operations, kube, non_exhaustive, only, overlay, map_url";
+                        draft, formats, direction, lenient, tolerant, operations, cel, kube, core_types, \
+                        non_exhaustive, only, overlay, map_url";
 
 pub struct Settings {
     pub config: Config,
@@ -141,7 +142,9 @@ fn option(config: Config, key: &LitStr, input: ParseStream<'_>) -> Result<Config
         "lenient" => config.lenient(flag(input)?),
         "tolerant" => config.tolerant(flag(input)?),
         "operations" => config.operations(flag(input)?),
+        "cel" => config.cel(flag(input)?),
         "kube" => config.kube(flag(input)?),
+        "core_types" => config.core_types(flag(input)?),
         "non_exhaustive" => config.non_exhaustive(flag(input)?),
         "only" => list(input, text)?.into_iter().fold(config, Config::only),
         "overlay" => list(input, text)?.iter().fold(config, |config, path| config.overlay(in_crate(path))),

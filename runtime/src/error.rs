@@ -21,7 +21,11 @@ struct Details {
     message: String,
     value: Option<String>,
     position: Option<(usize, usize)>,
+    partial: Option<Partial>,
 }
+
+/// For a builder that is incomplete: the JSON that it has, or else the first fault that no other member could mend.
+pub(crate) type Partial = Result<serde_json::Value, Error>;
 
 macro_rules! rules {
     (keywords { $($keyword:ident = $name:literal,)* } $($(#[$doc:meta])* $other:ident = $label:literal,)*) => {
@@ -75,7 +79,9 @@ rules! {
     Custom = "custom",
     /// Matching a pattern would take more backtracking than the limit allows.
     PatternLimit = "patternLimit",
-    /// A part of an HTTP message is not written as its description says, or cannot be.
+    /// A CEL rule of a CRD does not hold, or could not be evaluated.
+    Cel = "x-kubernetes-validations",
+    /// A part of an HTTP message is not written as its description says, or a message or a patch cannot hold a value.
     Encoding = "encoding",
 }
 
@@ -120,7 +126,7 @@ impl Error {
     #[cold]
     pub(crate) fn new(rule: Rule, message: impl fmt::Display) -> Self {
         let message = message.to_string();
-        Self(Box::new(Details { pointer: String::new(), rule, message, value: None, position: None }))
+        Self(Box::new(Details { pointer: String::new(), rule, message, value: None, position: None, partial: None }))
     }
 
     #[cold]
@@ -155,6 +161,7 @@ impl Error {
     pub(crate) fn within(mut self, name: &str) -> Self {
         self.0.pointer.insert_str(0, &escape_segment(name));
         self.0.pointer.insert(0, '/');
+        self.0.partial = None;
         self
     }
 
@@ -192,6 +199,20 @@ impl Error {
             self.0.message.push_str(" or null");
         }
         self
+    }
+
+    /// `partial` is for the value that the pointer starts from, so moving the error drops it.
+    pub(crate) fn with_partial(mut self, partial: Partial) -> Self {
+        self.0.partial = Some(partial);
+        self
+    }
+
+    pub(crate) fn into_partial(mut self) -> Partial {
+        self.0.partial.take().unwrap_or(Err(self))
+    }
+
+    pub(crate) fn has_partial(&self) -> bool {
+        self.0.partial.is_some()
     }
 
     pub(crate) fn showing(mut self, value: String) -> Self {

@@ -22,6 +22,9 @@ mod by_address;
 #[cfg(feature = "canonical")]
 pub mod canonical;
 mod capture;
+#[cfg(feature = "cel")]
+#[doc(hidden)]
+mod cel;
 #[doc(hidden)]
 mod check;
 #[doc(hidden)]
@@ -36,10 +39,13 @@ mod error;
 pub mod fallback;
 pub mod format;
 mod hash;
+#[doc(hidden)]
+mod kubernetes;
 mod number;
 #[cfg(feature = "http")]
 #[doc(hidden)]
 mod operation;
+mod patch;
 mod pattern;
 pub mod prelude;
 #[doc(hidden)]

@@ -6,10 +6,14 @@ use std::borrow::Borrow;
 use serde_json::Value;
 
 use crate::check::validate;
+use crate::declared::builder::StructBuilder;
 use crate::error::Error;
 use crate::number::ARBITRARY_PRECISION;
+use crate::patch;
 use crate::read::Exact;
+use crate::read::tree::convert;
 use crate::types::nullable::Nullable;
+use crate::value::Node;
 
 /// More ways to read and write. Generated structs and enums need no import for them.
 ///
@@ -72,9 +76,54 @@ pub trait Json: Exact {
     fn departures(&self) -> Vec<Error> {
         crate::read::survey::departures(self)
     }
+
+    /// The JSON merge patch (RFC 7396) that makes `new` of this. Between equal objects it is `{}`.
+    ///
+    /// ```
+    /// use exactify_runtime::prelude::*;
+    /// use exactify_runtime::{Map, serde_json::json};
+    ///
+    /// let old = Map::<u8>::from_value(json!({ "a": 1, "b": 2 }))?;
+    /// let new = old.merge_patched(&json!({ "a": null, "c": 3 }))?;
+    /// assert_eq!(old.merge_patch_to(&new)?, json!({ "c": 3, "a": null }));
+    /// assert_eq!(old.merge_patched(&json!({ "b": 300 })).unwrap_err().pointer(), "/b");
+    /// # Ok::<(), exactify_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`to_value`](Self::to_value) of `new`, or if a member has become null, which such a patch cannot say.
+    fn merge_patch_to(&self, new: &Self) -> Result<Value, Error> {
+        validate(new)?;
+        crate::write::to_value(&patch::between(Some(&Node::of(self, 0)?), &Node::of(new, 0)?)?, 0)
+    }
+
+    /// What a JSON merge patch makes of this.
+    ///
+    /// # Errors
+    ///
+    /// If the schema does not accept the result.
+    fn merge_patched(&self, patch: &Value) -> Result<Self, Error> {
+        validate(patch)?;
+        convert(&patch::apply(Some(&Node::of(self, 0)?), &Node::of(patch, 0)?))
+    }
 }
 
 impl<T: Exact> Json for T {}
+
+/// For a builder of a patch or of a server-side apply, which leaves the other members to others.
+pub trait Partial: StructBuilder + Sized {
+    /// The JSON of what was set, and of the constants. Neither it nor a builder that it was given has to be complete.
+    ///
+    /// # Errors
+    ///
+    /// If a value that was set is not valid. The rules of a whole object are not checked, nor CEL rules around one.
+    fn build_partial(self) -> Result<Value, Error> {
+        crate::declared::builder::build_partial(self)
+    }
+}
+
+impl<B: StructBuilder> Partial for B {}
 
 /// For a member that may be absent or null, where the difference does not matter.
 ///

@@ -221,6 +221,10 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// The official suite says by its folders what the draft is, where remote files are, and whether formats assert.
 fn suite_options(file: &Path) -> Result<Options> {
+    // Its documents were labelled by validators that know no CEL.
+    if file.ends_with("cases/crds.json") {
+        return Ok(Options { cel: Some(false), ..Options::default() });
+    }
     let found =
         file.ancestors().find_map(|folder| Some((folder, DRAFTS.iter().find(|(name, _)| folder.ends_with(name))?.1)));
     let Some((folder, draft)) = found else { return Ok(Options::default()) };

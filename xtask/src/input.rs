@@ -33,6 +33,8 @@ pub struct Options {
     #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub lenient: bool,
+    #[arg(skip)]
+    pub cel: Option<bool>,
     /// Cases may name the one mapping, which changes nothing.
     #[arg(long = "edition", value_parser = ["2"])]
     #[serde(skip)]
@@ -81,8 +83,8 @@ impl Input {
     }
 
     pub fn config(&self) -> Config {
-        let Options { root_type, draft, formats, lenient, map_url, .. } = &self.options;
-        let mut config = Config::new().schema_text(self.name(), self.text.as_str()).lenient(*lenient);
+        let Options { root_type, draft, formats, lenient, cel, map_url, .. } = &self.options;
+        let mut config = Config::new().schema_text(self.name(), self.text.as_str()).lenient(*lenient).cel(cel.unwrap_or(true));
         if let Some(name) = root_type {
             config = config.root_type(name);
         }

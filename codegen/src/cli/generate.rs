@@ -1,16 +1,16 @@
 //! `exactify generate`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Options, Status, counted, print, say, warn};
+use crate::Generated;
 use crate::error::{Error, Problem};
 use crate::load::Disk;
 use crate::output::{self, without_carriage_returns};
-use crate::print::dependency_line;
+use crate::print::dependency_lines;
 use crate::project::{Outputs, Project, is_generated};
-use crate::schema::Feature;
 
 /// A diff is cut off after this many lines for each file.
 const MAX_DIFF_LINES: usize = 200;
@@ -76,7 +76,7 @@ pub(super) fn run(arguments: Arguments, regenerate: &str) -> Result<Status, Erro
         }
         (None, false) => print(generated.code())?,
     }
-    name_the_dependency(&generated.features);
+    name_the_dependencies(std::slice::from_ref(&generated));
     Ok(Status::Fine)
 }
 
@@ -84,9 +84,12 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 
-fn name_the_dependency(features: &BTreeSet<Feature>) {
+fn name_the_dependencies(modules: &[Generated]) {
+    let features = modules.iter().flat_map(|module| module.features.iter().copied()).collect();
     say("The code needs this under [dependencies], with the `git` or `path` that exactify came from:");
-    say(format_args!("  {}", dependency_line(features)));
+    for line in dependency_lines(&features, modules.iter().any(|module| module.is_for_kube)) {
+        say(format_args!("  {line}"));
+    }
 }
 
 /// Brings the output folder up to date, and tells `report` of each file.
@@ -119,8 +122,7 @@ pub(super) fn write(
     if changes == 0 {
         report(format!("{} is current: {}", project.out_dir.display(), counted(outputs.modules.len(), "module")))?;
     } else {
-        let features = outputs.modules.iter().flat_map(|module| module.features.iter().copied()).collect();
-        name_the_dependency(&features);
+        name_the_dependencies(&outputs.modules);
     }
     Ok(Status::Fine)
 }

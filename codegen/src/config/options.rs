@@ -63,6 +63,11 @@ macro_rules! with_options { ($then:ident) => { $then! {
             value: "DIRECTION",
             help: "What the types of an OpenAPI description are for [default: both]",
         }
+        /// Whether the CEL rules of a CRD are enforced. By default they are.
+        Cel = "cel" {
+            field: cel as Switch = true, method: cel(yes),
+            help: "Enforce the CEL rules of a CRD; --cel=false leaves them out [default: true]",
+        }
     }
     Mapping {
         /// Changes nothing: there is one mapping, and 2 is its number. Any other is an error.
@@ -188,12 +193,17 @@ macro_rules! with_options { ($then:ident) => { $then! {
             value: "NAME=VERSION",
             help: "Honour x-rust-type for a crate, of which you have VERSION (or * for any)",
         }
-        /// Makes each resource of a CRD work with `kube::Api`: its `metadata` is k8s-openapi's `ObjectMeta`, and it
-        /// implements that crate's `Resource` and `Metadata`.
+        /// Makes each resource of a CRD work with kube: its `metadata` is k8s-openapi's `ObjectMeta`, and it implements
+        /// the traits of both crates. A copy of one of k8s-openapi's types converts to and from that.
         Kube = "kube" {
-            field: kube as Switch,
-            method: kube(yes),
-            help: "Make a CRD's resources work with kube::Api; the code then needs k8s-openapi",
+            field: kube as Switch, method: kube(yes),
+            help: "Make a CRD's resources work with kube; the code then needs kube and k8s-openapi",
+        }
+        /// With [`kube`](Self::kube), uses k8s-openapi's own type wherever a CRD has a copy of one. That type then decides
+        /// what is accepted there.
+        CoreTypes = "core-types" {
+            field: core_types as Switch, method: core_types(yes),
+            help: "With --kube, use k8s-openapi's type wherever a CRD has a copy of one",
         }
     }
 }}}

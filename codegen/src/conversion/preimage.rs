@@ -184,6 +184,7 @@ impl<'a> Rewriter<'a> {
             Keyword::PropertyNames(_) if resizes || renames => return None,
             Keyword::UnevaluatedProperties { .. } | Keyword::UnevaluatedItems { .. } => return None,
             Keyword::UniqueItems | Keyword::UniqueBy(_) | Keyword::Contains { .. } if edits_items => return None,
+            Keyword::Cel(_) if resizes || renames || edits_members || edits_items => return None,
             Keyword::Values(values)
                 if (resizes || renames || edits_members || edits_items)
                     && values.iter().any(|it| it.is_object() || it.is_array()) =>

@@ -116,7 +116,6 @@ impl Document {
     }
 
     /// The value that the file has with its overlays, whatever else has been done to [`value`](Self::value) since.
-    #[cfg(feature = "cli")]
     pub fn as_written(&self) -> Option<Value> {
         if let Some(overlaid) = &self.overlaid {
             return Some(Value::clone(overlaid));

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::literal::{self, tokens};
-use crate::lower::{Argument, CheckFunction, Evaluated, Matcher, Step};
+use crate::lower::{Argument, CelPlace, CelTable, CheckFunction, Evaluated, Matcher, Step};
 use crate::syntax::ident;
 
 /// `index` is the function's place in its module.
@@ -26,6 +26,17 @@ pub(crate) fn check_function(index: usize, function: &CheckFunction) -> TokenStr
             #body
         }
     }
+}
+
+pub(crate) fn cel_table(CelTable { name, module, pointers }: &CelTable) -> TokenStream {
+    let (name, module) = (ident(name), module.iter().map(|module| ident(module)));
+    quote!(static #name: _rt::Cel = _rt::Cel::new(#(super::#module::)* SCHEMA, &[#(#pointers),*]);)
+}
+
+/// The table and the index, as two arguments.
+pub(super) fn cel_place(CelPlace { table, index }: &CelPlace) -> TokenStream {
+    let (table, index) = (ident(table), literal::count(*index));
+    quote!(&#table, #index)
 }
 
 fn matcher(matcher: &Matcher) -> TokenStream {
@@ -66,6 +77,10 @@ fn step(step: &Step) -> TokenStream {
         Step::Keyword(method, arguments) => {
             let (method, arguments) = (ident(method), arguments.iter().map(argument));
             quote!(it.#method(#(#arguments),*))
+        }
+        Step::Cel(place) => {
+            let place = cel_place(place);
+            quote!(it.cel(#place))
         }
         Step::Format(marker) => {
             let marker = tokens(marker);

@@ -23,10 +23,10 @@ use quote::quote;
 pub(crate) use self::builder::{Builder, Setter, builder, builder_alias};
 pub(crate) use self::call::{Call, Calls};
 pub(crate) use self::cases::cases;
-pub(crate) use self::check::check_function;
+pub(crate) use self::check::{cel_table, check_function};
 pub(crate) use self::conveniences::conveniences;
 pub(crate) use self::declaration::{accessors, alias, debug, default};
-pub(crate) use self::kube::resource;
+pub(crate) use self::kube::{definitions, resource};
 pub(crate) use self::literal::raw_string;
 use self::literal::tokens;
 pub(crate) use self::pattern::pattern_function;
@@ -37,6 +37,7 @@ use crate::lower::{Item, Kind};
 /// Adds the calls by which a struct or an enum says what it is.
 pub(crate) fn describe(item: &Item, calls: &mut Calls) {
     let name = &tokens(item.path());
+    calls.call_for("core_types", name, item.core_types.iter().map(|core| tokens(core.path())).collect());
     match &item.kind {
         Kind::Alias(..) => {}
         Kind::Newtype(newtype) => {

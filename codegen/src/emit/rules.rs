@@ -14,7 +14,7 @@ pub(crate) fn marker(item: &Item) -> Option<TokenStream> {
         let (name, original) = (ident(&item.flat_name), ident(original.marker.as_ref()?));
         return Some(quote!(pub type #name = #original;));
     }
-    let Constraint { schema, subject, is_tolerant, check } = item.constraint()?;
+    let Constraint { schema, subject, accepts_empty, is_tolerant, check } = item.constraint()?;
     let rules = match subject {
         Subject::Text(patterns) if !patterns.is_empty() => {
             let (sources, functions) =
@@ -36,6 +36,7 @@ pub(crate) fn marker(item: &Item) -> Option<TokenStream> {
         quote!()
     };
     let (docs, name, entry) = (doc(&format!("The rules of `{}`.", item.path())), ident(&item.flat_name), entry(schema));
+    let empty = if *accepts_empty { quote!(impl _rt::AcceptsEmpty for #name {}) } else { quote!() };
     Some(quote! {
         #docs
         #[derive(Debug)]
@@ -47,6 +48,7 @@ pub(crate) fn marker(item: &Item) -> Option<TokenStream> {
             #tolerant
             const SCHEMA: _rt::SchemaKey = Some((&SCHEMAS, #entry));
         }
+        #empty
     })
 }
 

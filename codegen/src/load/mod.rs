@@ -9,12 +9,15 @@
 
 mod build;
 mod catalog;
+#[cfg(feature = "cel")]
+mod cel;
 mod container;
 mod dialect;
 mod family;
 mod files;
 mod inputs;
 mod keywords;
+mod kubernetes;
 mod link;
 mod loops;
 mod meta;
@@ -39,7 +42,6 @@ use indexmap::IndexSet;
 use self::catalog::Catalog;
 #[cfg(feature = "harness")]
 pub(crate) use self::catalog::fragment;
-use self::container::Role;
 #[cfg(feature = "cli")]
 pub(crate) use self::container::operations::names_operation;
 pub(crate) use self::container::operations::{MODULE as OPERATIONS, has_no_body};
@@ -164,12 +166,7 @@ fn load_adjusted(
     definitions.truncate(wanted.definitions.len());
     let operations = operations(&mut graph, std::mem::take(&mut wanted.operations), &nodes);
     settle_options(&mut config, &mut catalog, &wanted);
-    for entry in wanted.entries.iter().filter(|_| config.kube) {
-        if let (Role::Resource(resource), Some(node)) = (&entry.role, nodes.get(&entry.origin)) {
-            graph.nodes[node.0].notes.resource = Some(Box::new(resource.clone()));
-        }
-    }
-
+    kubernetes::annotate(&mut graph, first_node, &mut catalog, &mut config, &wanted.entries);
     catalog.check_overlays();
     let mut warnings = warnings::of_translation(&mut catalog, &used);
     used.prune(&mut catalog);

@@ -16,11 +16,9 @@ use super::translate::{UNREADABLE, pattern_help, pattern_refusal};
 use crate::config::{Config, Draft, Formats};
 use crate::pattern::{MAX_PATTERN, Pattern};
 use crate::schema::{
-    BASE64, BYTE, Bound, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, PASSWORD, Rule,
+    BASE64, BYTE, Bound, CEL_RULES, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, PASSWORD, Rule,
     RuleId, RustType, UNIQUE_BY, Width, kubernetes_format,
 };
-
-const CEL_RULES: &str = "x-kubernetes-validations";
 
 /// The patterns that have been compiled, by their source.
 pub(super) type Patterns = HashMap<String, Pattern>;
@@ -351,8 +349,10 @@ impl<'r> Reader<'r, '_, '_> {
         let extensions = self.schema.iter().filter(|(name, value)| name.starts_with("x-") && is_scalar(value));
         let cel_rules = self.schema.get(CEL_RULES).and_then(Value::as_array).into_iter().flatten();
         Notes {
-            unenforced: cel_rules.filter_map(|entry| Some((CEL_RULES, entry["rule"].as_str()?.to_owned()))).collect(),
+            unenforced: cel_rules.filter_map(|entry| Some(entry["rule"].as_str()?.to_owned())).collect(),
+            transitions: Vec::new(),
             resource: None,
+            core_types: Vec::new(),
             is_binary: false,
             title: self.annotation("title").map(str::to_owned),
             description: self.annotation("description").map(str::to_owned),

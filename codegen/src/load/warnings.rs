@@ -13,7 +13,7 @@ use super::used::Used;
 use crate::config::Draft;
 use crate::error::Problem;
 use crate::pattern::Pattern;
-use crate::schema::{Graph, Keyword, Kinds, Members, NodeId, Origin};
+use crate::schema::{CEL_RULES, Graph, Keyword, Kinds, Members, NodeId, Origin};
 
 /// One subschema, as it is written and as it was read.
 struct Subschema<'a> {
@@ -40,16 +40,16 @@ pub(super) fn of_translation(catalog: &mut Catalog<'_>, used: &Used<'_>) -> Vec<
     warnings
 }
 
-/// One warning for all the rules that no type enforces.
-fn unenforced(graph: &Graph, first: usize) -> Option<Problem> {
-    let nodes = graph.nodes[first..].iter().filter(|node| !node.notes.unenforced.is_empty());
-    let (node, count) = (nodes.clone().next()?, nodes.map(|node| node.notes.unenforced.len()).sum::<usize>());
-    let keyword = node.notes.unenforced.first()?.0;
-    let message = match count {
-        1 => format!("1 CEL rule in `{keyword}` is not enforced"),
-        _ => format!("{count} CEL rules in `{keyword}` are not enforced"),
+/// One warning for all the CEL rules outside a CRD. Inside one, only an option leaves them out.
+fn unenforced(graph: &Graph, first: usize, catalog: &Catalog<'_>) -> Option<Problem> {
+    let places = graph.nodes[first..].iter().filter_map(|node| Some((node.origin.as_ref()?, node.notes.unenforced.len())));
+    let places = places.filter(|&(origin, count)| count > 0 && catalog.family(origin.file) != Family::Kubernetes);
+    let (origin, _) = places.clone().next()?;
+    let message = match places.map(|(_, count)| count).sum::<usize>() {
+        1 => format!("1 CEL rule in `{CEL_RULES}` is not enforced"),
+        count => format!("{count} CEL rules in `{CEL_RULES}` are not enforced"),
     };
-    Some(graph.problem(&node.origin.as_ref()?.child(keyword), message).help("`exactify explain` lists them"))
+    Some(graph.problem(&origin.child(CEL_RULES), message).help("they have a meaning only in a CRD, so generate from that"))
 }
 
 /// The warnings for the nodes from `first` on.
@@ -77,7 +77,7 @@ pub(super) fn find(graph: &Graph, first: usize, catalog: &Catalog<'_>) -> Vec<Pr
         })
     });
     let warnings = subschemas.flat_map(|subschema| subschema.warnings()).take(MAX_PROBLEMS);
-    unenforced(graph, first).into_iter().chain(warnings).collect()
+    unenforced(graph, first, catalog).into_iter().chain(warnings).collect()
 }
 
 impl Subschema<'_> {

@@ -111,7 +111,7 @@ impl Written {
     pub fn load(&self, graph: Graph, config: &Config, files: &dyn Files, places: &[&Place]) -> Result<Loaded, Error> {
         load_adjusted(
             graph,
-            &Config { operations: false, only: Vec::new(), ..config.clone() },
+            &Config { operations: false, cel: false, only: Vec::new(), ..config.clone() },
             files,
             |catalog, inputs, wanted| {
                 follow_references(catalog, inputs);

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::context::Context;
 use super::docs;
-use super::model::{Argument, Check, CheckFunction, Evaluated, Matcher, PatternFunction, Step};
+use super::model::{Argument, CelPlace, CelTable, Check, CheckFunction, Evaluated, Matcher, PatternFunction, Step};
 use super::spelling::format_marker;
 use super::ty::Type;
 use crate::pattern::Pattern;
 use crate::plan::{Shape, TypeId, words};
-use crate::schema::{EvaluatedSet, Feature, Graph, Keyword, Kinds, Members, NodeId, RuleId};
+use crate::schema::{EvaluatedSet, Feature, FileId, Graph, Keyword, Kinds, Members, NodeId, Origin, RuleId};
 
 /// Lowers the checks of one module, and gathers the functions that they call.
 pub(super) struct Checks<'a> {
@@ -19,11 +19,21 @@ pub(super) struct Checks<'a> {
     uses: Uses,
     functions: IndexMap<Body, String>,
     patterns: IndexMap<Pattern, String>,
+    /// The pointers of the subschemas with CEL rules, in each file.
+    cel: IndexMap<FileId, IndexSet<String>>,
     function_names: HashSet<String>,
     pattern_names: HashSet<String>,
     /// The function being lowered, which its patterns and helpers are named after.
     current: String,
     features: BTreeSet<Feature>,
+}
+
+pub(super) struct Finished {
+    pub functions: Vec<CheckFunction>,
+    pub patterns: Vec<PatternFunction>,
+    pub cel: Vec<CelTable>,
+    /// The features of the runtime that these need.
+    pub features: BTreeSet<Feature>,
 }
 
 /// What a function checks.
@@ -75,6 +85,7 @@ impl<'a> Checks<'a> {
             uses: Uses::new(cx, types),
             functions: IndexMap::new(),
             patterns: IndexMap::new(),
+            cel: IndexMap::new(),
             function_names: HashSet::new(),
             pattern_names: HashSet::new(),
             current: String::new(),
@@ -96,8 +107,15 @@ impl<'a> Checks<'a> {
         Matcher { source: pattern.source().to_owned(), function: function.clone() }
     }
 
-    /// The functions that have been asked for, and the runtime's features that they need.
-    pub fn finish(mut self) -> (Vec<CheckFunction>, Vec<PatternFunction>, BTreeSet<Feature>) {
+    /// The same for a subschema with CEL rules.
+    pub fn cel_place(&mut self, origin: &Origin) -> CelPlace {
+        self.features.insert(Feature::Cel);
+        let entry = self.cel.entry(origin.file);
+        CelPlace { table: cel_table_name(entry.index()), index: entry.or_default().insert_full(origin.pointer.clone()).0 }
+    }
+
+    /// All that has been asked for in the module of `file`.
+    pub fn finish(mut self, file: FileId) -> Finished {
         let mut functions = Vec::new();
         // Each function may call for more.
         while let Some((body, name)) = self.functions.get_index(functions.len()) {
@@ -110,7 +128,12 @@ impl<'a> Checks<'a> {
             docs: docs::escaped(&[format!("`{}`", pattern.source())]),
             pattern,
         });
-        (functions, patterns.collect(), self.features)
+        let cel = self.cel.into_iter().enumerate().map(|(index, (source, pointers))| CelTable {
+            name: cel_table_name(index),
+            module: self.cx.plan.modules.iter().find(|it| it.file == source && source != file).map(|it| it.name.clone()),
+            pointers: pointers.into_iter().collect(),
+        });
+        Finished { functions, patterns: patterns.collect(), cel: cel.collect(), features: self.features }
     }
 
     fn name_of(&mut self, body: Body, owner: &str) -> String {
@@ -210,6 +233,7 @@ impl<'a> Checks<'a> {
             Keyword::UnevaluatedProperties { evaluated, rest } => {
                 ("unevaluated_properties", self.unevaluated(evaluated, *rest))
             }
+            Keyword::Cel(rules) => return vec![Step::Cel(self.cel_place(&rules.origin))],
             Keyword::All(nodes) => return nodes.iter().flat_map(|&node| self.subschema(node)).collect(),
             Keyword::Any(branches) => ("any_of", self.branches(branches)),
             Keyword::One(branches) => ("one_of", self.branches(branches)),
@@ -270,6 +294,11 @@ impl<'a> Checks<'a> {
         });
         vec![Argument::List(sets.collect()), self.argument(rest)]
     }
+}
+
+/// No type's name has an underscore before a digit.
+fn cel_table_name(index: usize) -> String {
+    format!("CEL_{index}")
 }
 
 fn texts<'t>(texts: impl IntoIterator<Item = &'t String>) -> Argument {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::check::Checks;
 use super::context::Context;
@@ -33,9 +33,15 @@ pub(super) fn constraint(
         Shape::Refined(_) => Subject::Value(fixed_members(cx.graph, &rules)),
         _ => Subject::Value(Vec::new()),
     };
+    let empty = match ty.shape {
+        Shape::List { .. } => Some(json!([])),
+        Shape::Map(_) => Some(json!({})),
+        _ => None,
+    };
     Some(Constraint {
         schema: entries.of_type(id),
         subject,
+        accepts_empty: empty.is_some_and(|empty| ty.rules.iter().all(|&rule| cx.graph.holds(rule, &empty))),
         is_tolerant: cx.plan.config.tolerant,
         check: checks.function(rules, &ty.flat_name),
     })

@@ -15,6 +15,7 @@ mod operations;
 mod outlines;
 mod prose;
 mod record;
+mod resource;
 mod scalar;
 mod schemas;
 mod secrets;
@@ -29,7 +30,7 @@ mod variant_methods;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use self::check::Checks;
+use self::check::{Checks, Finished};
 use self::context::Context;
 pub(crate) use self::groups::groups;
 pub(crate) use self::methods::{EnumMethods, Lent, Reach, SharedMember, SharedValue};
@@ -89,10 +90,11 @@ fn module(
             }
             None => with_traits(cx, named(cx, id, kind(cx, &mut checks, entries, id)), &mut shared),
         };
+        item.resource = resource::of(cx, &mut checks, id, &item.kind);
         item.builder = builders.get(&id).cloned();
         items.push(item);
     }
-    let (checks, patterns, needed) = checks.finish();
+    let Finished { functions: checks, patterns, cel, features: needed } = checks.finish(module.file);
     features.extend(needed);
     let operations = operations::lower(cx, module.file);
     if operations.is_some() {
@@ -107,6 +109,7 @@ fn module(
         items,
         checks,
         patterns,
+        cel,
         operations,
     }
 }
@@ -137,7 +140,11 @@ fn named(cx: Context<'_>, id: TypeId, kind: Kind) -> Item {
         // Where a member is deprecated, its field says so.
         is_deprecated: ty.priority == NamePriority::Definition && cx.is_deprecated(ty.node),
         is_recursive: cx.traits.is_recursive(id),
-        resource: ty.node.and_then(|node| cx.graph[node].notes.resource.as_deref().cloned()),
+        resource: None,
+        core_types: match (&kind, ty.documented_by) {
+            (Kind::Record(_), Some(node)) => cx.graph[node].notes.core_types.clone(),
+            _ => Vec::new(),
+        },
         non_exhaustive: cx.plan.config.non_exhaustive && matches!(kind, Kind::Record(_) | Kind::Tuple(_)),
         builder: None,
         original: None,

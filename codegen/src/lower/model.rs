@@ -11,7 +11,7 @@ use super::ty::Type;
 use crate::pattern::Pattern;
 use crate::plan::TypeId;
 use crate::schema::Meaning;
-use crate::schema::{Feature, Kinds, Num};
+use crate::schema::{CoreType, Feature, Kinds, Num};
 
 /// One generated file.
 pub(crate) struct File {
@@ -36,6 +36,7 @@ pub(crate) struct Module {
     pub items: Vec<Item>,
     pub checks: Vec<CheckFunction>,
     pub patterns: Vec<PatternFunction>,
+    pub cel: Vec<CelTable>,
     pub operations: Option<Operations>,
 }
 
@@ -77,14 +78,46 @@ pub(crate) struct Item {
     pub is_reexport: bool,
     /// Whether a value of it can hold another, however far down.
     pub is_recursive: bool,
-    /// What Kubernetes knows it by, if it is to work with `kube::Api`.
-    pub resource: Option<crate::schema::Resource>,
+    pub resource: Option<Resource>,
+    /// The types of k8s-openapi that it converts to and from.
+    pub core_types: Vec<&'static CoreType>,
     /// The name of its builder, if it has one.
     pub builder: Option<String>,
     /// Set if it is an alias for the type of an equal subschema.
     pub original: Option<Original>,
     pub kind: Kind,
     pub methods: EnumMethods,
+}
+
+/// The type of a whole Kubernetes resource.
+pub(crate) struct Resource {
+    pub names: crate::schema::Resource,
+    /// Where its schema is, if that has rules which read `oldSelf`.
+    pub transitions: Option<CelPlace>,
+    pub kube: Option<Kube>,
+}
+
+/// The fields that kube's traits lend, by their indexes.
+pub(crate) struct Kube {
+    pub metadata: usize,
+    pub spec: Option<usize>,
+    pub status: Option<usize>,
+    /// Whether a name and a spec are all that it needs.
+    pub has_new: bool,
+}
+
+/// The subschemas with CEL rules that a module needs of one file.
+pub(crate) struct CelTable {
+    pub name: String,
+    /// The module that embeds the file, unless that is the table's own.
+    pub module: Option<String>,
+    pub pointers: Vec<String>,
+}
+
+/// One of the pointers of a [`CelTable`].
+pub(crate) struct CelPlace {
+    pub table: String,
+    pub index: usize,
 }
 
 /// The names that go with the type which an item is an alias for. The item has an alias of each.
@@ -352,6 +385,8 @@ pub(crate) struct Constraint {
     /// Its entry, as in [`Schemas`].
     pub schema: String,
     pub subject: Subject,
+    /// Whether it is of a list or a map that may be empty, and so has a `default`.
+    pub accepts_empty: bool,
     pub is_tolerant: bool,
     /// The [`CheckFunction`] for its other rules.
     pub check: Option<String>,
@@ -397,6 +432,7 @@ pub(crate) enum Step {
     Keyword(&'static str, Vec<Argument>),
     /// A `format`, by its marker type.
     Format(Type),
+    Cel(CelPlace),
 }
 
 pub(crate) enum Argument {
@@ -595,6 +631,11 @@ impl Item {
 impl File {
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.modules.iter().flat_map(|module| &module.items)
+    }
+
+    /// Whether its code names the crates kube and k8s-openapi.
+    pub fn is_for_kube(&self) -> bool {
+        self.items().any(|item| !item.core_types.is_empty() || item.resource.as_ref().is_some_and(|it| it.kube.is_some()))
     }
 
     pub fn has_deprecated(&self) -> bool {

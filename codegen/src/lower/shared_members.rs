@@ -16,7 +16,7 @@ use crate::plan::{Content, OpenEnum, Payload, Shape, Struct, TypeId, Union, Vari
 #[rustfmt::skip]
 const RESERVED: &[&str] = &[
     "clone", "errors", "from_json", "from_value", "into", "to_json", "to_json_pretty", "to_owned", "to_string",
-    "to_value", "validate",
+    "to_value", "validate", "validate_create", "validate_update",
 ];
 
 /// A member as one struct or union has it.

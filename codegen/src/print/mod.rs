@@ -34,14 +34,18 @@ const ALLOWED: &str = "\
 
 const IMPORTS: &str = "use ::exactify_runtime::{self as rt, __private::generated as _rt};\n";
 
-/// The line for `Cargo.toml` that code with these `features` needs.
-pub(crate) fn dependency_line(features: &BTreeSet<Feature>) -> String {
+/// The lines for `Cargo.toml` that code with these `features` needs.
+pub(crate) fn dependency_lines(features: &BTreeSet<Feature>, is_for_kube: bool) -> Vec<String> {
     let version = concat!(env!("CARGO_PKG_VERSION_MAJOR"), ".", env!("CARGO_PKG_VERSION_MINOR"));
     let names: Vec<&str> = features.iter().map(|feature| feature.name()).collect();
-    match names.is_empty() {
+    let mut lines = vec![match names.is_empty() {
         true => format!("exactify-runtime = {version:?}"),
         false => format!("exactify-runtime = {{ version = {version:?}, features = {names:?} }}"),
+    }];
+    if is_for_kube {
+        lines.extend([r#"k8s-openapi = { version = "0.28", features = ["latest"] }"#, r#"kube = "4""#].map(String::from));
     }
+    lines
 }
 
 /// It is all in one private module, so that it has no inner attributes and works with `mod` and `include!` alike.
@@ -57,7 +61,7 @@ pub(crate) fn file(file: &File) -> Result<String, Problem> {
         _ => "*".to_owned(),
     };
     let mut text = format!("{HEADER} from {}. Do not edit.\n", sources.join(", "));
-    text += &format!("// It needs: {}\n\n", dependency_line(features));
+    text += &format!("// It needs: {}\n\n", dependency_lines(features, file.is_for_kube()).join("\n// It needs: "));
     text += &format!("#[allow(unused_imports)]\npub use self::{wrapper}::{exports};\n\n");
     // What the module holds is documented where it is exported. Hiding it allows `missing_docs` even under `forbid`.
     text += if file.has_deprecated() { "#[allow(deprecated)]\n" } else { "" };
@@ -110,6 +114,10 @@ fn write_module(text: &mut String, module: &Module) -> Result<(), Problem> {
     *text += &format!("\n/// The `$id` of the schema, if it has one.\npub const SCHEMA_ID: Option<&str> = {id:?};\n");
     *text += "\n/// The schema that this module was generated from, as JSON.\n";
     *text += &format!("pub const SCHEMA: &str = {};\n", raw_string(&module.schema.to_string()));
+    let definitions: Vec<String> = emit::definitions(&module.items).iter().map(|json| raw_string(json)).collect();
+    if !definitions.is_empty() {
+        *text += &format!("\nconst CRD_JSON: &[&str] = &[\n{}\n];\n", definitions.join(",\n"));
+    }
     Ok(())
 }
 
@@ -142,14 +150,15 @@ fn declarations(module: &Module, mut declared: Declarations) -> syn::Result<Vec<
     for item in nested {
         items.extend(implementations(item)?);
     }
-    for resource in module.items.iter().filter_map(emit::resource) {
+    let definitions = emit::definitions(&module.items);
+    for resource in module.items.iter().filter_map(|item| emit::resource(item, &definitions)) {
         items.push(syn::parse2(resource)?);
     }
     Ok(items)
 }
 
 /// The markers, checks and patterns, and the readers of enums of cases.
-fn workings(Module { items, checks, patterns, operations, .. }: &Module) -> syn::Result<Vec<syn::Item>> {
+fn workings(Module { items, checks, patterns, cel, operations, .. }: &Module) -> syn::Result<Vec<syn::Item>> {
     let of_markers = doc("Markers that carry the rules of aliases.");
     let checks = checks.iter().enumerate().map(|(index, check)| emit::check_function(index, check));
     let modules: [(_, TokenStream); 3] = [
@@ -160,7 +169,8 @@ fn workings(Module { items, checks, patterns, operations, .. }: &Module) -> syn:
     let modules = modules.into_iter().filter(|(_, content)| !content.is_empty());
     let modules = modules.map(|(head, content)| quote!(#head { use super::*; #content }));
     let of_operations = operations.iter().map(emit::operations::descriptors);
-    modules.chain(items.iter().filter_map(emit::cases)).chain(of_operations).map(syn::parse2).collect()
+    let tables = cel.iter().map(emit::cel_table).chain(of_operations);
+    modules.chain(items.iter().filter_map(emit::cases)).chain(tables).map(syn::parse2).collect()
 }
 
 fn write_builders(text: &mut String, items: &[Item]) {

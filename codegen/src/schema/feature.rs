@@ -11,6 +11,7 @@ pub(crate) enum Feature {
     Uri,
     Fallback,
     Http,
+    Cel,
 }
 
 impl Feature {
@@ -22,6 +23,7 @@ impl Feature {
             Self::Uri => "uri",
             Self::Fallback => "fallback",
             Self::Http => "http",
+            Self::Cel => "cel",
         }
     }
 }

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{Format, Kinds, NodeId, Num};
+use super::{CelRules, Format, Kinds, NodeId, Num};
 use crate::pattern::Pattern;
 
 /// How a schema says [`Keyword::UniqueBy`], for which no draft has a keyword: an object of the members and their values.
@@ -59,6 +59,8 @@ pub(crate) enum Keyword {
         rest: NodeId,
     },
 
+    #[cfg_attr(not(feature = "cel"), expect(dead_code))]
+    Cel(CelRules),
     /// `allOf`, and every kind of reference.
     All(Vec<NodeId>),
     Any(Vec<NodeId>),
@@ -163,7 +165,7 @@ impl Keyword {
             Members(_) | Required(_) | MinProperties(_) | MaxProperties(_) | PropertyNames(_) => Kinds::OBJECT,
             DependentRequired(..) | DependentSchema(..) | UnevaluatedProperties { .. } => Kinds::OBJECT,
             Types(allowed) => Kinds::ALL.without(*allowed),
-            Values(_) | All(_) | Any(_) | One(_) | Not(_) | If { .. } => Kinds::ALL,
+            Values(_) | Cel(_) | All(_) | Any(_) | One(_) | Not(_) | If { .. } => Kinds::ALL,
         }
     }
 

@@ -1,6 +1,8 @@
 //! Schemas of every draft as one graph of rules, with references resolved.
 
 mod alike;
+mod cel;
+mod core_types;
 mod describe;
 mod eval;
 mod faults;
@@ -10,6 +12,7 @@ mod integers;
 mod keyword;
 mod kinds;
 pub(crate) mod operation;
+mod resource;
 mod spellings;
 mod write;
 
@@ -23,11 +26,14 @@ pub(crate) use exactify_runtime::__private::generator::{ByValue, Kinds, Num, equ
 use serde_json::Value;
 
 pub(crate) use self::alike::Alike;
+pub(crate) use self::cel::{CEL_RULES, CelRules};
+pub(crate) use self::core_types::{CoreType, core_types};
 use self::faults::Fault;
 pub(crate) use self::feature::Feature;
 pub(crate) use self::format::{BASE64, BYTE, FORMATS, Format, LEFT_OUT, Meaning, PASSWORD, kubernetes_format};
 pub(crate) use self::integers::Width;
 pub(crate) use self::keyword::{Bound, EvaluatedSet, Keyword, Members, UNIQUE_BY};
+pub(crate) use self::resource::Resource;
 pub(crate) use self::spellings::{number_spellings, spellings};
 pub(crate) use self::write::Writer;
 use crate::Draft;
@@ -86,21 +92,15 @@ pub(crate) struct Notes {
     /// `x-` keywords with a scalar value.
     pub extensions: Vec<(String, Value)>,
     pub rust_type: Option<RustType>,
-    /// The rules that no type enforces, each as its keyword and its text.
-    pub unenforced: Vec<(&'static str, String)>,
+    /// The CEL rules that no type enforces.
+    pub unenforced: Vec<String>,
+    /// Those that read `oldSelf`, and so are left to a resource's `validate_update`.
+    pub transitions: Vec<String>,
     pub resource: Option<Box<Resource>>,
+    /// With `--kube`, the types of k8s-openapi that it is a copy of.
+    pub core_types: Vec<&'static CoreType>,
     /// Whether it stands for bytes in an operation, as a file in a multipart body does.
     pub is_binary: bool,
-}
-
-/// What Kubernetes knows a kind of resource by.
-#[derive(Clone)]
-pub(crate) struct Resource {
-    pub group: String,
-    pub version: String,
-    pub kind: String,
-    pub plural: String,
-    pub is_namespaced: bool,
 }
 
 /// typify's `x-rust-type`.

@@ -1,6 +1,7 @@
 //! Writes a part of the graph back out as a 2020-12 schema that accepts the same values.
 //!
-//! What 2020-12 cannot say is draft 4's refusal of `1.0` as an integer, and that items differ in some of their members.
+//! What 2020-12 cannot say is draft 4's refusal of `1.0` as an integer, that items differ in some of their members, and
+//! a CEL rule.
 
 use serde_json::{Map, Value, json};
 
@@ -110,6 +111,7 @@ impl Writer<'_> {
             Keyword::DependentRequired(trigger, names) => json!({ "dependentRequired": { trigger: names } }),
             Keyword::DependentSchema(trigger, node) => json!({ "dependentSchemas": { trigger: self.sub(*node) } }),
             Keyword::UnevaluatedProperties { rest, .. } => json!({ "unevaluatedProperties": self.sub(*rest) }),
+            Keyword::Cel(_) => json!({}),
             Keyword::All(nodes) if nodes.is_empty() => json!({}),
             Keyword::All(nodes) => json!({ "allOf": self.subs(nodes) }),
             Keyword::Any(nodes) => json!({ "anyOf": self.subs(nodes) }),

@@ -26,7 +26,7 @@ use self::string::Language;
 pub(crate) use self::term::{Term, holding, kinds_of, listed_values};
 use self::term::{count_range, failing};
 use crate::pattern::{Pattern, watched};
-use crate::schema::{Graph, Kinds, spellings};
+use crate::schema::{Graph, Keyword, Kinds, spellings};
 
 /// How deep a value is looked for.
 const MAX_DEPTH: usize = 40;
@@ -246,11 +246,14 @@ impl Search<'_> {
 
     /// A value of one of the [`KINDS`], for facts that list no values.
     pub fn of_kind(&mut self, facts: &[Term], kind: Kinds) -> Answer {
+        // No proof may rest on the few values that a CEL rule has been tried on, so it only judges the result.
+        let is_cel = |fact: &Term| matches!(fact, Term::Holds(rule) | Term::Fails(rule) if matches!(self.graph[*rule], Keyword::Cel(_)));
+        let known: &[Term] = &facts.iter().filter(|fact| !is_cel(fact)).cloned().collect::<Vec<_>>();
         let answer = match kind {
-            Kinds::STRING => string::solve(self, facts, Language::default()),
-            Kinds::NUMBER => number::solve(self, facts),
-            Kinds::OBJECT => object::solve(self, facts),
-            Kinds::ARRAY => array::solve(self, facts),
+            Kinds::STRING => string::solve(self, known, Language::default()),
+            Kinds::NUMBER => number::solve(self, known),
+            Kinds::OBJECT => object::solve(self, known),
+            Kinds::ARRAY => array::solve(self, known),
             Kinds::NULL => self.first_meeting(facts, [Value::Null]).map_or(Answer::Empty, Answer::Found),
             _ => self.first_meeting(facts, [true.into(), false.into()]).map_or(Answer::Empty, Answer::Found),
         };

@@ -8,6 +8,7 @@ mod scalars;
 
 #[cfg(feature = "indexmap")]
 pub(crate) use self::collections::map_of;
+pub(crate) use self::collections::{list_of, partial_of};
 pub use self::scalars::{PlainScalar, PlainText, parse_scalar};
 use crate::error::Error;
 use crate::read::Exact;

@@ -35,6 +35,9 @@ pub trait Constraint: 'static {
 
 impl Constraint for () {}
 
+/// A constraint on a list or a map that an empty one meets.
+pub trait AcceptsEmpty {}
+
 #[inline(always)]
 pub(crate) fn check_constraint<C: Constraint>(value: &impl Data) -> Result<(), Error> {
     if const { !C::PATTERNS.is_empty() }

@@ -131,7 +131,7 @@ impl<'a> Instance<'a> {
         if holds { Ok(()) } else { self.going_on(Err(Fault((!self.quiet).then(error)))) }
     }
 
-    fn faults(self) -> Option<&'a Faults> {
+    pub(super) fn faults(self) -> Option<&'a Faults> {
         self.run.faults.filter(|_| !self.quiet)
     }
 

@@ -86,6 +86,16 @@ impl Instance<'_> {
     }
 }
 
+/// Any value of a Kubernetes resource.
+#[cfg(feature = "cel")]
+impl Instance<'_> {
+    /// The rules of the subschema with the number `place`.
+    pub fn cel(self, table: &crate::cel::Cel, place: usize) -> Verdict {
+        let (structure, is_survey) = (table.at(place)?, self.faults().is_some());
+        crate::cel::judge(structure, self.value, is_survey, &mut |error| self.ensure(false, || error))
+    }
+}
+
 /// Arrays.
 impl<'a> Instance<'a> {
     fn on_array(self, check: impl FnOnce(&'a dyn Array) -> Verdict) -> Verdict {

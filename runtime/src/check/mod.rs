@@ -9,7 +9,7 @@ pub(crate) mod messages;
 pub(crate) mod strings;
 mod walk;
 
-pub use self::constraint::Constraint;
+pub use self::constraint::{AcceptsEmpty, Constraint};
 pub(crate) use self::constraint::{check_constraint, may_meet};
 pub use self::instance::{Check, Evaluated, Instance, Verdict};
 pub(crate) use self::instance::{check, check_all};

@@ -6,15 +6,19 @@ use std::ops::Deref;
 
 use serde_json::Value;
 
+use super::pending::{Errors, Place};
 use super::record::Struct;
 use super::visitor::VisitPlaces;
 use crate::build::{Built, FromJson, FromPlain, IntoField, IntoOptionalField, Same, Via};
-use crate::error::{Error, within};
+use crate::check::validate;
+use crate::error::{Error, Partial, Rule, within};
 use crate::read::object::Places;
 use crate::read::tolerant::expect_valid;
-use crate::read::tree::{convert, give_value};
-use crate::shape::{Literal, Record, Role};
+use crate::read::tree::convert;
+use crate::shape::{Kinds, Literal};
 use crate::types::expected::Expected;
+use crate::value::{Data, View};
+use crate::write::to_value;
 
 pub struct Builder<T: Struct> {
     /// In a box, since each setter moves the builder.
@@ -22,60 +26,11 @@ pub struct Builder<T: Struct> {
     errors: Errors,
 }
 
-/// The errors that wait until `build()`. A later value for the same place takes its error away.
-#[derive(Default)]
-struct Errors(BTreeMap<Place, Error>);
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
-    /// By its number.
-    Field(usize),
-    /// By the number of its map, and its name.
-    Undeclared(usize, String),
-    /// The items of a tuple after its fields.
-    Rest,
-}
-
 /// A generated builder.
 pub trait StructBuilder {
     type Built: Struct;
 
     fn inner(&mut self) -> &mut Builder<Self::Built>;
-}
-
-impl Errors {
-    fn keep<T>(&mut self, place: Place, outcome: Result<T, Error>) -> Option<T> {
-        self.0.remove(&place);
-        outcome.map_err(|error| self.0.insert(place, error)).ok()
-    }
-
-    /// Fails at the first bad or missing member, in the order of the schema.
-    fn expect_none(&mut self, record: &Record, places: Places<'_, '_>) -> Result<(), Error> {
-        for (member, field) in record.fields() {
-            match (self.0.remove(&Place::Field(field)), member.role) {
-                // It has its member's name already.
-                (Some(error), Role::Cases) => return Err(error),
-                (Some(error), _) => return Err(error.within(member.key)),
-                (None, _) if member.is_required() && !places.slots[field].is_filled() => {
-                    return Err(Error::missing(member.key));
-                }
-                (None, _) => {}
-            }
-        }
-        self.0.pop_first().map_or(Ok(()), |(_, error)| Err(error))
-    }
-
-    /// Sets the member `key`, unless the caller has.
-    fn preset(&mut self, record: &Record, places: Places<'_, '_>, key: &str, value: &Literal) {
-        let Some((_, field)) =
-            record.fields().find(|(member, _)| member.key == key && !matches!(member.role, Role::Cases))
-        else {
-            return;
-        };
-        if !places.slots[field].is_filled() && !self.0.contains_key(&Place::Field(field)) {
-            self.keep(Place::Field(field), give_value(value, places.slots[field]));
-        }
-    }
 }
 
 /// Nothing is set but the tags that a discriminator knows the struct by.
@@ -170,8 +125,7 @@ pub fn add_member<F: 'static, M, B: StructBuilder>(
     value: impl IntoField<F, M>,
 ) -> B {
     let (Builder { slots, errors }, name) = (builder.inner(), name.into());
-    let value = within(&name, value.into_field());
-    if let Some(value) = errors.keep(Place::Undeclared(map, name.clone()), value) {
+    if let Some(value) = errors.keep(Place::Undeclared(map, name.clone()), value.into_field()) {
         edit::<B::Built>(slots, |places| insert(places.rest[map], name, value));
     }
     builder
@@ -179,10 +133,30 @@ pub fn add_member<F: 'static, M, B: StructBuilder>(
 
 pub fn build<B: StructBuilder<Built = T>, T: Struct>(mut builder: B) -> Result<T, Error> {
     let Builder { slots, errors } = builder.inner();
-    T::places(slots, VisitPlaces(&mut |places| errors.expect_none(const { &T::RECORD }, places)))?;
+    let expect_no_error = &mut |places: Places<'_, '_>| match errors.first(const { &T::RECORD }, &places) {
+        Some(error) if T::SHAPE.kinds == Kinds::OBJECT => Err(error.with_partial(errors.partial(const { &T::RECORD }, &places))),
+        Some(error) => Err(error),
+        None => Ok(()),
+    };
+    T::places(slots, VisitPlaces(expect_no_error))?;
     let built = T::from_slots(std::mem::replace(&mut **slots, T::empty()))?;
-    expect_valid(&built)?;
+    expect_valid(&built).map_err(|error| as_a_whole(error, &built))?;
     Ok(built)
+}
+
+/// Gives `error` the JSON of `object`, since other members might mend what is wrong with it as a whole.
+#[cold]
+fn as_a_whole(error: Error, object: &dyn Data) -> Error {
+    let View::Object(members) = object.view() else { return error };
+    if matches!(error.rule(), Rule::Misplaced | Rule::DuplicateKey) {
+        return error;
+    }
+    let verdict = members.try_each(|name, member| within(name, validate(member)));
+    error.with_partial(verdict.and_then(|()| to_value(object, 0)))
+}
+
+pub(crate) fn build_partial<B: StructBuilder>(builder: B) -> Partial {
+    build(builder).map_or_else(Error::into_partial, |built| to_value(&built, 0))
 }
 
 fn edit<T: Struct>(slots: &mut T::Slots, change: impl FnOnce(Places<'_, '_>)) {

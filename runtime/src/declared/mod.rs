@@ -4,6 +4,7 @@ pub(crate) mod builder;
 pub(crate) mod cases;
 pub(crate) mod driver;
 pub(crate) mod enums;
+mod pending;
 pub(crate) mod record;
 pub(crate) mod tuple;
 pub(crate) mod union;

@@ -15,7 +15,9 @@ pub use uuid;
 pub use super::macros::foreign::*;
 pub use super::macros::guards::*;
 pub use crate::build::{Boolean, FromPlain, Numeric, PlainScalar, PlainText, Textual, Via, parse_scalar};
-pub use crate::check::{Check, Evaluated, Instance, Verdict};
+#[cfg(feature = "cel")]
+pub use crate::cel::{Cel, validate_transition};
+pub use crate::check::{AcceptsEmpty, Check, Evaluated, Instance, Verdict};
 pub use crate::declared::builder::*;
 pub use crate::declared::cases::*;
 pub use crate::declared::driver::Declared;
@@ -27,6 +29,7 @@ pub use crate::declared::visitor::*;
 pub use crate::declared::wrapper::AsNewtype;
 pub use crate::ecosystem::FromText;
 pub use crate::error::Error;
+pub use crate::kubernetes::{definition, from_core_type, to_core_type};
 pub use crate::number::PlainNumber;
 #[cfg(feature = "backtracking")]
 pub use crate::pattern::Backtracking;
@@ -49,7 +52,7 @@ pub use crate::write::serde::serialize;
 pub use crate::write::text::{display_scalar, to_json};
 pub use crate::{
     __as_variant as as_variant, __blank_record as blank_record, __boolean as boolean, __borrows_str as borrows_str,
-    __compares_with as compares_with, __debug_by_index as debug_by_index, __declared as declared,
+    __compares_with as compares_with, __core_types as core_types, __debug_by_index as debug_by_index, __declared as declared,
     __displays as displays, __from_structs as from_structs, __from_variants as from_variants, __interface as interface,
     __is_variant as is_variant, __listed_from as listed_from, __listing as listing, __made_from as made_from,
     __methods as methods, __newtypes as newtypes, __numeric as numeric, __open_integers as open_integers,

@@ -8,6 +8,14 @@ pub mod conversion {
     pub use crate::conversion::*;
 }
 
+/// The CEL rules of a CRD. The generator checks their types, and judges defaults and samples by them.
+#[cfg(feature = "cel")]
+pub mod cel {
+    pub use ::cel as library;
+
+    pub use crate::cel::*;
+}
+
 /// Where modules of 0.1 look for their macros. Each of them calls this one, and so stops with its advice.
 pub mod v1 {
     pub use crate::__regenerate as schemas;

@@ -1,5 +1,7 @@
 //! The table from which each generated type gets its `JsonSchema`. It is empty unless the `schemars` feature is on.
 
+#[cfg(any(feature = "schemars", feature = "cel"))]
+pub(crate) mod embedded;
 pub(crate) mod entry;
 #[cfg(feature = "schemars")]
 mod table;

@@ -4,12 +4,14 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::Marker;
+use super::list::{List, UniqueList};
 use crate::build::{FromPlain, IntoField, Via, Whole};
-use crate::check::{Constraint, check_all, check_constraint, may_meet, valid};
+use crate::check::{AcceptsEmpty, Constraint, check_all, check_constraint, may_meet, valid};
 use crate::error::{Error, Rule};
 use crate::read::{Context, Exact, Input};
 use crate::shape::Shape;
 use crate::value::{Data, Identity, View, Walk};
+use crate::write::to_value;
 
 /// A `T` that also meets the constraint `C`.
 ///
@@ -46,6 +48,37 @@ impl<T, C> Checked<T, C> {
     pub fn into_inner(self) -> T {
         self.0
     }
+}
+
+/// An empty list or map.
+impl<T: Default, C: AcceptsEmpty> Default for Checked<T, C> {
+    fn default() -> Self {
+        Self(T::default(), PhantomData)
+    }
+}
+
+macro_rules! pushes {
+    ($([$($generics:tt)*] $list:ty, |$items:ident, $item:ident| $push:expr, $pop:expr;)*) => {$(
+        impl<T: Exact, C: Constraint, $($generics)*> Checked<$list, C> {
+            /// Appends `item`, which may be a plain value as in a builder. On an error the list is unchanged.
+            pub fn try_push<M>(&mut self, item: impl IntoField<T, M>) -> Result<(), Error> {
+                let $items = &mut self.0;
+                let $item: T = item.into_field().and_then(valid).map_err(|error| error.at_index($items.len()))?;
+                $push;
+                let verdict = check_constraint::<C>($items);
+                if verdict.is_err() {
+                    $pop;
+                }
+                verdict
+            }
+        }
+    )*};
+}
+
+pushes! {
+    [] Vec<T>, |items, item| items.push(item), items.pop();
+    [const MIN: usize, const MAX: usize] List<T, MIN, MAX>, |items, item| items.insert_item(items.len(), item)?, items.try_pop()?;
+    [const MIN: usize, const MAX: usize] UniqueList<T, MIN, MAX>, |items, item| items.insert_item(items.len(), item)?, items.try_pop()?;
 }
 
 impl<T, C> Deref for Checked<T, C> {
@@ -110,7 +143,15 @@ impl<T: Exact, C: Constraint> Exact for Checked<T, C> {
 
 impl<V, T: Exact + FromPlain<V, M>, C: Constraint, M> FromPlain<V, (Via<0>, M)> for Checked<T, C> {
     fn from_plain(value: V) -> Result<Self, Error> {
-        Self::constrained(T::with_presets(value, C::PRESETS)?)
+        let value = T::with_presets(value, C::PRESETS)?;
+        match check_constraint::<C>(&value) {
+            Ok(()) => Ok(Self(value, PhantomData)),
+            // The rule may hold once others have added their items and members.
+            Err(error) if error.rule() == Rule::Cel && matches!(value.view(), View::Array(_) | View::Object(_)) => {
+                Err(error.with_partial(to_value(&value, 0)))
+            }
+            Err(error) => Err(error),
+        }
     }
 
     fn is_null(value: &V) -> bool {

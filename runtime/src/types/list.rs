@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::item_index::{ItemIndex, NoIndex};
 use crate::UNBOUNDED;
-use crate::build::{Each, FromPlain, IntoField};
+use crate::build::{Each, FromPlain, IntoField, list_of};
 use crate::check::arrays::{check_count, check_unique, check_unique_items};
 use crate::check::messages::repeated;
 use crate::error::Error;
@@ -31,9 +31,7 @@ macro_rules! list {
         impl<T: Exact, const MIN: usize, const MAX: usize> $name<T, MIN, MAX> {
             /// Collects and checks `items`, which may be plain values as in a builder.
             pub fn new<M>(items: impl IntoIterator<Item: IntoField<T, M>>) -> Result<Self, Error> {
-                let items = items.into_iter().enumerate();
-                let items = items.map(|(index, item)| item.into_field().map_err(|error| error.at_index(index)));
-                items.collect::<Result<Vec<T>, Error>>()?.try_into()
+                list_of::<T>(items.into_iter().map(IntoField::into_field))?.try_into()
             }
 
             /// Appends `item`. On an error the list is unchanged, as with every `try_` method.
@@ -44,8 +42,11 @@ macro_rules! list {
             /// Inserts `item` at `index`, or at the end if the list is shorter.
             pub fn try_insert<M>(&mut self, index: usize, item: impl IntoField<T, M>) -> Result<(), Error> {
                 let index = index.min(self.len());
+                self.insert_item(index, item.into_field().map_err(|error| error.at_index(index))?)
+            }
+
+            pub(super) fn insert_item(&mut self, index: usize, item: T) -> Result<(), Error> {
                 check_count(self.len() + 1, MIN, MAX)?;
-                let item = item.into_field().map_err(|error| error.at_index(index))?;
                 if !self.1.admits(&self.0, &item, index) {
                     return Err(repeated(&item, index));
                 }

@@ -271,7 +271,7 @@ impl<I, K, V, T, M> FromPlain<I, (Each, M)> for OrderedMap<T>
 where
     I: IntoIterator<Item = (K, V)>,
     K: Into<String>,
-    T: FromPlain<V, M>,
+    T: Data + FromPlain<V, M>,
 {
     fn from_plain(members: I) -> Result<Self, Error> {
         map_of(members)

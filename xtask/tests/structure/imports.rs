@@ -30,13 +30,14 @@ pub const RUNTIME: Rooms = &[
     &["by_address", "error", "hash", "number", "pattern"],
     &["format", "schemas", "shape"],
     &["value"],
+    &["cel"],
     &["check"],
     &["write"],
     &["read"],
-    &["build", "capture", "conversion"],
+    &["build", "capture", "conversion", "patch"],
     &["types"],
     &["declared"],
-    &["canonical", "document", "ecosystem", "fallback", "operation", "prelude"],
+    &["canonical", "document", "ecosystem", "fallback", "kubernetes", "operation", "prelude"],
     &["private"],
 ];
 

@@ -34,6 +34,8 @@ pub(super) struct Public {
     /// Its fields or variants, in order. An alias has one, with an empty name.
     pub members: IndexMap<String, Member>,
     pub derives: BTreeSet<String>,
+    /// The other traits that it implements for some schemas and not for others.
+    pub traits: BTreeSet<String>,
     pub non_exhaustive: bool,
     pub is_deprecated: bool,
     /// The names of its associated constants and accessors.
@@ -128,6 +130,7 @@ impl Public {
             kind,
             members: members.into_iter().map(|(name, ty)| (name, Member { ty, ..Member::default() })).collect(),
             derives: BTreeSet::new(),
+            traits: BTreeSet::new(),
             non_exhaustive: false,
             is_deprecated: false,
             associated: BTreeSet::new(),

@@ -214,6 +214,7 @@ fn complete(public: &mut Public, today: &Public) {
     if public.kind != today.kind {
         return;
     }
+    public.traits.clone_from(&today.traits);
     public.constants.clone_from(&today.constants);
     public.defaults.clone_from(&today.defaults);
     public.is_deprecated = today.is_deprecated;

@@ -5,9 +5,8 @@ use serde_json::Value;
 use super::walk::{Pair, Values, Walk};
 use super::{Class, quoted};
 use crate::load::ContainerKind;
-use crate::schema::Origin;
+use crate::schema::{CEL_RULES, Origin};
 
-const CEL_RULES: &str = "x-kubernetes-validations";
 const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 
 /// False if `keyword` is about neither.

@@ -132,6 +132,10 @@ impl<'a> Catalog<'a> {
         self.families.get(&file).copied().unwrap_or(Family::JsonSchema)
     }
 
+    pub fn is_for_kube(&self) -> bool {
+        self.config.kube
+    }
+
     pub fn is_lenient(&self) -> bool {
         self.config.lenient
     }

@@ -1,6 +1,7 @@
 //! The schema of a whole resource, for each version of each CustomResourceDefinition in a file.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use serde_json::{Value, json};
 
@@ -16,7 +17,9 @@ pub(super) fn versions(catalog: &mut Catalog<'_>, file: FileId) -> Vec<Entry> {
     let crds: Vec<Origin> = crds.map(|(pointer, _)| Origin { file, pointer }).collect();
     // It is about to be edited.
     drop(value);
-    let found: Vec<(Origin, Resource)> = crds.iter().filter_map(|crd| of_crd(catalog, crd)).flatten().collect();
+    let written = if catalog.is_for_kube() { catalog.files[file.0].document.as_written() } else { None };
+    let found = crds.iter().filter_map(|crd| of_crd(catalog, crd, written.as_ref().and_then(|it| it.pointer(&crd.pointer))));
+    let found: Vec<(Origin, Resource)> = found.flatten().collect();
 
     let mut groups: HashMap<String, HashSet<String>> = HashMap::new();
     for (_, Resource { kind, group, .. }) in &found {
@@ -39,13 +42,17 @@ fn text(catalog: &mut Catalog<'_>, origin: &Origin, what: &str) -> Option<String
     text
 }
 
-fn of_crd(catalog: &mut Catalog<'_>, crd: &Origin) -> Option<Vec<(Origin, Resource)>> {
+fn of_crd(catalog: &mut Catalog<'_>, crd: &Origin, mut written: Option<&Value>) -> Option<Vec<(Origin, Resource)>> {
     let spec = crd.child("spec");
     let group = text(catalog, &spec.child("group"), "`spec.group`");
     let kind = text(catalog, &spec.child("names").child("kind"), "`spec.names.kind`");
     let (group, kind) = group.zip(kind)?;
     if catalog.value(crd)["apiVersion"] == "apiextensions.k8s.io/v1beta1" {
         spread_over_versions(catalog.edit(&spec)?);
+        if written.take().is_some() {
+            let message = "k8s-openapi has no type for a CRD of `v1beta1`, so its resources get no `CustomResourceExt`";
+            catalog.warnings.push(catalog.problem(&crd.child("apiVersion"), message));
+        }
     }
     let count = catalog.value(&spec)["versions"].as_array().map_or(0, Vec::len);
     if count == 0 {
@@ -53,6 +60,9 @@ fn of_crd(catalog: &mut Catalog<'_>, crd: &Origin) -> Option<Vec<(Origin, Resour
     }
     let plural = text(catalog, &spec.child("names").child("plural"), "`spec.names.plural`")?;
     let is_namespaced = catalog.value(&spec)["scope"] != "Cluster";
+    let short_names = catalog.value(&spec)["names"]["shortNames"].as_array().into_iter().flatten();
+    let short_names: Vec<String> = short_names.filter_map(Value::as_str).map(str::to_owned).collect();
+    let definition: Option<Rc<str>> = written.map(|crd| crd.to_string().into());
     let versions = (0..count).filter_map(|index| {
         let at = spec.child("versions").child(index);
         let version = text(catalog, &at.child("name"), "`name` for this version")?;
@@ -70,7 +80,7 @@ fn of_crd(catalog: &mut Catalog<'_>, crd: &Origin) -> Option<Vec<(Origin, Resour
         }
         Some((
             origin,
-            Resource { group: group.clone(), version, kind: kind.clone(), plural: plural.clone(), is_namespaced },
+            Resource { group: group.clone(), version, kind: kind.clone(), plural: plural.clone(), short_names: short_names.clone(), is_namespaced, definition: definition.clone(), has_transitions: false },
         ))
     });
     Some(versions.collect())

@@ -8,8 +8,8 @@ mod email;
 #[cfg(feature = "backtracking")]
 mod hostname;
 pub(crate) mod network;
-mod time;
-mod uri;
+pub(crate) mod time;
+pub(crate) mod uri;
 
 super::formats! {
     DateTime = "date-time", "an RFC 3339 timestamp with no leap second, and a few looser spellings", time::is_date_time, ByInstant;

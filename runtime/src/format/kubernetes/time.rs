@@ -27,7 +27,12 @@ pub(super) fn is_date_time(text: &str) -> bool {
 }
 
 pub(super) fn is_duration(text: &str) -> bool {
-    nanoseconds(text).is_some() || mentions_a_duration(text)
+    duration(text).is_some()
+}
+
+/// In nanoseconds.
+pub(crate) fn duration(text: &str) -> Option<i64> {
+    nanoseconds(text).or_else(|| mentioned(text))
 }
 
 /// A duration as Go's `time.ParseDuration` takes it, such as `-1.5h30m`.
@@ -62,20 +67,34 @@ fn nanoseconds(text: &str) -> Option<i64> {
     }
 }
 
-/// Whether a count and a known unit are anywhere in `text`, as in `about 3 days`.
-fn mentions_a_duration(text: &str) -> bool {
-    const UNITS: [&str; 11] = ["ns", "us", "\u{b5}s", "ms", "s", "m", "h", "hr", "d", "w", "wk"];
-    const STEMS: [&str; 8] = ["nano", "micro", "milli", "sec", "min", "hour", "day", "week"];
-    let (mut rest, mut has_unit) = (text, false);
+/// The sum of the counts that have a known unit, anywhere in `text`, as in `about 3 days`.
+fn mentioned(text: &str) -> Option<i64> {
+    const SECOND: i64 = 1_000_000_000;
+    // Each unit has its symbols, and what its word starts with.
+    const UNITS: [(&[&str], &str, i64); 8] = [
+        (&["ns"], "nano", 1),
+        (&["us", "\u{b5}s"], "micro", 1_000),
+        (&["ms"], "milli", 1_000_000),
+        (&["s"], "sec", SECOND),
+        (&["m"], "min", 60 * SECOND),
+        (&["h", "hr"], "hour", 3_600 * SECOND),
+        (&["d"], "day", 86_400 * SECOND),
+        (&["w", "wk"], "week", 604_800 * SECOND),
+    ];
+    let (mut rest, mut total) = (text, None::<i64>);
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
         let (count, after) = split_run(&rest[start..], |c| c.is_ascii_digit());
         let (word, after) = split_run(after.trim_ascii_start(), |c| c.is_ascii_alphabetic() || c == '\u{b5}');
-        if !word.is_empty() && count.parse::<i64>().is_err() {
-            return false;
-        }
-        let word = word.to_ascii_lowercase();
-        has_unit |= UNITS.contains(&word.as_str()) || STEMS.iter().any(|stem| word.starts_with(stem));
         rest = after;
+        if word.is_empty() {
+            continue;
+        }
+        let (count, word) = (count.parse::<i64>().ok()?, word.to_ascii_lowercase());
+        let unit = UNITS.iter().find(|(symbols, stem, _)| symbols.contains(&word.as_str()) || word.starts_with(stem));
+        if let Some(&(.., scale)) = unit {
+            // It wraps in Go too.
+            total = Some(total.unwrap_or(0).wrapping_add(count.wrapping_mul(scale)));
+        }
     }
-    has_unit
+    total
 }

@@ -4,7 +4,7 @@ use std::net::Ipv6Addr;
 
 use super::{is_digits, split_run};
 
-pub(super) fn is_request_uri(text: &str) -> bool {
+pub(crate) fn is_request_uri(text: &str) -> bool {
     if text.contains(|c: char| c.is_ascii_control()) {
         return false;
     }

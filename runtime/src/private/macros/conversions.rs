@@ -127,3 +127,49 @@ macro_rules! __takes_plain {
         }
     )*};
 }
+
+/// Conversions between a struct and the types of k8s-openapi that it is a copy of. A builder takes those too.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __core_types {
+    ($type:ty; $($core:ty),*) => {$(
+        impl TryFrom<&$type> for $core {
+            type Error = rt::Error;
+            #[inline]
+            fn try_from(value: &$type) -> _rt::Result<Self> {
+                _rt::to_core_type(value)
+            }
+        }
+
+        impl TryFrom<$type> for $core {
+            type Error = rt::Error;
+            #[inline]
+            fn try_from(value: $type) -> _rt::Result<Self> {
+                _rt::to_core_type(&value)
+            }
+        }
+
+        impl TryFrom<&$core> for $type {
+            type Error = rt::Error;
+            #[inline]
+            fn try_from(core: &$core) -> _rt::Result<Self> {
+                _rt::from_core_type(core)
+            }
+        }
+
+        impl TryFrom<$core> for $type {
+            type Error = rt::Error;
+            #[inline]
+            fn try_from(core: $core) -> _rt::Result<Self> {
+                _rt::from_core_type(&core)
+            }
+        }
+
+        impl _rt::FromPlain<$core, (_rt::Via<1>, $core)> for $type {
+            #[inline]
+            fn from_plain(core: $core) -> _rt::Result<Self> {
+                _rt::from_core_type(&core)
+            }
+        }
+    )*};
+}

@@ -41,6 +41,7 @@ guards! {
     needs_uri = "uri",
     needs_fallback = "fallback",
     needs_http = "http",
+    needs_cel = "cel",
 }
 
 #[doc(hidden)]

@@ -88,6 +88,9 @@ fn types(
         if !derives.is_empty() {
             api.note(bump, name, &format!("{has} implements {}", derives.join(", ")));
         }
+        for other in from.traits.difference(&to.traits) {
+            api.push(bump, name, &format!("{has} has {other}"), false);
+        }
         from.associated.difference(&to.associated).for_each(|item| api.note(bump, &path(name, item), is));
     }
     for (constant, was) in before.constants.iter().filter(|(constant, _)| before.associated.contains(*constant)) {

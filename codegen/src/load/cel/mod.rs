@@ -1,0 +1,116 @@
+//! Compiles the CEL rules of a CRD, and reports those for which the API server would refuse it.
+
+mod types;
+
+use std::rc::Rc;
+
+use exactify_runtime::__private::cel::{CelRule, Form, Structure, field_path, judge};
+use serde_json::Value;
+
+use self::types::{Wanted, check};
+use super::catalog::Catalog;
+use crate::document::{child, segments};
+use crate::schema::{CEL_RULES, CelRules, Graph, Keyword, NodeId, Origin, Rule, RuleId};
+
+const HELP: &str = "mend the rule, or leave all rules out with `--cel=false`";
+
+pub(super) fn add_rules(graph: &mut Graph, catalog: &mut Catalog<'_>, places: &[&(NodeId, Origin)]) {
+    for &&(node, ref origin) in places {
+        let file = catalog.value_of(origin.file);
+        let Some(structure) = Structure::at(&file, &origin.pointer) else { continue };
+        let place = place(&file, &origin.pointer);
+        for (index, rule) in structure.rules.iter().enumerate() {
+            if let Err((member, message)) = compile(rule, &structure, place) {
+                catalog.report(&origin.child(CEL_RULES).child(index).child(member), message, HELP);
+            }
+        }
+        let texts = |are_transitions: bool| -> Vec<String> {
+            let rules = structure.rules.iter().filter(|rule| rule.is_transition() == are_transitions);
+            rules.map(|it| it.rule.one_line()).collect()
+        };
+        let (rules, notes) = (texts(false), &mut graph.nodes[node.0].notes);
+        (notes.unenforced, notes.transitions) = (Vec::new(), texts(true));
+        if rules.is_empty() {
+            continue;
+        }
+        let keyword = Keyword::Cel(CelRules {
+            origin: origin.clone(),
+            rules,
+            meaning: without_descriptions(catalog.value(origin).clone()).to_string().into(),
+            judge: Rc::new(move |value| judge(&structure, value, false, &mut Err).is_ok()),
+        });
+        graph.nodes[node.0].rules.push(RuleId(graph.rules.len()));
+        graph.rules.push(Rule { keyword: Rc::new(keyword), source: Some((node, CEL_RULES)) });
+    }
+}
+
+/// Where a subschema is in its resource.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    /// Its value can be paired with the one that an update replaces.
+    Paired,
+    /// It is in a list that has no keys.
+    Unpaired,
+    /// It is under a keyword such as `anyOf`.
+    InLogic,
+}
+
+fn place(file: &Value, pointer: &str) -> Place {
+    let Some((outside, inside)) = pointer.split_once("/openAPIV3Schema") else { return Place::Paired };
+    let (mut at, mut place, mut path) = (format!("{outside}/openAPIV3Schema"), Place::Paired, segments(inside));
+    while let Some(keyword) = path.next() {
+        let is_keyed = file.pointer(&at).is_some_and(|schema| schema["x-kubernetes-list-type"] == "map");
+        at = child(&at, &keyword);
+        match keyword.as_str() {
+            "properties" => at = child(&at, path.next().unwrap_or_default()),
+            "items" if !is_keyed => place = Place::Unpaired,
+            "items" | "additionalProperties" => {}
+            _ => return Place::InLogic,
+        }
+    }
+    place
+}
+
+/// An error has the member of the rule's entry that is at fault.
+fn compile(rule: &CelRule, structure: &Structure, place: Place) -> Result<(), (&'static str, String)> {
+    let refused = |cause: &str| Err(("rule", format!("the API server refuses this CEL rule: {cause}")));
+    match place {
+        Place::InLogic => return refused("it is under `allOf`, `anyOf`, `oneOf` or `not`"),
+        Place::Unpaired if rule.is_transition() => return refused("it reads `oldSelf` in a list that has no keys"),
+        _ => {}
+    }
+    let message = rule.message_expression.iter().map(|source| ("messageExpression", source, Wanted::Message));
+    for (member, source, wanted) in [("rule", &rule.rule, Wanted::Verdict)].into_iter().chain(message) {
+        let compiled = source.compiled().map_err(str::to_owned);
+        compiled
+            .and_then(|expression| check(&expression.tree, structure, rule.optional_old_self, wanted))
+            .map_err(|cause| (member, format!("this CEL expression does not compile: {cause}")))?;
+    }
+    match field_path(&rule.field_path).and_then(|names| names.iter().try_fold(structure, |it, name| member(it, name))) {
+        Some(_) => Ok(()),
+        None => Err(("fieldPath", "this `fieldPath` leads to no member".to_owned())),
+    }
+}
+
+fn member<'s>(structure: &'s Structure, name: &str) -> Option<&'s Structure> {
+    match &structure.form {
+        Form::Object { members, .. } => members.get(name),
+        Form::Map(values) => Some(values),
+        _ => None,
+    }
+}
+
+fn without_descriptions(mut schema: Value) -> Value {
+    let Some(keywords) = schema.as_object_mut() else { return schema };
+    keywords.shift_remove("description");
+    for (keyword, value) in keywords {
+        match (keyword.as_str(), value) {
+            ("items" | "additionalProperties", inner) => *inner = without_descriptions(inner.take()),
+            ("properties", Value::Object(members)) => {
+                members.values_mut().for_each(|inner| *inner = without_descriptions(inner.take()));
+            }
+            _ => {}
+        }
+    }
+    schema
+}

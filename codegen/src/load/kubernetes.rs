@@ -1,0 +1,64 @@
+//! What the subschemas of a CRD get once they have been read: CEL rules, their resource, and k8s-openapi's types.
+
+use std::collections::HashMap;
+
+use super::catalog::Catalog;
+#[cfg(feature = "cel")]
+use super::cel::add_rules;
+use super::container::{Entry, Role};
+use super::family::Family;
+use crate::config::Config;
+use crate::error::Problem;
+use crate::schema::{Graph, NodeId, Origin, Resource, core_types};
+
+/// For the nodes from `first` on.
+pub(super) fn annotate(graph: &mut Graph, first: usize, catalog: &mut Catalog<'_>, config: &mut Config, entries: &[Entry]) {
+    let places = graph.node_ids().skip(first).filter_map(|node| Some((node, graph[node].origin.clone()?)));
+    let places: Vec<(NodeId, Origin)> =
+        places.filter(|(_, origin)| catalog.family(origin.file) == Family::Kubernetes).collect();
+    if config.cel {
+        let with_rules: Vec<_> = places.iter().filter(|&&(node, _)| !graph[node].notes.unenforced.is_empty()).collect();
+        add_rules(graph, catalog, &with_rules);
+    }
+    add_resources(graph, &places, entries);
+    if config.kube {
+        add_core_types(graph, catalog, config, &places);
+    } else if config.core_types {
+        catalog.problems.push(Problem::new("the option core-types needs the option kube").help("pass `--kube` too"));
+    }
+}
+
+#[cfg(not(feature = "cel"))]
+fn add_rules(_: &mut Graph, catalog: &mut Catalog<'_>, places: &[&(NodeId, Origin)]) {
+    let Some((_, origin)) = places.first() else { return };
+    let help = "run `cargo add --build exactify --features cel` and `cargo add exactify-runtime --features cel`, \
+        or leave the rules out with `.cel(false)`";
+    let message = "CEL rules need the `cel` feature, of exactify and of its runtime";
+    catalog.report(&origin.child(crate::schema::CEL_RULES), message, help);
+}
+
+fn add_resources(graph: &mut Graph, places: &[(NodeId, Origin)], entries: &[Entry]) {
+    let nodes: HashMap<&Origin, NodeId> = places.iter().map(|(node, origin)| (origin, *node)).collect();
+    let transitions: Vec<&Origin> =
+        places.iter().filter(|&&(node, _)| !graph[node].notes.transitions.is_empty()).map(|(_, it)| it).collect();
+    for Entry { origin, role, .. } in entries {
+        if let (Role::Resource(resource), Some(node)) = (role, nodes.get(origin)) {
+            let has_transitions = transitions.iter().any(|it| it.file == origin.file && it.pointer.starts_with(&origin.pointer));
+            graph.nodes[node.0].notes.resource = Some(Box::new(Resource { has_transitions, ..resource.clone() }));
+        }
+    }
+}
+
+fn add_core_types(graph: &mut Graph, catalog: &Catalog<'_>, config: &mut Config, places: &[(NodeId, Origin)]) {
+    for (node, origin) in places {
+        // A resource's own `metadata` may declare just `name`, as a `LocalObjectReference` does.
+        if origin.pointer.ends_with("/properties/metadata") {
+            continue;
+        }
+        let found = core_types(catalog.value(origin));
+        if let ([only], true) = (&found[..], config.core_types) {
+            config.replace.entry(catalog.option_key(origin)).or_insert_with(|| only.path());
+        }
+        graph.nodes[node.0].notes.core_types = found;
+    }
+}

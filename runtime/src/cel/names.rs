@@ -1,0 +1,8 @@
+//! The names that an expression has in scope. Those with an `@` cannot be written, and come from its preparation.
+
+pub const SELF: &str = "self";
+pub const OLD_SELF: &str = "oldSelf";
+/// The function that compiles a regular expression. With a number after it, one that has been compiled beforehand.
+pub const PATTERN: &str = "@pattern";
+/// The function that stands for `==` between two values that may be lists.
+pub const EQUAL: &str = "@equal";
