@@ -1,5 +1,6 @@
 //! This repository's tasks. It does not depend on `agent-evidence`, so it builds while `generated/` is stale.
 
+mod api_server;
 mod conformance;
 mod corpus;
 mod descriptions;
@@ -32,6 +33,7 @@ enum Task {
     #[command(disable_help_flag = true)]
     Drift(Forwarded),
     Conformance(conformance::Arguments),
+    ApiServer(api_server::Arguments),
     Fuzz(fuzz::Arguments),
     FuzzDescriptions(descriptions::Arguments),
     Tolerance(tolerance::Arguments),
@@ -90,6 +92,7 @@ fn main() -> ExitCode {
             return exactify("drift", forwarded, has_baseline.then_some(&config));
         }
         Task::Conformance(arguments) => Box::new(|| conformance::run(arguments)),
+        Task::ApiServer(arguments) => Box::new(|| api_server::run(arguments)),
         Task::Fuzz(arguments) => Box::new(|| fuzz::run(arguments)),
         Task::FuzzDescriptions(arguments) => Box::new(|| descriptions::run(arguments)),
         Task::Tolerance(arguments) => Box::new(|| tolerance::run(arguments)),

@@ -124,27 +124,24 @@ fn status(name: &TokenStream, status: &Field) -> Option<TokenStream> {
 
 fn constructor(name: &TokenStream, item: &Item, record: &Record, kube: &Kube) -> Option<TokenStream> {
     let (metadata, spec) = (&record.fields[kube.metadata], &record.fields[kube.spec.filter(|_| kube.has_new)?]);
-    let placed = |field: &Field, mut value: TokenStream| {
-        if field.content.stored().is_some_and(|stored| stored.boxed) {
-            value = quote!(Box::new(#value));
-        }
-        match field.content {
-            Content::Optional(..) => quote!(Some(#value)),
-            Content::Required { is_expected: true, .. } => quote!(rt::Expected::from(#value)),
-            _ => value,
-        }
+    let stored = spec.content.stored()?;
+    let held = if stored.boxed { quote!(Box::new(value)) } else { quote!(value) };
+    let given = match spec.content {
+        Content::Optional(..) => quote!(Some(#held)),
+        Content::Required { is_expected: true, .. } => quote!(rt::Expected::from(#held)),
+        _ => held,
     };
     let fields = item.members().into_iter().map(|member| {
         let value = match member.name {
-            own if own == metadata.name => placed(metadata, quote!(_rt::default_value(&_rt::Object(&[])))),
-            own if own == spec.name => placed(spec, quote!(value)),
+            own if own == metadata.name => quote!(_rt::default_value(&_rt::Object(&[]))),
+            own if own == spec.name => given.clone(),
             _ if member.is_optional => quote!(None),
             _ => quote!(Default::default()),
         };
         let field = ident(member.name);
         quote!(#field: #value)
     });
-    let ty = tokens(&spec.content.stored()?.ty);
+    let ty = tokens(&stored.ty);
     Some(quote! {
         impl #name {
             /// A resource with this name and this `spec`, and nothing else.

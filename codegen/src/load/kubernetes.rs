@@ -1,4 +1,4 @@
-//! What the subschemas of a CRD get once they have been read: CEL rules, their resource, and k8s-openapi's types.
+//! What the subschemas of a CRD get once they have been read: their defaults, CEL rules, their resource, and k8s-openapi's types.
 
 use std::collections::HashMap;
 
@@ -7,6 +7,7 @@ use super::catalog::Catalog;
 use super::cel::add_rules;
 use super::container::{Entry, Role};
 use super::family::Family;
+use super::filled_in;
 use crate::config::Config;
 use crate::error::Problem;
 use crate::schema::{Graph, NodeId, Origin, Resource, core_types};
@@ -16,6 +17,9 @@ pub(super) fn annotate(graph: &mut Graph, first: usize, catalog: &mut Catalog<'_
     let places = graph.node_ids().skip(first).filter_map(|node| Some((node, graph[node].origin.clone()?)));
     let places: Vec<(NodeId, Origin)> =
         places.filter(|(_, origin)| catalog.family(origin.file) == Family::Kubernetes).collect();
+    for &(node, _) in &places {
+        filled_in::rewrite(graph, catalog, node);
+    }
     if config.cel {
         let with_rules: Vec<_> = places.iter().filter(|&&(node, _)| !graph[node].notes.unenforced.is_empty()).collect();
         add_rules(graph, catalog, &with_rules);

@@ -15,6 +15,7 @@ mod container;
 mod dialect;
 mod family;
 mod files;
+mod filled_in;
 mod inputs;
 mod keywords;
 mod kubernetes;

@@ -92,7 +92,7 @@ fn a_description_in_several_files_has_a_type_for_each_schema_and_body() {
 }
 
 #[test]
-fn a_stream_of_crds_has_a_module_for_each_version_and_one_warning_for_cel() {
+fn a_stream_of_crds_has_a_module_for_each_version_and_explain_lists_its_cel_rules() {
     let cel = "{ type: string, x-kubernetes-validations: [{ rule: self.size() > 1 }, { rule: self != 'a' }] }";
     let stream = [
         crd("Job", &[("v1", cel), ("v2beta1", "{ type: integer }")]),
@@ -104,10 +104,10 @@ fn a_stream_of_crds_has_a_module_for_each_version_and_one_warning_for_cel() {
     let ran = folder.run("explain all.yaml", 0);
     assert_has(
         &ran.stdout,
-        &["v1::Job\n", "v2beta1::Job\n", "v1::Task\n", "not enforced    self != 'a'", "4 not enforced"],
+        &["v1::Job\n", "v2beta1::Job\n", "v1::Task\n", "self.size() > 1; self != 'a'"],
     );
-    assert_has(&ran.stderr, &["4 CEL rules", "all.yaml:12:"]);
-    assert_eq!(ran.stderr.matches("warning").count(), 1);
+    assert!(!ran.stdout.contains("not enforced") && ran.stderr.is_empty());
+    assert_has(&folder.run("explain all.yaml --cel=false", 0).stdout, &["not enforced    self != 'a'", "4 not enforced"]);
 
     let job = |version| format!("apiVersion: example.com/{version}\nkind: Job\nspec: 1\n");
     folder.file("jobs.yaml", [job("v2beta1"), job("v1")].join("---\n"));

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod bad_input;
+mod cel;
 mod command;
 mod containers;
 mod conversions;

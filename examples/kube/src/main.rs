@@ -1,43 +1,64 @@
-//! Reads, edits and stores a Gateway through `kube::Api`, against a stand-in for an API server on this machine.
+//! Installs a CRD, runs its controller, and plays a user of it. `cargo xtask api-server` runs this against a server of
+//! its own. It changes the cluster of the kubeconfig that it is given, so it takes no default.
 
-mod server;
+mod controller;
 
-include!(concat!(env!("OUT_DIR"), "/gateways.rs"));
+include!(concat!(env!("OUT_DIR"), "/websites.rs"));
 
-use kube::api::PostParams;
-use kube::{Api, Client, Config, ResourceExt};
+use std::time::Duration;
 
-const GATEWAYS: &str = "/apis/gateway.networking.k8s.io/v1/namespaces/shop/gateways";
+use exactify_runtime::prelude::*;
+use k8s_openapi::api::apps::v1::Deployment;
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use kube::api::{ObjectMeta, Patch, PatchParams, PostParams};
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use kube::runtime::wait::{await_condition, conditions};
+use kube::{Api, Client, Config, CustomResourceExt};
+use v1::Website;
+use v1::website::Spec;
 
-const EDGE: &str = r#"{
-    "apiVersion": "gateway.networking.k8s.io/v1",
-    "kind": "Gateway",
-    "metadata": { "name": "edge", "namespace": "shop", "resourceVersion": "7" },
-    "spec": {
-        "gatewayClassName": "envoy",
-        "listeners": [{ "name": "web", "port": 443, "protocol": "HTTPS", "tls": { "mode": "Terminate" } }]
-    }
-}"#;
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 #[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let stored = [(format!("{GATEWAYS}/edge"), EDGE.to_owned()), (format!("{GATEWAYS}/bad"), EDGE.replace("443", "0"))];
-    let address = server::start(stored.into())?;
-    let client = Client::try_from(Config::new(format!("http://{address}").parse()?))?;
-    let gateways: Api<v1::Gateway> = Api::namespaced(client, "shop");
+async fn main() -> Result<()> {
+    let kubeconfig = Kubeconfig::read_from(std::env::args().nth(1).ok_or("usage: kube-example KUBECONFIG")?)?;
+    let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await?;
+    config.proxy_url = None;
+    let client = Client::try_from(config)?;
 
-    let mut gateway = gateways.get("edge").await?;
-    for listener in gateway.spec.listeners.iter() {
-        println!("{} listens for {} on port {}", gateway.name_any(), listener.protocol, listener.port);
+    let crds: Api<CustomResourceDefinition> = Api::all(client.clone());
+    crds.create(&PostParams::default(), &Website::crd()).await?;
+    await_condition(crds, Website::crd_name(), conditions::is_crd_established()).await?;
+
+    tokio::select! {
+        () = controller::run(client.clone()) => Err("the controller has stopped".into()),
+        outcome = tokio::time::timeout(Duration::from_secs(60), use_a_website(client)) => outcome?,
     }
+}
 
-    gateway.labels_mut().insert("team".to_owned(), "checkout".to_owned());
-    let gateway = gateways.replace("edge", &PostParams::default(), &gateway).await?;
-    assert_eq!(gateway.labels()["team"], "checkout");
-    // This CRD says nothing of `tls`, and it is still there.
-    assert!(gateway.spec.listeners[0].extra.contains_key("tls"));
+async fn use_a_website(client: Client) -> Result<()> {
+    let sites: Api<Website> = Api::default_namespaced(client.clone());
+    let ready = || await_condition(sites.clone(), "shop", |site: Option<&Website>| site.is_some_and(controller::is_ready));
 
-    let error = gateways.get("bad").await.expect_err("the port 0 is below the minimum");
-    println!("bad is refused: {error}");
+    let spec = Spec::builder().image("shop:1").domain("shop.example").build()?;
+    sites.create(&PostParams::default(), &Website::new("shop", spec)).await?;
+    ready().await?;
+
+    // An autoscaler owns one member, and says nothing of the required ones.
+    let metadata = ObjectMeta { name: Some("shop".into()), ..ObjectMeta::default() };
+    let scaled = Website::builder().metadata(metadata).spec(Spec::builder().replicas(3)).build_partial()?;
+    sites.patch("shop", &PatchParams::apply("autoscaler").force(), &Patch::Apply(scaled)).await?;
+    let site = ready().await?.ok_or("the site is gone")?;
+    let deployment = Api::<Deployment>::default_namespaced(client).get("shop").await?;
+    assert_eq!(deployment.spec.and_then(|spec| spec.replicas), Some(3));
+    println!("the controller has applied 3 replicas");
+
+    // The types refuse what the server refuses, in the same words.
+    let mut moved = site.clone();
+    moved.spec.domain = "elsewhere.example".try_into()?;
+    let ours = moved.validate_update(&site).expect_err("the domain is immutable");
+    let theirs = sites.replace("shop", &PostParams::default(), &moved).await.expect_err("the server says so too");
+    assert!(theirs.to_string().contains(ours.message()), "{theirs}");
+    println!("refused by both: {ours}");
     Ok(())
 }

@@ -6,8 +6,11 @@ use cel::context::VariableResolver;
 use cel::{Context, ExecutionError, Value};
 
 use super::library::{Pattern, environment};
-use super::names::{EQUAL, OLD_SELF, PATTERN, SELF};
+use super::names::{EQUAL, IN_UTC, OLD_SELF, PATTERN, SELF};
 
+/// The methods of a timestamp that depend on a time zone.
+const CALENDAR: [&str; 8] =
+    ["getFullYear", "getMonth", "getDayOfYear", "getDayOfMonth", "getDate", "getDayOfWeek", "getHours", "getMinutes"];
 /// How deeply an expression may nest, as in Go's parser.
 const MAX_NESTING: u16 = 250;
 /// The stack that one level takes the parser or the evaluator, with room to spare. A debug build needs far more.
@@ -75,6 +78,7 @@ fn prepare(tree: &mut IdedExpr, patterns: &mut Vec<Pattern>, level: usize) -> Re
         match call.func_name.as_str() {
             "matches" | "find" | "findAll" => compile_pattern(call, patterns)?,
             operators::EQUALS | operators::NOT_EQUALS => use_own_equality(call),
+            name if CALENDAR.contains(&name) && call.args.is_empty() => use_utc(call),
             _ => {}
         }
     }
@@ -108,6 +112,13 @@ fn use_own_equality(call: &mut CallExpr) {
     } else {
         operators::LOGICAL_NOT.clone_into(&mut call.func_name);
         call.args = vec![IdedExpr { id: 0, expr: global(EQUAL, std::mem::take(&mut call.args)) }];
+    }
+}
+
+/// With no time zone named, the crate goes by the timestamp's own offset and the server by UTC.
+fn use_utc(call: &mut CallExpr) {
+    if let Some(target) = &mut call.target {
+        target.expr = global(IN_UTC, vec![std::mem::take(&mut **target)]);
     }
 }
 

@@ -6,3 +6,5 @@ pub const OLD_SELF: &str = "oldSelf";
 pub const PATTERN: &str = "@pattern";
 /// The function that stands for `==` between two values that may be lists.
 pub const EQUAL: &str = "@equal";
+/// The function that moves a timestamp to UTC.
+pub const IN_UTC: &str = "@in_utc";

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::engine::general_purpose::URL_SAFE;
 use cel::common::types::{
     CelBool, CelBytes, CelDouble, CelDuration, CelInt, CelList, CelMap, CelMapKey, CelNull, CelString, CelTimestamp,
 };
@@ -153,7 +153,8 @@ fn map<'v>(members: Vec<(&'v str, Boxed<'v>)>) -> CelMap<'v> {
 fn parsed(form: &Form, text: &str) -> Option<Boxed<'static>> {
     let timestamp = |text: &str| Some(Box::new(CelTimestamp::from(DateTime::parse_from_rfc3339(text).ok()?)) as _);
     match form {
-        Form::Bytes => Some(Box::new(CelBytes::from(STANDARD.decode(text).ok()?))),
+        // The format takes only the standard alphabet, and the server decodes with the other.
+        Form::Bytes => Some(Box::new(CelBytes::from(URL_SAFE.decode(text).ok()?))),
         Form::Duration => Some(Box::new(CelDuration::from(TimeDelta::nanoseconds(duration(text)?)))),
         Form::Date => timestamp(&format!("{text}T00:00:00Z")),
         // Go takes a comma before the fraction, and no small letters.

@@ -29,6 +29,10 @@ fn drop_unchecked(schema: &mut Subschema<'_>) {
     for keyword in ["enum", "allOf", "anyOf", "oneOf"] {
         schema.take_if(keyword, |list| *list == json!([]));
     }
+    // It counts an object's members once it has filled in their defaults.
+    let members = schema.get("properties").as_object().into_iter().flatten();
+    let defaults = members.filter(|(_, member)| !member["default"].is_null()).count() as u64;
+    schema.take_if("minProperties", |min| min.as_u64().is_some_and(|min| min <= defaults));
     let is_unchecked = |name: &str| {
         (FORMATS.iter().any(|it| it.name == name) || LEFT_OUT.contains(&name)) && kubernetes_format(name).is_none()
     };

@@ -53,6 +53,7 @@ mod formats;
 mod lists;
 mod patterns;
 mod quantities;
+mod times;
 mod urls;
 mod versions;
 
@@ -78,6 +79,7 @@ pub fn environment() -> Result<&'static Arc<Env>, String> {
         lists::register(&mut env)?;
         patterns::register(&mut env)?;
         quantities::register(&mut env)?;
+        times::register(&mut env)?;
         urls::register(&mut env)?;
         versions::register(&mut env)?;
         Ok(Arc::new(env))
