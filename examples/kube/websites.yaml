@@ -16,6 +16,10 @@ spec:
           type: object
           required: [spec]
           properties:
+            metadata:
+              type: object
+              properties:
+                name: { type: string, maxLength: 63 }
             spec:
               type: object
               required: [image, domain]

@@ -16,7 +16,7 @@ use crate::input::{DraftName, FormatsName, Input, Options};
 pub const SHARED: &str = "../shared";
 
 /// Each place under [`SHARED`] that holds schemas, the official suite aside.
-const PLACES: [&str; 13] = [
+const PLACES: [&str; 14] = [
     "schemas",
     "upstream/trust-graduation/history",
     "mcp",
@@ -28,6 +28,7 @@ const PLACES: [&str; 13] = [
     "cases/dialects.json",
     "cases/faults.json",
     "cases/field-reports.json",
+    "cases/gateway.json",
     "cases/openapi.json",
     "cases/wild.json",
 ];

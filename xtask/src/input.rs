@@ -84,7 +84,8 @@ impl Input {
 
     pub fn config(&self) -> Config {
         let Options { root_type, draft, formats, lenient, cel, map_url, .. } = &self.options;
-        let mut config = Config::new().schema_text(self.name(), self.text.as_str()).lenient(*lenient).cel(cel.unwrap_or(true));
+        let mut config =
+            Config::new().schema_text(self.name(), self.text.as_str()).lenient(*lenient).cel(cel.unwrap_or(true));
         if let Some(name) = root_type {
             config = config.root_type(name);
         }

@@ -14,9 +14,9 @@ pub struct Types {
     pub root: String,
 }
 
-pub fn exactify(command: &str, group: &Group) -> Result<Types> {
+pub fn exactify(command: &str, group: &Group, has_cel: bool) -> Result<Types> {
     let mut child = Command::new(command)
-        .args(["generate", "--root-type", "Root", "--", &format!("-#{}", group.pointer)])
+        .args(["generate", "--root-type", "Root", &format!("--cel={has_cel}"), "--", &format!("-#{}", group.pointer)])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

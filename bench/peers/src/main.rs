@@ -1,6 +1,6 @@
 //! Prints the table that compares exactify with progenitor on OpenAPI descriptions, and with kopium on CRDs.
 //!
-//! Its arguments are the `exactify` command, and the folder that has `openapi.json` and `crds.json`.
+//! Its arguments are the `exactify` command, and files of cases. Their schemas are all descriptions, or all CRDs.
 
 mod generators;
 mod trial;
@@ -41,36 +41,41 @@ struct Tally {
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [command, cases] = &arguments[..] else { return Err("usage: peers EXACTIFY CASES".into()) };
-    let exactify = |group: &Group| generators::exactify(command, group);
-    let rows: [(&str, &str, &dyn Fn(&Group) -> Result<Types>); 4] = [
-        ("openapi.json", "exactify", &exactify),
-        ("openapi.json", "progenitor", &generators::progenitor),
-        ("crds.json", "exactify", &exactify),
-        ("crds.json", "kopium", &generators::kopium),
-    ];
+    let [command, files @ ..] = &arguments[..] else { return Err("usage: peers EXACTIFY CASES...".into()) };
     println!("| Corpus | Types | Compile | Exact | Invalid accepted | Valid rejected | Altered | No type |");
     println!("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |");
-    for (corpus, name, generate) in rows {
-        let groups: Vec<Group> = serde_json::from_slice(&std::fs::read(Path::new(cases).join(corpus))?)?;
-        let mut tally = Tally::default();
-        for group in &groups {
-            match generate(group).and_then(|types| trial::run(&types, group.tests.iter().map(|test| &test.data))) {
-                Ok(written) => tally.add(group, written),
-                Err(error) => {
-                    eprintln!("{name} has no type for {}: {:.300}", group.description, error.to_string());
-                    tally.without_type += group.tests.len();
-                }
-            }
+    for file in files {
+        let groups: Vec<Group> = serde_json::from_slice(&std::fs::read(file)?)?;
+        let corpus = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
+        // These documents were labelled by validators that know no CEL.
+        let has_cel = corpus != "crds.json";
+        print_row(&corpus, "exactify", &groups, &|group| generators::exactify(command, group, has_cel));
+        if groups.iter().all(|group| group.schema["kind"] == "CustomResourceDefinition") {
+            print_row(&corpus, "kopium", &groups, &generators::kopium);
+        } else {
+            print_row(&corpus, "progenitor", &groups, &generators::progenitor);
         }
-        let Tally { compiled, exact, invalid_accepted, valid_rejected, altered, without_type } = tally;
-        let (schemas, documents) = (groups.len(), groups.iter().map(|group| group.tests.len()).sum::<usize>());
-        println!(
-            "| `{corpus}` | {name} | {compiled} of {schemas} | {exact} of {documents} | {invalid_accepted} \
-             | {valid_rejected} | {altered} | {without_type} |"
-        );
     }
     Ok(())
+}
+
+fn print_row(corpus: &str, name: &str, groups: &[Group], generate: &dyn Fn(&Group) -> Result<Types>) {
+    let mut tally = Tally::default();
+    for group in groups {
+        match generate(group).and_then(|types| trial::run(&types, group.tests.iter().map(|test| &test.data))) {
+            Ok(written) => tally.add(group, written),
+            Err(error) => {
+                eprintln!("{name} has no type for {}: {:.300}", group.description, error.to_string());
+                tally.without_type += group.tests.len();
+            }
+        }
+    }
+    let Tally { compiled, exact, invalid_accepted, valid_rejected, altered, without_type } = tally;
+    let (schemas, documents) = (groups.len(), groups.iter().map(|group| group.tests.len()).sum::<usize>());
+    println!(
+        "| `{corpus}` | {name} | {compiled} of {schemas} | {exact} of {documents} | {invalid_accepted} \
+         | {valid_rejected} | {altered} | {without_type} |"
+    );
 }
 
 impl Tally {

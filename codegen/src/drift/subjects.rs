@@ -26,8 +26,7 @@ pub(super) fn reports(
     let [old, new] = versions;
     // Nothing can be proved of a CEL rule, so `changes` compares their text.
     let configs = versions.map(|version| version.config.clone().cel(false));
-    let comparison =
-        Comparison::loaded_by(|graph, side| load_into(graph, &configs[side], versions[side].files))?;
+    let comparison = Comparison::loaded_by(|graph, side| load_into(graph, &configs[side], versions[side].files))?;
     let written = versions.map(|version| Written::read(version.config, version.files));
     let (before, after) = comparison.subjects();
     let has_one_input = [before, after].iter().all(|side| side.iter().all(|subject| subject.input == side[0].input));

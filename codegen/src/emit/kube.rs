@@ -155,7 +155,8 @@ fn constructor(name: &TokenStream, item: &Item, record: &Record, kube: &Kube) ->
 }
 
 fn definition(name: &TokenStream, names: &schema::Resource, index: usize) -> TokenStream {
-    let (crd_name, short_names, index) = (format!("{}.{}", names.plural, names.group), &names.short_names, count(index));
+    let (crd_name, short_names, index) =
+        (format!("{}.{}", names.plural, names.group), &names.short_names, count(index));
     quote! {
         impl ::kube::core::CustomResourceExt for #name {
             fn crd() -> ::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition {

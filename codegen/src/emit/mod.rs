@@ -42,7 +42,8 @@ pub(crate) fn describe(item: &Item, calls: &mut Calls) {
         Kind::Alias(..) => {}
         Kind::Newtype(newtype) => {
             let inner = tokens(newtype.inner.held());
-            calls.enlist("newtypes", quote!(#name => #inner));
+            let tolerant = if newtype.is_tolerant { quote!(= true) } else { quote!() };
+            calls.enlist("newtypes", quote!(#name => #inner #tolerant));
         }
         Kind::Record(record) => record::record(name, record, calls),
         Kind::Tuple(tuple) => record::tuple(name, tuple, calls),

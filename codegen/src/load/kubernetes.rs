@@ -10,10 +10,16 @@ use super::family::Family;
 use super::filled_in;
 use crate::config::Config;
 use crate::error::Problem;
-use crate::schema::{Graph, NodeId, Origin, Resource, core_types};
+use crate::schema::{Graph, Keyword, NodeId, Origin, Resource, core_types};
 
 /// For the nodes from `first` on.
-pub(super) fn annotate(graph: &mut Graph, first: usize, catalog: &mut Catalog<'_>, config: &mut Config, entries: &[Entry]) {
+pub(super) fn annotate(
+    graph: &mut Graph,
+    first: usize,
+    catalog: &mut Catalog<'_>,
+    config: &mut Config,
+    entries: &[Entry],
+) {
     let places = graph.node_ids().skip(first).filter_map(|node| Some((node, graph[node].origin.clone()?)));
     let places: Vec<(NodeId, Origin)> =
         places.filter(|(_, origin)| catalog.family(origin.file) == Family::Kubernetes).collect();
@@ -47,7 +53,8 @@ fn add_resources(graph: &mut Graph, places: &[(NodeId, Origin)], entries: &[Entr
         places.iter().filter(|&&(node, _)| !graph[node].notes.transitions.is_empty()).map(|(_, it)| it).collect();
     for Entry { origin, role, .. } in entries {
         if let (Role::Resource(resource), Some(node)) = (role, nodes.get(origin)) {
-            let has_transitions = transitions.iter().any(|it| it.file == origin.file && it.pointer.starts_with(&origin.pointer));
+            let has_transitions =
+                transitions.iter().any(|it| it.file == origin.file && it.pointer.starts_with(&origin.pointer));
             graph.nodes[node.0].notes.resource = Some(Box::new(Resource { has_transitions, ..resource.clone() }));
         }
     }
@@ -57,12 +64,24 @@ fn add_core_types(graph: &mut Graph, catalog: &Catalog<'_>, config: &mut Config,
     for (node, origin) in places {
         // A resource's own `metadata` may declare just `name`, as a `LocalObjectReference` does.
         if origin.pointer.ends_with("/properties/metadata") {
+            let says_more = graph[*node].rules.iter().any(|&rule| !matches!(graph[rule], Keyword::Types(_)));
+            graph.nodes[node.0].notes.keeps_rules =
+                says_more && config.replace.contains_key(&catalog.option_key(origin));
             continue;
         }
         let found = core_types(catalog.value(origin));
-        if let ([only], true) = (&found[..], config.core_types) {
-            config.replace.entry(catalog.option_key(origin)).or_insert_with(|| only.path());
+        // A subschema comes after the one that it is in.
+        if let ([only], true) = (&found[..], config.core_types)
+            && !is_replaced(config, &catalog.option_key(origin))
+        {
+            config.replace.insert(catalog.option_key(origin), only.path());
         }
         graph.nodes[node.0].notes.core_types = found;
     }
+}
+
+/// Whether the place with this key has a replacement, or is inside one that has.
+fn is_replaced(config: &Config, key: &str) -> bool {
+    let mut enclosing = key.match_indices('/').map(|(end, _)| &key[..end]).chain([key]);
+    enclosing.any(|key| config.replace.contains_key(key) || config.replace.contains_key(key.trim_start_matches('#')))
 }

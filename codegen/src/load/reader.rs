@@ -16,8 +16,8 @@ use super::translate::{UNREADABLE, pattern_help, pattern_refusal};
 use crate::config::{Config, Draft, Formats};
 use crate::pattern::{MAX_PATTERN, Pattern};
 use crate::schema::{
-    BASE64, BYTE, Bound, CEL_RULES, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, PASSWORD, Rule,
-    RuleId, RustType, UNIQUE_BY, Width, kubernetes_format,
+    BASE64, BYTE, Bound, CEL_RULES, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, PASSWORD,
+    Rule, RuleId, RustType, UNIQUE_BY, Width, kubernetes_format,
 };
 
 /// The patterns that have been compiled, by their source.
@@ -352,6 +352,7 @@ impl<'r> Reader<'r, '_, '_> {
             unenforced: cel_rules.filter_map(|entry| Some(entry["rule"].as_str()?.to_owned())).collect(),
             transitions: Vec::new(),
             resource: None,
+            keeps_rules: false,
             core_types: Vec::new(),
             is_binary: false,
             title: self.annotation("title").map(str::to_owned),

@@ -42,14 +42,19 @@ pub(super) fn of_translation(catalog: &mut Catalog<'_>, used: &Used<'_>) -> Vec<
 
 /// One warning for all the CEL rules outside a CRD. Inside one, only an option leaves them out.
 fn unenforced(graph: &Graph, first: usize, catalog: &Catalog<'_>) -> Option<Problem> {
-    let places = graph.nodes[first..].iter().filter_map(|node| Some((node.origin.as_ref()?, node.notes.unenforced.len())));
+    let places =
+        graph.nodes[first..].iter().filter_map(|node| Some((node.origin.as_ref()?, node.notes.unenforced.len())));
     let places = places.filter(|&(origin, count)| count > 0 && catalog.family(origin.file) != Family::Kubernetes);
     let (origin, _) = places.clone().next()?;
     let message = match places.map(|(_, count)| count).sum::<usize>() {
         1 => format!("1 CEL rule in `{CEL_RULES}` is not enforced"),
         count => format!("{count} CEL rules in `{CEL_RULES}` are not enforced"),
     };
-    Some(graph.problem(&origin.child(CEL_RULES), message).help("they have a meaning only in a CRD, so generate from that"))
+    Some(
+        graph
+            .problem(&origin.child(CEL_RULES), message)
+            .help("they have a meaning only in a CRD, so generate from that"),
+    )
 }
 
 /// The warnings for the nodes from `first` on.

@@ -111,7 +111,10 @@ impl<'a> Checks<'a> {
     pub fn cel_place(&mut self, origin: &Origin) -> CelPlace {
         self.features.insert(Feature::Cel);
         let entry = self.cel.entry(origin.file);
-        CelPlace { table: cel_table_name(entry.index()), index: entry.or_default().insert_full(origin.pointer.clone()).0 }
+        CelPlace {
+            table: cel_table_name(entry.index()),
+            index: entry.or_default().insert_full(origin.pointer.clone()).0,
+        }
     }
 
     /// All that has been asked for in the module of `file`.
@@ -130,7 +133,13 @@ impl<'a> Checks<'a> {
         });
         let cel = self.cel.into_iter().enumerate().map(|(index, (source, pointers))| CelTable {
             name: cel_table_name(index),
-            module: self.cx.plan.modules.iter().find(|it| it.file == source && source != file).map(|it| it.name.clone()),
+            module: self
+                .cx
+                .plan
+                .modules
+                .iter()
+                .find(|it| it.file == source && source != file)
+                .map(|it| it.name.clone()),
             pointers: pointers.into_iter().collect(),
         });
         Finished { functions, patterns: patterns.collect(), cel: cel.collect(), features: self.features }

@@ -204,6 +204,7 @@ fn kind(cx: Context<'_>, checks: &mut Checks<'_>, entries: &mut Entries<'_>, id:
             constraint: constraint::constraint(cx, checks, entries, id),
             // The compiler would follow a recursive type's conversions without end.
             takes_plain: cx.traits.is_finite(id),
+            is_tolerant: cx.plan.config.tolerant,
             scalar: (cx.plan.config.newtypes && cx.plan.is_scalar(id)).then(|| scalar::conversions(cx, id)),
         }),
         _ => Kind::Alias(cx.spelling.expansion(id), constraint::constraint(cx, checks, entries, id)),

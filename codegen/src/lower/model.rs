@@ -168,6 +168,7 @@ pub(crate) struct Newtype {
     pub constraint: Option<Constraint>,
     /// Whether a builder takes for it what it takes for the type inside.
     pub takes_plain: bool,
+    pub is_tolerant: bool,
     /// If it is a scalar, which is displayed, parsed and compared as its plain value.
     pub scalar: Option<Conversions>,
 }
@@ -635,7 +636,8 @@ impl File {
 
     /// Whether its code names the crates kube and k8s-openapi.
     pub fn is_for_kube(&self) -> bool {
-        self.items().any(|item| !item.core_types.is_empty() || item.resource.as_ref().is_some_and(|it| it.kube.is_some()))
+        self.items()
+            .any(|item| !item.core_types.is_empty() || item.resource.as_ref().is_some_and(|it| it.kube.is_some()))
     }
 
     pub fn has_deprecated(&self) -> bool {

@@ -43,7 +43,9 @@ pub(crate) fn dependency_lines(features: &BTreeSet<Feature>, is_for_kube: bool) 
         false => format!("exactify-runtime = {{ version = {version:?}, features = {names:?} }}"),
     }];
     if is_for_kube {
-        lines.extend([r#"k8s-openapi = { version = "0.28", features = ["latest"] }"#, r#"kube = "4""#].map(String::from));
+        lines.extend(
+            [r#"k8s-openapi = { version = "0.28", features = ["latest"] }"#, r#"kube = "4""#].map(String::from),
+        );
     }
     lines
 }

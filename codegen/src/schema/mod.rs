@@ -97,6 +97,8 @@ pub(crate) struct Notes {
     /// Those that read `oldSelf`, and so are left to a resource's `validate_update`.
     pub transitions: Vec<String>,
     pub resource: Option<Box<Resource>>,
+    /// Whether its rules hold though its type is replaced, as those for the name in `--kube`'s `ObjectMeta` do.
+    pub keeps_rules: bool,
     /// With `--kube`, the types of k8s-openapi that it is a copy of.
     pub core_types: Vec<&'static CoreType>,
     /// Whether it stands for bytes in an operation, as a file in a multipart body does.

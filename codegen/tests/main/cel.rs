@@ -61,9 +61,11 @@ fn a_rule_that_does_not_compile_is_a_located_error() {
         (json!({ "rule": "true", "fieldPath": ".m" }), "fieldPath", "leads to no member"),
     ];
     let items = json!({ "type": "object", "properties": { "a": { "type": "string" } } });
-    let members = json!({ "n": { "type": "integer" }, "s": { "type": "string" }, "l": { "type": "array", "items": items } });
+    let members =
+        json!({ "n": { "type": "integer" }, "s": { "type": "string" }, "l": { "type": "array", "items": items } });
     for (entry, member, message) in rows {
-        let properties = json!({ "a": { "type": "object", "properties": members, "x-kubernetes-validations": [entry] } });
+        let properties =
+            json!({ "a": { "type": "object", "properties": members, "x-kubernetes-validations": [entry] } });
         let text = format!("{:#}", crd(properties.clone()));
         let line = 1 + text.lines().position(|line| line.contains(&format!("{member:?}:"))).unwrap();
         let error = config(properties.clone()).generate().unwrap_err().to_string();
@@ -84,7 +86,9 @@ fn a_rule_where_the_api_server_allows_none_is_an_error() {
 fn only_a_crd_with_rules_needs_the_library() {
     let ruled = || config(json!({ "a": { "type": "string", "x-kubernetes-validations": [{ "rule": "self != ''" }] } }));
     let needs_it = |config: Config| config.generate().unwrap().runtime_features().any(|it| it == "cel");
-    assert!(needs_it(ruled()) && !needs_it(ruled().cel(false)) && !needs_it(config(json!({ "a": { "type": "string" } }))));
+    assert!(
+        needs_it(ruled()) && !needs_it(ruled().cel(false)) && !needs_it(config(json!({ "a": { "type": "string" } })))
+    );
 }
 
 #[test]
@@ -92,7 +96,9 @@ fn verify_refuses_a_manifest_by_a_rule_and_says_that_the_validator_is_no_judge_o
     let rules = json!([{ "rule": "self % 2 == 0", "message": "it has to be even" }]);
     let folder = Folder::new("verify-cel");
     folder.file("crd.json", crd(json!({ "n": { "type": "integer", "x-kubernetes-validations": rules } })).to_string());
-    folder.file("even.json", widget(json!({ "n": 2 })).to_string()).file("odd.json", widget(json!({ "n": 3 })).to_string());
+    folder
+        .file("even.json", widget(json!({ "n": 2 })).to_string())
+        .file("odd.json", widget(json!({ "n": 3 })).to_string());
     folder.run("verify crd.json even.json --samples 3", 0);
     let ran = folder.run("verify crd.json odd.json --samples 3", 1);
     assert_has(&ran.stdout, &["it has to be even", "rejected by `x-kubernetes-validations`, though valid as written"]);
@@ -104,11 +110,20 @@ fn a_copy_of_a_core_type_is_known_by_its_shape() {
     let object = |members: &Value| json!({ "type": "object", "properties": members });
     let (mut wider, mut retyped) = (selector.clone(), selector.clone());
     (wider["more"], retyped["matchLabels"]) = (json!({ "type": "string" }), json!({ "type": "string" }));
-    for (name, members, is_copy) in [("pods", &selector, true), ("selector", &wider, false), ("selector", &retyped, false)] {
+    for (name, members, is_copy) in
+        [("pods", &selector, true), ("selector", &wider, false), ("selector", &retyped, false)]
+    {
         let generated = config(json!({ name: object(members) })).kube(true).generate().unwrap();
         assert_eq!(generated.code().contains("meta::v1::LabelSelector"), is_copy, "{members}");
         assert_has(generated.code(), &["// It needs: k8s-openapi = ", "// It needs: kube = "]);
     }
+    let expression =
+        json!({ "key": { "type": "string" }, "operator": { "type": "string" }, "values": { "type": "array" } });
+    let mut nested = json!({ "nodeSelectorTerms": { "type": "array", "items": object(&selector) } });
+    nested["nodeSelectorTerms"]["items"]["properties"]["matchExpressions"]["items"] = object(&expression);
+    let replaced = config(json!({ "nodes": object(&nested) })).kube(true).core_types(true).generate().unwrap();
+    assert_has(replaced.code(), &["pub nodes: Option<rt::Custom<::k8s_openapi::api::core::v1::NodeSelector>>"]);
+
     let plain = config(json!({ "pods": object(&selector) }));
     assert!(!plain.generate().unwrap().code().contains("k8s_openapi"));
     assert_has(&plain.core_types(true).generate().unwrap_err().to_string(), &["needs the option kube"]);

@@ -102,12 +102,12 @@ fn a_stream_of_crds_has_a_module_for_each_version_and_explain_lists_its_cel_rule
     let folder = Folder::new("crds");
     folder.file("all.yaml", format!("---\n{}---\n", stream.join("---\n")));
     let ran = folder.run("explain all.yaml", 0);
-    assert_has(
-        &ran.stdout,
-        &["v1::Job\n", "v2beta1::Job\n", "v1::Task\n", "self.size() > 1; self != 'a'"],
-    );
+    assert_has(&ran.stdout, &["v1::Job\n", "v2beta1::Job\n", "v1::Task\n", "self.size() > 1; self != 'a'"]);
     assert!(!ran.stdout.contains("not enforced") && ran.stderr.is_empty());
-    assert_has(&folder.run("explain all.yaml --cel=false", 0).stdout, &["not enforced    self != 'a'", "4 not enforced"]);
+    assert_has(
+        &folder.run("explain all.yaml --cel=false", 0).stdout,
+        &["not enforced    self != 'a'", "4 not enforced"],
+    );
 
     let job = |version| format!("apiVersion: example.com/{version}\nkind: Job\nspec: 1\n");
     folder.file("jobs.yaml", [job("v2beta1"), job("v1")].join("---\n"));

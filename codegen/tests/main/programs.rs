@@ -95,3 +95,20 @@ fn tolerant_types_keep_what_departs_and_say_where() {
     let (program, generated) = (Outside::on_runtime("tolerant"), config.tolerant(true).generate().unwrap());
     program.file("src/types.rs", generated.code()).file("src/main.rs", include_str!("programs/tolerant.rs")).run();
 }
+
+#[test]
+fn a_list_or_a_map_of_itself_is_read() {
+    let program = Outside::on_runtime("endless");
+    let list = json!({ "type": "array", "items": { "$ref": "#" } });
+    let map = json!({ "type": "object", "additionalProperties": { "$ref": "#" } });
+    for (name, schema, is_tolerant) in [("list", &list, false), ("map", &map, false), ("tolerant", &list, true)] {
+        program.file(&format!("src/{name}.rs"), config(schema).tolerant(is_tolerant).generate().unwrap().code());
+    }
+    let main = r#"mod list; mod map; mod tolerant;
+        fn main() {
+            assert!(list::Root::from_json("[[]]").is_ok() && list::Root::from_json("[[1]]").is_err());
+            assert!(map::Root::from_json("{\"a\":{}}").is_ok());
+            assert_eq!(tolerant::Root::from_json("[[1]]").unwrap().to_json().unwrap(), "[[1]]");
+        }"#;
+    program.file("src/main.rs", main).run();
+}

@@ -54,7 +54,9 @@ async fn reconcile(site: Arc<Website>, client: Arc<Client>) -> crate::Result<Act
             },
         },
     });
-    Api::<Deployment>::default_namespaced(Client::clone(&client)).patch(&name, &params, &Patch::Apply(deployment)).await?;
+    Api::<Deployment>::default_namespaced(Client::clone(&client))
+        .patch(&name, &params, &Patch::Apply(deployment))
+        .await?;
 
     let mut changed = Website::clone(&site);
     changed.status.get_or_insert_default().conditions.insert(Default::default()).try_push(Condition {

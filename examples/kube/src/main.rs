@@ -38,7 +38,8 @@ async fn main() -> Result<()> {
 
 async fn use_a_website(client: Client) -> Result<()> {
     let sites: Api<Website> = Api::default_namespaced(client.clone());
-    let ready = || await_condition(sites.clone(), "shop", |site: Option<&Website>| site.is_some_and(controller::is_ready));
+    let ready =
+        || await_condition(sites.clone(), "shop", |site: Option<&Website>| site.is_some_and(controller::is_ready));
 
     let spec = Spec::builder().image("shop:1").domain("shop.example").build()?;
     sites.create(&PostParams::default(), &Website::new("shop", spec)).await?;

@@ -19,7 +19,7 @@ use k8s_openapi::api::core::v1::ResourceRequirements;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use kube::core::ObjectList;
 use kube::core::object::{HasSpec, HasStatus};
-use kube::{CustomResourceExt, ResourceExt};
+use kube::{CustomResourceExt, Resource, ResourceExt};
 
 fn site(spec: Value) -> Value {
     json!({ "apiVersion": "example.com/v1", "kind": "Website", "metadata": { "name": "shop" }, "spec": spec })
@@ -31,7 +31,13 @@ fn a_resource_has_what_kubes_derive_gives() -> Result<(), Error> {
     assert_eq!(website.to_value()?, site(json!({ "image": "a", "domain": "b" })));
     website.spec_mut().replicas = Some(2.try_into()?);
     *website.status_mut() = Some(Status::default());
-    assert_eq!((website.spec().to_value()?["replicas"].as_i64(), website.status()), (Some(2), Some(&Status::default())));
+    assert_eq!(
+        (website.spec().to_value()?["replicas"].as_i64(), website.status()),
+        (Some(2), Some(&Status::default()))
+    );
+
+    website.meta_mut().name = Some("a".repeat(64));
+    assert_eq!(website.validate().unwrap_err().pointer(), "/metadata/name");
 
     assert_eq!((Website::crd_name(), Website::shortnames()), ("websites.example.com", &["web"][..]));
     assert_eq!(Website::api_resource().plural, "websites");
@@ -62,7 +68,10 @@ fn conditions_start_empty_and_keep_their_rules() -> Result<(), Error> {
     let conditions = status.conditions.get_or_insert_default();
     conditions.try_push(ready.clone())?;
     assert!(conditions.try_push(ready.clone()).unwrap_err().message().contains("the same `type`"));
-    assert_eq!(conditions.try_push(Condition { status: "Yes".into(), ..ready.clone() }).unwrap_err().pointer(), "/1/status");
+    assert_eq!(
+        conditions.try_push(Condition { status: "Yes".into(), ..ready.clone() }).unwrap_err().pointer(),
+        "/1/status"
+    );
     assert_eq!(conditions.iter().map(Condition::try_from).collect::<Result<Vec<_>, _>>()?, [ready]);
     Ok(())
 }

@@ -33,7 +33,9 @@ pub(crate) fn list_of<T: Data>(mut items: impl Iterator<Item = Result<T, Error>>
             Err(error) if error.has_partial() => {
                 let first = error.clone().at_index(list.len());
                 let all = list.into_iter().map(Ok).chain([Err(error)]).chain(items).map(partial_item).enumerate();
-                return Err(first.with_partial(all.map(|(index, it)| it.map_err(|error| error.at_index(index))).collect()));
+                return Err(
+                    first.with_partial(all.map(|(index, it)| it.map_err(|error| error.at_index(index))).collect())
+                );
             }
             Err(error) => return Err(error.at_index(list.len())),
         }

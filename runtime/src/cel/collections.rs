@@ -42,7 +42,8 @@ pub fn unescape(field: &str) -> Cow<'_, str> {
     if !field.contains("__") {
         return field.into();
     }
-    if let Some(word) = field.strip_prefix("__").and_then(|it| it.strip_suffix("__")).filter(|it| RESERVED.contains(it)) {
+    if let Some(word) = field.strip_prefix("__").and_then(|it| it.strip_suffix("__")).filter(|it| RESERVED.contains(it))
+    {
         return word.into();
     }
     let (mut name, mut rest) = (String::new(), field);
@@ -145,9 +146,11 @@ pub(super) fn items<'b, 'v>(list: &'b (dyn Val + 'v)) -> Option<Vec<&'b (dyn Val
 impl Unordered<'_> {
     fn is_same_item(&self, a: &dyn Val, b: &dyn Val) -> bool {
         match (a.as_indexer(), b.as_indexer()) {
-            (Some(a), Some(b)) if !self.keys.is_empty() => {
-                self.keys.iter().map(|key| CelString::from(key.as_str())).all(|key| a.get(&key).ok() == b.get(&key).ok())
-            }
+            (Some(a), Some(b)) if !self.keys.is_empty() => self
+                .keys
+                .iter()
+                .map(|key| CelString::from(key.as_str()))
+                .all(|key| a.get(&key).ok() == b.get(&key).ok()),
             _ => a.equals(b),
         }
     }

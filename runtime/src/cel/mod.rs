@@ -16,9 +16,9 @@ mod values;
 
 pub use self::collections::unescape;
 pub use self::expression::Expression;
-pub use self::names::*;
 pub use self::judge::judge;
 pub use self::library::environment;
+pub use self::names::*;
 pub use self::rule::{CelRule, Source, field_path};
 pub use self::structure::{CEL_RULES, Form, Structure};
 pub use self::table::Cel;

@@ -134,7 +134,9 @@ pub fn add_member<F: 'static, M, B: StructBuilder>(
 pub fn build<B: StructBuilder<Built = T>, T: Struct>(mut builder: B) -> Result<T, Error> {
     let Builder { slots, errors } = builder.inner();
     let expect_no_error = &mut |places: Places<'_, '_>| match errors.first(const { &T::RECORD }, &places) {
-        Some(error) if T::SHAPE.kinds == Kinds::OBJECT => Err(error.with_partial(errors.partial(const { &T::RECORD }, &places))),
+        Some(error) if T::SHAPE.kinds == Kinds::OBJECT => {
+            Err(error.with_partial(errors.partial(const { &T::RECORD }, &places)))
+        }
         Some(error) => Err(error),
         None => Ok(()),
     };

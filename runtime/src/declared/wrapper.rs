@@ -10,11 +10,15 @@ use crate::read::{Context, Exact, Input};
 use crate::shape::Shape;
 use crate::value::{Identity, View, Walk};
 
-pub enum AsNewtype {}
+/// It cannot ask the type inside whether that is tolerant: in `Tree(Vec<Tree>)` the question would come back.
+pub enum AsNewtype<const IS_TOLERANT: bool = false> {}
 
-impl<T: Deref<Target = Inner> + From<Inner> + 'static, Inner: Exact> Driver<T> for AsNewtype {
+impl<T, Inner: Exact, const IS_TOLERANT: bool> Driver<T> for AsNewtype<IS_TOLERANT>
+where
+    T: Deref<Target = Inner> + From<Inner> + 'static,
+{
     const SHAPE: Shape = Inner::SHAPE;
-    const IS_TOLERANT: bool = Inner::IS_TOLERANT;
+    const IS_TOLERANT: bool = IS_TOLERANT;
 
     #[inline]
     fn read(input: Input<'_>, cx: &mut Context) -> Result<T, Error> {

@@ -52,14 +52,14 @@ pub use crate::write::serde::serialize;
 pub use crate::write::text::{display_scalar, to_json};
 pub use crate::{
     __as_variant as as_variant, __blank_record as blank_record, __boolean as boolean, __borrows_str as borrows_str,
-    __compares_with as compares_with, __core_types as core_types, __debug_by_index as debug_by_index, __declared as declared,
-    __displays as displays, __from_structs as from_structs, __from_variants as from_variants, __interface as interface,
-    __is_variant as is_variant, __listed_from as listed_from, __listing as listing, __made_from as made_from,
-    __methods as methods, __newtypes as newtypes, __numeric as numeric, __open_integers as open_integers,
-    __open_strings as open_strings, __operations as operations, __ordinal as ordinal, __other_variant as other_variant,
-    __parsed as parsed, __plain_new as plain_new, __read_from as read_from, __record as record, __scalar as scalar,
-    __schemas as schemas, __stands_for as stands_for, __strings as strings, __takes_plain as takes_plain,
-    __textual as textual, __tolerant as tolerant, __tolerant_record as tolerant_record,
+    __compares_with as compares_with, __core_types as core_types, __debug_by_index as debug_by_index,
+    __declared as declared, __displays as displays, __from_structs as from_structs, __from_variants as from_variants,
+    __interface as interface, __is_variant as is_variant, __listed_from as listed_from, __listing as listing,
+    __made_from as made_from, __methods as methods, __newtypes as newtypes, __numeric as numeric,
+    __open_integers as open_integers, __open_strings as open_strings, __operations as operations, __ordinal as ordinal,
+    __other_variant as other_variant, __parsed as parsed, __plain_new as plain_new, __read_from as read_from,
+    __record as record, __scalar as scalar, __schemas as schemas, __stands_for as stands_for, __strings as strings,
+    __takes_plain as takes_plain, __textual as textual, __tolerant as tolerant, __tolerant_record as tolerant_record,
     __tolerant_strings as tolerant_strings, __tolerant_values as tolerant_values, __union as union, __values as values,
 };
 

@@ -12,11 +12,16 @@ use crate::reports::pointers;
 
 /// `count` different ones, none of them among the `known`.
 pub fn sampled(group: &Group, known: &[Value], count: usize, rng: &mut Rng) -> Result<Vec<Value>> {
+    if count == 0 {
+        return Ok(Vec::new());
+    }
     let mut subject = Subject::new(&group.config.clone().cel(false))?;
     let samples = subject.sample(&subject.root(), rng.u64(..), 8)?.into_iter();
     let mut samples: Vec<Value> = samples.filter_map(|case| serde_json::from_str(&case.text).ok()).collect();
     // The server judges `metadata` by rules that are not the CRD's, and its address stands for a missing `kind`.
-    let is_alike = |sample: &Value| ["apiVersion", "kind"].iter().all(|&it| known.first().is_some_and(|real| sample[it] == real[it]));
+    let is_alike = |sample: &Value| {
+        ["apiVersion", "kind"].iter().all(|&it| known.first().is_some_and(|real| sample[it] == real[it]))
+    };
     samples.retain(is_alike);
     samples.iter_mut().for_each(|sample| sample["metadata"] = json!({ "name": "sample" }));
     rng.shuffle(&mut samples);
@@ -43,7 +48,8 @@ fn place(pointer: &str) -> String {
 fn crossed(known: &[Value], parts: &HashMap<String, Vec<&Value>>, rng: &mut Rng) -> Option<Value> {
     let mut manifest = rng.choice(known)?.clone();
     for _ in 0..rng.usize(1..=3) {
-        let pointer = rng.choice(Vec::from_iter(pointers(&manifest).into_iter().filter(|it| it.starts_with("/spec"))))?;
+        let pointer =
+            rng.choice(Vec::from_iter(pointers(&manifest).into_iter().filter(|it| it.starts_with("/spec"))))?;
         let other = *rng.choice(parts.get(&place(&pointer))?)?;
         match (manifest.pointer_mut(&pointer)?, other) {
             (Value::Object(members), _) if rng.u8(..3) == 0 => {

@@ -30,7 +30,7 @@ pub struct Arguments {
     seed: u64,
 }
 
-/// A manifest, and the server's answer to a dry run: what it would store, or why not.
+/// A manifest, and the server's answer to a dry run: what it would store, or its causes, one on each line.
 struct Judged {
     manifest: Value,
     answer: std::result::Result<Value, String>,
@@ -44,7 +44,7 @@ enum Finding {
     Refused,
     RefusedByCel,
     StrayNull,
-    NarrowInteger,
+    NumberQuirk,
     Differs,
 }
 
@@ -55,7 +55,7 @@ impl Finding {
             Self::Refused => "refused by both",
             Self::RefusedByCel => "refused by both, for the same CEL rule",
             Self::StrayNull => "refused by the types for a null that the server drops: a stated limit",
-            Self::NarrowInteger => "refused by the types for an integer outside its format: a stated limit",
+            Self::NumberQuirk => "judged otherwise for `443.0` or a fractional `multipleOf`: stated limits",
             Self::Differs => "differ",
         }
     }
@@ -86,7 +86,11 @@ pub fn run(Arguments { paths, count, seed }: Arguments) -> crate::Outcome {
             let finding = compare(it, outcome, it.answer.as_ref().ok().and_then(|_| of_stored.next()));
             if finding == Finding::Differs {
                 let answer = it.answer.as_ref().map_or_else(String::clone, |_| "accepted".to_owned());
-                println!("differs: {name}\n  {:.600}\n  server: {answer:.400}\n  label: {:?}", it.manifest.to_string(), it.label);
+                println!(
+                    "differs: {name}\n  {:.600}\n  server: {answer:.400}\n  label: {:?}",
+                    it.manifest.to_string(),
+                    it.label
+                );
                 println!("  types: {:.400}", format!("{outcome:?}"));
             }
             *findings.entry(finding).or_default() += 1;
@@ -133,12 +137,20 @@ fn ask(server: &Server, crd: &Value, group: &Group, count: usize, rng: &mut Rng)
     let judged = all.map(|(manifest, label)| {
         let answer = match server.send("POST", &format!("{path}?dryRun=All&fieldValidation=Ignore"), &manifest)? {
             (201, stored) => Ok(stored),
-            (400 | 422, refusal) => Err(text(&refusal["message"])),
+            (400 | 422, refusal) => Err(match refusal["details"]["causes"].as_array() {
+                Some(causes) => causes.iter().map(|it| text(&it["message"])).collect::<Vec<_>>().join("\n"),
+                None => text(&refusal["message"]),
+            }),
             (status, other) => return Err(format!("the server answers {status} to {manifest}: {other}").into()),
         };
         Ok(Judged { manifest, answer, label })
     });
-    judged.collect()
+    let judged = judged.collect::<Result<_>>()?;
+    // Another group may have a CRD of the same name.
+    let own = format!("{CRDS}/{plural}.{api}");
+    server.send("DELETE", &own, &Value::Null)?;
+    wait_for("the CRD's removal", || server.send("GET", &own, &Value::Null).ok().filter(|&(status, _)| status == 404))?;
+    Ok(judged)
 }
 
 /// `of_stored` is what the types made of the object that the server would store.
@@ -152,17 +164,28 @@ fn compare(judged: &Judged, outcome: &Outcome, of_stored: Option<&Outcome>) -> F
         (Err(refusal), Outcome::Rejected { pointer, rule, message }) => {
             let words = message.strip_prefix(pointer).unwrap_or(message).trim_start_matches(": ");
             let words = words.rsplit_once(" (line ").map_or(words, |(words, _)| words);
-            if rule == "x-kubernetes-validations" && refusal.contains(words) { Finding::RefusedByCel } else { Finding::Refused }
-        }
-        (Ok(_), Outcome::Rejected { pointer, rule, .. }) => match judged.manifest.pointer(pointer) {
-            Some(Value::Null) => Finding::StrayNull,
-            Some(number) if rule.ends_with("imum") && number.as_i64().is_some_and(|it| i32::try_from(it).is_err()) => {
-                Finding::NarrowInteger
+            if rule == "x-kubernetes-validations" && refusal.contains(words) {
+                Finding::RefusedByCel
+            } else {
+                Finding::Refused
             }
-            _ => Finding::Differs,
-        },
+        }
+        (Ok(_), Outcome::Rejected { pointer, .. }) if judged.manifest.pointer(pointer) == Some(&Value::Null) => {
+            Finding::StrayNull
+        }
+        (Ok(_), Outcome::Rejected { pointer, rule, .. })
+            if rule == "multipleOf" && judged.manifest.pointer(pointer).is_some_and(Value::is_f64) =>
+        {
+            Finding::NumberQuirk
+        }
+        (Err(refusal), Outcome::Written(_)) if refusal.lines().all(is_about_spelling) => Finding::NumberQuirk,
         _ => Finding::Differs,
     }
+}
+
+/// A rule fails on `443.0` for an integer, and a `multipleOf` of 0.1 on `1`.
+fn is_about_spelling(cause: &str) -> bool {
+    cause.contains("expected int, got float64") || cause.contains("factor MultipleOf declared")
 }
 
 fn run_example(server: &Server) -> Result<bool> {

@@ -38,7 +38,9 @@ impl Drop for Process {
 fn spawn(program: &str, folder: &Path, arguments: &[String]) -> Result<Process> {
     let log = File::create(folder.join(format!("{program}.log")))?;
     let child = Command::new(program).args(arguments).current_dir(folder).stdout(log.try_clone()?).stderr(log).spawn();
-    Ok(Process(child.map_err(|cause| format!("cannot run {program}: {cause}\nIt needs kube-apiserver and etcd. {INSTALL}"))?))
+    Ok(Process(
+        child.map_err(|cause| format!("cannot run {program}: {cause}\nIt needs kube-apiserver and etcd. {INSTALL}"))?,
+    ))
 }
 
 /// Tries `attempt` until it gives something, for a minute at most.
@@ -93,7 +95,8 @@ impl Server {
         let (address, certificate) = (format!("https://127.0.0.1:{port}"), folder.join("apiserver.crt"));
         let agent = wait_for(&format!("the API server, whose log is in {},", folder.display()), || {
             let agent = trusting(&fs::read(&certificate).ok()?);
-            let ready = agent.get(format!("{address}/readyz")).header("Authorization", format!("Bearer {token}")).call();
+            let ready =
+                agent.get(format!("{address}/readyz")).header("Authorization", format!("Bearer {token}")).call();
             (ready.ok()?.status() == 200).then_some(agent)
         })?;
         let config = json!({

@@ -89,7 +89,8 @@ fn public(cx: &Context<'_>, graph: &mut Graph, item: &Item) -> Public {
     public.traits.extend(item.core_types.iter().map(|core| format!("conversions for `{}`", core.name)));
     public.traits.extend(item.constraint().filter(|it| it.accepts_empty).map(|_| "`default`".to_owned()));
     if let Some(kube) = item.resource.as_ref().and_then(|resource| resource.kube.as_ref()) {
-        let parts = [(kube.spec.is_some(), "`HasSpec`"), (kube.status.is_some(), "`HasStatus`"), (kube.has_new, "`new`")];
+        let parts =
+            [(kube.spec.is_some(), "`HasSpec`"), (kube.status.is_some(), "`HasStatus`"), (kube.has_new, "`new`")];
         public.traits.extend(parts.into_iter().filter(|&(has, _)| has).map(|(_, name)| name.to_owned()));
     }
     public.has_display = item.methods.has_display;

@@ -25,15 +25,24 @@ fn cel_rules(walk: &mut Walk<'_>, pair: &Pair, old: &Values<'_>, new: &Values<'_
     let is_same_rule = |a: &Value, b: &Value| {
         a["rule"] == b["rule"] && (a["optionalOldSelf"] == true) == (b["optionalOldSelf"] == true)
     };
+    let mut lost: Vec<&Value> = before.iter().map(|&(entry, _)| entry).collect();
+    lost.retain(|entry| !after.iter().any(|(later, _)| is_same_rule(later, entry)));
     for (entry, origin) in after.iter().filter(|(entry, _)| before.iter().all(|(earlier, _)| earlier != entry)) {
         let rule = quoted(&entry["rule"]);
         if before.iter().any(|(earlier, _)| is_same_rule(earlier, entry)) {
             walk.note(Class::Annotation, origin.clone(), format!("the CEL rule {rule} has another message"));
-        } else {
-            walk.note(Class::Behaviour, origin.clone(), format!("{subject} has a new CEL rule: {rule}"));
+            continue;
         }
+        // A rule that was edited mostly keeps its message.
+        let message = match lost.iter().position(|earlier| earlier["message"] == entry["message"]) {
+            Some(index) => {
+                format!("{subject} has a changed CEL rule: {} is now {rule}", quoted(&lost.remove(index)["rule"]))
+            }
+            None => format!("{subject} has a new CEL rule: {rule}"),
+        };
+        walk.note(Class::Behaviour, origin.clone(), message);
     }
-    for (entry, _) in before.iter().filter(|(entry, _)| !after.iter().any(|(later, _)| is_same_rule(later, entry))) {
+    for entry in lost {
         let message = format!("{subject} has lost the CEL rule {}", quoted(&entry["rule"]));
         walk.note(Class::Harmless, pair.fallback.child(CEL_RULES), message);
     }

@@ -92,9 +92,10 @@ impl<'s> Type<'s> {
             Self::Unknown => Ok(Self::Unknown),
             Self::Map(values) => Ok(*values.clone()),
             Self::Optional(inner) => Ok(Self::Optional(Box::new(inner.member(field)?))),
-            Self::Object(Structure { form: Form::Object { members, .. }, .. }) => {
-                members.get(&*unescape(field)).map(Self::of).ok_or_else(|| format!("`{field}` is not a declared member"))
-            }
+            Self::Object(Structure { form: Form::Object { members, .. }, .. }) => members
+                .get(&*unescape(field))
+                .map(Self::of)
+                .ok_or_else(|| format!("`{field}` is not a declared member")),
             _ => Err(format!("{} has no member `{field}`", self.name())),
         }
     }
@@ -211,7 +212,10 @@ impl<'e, 's> Scope<'e, 's> {
         result.ok_or_else(|| {
             let name = if name == EQUAL { "==" } else { name.trim_matches(['_', '@']) };
             let given = arguments.iter().map(Type::name).collect::<Vec<_>>();
-            format!("`{name}` does not take {}", if given.is_empty() { "nothing".to_owned() } else { given.join(" and ") })
+            format!(
+                "`{name}` does not take {}",
+                if given.is_empty() { "nothing".to_owned() } else { given.join(" and ") }
+            )
         })
     }
 }

@@ -18,7 +18,8 @@ pub(super) fn versions(catalog: &mut Catalog<'_>, file: FileId) -> Vec<Entry> {
     // It is about to be edited.
     drop(value);
     let written = if catalog.is_for_kube() { catalog.files[file.0].document.as_written() } else { None };
-    let found = crds.iter().filter_map(|crd| of_crd(catalog, crd, written.as_ref().and_then(|it| it.pointer(&crd.pointer))));
+    let found =
+        crds.iter().filter_map(|crd| of_crd(catalog, crd, written.as_ref().and_then(|it| it.pointer(&crd.pointer))));
     let found: Vec<(Origin, Resource)> = found.flatten().collect();
 
     let mut groups: HashMap<String, HashSet<String>> = HashMap::new();
@@ -80,7 +81,16 @@ fn of_crd(catalog: &mut Catalog<'_>, crd: &Origin, mut written: Option<&Value>) 
         }
         Some((
             origin,
-            Resource { group: group.clone(), version, kind: kind.clone(), plural: plural.clone(), short_names: short_names.clone(), is_namespaced, definition: definition.clone(), has_transitions: false },
+            Resource {
+                group: group.clone(),
+                version,
+                kind: kind.clone(),
+                plural: plural.clone(),
+                short_names: short_names.clone(),
+                is_namespaced,
+                definition: definition.clone(),
+                has_transitions: false,
+            },
         ))
     });
     Some(versions.collect())

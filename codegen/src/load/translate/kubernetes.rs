@@ -81,14 +81,22 @@ fn embedded_resource(schema: &mut Subschema<'_>) -> Option<&'static str> {
     if schema.get("x-kubernetes-embedded-resource") != true {
         return None;
     }
-    for member in declare_resource(schema.keywords).into_iter().flatten() {
-        member.entry("minLength").or_insert(1.into());
+    declare_resource(schema.keywords);
+    for (name, pattern) in [("apiVersion", "^[^/]*/?[^/]*$"), ("kind", "^[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?$")] {
+        if let Some(Value::Object(member)) = schema.keywords.get_mut("properties").and_then(|it| it.get_mut(name)) {
+            member.entry("minLength").or_insert(1.into());
+            if *member.entry("pattern").or_insert(pattern.into()) != pattern
+                && let Value::Array(parts) = member.entry("allOf").or_insert(json!([]))
+            {
+                parts.push(json!({ "pattern": pattern }));
+            }
+        }
     }
     Some("x-kubernetes-embedded-resource")
 }
 
-/// Declares what every resource has, and gives the schemas of `apiVersion` and `kind`. `None` if `schema` is malformed.
-pub(in crate::load) fn declare_resource(schema: &mut Map<String, Value>) -> Option<Vec<&mut Map<String, Value>>> {
+/// Declares what every resource has. `None` if `schema` is malformed.
+pub(in crate::load) fn declare_resource(schema: &mut Map<String, Value>) -> Option<()> {
     const REQUIRED: [&str; 2] = ["apiVersion", "kind"];
     schema.entry("type").or_insert("object".into());
     let required = schema.entry("required").or_insert(json!([])).as_array_mut()?;
@@ -99,6 +107,5 @@ pub(in crate::load) fn declare_resource(schema: &mut Map<String, Value>) -> Opti
             properties.shift_insert(0, name.to_owned(), json!({ "type": kind }));
         }
     }
-    let members = properties.iter_mut().filter(|(name, _)| REQUIRED.contains(&name.as_str()));
-    members.map(|(_, member)| member.as_object_mut()).collect()
+    Some(())
 }

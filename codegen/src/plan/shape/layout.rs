@@ -96,6 +96,13 @@ pub(super) fn layout(logic: &mut Logic, overrides: &Overrides, rules: &[RuleId])
             checks.push(logic.derive(rule, Keyword::Members(Members { named, ..members.clone() })));
         }
     }
+    for &(rule, members) in &declaring {
+        for (name, &node) in &members.named {
+            if logic.graph[node].notes.keeps_rules {
+                checks.push(logic.derive(rule, Keyword::Members(Members::only(name, node))));
+            }
+        }
+    }
     Layout { members, rest, checks }
 }
 

@@ -66,7 +66,8 @@ fn powers(suffix: &str) -> Option<(i64, u32)> {
 /// One above 10^29 is taken for that.
 fn parse(text: &str) -> Option<Quantity> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let (number, suffix) = unsigned.split_at(unsigned.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(unsigned.len()));
+    let (number, suffix) =
+        unsigned.split_at(unsigned.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(unsigned.len()));
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     let (tens, twos) = powers(suffix).filter(|_| !text.is_empty() && !fraction.contains('.'))?;
     let whole = whole.trim_start_matches('0');
@@ -93,7 +94,11 @@ fn parse(text: &str) -> Option<Quantity> {
     nanos = nanos.saturating_add(has_remainder.into());
 
     let length = whole.len().max(1) + fraction.len();
-    let is_whole = if twos == 0 { length <= 18 && shift >= 9 } else { fraction.is_empty() && length + twos as usize * 3 / 10 <= 14 };
+    let is_whole = if twos == 0 {
+        length <= 18 && shift >= 9
+    } else {
+        fraction.is_empty() && length + twos as usize * 3 / 10 <= 14
+    };
     if twos > 0 {
         nanos = nanos.min(i128::from(i64::MAX) * NANOS);
     }

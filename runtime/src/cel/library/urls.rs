@@ -51,7 +51,9 @@ fn url(text: &CelString<'_>) -> Result<Url, ExecutionError> {
     let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
     let (scheme, rest) = rest.split_once(':').filter(|_| !rest.starts_with('/')).unwrap_or(("", rest));
     let (authority, path) = match rest.strip_prefix("//") {
-        Some(rest) if !scheme.is_empty() || !rest.starts_with('/') => rest.split_at(rest.find('/').unwrap_or(rest.len())),
+        Some(rest) if !scheme.is_empty() || !rest.starts_with('/') => {
+            rest.split_at(rest.find('/').unwrap_or(rest.len()))
+        }
         // What follows `mailto:` is no path.
         _ if !scheme.is_empty() && !rest.starts_with('/') => ("", ""),
         _ => ("", rest),

@@ -1,10 +1,10 @@
 //! Structs around one public value.
 
-/// Each with the type of its value.
+/// Each with the type of its value, and with `= true` if it is tolerant.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __newtypes {
-    ($($type:ty => $inner:ty),*) => {$(
+    ($($type:ty => $inner:ty $(= $is_tolerant:literal)?),*) => {$(
         impl ::core::ops::Deref for $type {
             type Target = $inner;
 
@@ -28,7 +28,7 @@ macro_rules! __newtypes {
             }
         }
 
-        _rt::declared!($type, _rt::AsNewtype);
+        _rt::declared!($type, _rt::AsNewtype$(<$is_tolerant>)?);
     )*};
 }
 
