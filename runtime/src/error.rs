@@ -14,18 +14,28 @@ pub(crate) const HIDDEN: &str = "<hidden>";
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 struct Details {
     pointer: String,
     rule: Rule,
     message: String,
     value: Option<String>,
     position: Option<(usize, usize)>,
-    partial: Option<Partial>,
+    partial: Option<PartialJson>,
 }
 
+/// Two errors that say the same are equal, whatever their builders had.
+impl PartialEq for Details {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.pointer, self.rule, &self.message, &self.value, self.position)
+            == (&other.pointer, other.rule, &other.message, &other.value, other.position)
+    }
+}
+
+impl Eq for Details {}
+
 /// For a builder that is incomplete: the JSON that it has, or else the first fault that no other member could mend.
-pub(crate) type Partial = Result<serde_json::Value, Error>;
+pub(crate) type PartialJson = Result<serde_json::Value, Error>;
 
 macro_rules! rules {
     (keywords { $($keyword:ident = $name:literal,)* } $($(#[$doc:meta])* $other:ident = $label:literal,)*) => {
@@ -202,12 +212,12 @@ impl Error {
     }
 
     /// `partial` is for the value that the pointer starts from, so moving the error drops it.
-    pub(crate) fn with_partial(mut self, partial: Partial) -> Self {
+    pub(crate) fn with_partial(mut self, partial: PartialJson) -> Self {
         self.0.partial = Some(partial);
         self
     }
 
-    pub(crate) fn into_partial(mut self) -> Partial {
+    pub(crate) fn into_partial(mut self) -> PartialJson {
         self.0.partial.take().unwrap_or(Err(self))
     }
 

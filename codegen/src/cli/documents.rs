@@ -16,6 +16,8 @@ pub(super) struct UserDocument {
     pub label: String,
     pub text: String,
     pub value: Option<Value>,
+    /// Whether `text` was made from what the user wrote, so that a line in it means nothing to them.
+    pub is_rewritten: bool,
 }
 
 /// The documents of each of `paths`, which has to have some.
@@ -66,13 +68,14 @@ fn collect(path: &Path, version: yaml::Version, documents: &mut Vec<UserDocument
         label,
         text: text.to_owned(),
         value: from_json(text.as_bytes()).ok(),
+        is_rewritten: false,
     };
     match &*extension(path) {
         "yaml" | "yml" => {
             let stream = yaml::to_json(&decode(&name, &bytes)?, Some(version)).map_err(|it| it.in_file(&name))?;
             for yaml::Converted { line, json } in &stream {
                 let label = if stream.len() > 1 { format!("{name}:{line}") } else { name.to_string() };
-                documents.push(document(label, json));
+                documents.push(UserDocument { is_rewritten: true, ..document(label, json) });
             }
         }
         "jsonl" | "ndjson" => {

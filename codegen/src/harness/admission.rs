@@ -29,7 +29,7 @@ fn prune(value: &mut Value, schema: &Value, within: Within, pointer: &str, prune
     match value {
         Value::Object(members) => members.retain(|name, member| {
             if is_resource && RESOURCE_MEMBERS.contains(&name.as_str()) {
-                return true;
+                return !member.is_null();
             }
             match schema_of(name, schema) {
                 Some(inner) => prune(member, inner, Within::default(), &child(pointer, name), pruned),

@@ -72,6 +72,7 @@ fn add_core_types(graph: &mut Graph, catalog: &Catalog<'_>, config: &mut Config,
         let found = core_types(catalog.value(origin));
         // A subschema comes after the one that it is in.
         if let ([only], true) = (&found[..], config.core_types)
+            && only.is_distinctive()
             && !is_replaced(config, &catalog.option_key(origin))
         {
             config.replace.insert(catalog.option_key(origin), only.path());

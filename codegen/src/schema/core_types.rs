@@ -24,8 +24,18 @@ impl CoreType {
         format!("::k8s_openapi::{}::{}", self.module, self.name)
     }
 
+    /// Whether a subschema of its shape is surely meant for it. Any reference may have just a name and a namespace.
+    pub fn is_distinctive(&self) -> bool {
+        !["LocalObjectReference", "SecretReference"].contains(&self.name)
+    }
+
     fn is_copied_by(&self, schema: &Value) -> bool {
         let Some(properties) = schema["properties"].as_object() else { return false };
+        // k8s-openapi would drop what is preserved, and take an absent name for an empty one.
+        let name = &schema["properties"]["name"]["default"];
+        if schema["x-kubernetes-preserve-unknown-fields"] == true || !name.is_null() && name != "" {
+            return false;
+        }
         let mut known = 0;
         for &(kinds, names) in self.members {
             for name in names.split(' ') {
@@ -35,6 +45,10 @@ impl CoreType {
                     _ => return false,
                 }
             }
+        }
+        // Every template has a `metadata` and a `spec`.
+        if self.name == "PodTemplateSpec" && !core_types(&properties["spec"]).iter().any(|it| it.name == "PodSpec") {
+            return false;
         }
         // A wide type may be copied from a later Kubernetes.
         properties.len() - known <= known / 10

@@ -124,6 +124,11 @@ fn a_copy_of_a_core_type_is_known_by_its_shape() {
     let replaced = config(json!({ "nodes": object(&nested) })).kube(true).core_types(true).generate().unwrap();
     assert_has(replaced.code(), &["pub nodes: Option<rt::Custom<::k8s_openapi::api::core::v1::NodeSelector>>"]);
 
+    let template = json!({ "metadata": { "type": "object" }, "spec": { "type": "object" } });
+    assert!(
+        !config(json!({ "job": object(&template) })).kube(true).generate().unwrap().code().contains("PodTemplateSpec")
+    );
+
     let plain = config(json!({ "pods": object(&selector) }));
     assert!(!plain.generate().unwrap().code().contains("k8s_openapi"));
     assert_has(&plain.core_types(true).generate().unwrap_err().to_string(), &["needs the option kube"]);

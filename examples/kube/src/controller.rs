@@ -32,7 +32,8 @@ pub async fn run(client: Client) {
 
 pub fn is_ready(site: &Website) -> bool {
     let conditions = site.status.iter().flat_map(|status| &status.conditions).flat_map(|list| list.iter());
-    conditions.filter_map(|it| Condition::try_from(it).ok()).any(|it| it.observed_generation == site.meta().generation)
+    let mut conditions = conditions.filter_map(|it| Condition::try_from(it).ok());
+    conditions.any(|it| it.type_ == "Ready" && it.status == "True" && it.observed_generation == site.meta().generation)
 }
 
 async fn reconcile(site: Arc<Website>, client: Arc<Client>) -> crate::Result<Action> {
@@ -59,7 +60,9 @@ async fn reconcile(site: Arc<Website>, client: Arc<Client>) -> crate::Result<Act
         .await?;
 
     let mut changed = Website::clone(&site);
-    changed.status.get_or_insert_default().conditions.insert(Default::default()).try_push(Condition {
+    let conditions = changed.status.get_or_insert_default().conditions.get_or_insert_default();
+    conditions.try_retain(|it| it.type_ != "Ready")?;
+    conditions.try_push(Condition {
         type_: "Ready".into(),
         status: "True".into(),
         reason: "Applied".into(),

@@ -6,21 +6,21 @@ use serde_json::Value;
 
 use super::{Each, FromJson, FromPlain};
 use crate::check::validate;
-use crate::error::{Error, Partial, within};
+use crate::error::{Error, PartialJson, within};
 use crate::read::Exact;
 use crate::read::tree::convert;
 use crate::value::Data;
 use crate::write::to_value;
 
 /// The JSON of a part of a partial value: of the whole of it, or of as much as its builder has.
-pub(crate) fn partial_of(part: Result<&dyn Data, Error>) -> Partial {
+pub(crate) fn partial_of(part: Result<&dyn Data, Error>) -> PartialJson {
     match part {
         Ok(value) => validate(value).and_then(|()| to_value(value, 0)),
         Err(error) => error.into_partial(),
     }
 }
 
-fn partial_item<T: Data>(item: Result<T, Error>) -> Partial {
+fn partial_item<T: Data>(item: Result<T, Error>) -> PartialJson {
     item.map_or_else(Error::into_partial, |value| partial_of(Ok(&value)))
 }
 
@@ -65,9 +65,13 @@ pub(crate) fn map_of<C: FromIterator<(String, T)>, T: Data + FromPlain<V, M>, V,
     members: impl IntoIterator<Item = (impl Into<String>, V)>,
 ) -> Result<C, Error> {
     let members: Vec<(String, _)> = members.into_iter().map(|(name, it)| (name.into(), T::from_plain(it))).collect();
-    let Some(first) = members.iter().find_map(|(name, it)| Some(it.as_ref().err()?.clone().within(name))) else {
+    let Some((name, error)) = members.iter().find_map(|(name, it)| Some((name, it.as_ref().err()?))) else {
         return members.into_iter().map(|(name, value)| Ok((name, value?))).collect();
     };
+    let first = error.clone().within(name);
+    if !error.has_partial() {
+        return Err(first);
+    }
     let all = members.into_iter().map(|(name, value)| within(&name, partial_item(value)).map(|json| (name, json)));
     Err(first.with_partial(all.collect()))
 }

@@ -1,11 +1,12 @@
 //! The values that behave otherwise in Kubernetes than in plain CEL.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use cel::ExecutionError;
 use cel::common::traits::{Adder, Container, Indexer, Iterable, Sizer, Zeroer};
-use cel::common::types::{CelInt, CelList, CelNull, CelString, ERROR_TYPE, LIST_TYPE, MAP_TYPE, Type};
+use cel::common::types::{CelInt, CelList, CelNull, CelString, ERROR_TYPE, Kind, LIST_TYPE, MAP_TYPE, Type};
 use cel::common::value::{CowVal, Val};
 
 type Boxed<'v> = Box<dyn Val + 'v>;
@@ -56,6 +57,11 @@ pub fn unescape(field: &str) -> Cow<'_, str> {
     name.into()
 }
 
+/// A field for which [`unescape`] gives `name`.
+fn field(name: &str) -> CelString<'_> {
+    if name.contains("__") { name.replace("__", "__underscores__").into() } else { name.into() }
+}
+
 impl<'v> Val for Object<'v> {
     fn get_type(&self) -> &Type {
         Self::cel_type()
@@ -84,7 +90,7 @@ impl<'v> Val for Object<'v> {
     fn equals(&self, other: &dyn Val) -> bool {
         let (Some(size), Some(other)) = (other.as_sizer().map(Sizer::size), other.as_indexer()) else { return false };
         size == self.size()
-            && self.0.iter().all(|(name, value)| match other.get(&CelString::from(*name)) {
+            && self.0.iter().all(|(name, value)| match other.get(&field(name)) {
                 Ok(theirs) => value.equals(&*theirs),
                 Err(_) => is_null(&**value),
             })
@@ -104,7 +110,7 @@ impl Indexer for Object<'_> {
         Self: 'w,
     {
         let field = key.downcast_ref::<CelString>().map_or("", CelString::inner);
-        match self.member(field).or_else(|| self.member(&unescape(field))) {
+        match self.member(&unescape(field)) {
             Some(value) => Ok(CowVal::Borrowed(value)),
             None => Err(ExecutionError::no_such_key(field)),
         }
@@ -144,15 +150,27 @@ pub(super) fn items<'b, 'v>(list: &'b (dyn Val + 'v)) -> Option<Vec<&'b (dyn Val
 }
 
 impl Unordered<'_> {
-    fn is_same_item(&self, a: &dyn Val, b: &dyn Val) -> bool {
-        match (a.as_indexer(), b.as_indexer()) {
-            (Some(a), Some(b)) if !self.keys.is_empty() => self
-                .keys
-                .iter()
-                .map(|key| CelString::from(key.as_str()))
-                .all(|key| a.get(&key).ok() == b.get(&key).ok()),
-            _ => a.equals(b),
+    /// What makes `item` the same as another: its keys, or else the whole of it.
+    fn identity<'i>(&self, item: &'i (dyn Val + 'i)) -> Vec<Option<CowVal<'i, 'i>>> {
+        match item.as_indexer() {
+            Some(object) if !self.keys.is_empty() => self.keys.iter().map(|key| object.get(&field(key)).ok()).collect(),
+            _ => vec![Some(CowVal::Borrowed(item))],
         }
+    }
+
+    /// Text that is equal for items of one identity, by which to look them up. It tells only scalars apart.
+    fn fingerprint(&self, item: &dyn Val) -> String {
+        let is_scalar = |part: &CowVal<'_, '_>| matches!(part.get_type().kind(), Kind::String | Kind::Int);
+        self.identity(item).into_iter().flatten().filter(is_scalar).map(|part| format!("{:?}", &*part)).collect()
+    }
+
+    /// The indexes of its items, by their fingerprints.
+    fn lookup(&self) -> HashMap<String, Vec<usize>> {
+        let mut lookup: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, item) in self.items.inner().iter().enumerate() {
+            lookup.entry(self.fingerprint(&**item)).or_default().push(index);
+        }
+        lookup
     }
 }
 
@@ -200,10 +218,10 @@ impl<'v> Val for Unordered<'v> {
 
     fn equals(&self, other: &dyn Val) -> bool {
         let Some(theirs) = items(other).filter(|theirs| theirs.len() == self.items.len()) else { return false };
-        // Mostly the order is the same, so each search starts at the item's own place.
-        theirs.iter().enumerate().all(|(index, &item)| {
-            let (before, from) = self.items.split_at(index);
-            from.iter().chain(before).any(|own| own.equals(item))
+        let lookup = self.lookup();
+        theirs.into_iter().enumerate().all(|(index, item)| {
+            let mut alike = lookup.get(&self.fingerprint(item)).into_iter().flatten();
+            self.items[index].equals(item) || alike.any(|&own| self.items[own].equals(item))
         })
     }
 
@@ -222,10 +240,15 @@ impl Adder for Unordered<'_> {
     {
         let added = items(other).ok_or_else(|| ExecutionError::function_error("_+_", "only a list adds to a list"))?;
         let mut all: Vec<Boxed<'w>> = self.items.inner().iter().map(|item| item.clone_as_boxed()).collect();
+        let mut lookup = self.lookup();
         for item in added {
-            match all.iter_mut().find(|own| self.is_same_item(&***own, item)) {
-                Some(own) => *own = item.clone_as_boxed(),
-                None => all.push(item.clone_as_boxed()),
+            let alike = lookup.entry(self.fingerprint(item)).or_default();
+            match alike.iter().copied().find(|&own| self.identity(&*all[own]) == self.identity(item)) {
+                Some(own) => all[own] = item.clone_as_boxed(),
+                None => {
+                    alike.push(all.len());
+                    all.push(item.clone_as_boxed());
+                }
             }
         }
         Ok(CowVal::owned(Unordered { items: all.into(), keys: self.keys }))

@@ -4,7 +4,7 @@ use cel::common::types::CelOptional;
 use cel::common::value::Val;
 use cel::{ExecutionError, Value as CelValue};
 
-use super::rule::{CelRule, Source, field_path};
+use super::rule::{CelRule, LazyExpression, field_path};
 use super::structure::Structure;
 use super::values::Shown;
 use crate::error::{Error, Rule, shorten};
@@ -40,9 +40,10 @@ pub fn judge<E>(
 }
 
 pub(super) fn check<'v>(rule: &CelRule, new: &Shown<'v>, old: Option<&Shown<'v>>) -> Result<(), Error> {
+    let passwords = [Some(new), old].into_iter().flatten().flat_map(|shown| shown.passwords.iter().copied());
     let optional = CelOptional::from(old.map(|old| old.value.clone()));
     let old: Option<&dyn Val> = if rule.optional_old_self { Some(&optional) } else { old.map(|old| &*old.value) };
-    let evaluate = |source: &Source| match source.compiled() {
+    let evaluate = |source: &LazyExpression| match source.compiled() {
         Ok(expression) => expression.evaluate(&*new.value, old),
         Err(cause) => Err(ExecutionError::function_error("compile", cause)),
     };
@@ -50,15 +51,17 @@ pub(super) fn check<'v>(rule: &CelRule, new: &Shown<'v>, old: Option<&Shown<'v>>
     if matches!(outcome, Ok(CelValue::Bool(true))) {
         return Ok(());
     }
+    let passwords: Vec<&str> = passwords.filter(|password| !password.trim().is_empty()).collect();
     let failed = |message: String| Error::new(Rule::Cel, message).showing(preview(new.json));
     let (preface, message) = match rule.message.is_empty() {
         true => ("failed rule: ", rule.rule.one_line()),
         false => ("", rule.message.clone()),
     };
     if let Err(cause) = outcome {
-        return Err(failed(format!("{} evaluating rule: {message}", worded(&cause, new.has_secret))));
+        return Err(failed(format!("{} evaluating rule: {message}", worded(&cause, !passwords.is_empty()))));
     }
     let computed = rule.message_expression.as_ref().and_then(|source| usable(evaluate(source).ok()?));
+    let computed = computed.filter(|text| !passwords.iter().any(|password| text.contains(password.trim())));
     let error = failed(computed.unwrap_or_else(|| format!("{preface}{message}")));
     let path = field_path(&rule.field_path).unwrap_or_default();
     Err(path.iter().rev().fold(error, |error, name| error.within(name)))

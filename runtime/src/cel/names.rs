@@ -8,3 +8,9 @@ pub const PATTERN: &str = "@pattern";
 pub const EQUAL: &str = "@equal";
 /// The function that moves a timestamp to UTC.
 pub const IN_UTC: &str = "@in_utc";
+/// The function that parses a string as the `duration` or `timestamp` that its second argument names.
+pub const AS_GO_PARSES: &str = "@parse";
+/// The function that writes a double as `1e+06`.
+pub const AS_GO_PRINTS: &str = "@print";
+/// The function that gives the int 0 the type of its second argument.
+pub const TYPED_ZERO: &str = "@typed_zero";

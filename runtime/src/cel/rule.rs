@@ -8,8 +8,8 @@ use super::expression::Expression;
 use super::names::OLD_SELF;
 
 pub struct CelRule {
-    pub rule: Source,
-    pub message_expression: Option<Source>,
+    pub rule: LazyExpression,
+    pub message_expression: Option<LazyExpression>,
     /// Whether it is run with no old value too, and so gets `oldSelf` as an optional.
     pub optional_old_self: bool,
     pub message: String,
@@ -17,12 +17,12 @@ pub struct CelRule {
 }
 
 /// An expression, compiled on first use.
-pub struct Source {
+pub struct LazyExpression {
     pub text: String,
     compiled: OnceLock<Result<Expression, String>>,
 }
 
-impl Source {
+impl LazyExpression {
     fn new(text: &str) -> Self {
         Self { text: text.to_owned(), compiled: OnceLock::new() }
     }
@@ -40,8 +40,8 @@ impl CelRule {
     pub(super) fn new(entry: &Value) -> Self {
         let text = |name: &str| entry[name].as_str().unwrap_or_default();
         Self {
-            rule: Source::new(text("rule")),
-            message_expression: Some(text("messageExpression")).filter(|it| !it.is_empty()).map(Source::new),
+            rule: LazyExpression::new(text("rule")),
+            message_expression: Some(text("messageExpression")).filter(|it| !it.is_empty()).map(LazyExpression::new),
             optional_old_self: entry["optionalOldSelf"] == true,
             message: text("message").trim().to_owned(),
             field_path: text("fieldPath").to_owned(),

@@ -10,17 +10,16 @@ use super::rule::CelRule;
 pub const CEL_RULES: &str = "x-kubernetes-validations";
 
 pub struct Structure {
-    pub form: Form,
+    pub cel_type: CelType,
     pub rules: Vec<CelRule>,
     pub(super) default: Option<Value>,
     pub(super) is_nullable: bool,
     /// Whether it is a whole resource, which the server names if it has only a `generateName`.
     pub(super) is_root: bool,
-    /// Whether it is a password, or has one somewhere in it.
-    pub(super) has_secret: bool,
+    pub(super) is_password: bool,
 }
 
-pub enum Form {
+pub enum CelType {
     /// It has no `type`, or is an integer or a string.
     Dynamic,
     Boolean,
@@ -54,40 +53,35 @@ impl Structure {
     /// The items of a list keep their unknown members if the list says so, which is then `inherited`.
     fn of(schema: &Value, is_root: bool, inherited: bool) -> Self {
         let keeps_unknown = inherited || schema["x-kubernetes-preserve-unknown-fields"] == true;
-        let mut form = form(schema, keeps_unknown);
+        let mut cel_type = cel_type(schema, keeps_unknown);
         if is_root || schema["x-kubernetes-embedded-resource"] == true {
-            add_names(&mut form);
+            add_names(&mut cel_type);
         }
-        let has_secret = match &form {
-            Form::List { items: inner, .. } | Form::Map(inner) => inner.has_secret,
-            Form::Object { members, .. } => members.values().any(|member| member.has_secret),
-            _ => schema["format"] == "password",
-        };
         Self {
-            form,
+            cel_type,
             rules: schema[CEL_RULES].as_array().into_iter().flatten().map(CelRule::new).collect(),
             default: Some(schema["default"].clone()).filter(|default| !default.is_null()),
             is_nullable: schema["nullable"] == true,
             is_root,
-            has_secret,
+            is_password: schema["format"] == "password",
         }
     }
 }
 
-fn form(schema: &Value, keeps_unknown: bool) -> Form {
+fn cel_type(schema: &Value, keeps_unknown: bool) -> CelType {
     // `nullable` and `x-kubernetes-int-or-string` have been translated to a list of types.
     let types = schema["type"].as_array().map_or(std::slice::from_ref(&schema["type"]), Vec::as_slice);
     let types: Vec<&str> = types.iter().filter_map(Value::as_str).filter(|&name| name != "null").collect();
     match (&types[..], schema["format"].as_str()) {
-        (["boolean"], _) => Form::Boolean,
-        (["integer"], _) => Form::Integer,
-        (["number"], _) => Form::Number,
-        (["string"], Some("byte")) => Form::Bytes,
-        (["string"], Some("date")) => Form::Date,
-        (["string"], Some("date-time")) => Form::DateTime,
-        (["string"], Some("duration")) => Form::Duration,
-        (["string"], _) => Form::String,
-        (["array"], _) => Form::List {
+        (["boolean"], _) => CelType::Boolean,
+        (["integer"], _) => CelType::Integer,
+        (["number"], _) => CelType::Number,
+        (["string"], Some("byte")) => CelType::Bytes,
+        (["string"], Some("date")) => CelType::Date,
+        (["string"], Some("date-time")) => CelType::DateTime,
+        (["string"], Some("duration")) => CelType::Duration,
+        (["string"], _) => CelType::String,
+        (["array"], _) => CelType::List {
             items: Box::new(Structure::of(&schema["items"], false, keeps_unknown)),
             keys: match schema["x-kubernetes-list-type"].as_str() {
                 Some("set") => Some(Vec::new()),
@@ -96,17 +90,17 @@ fn form(schema: &Value, keeps_unknown: bool) -> Form {
             },
         },
         (["object"], _) if schema["additionalProperties"].is_object() => {
-            Form::Map(Box::new(Structure::of(&schema["additionalProperties"], false, false)))
+            CelType::Map(Box::new(Structure::of(&schema["additionalProperties"], false, false)))
         }
         (["object"], _) => {
             let properties = schema["properties"].as_object().into_iter().flatten();
-            Form::Object {
+            CelType::Object {
                 members: properties.map(|(name, it)| (name.clone(), Structure::of(it, false, false))).collect(),
                 required: names(&schema["required"]),
                 keeps_unknown: keeps_unknown || schema["additionalProperties"] == true,
             }
         }
-        _ => Form::Dynamic,
+        _ => CelType::Dynamic,
     }
 }
 
@@ -115,9 +109,10 @@ fn names(list: &Value) -> Vec<String> {
 }
 
 /// A rule may read the name of any resource, declared or not.
-fn add_names(resource: &mut Form) {
-    let Form::Object { members, .. } = resource else { return };
-    let Some(Form::Object { members, keeps_unknown, .. }) = members.get_mut("metadata").map(|it| &mut it.form) else {
+fn add_names(resource: &mut CelType) {
+    let CelType::Object { members, .. } = resource else { return };
+    let Some(CelType::Object { members, keeps_unknown, .. }) = members.get_mut("metadata").map(|it| &mut it.cel_type)
+    else {
         return;
     };
     *keeps_unknown = true;

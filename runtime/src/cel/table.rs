@@ -18,11 +18,11 @@ impl Cel {
         Self { schema, pointers, structures: OnceLock::new() }
     }
 
-    pub(crate) fn at(&self, place: usize) -> Result<&Structure, Error> {
+    pub(crate) fn at(&self, index: usize) -> Result<&Structure, Error> {
         let structures = self.structures.get_or_init(|| {
             let schema = parse(self.schema).unwrap_or_default();
             self.pointers.iter().map_while(|pointer| Structure::at(&schema, pointer)).collect()
         });
-        structures.get(place).ok_or_else(|| Error::new(Rule::Cel, "the embedded schema has lost a rule: regenerate"))
+        structures.get(index).ok_or_else(|| Error::new(Rule::Cel, "the embedded schema has lost a rule: regenerate"))
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::judge::check;
-use super::structure::{Form, Structure};
+use super::rule::CelRule;
+use super::structure::{CelType, Structure};
 use super::table::Cel;
 use super::values::{Shown, present_members};
 use crate::error::{Error, within};
@@ -11,8 +12,8 @@ use crate::shape::Literal;
 use crate::value::{ByValue, Data, View};
 
 /// Checks the resource `new`, which replaces `old` or else is created.
-pub fn validate_transition(table: &Cel, place: usize, new: &dyn Data, old: Option<&dyn Data>) -> Result<(), Error> {
-    walk(table.at(place)?, new, old)
+pub fn validate_transition(table: &Cel, index: usize, new: &dyn Data, old: Option<&dyn Data>) -> Result<(), Error> {
+    walk(table.at(index)?, new, old)
 }
 
 fn walk(structure: &Structure, new: &dyn Data, old: Option<&dyn Data>) -> Result<(), Error> {
@@ -21,12 +22,14 @@ fn walk(structure: &Structure, new: &dyn Data, old: Option<&dyn Data>) -> Result
         return Ok(());
     }
     let old = old.filter(|&old| !is_null(old));
-    for rule in structure.rules.iter().filter(|it| (old.is_some() || it.optional_old_self) && it.is_transition()) {
-        let before = old.map(|old| Shown::of(old, structure)).transpose()?;
-        check(rule, &Shown::of(new, structure)?, before.as_ref())?;
+    let applies = |rule: &&CelRule| (old.is_some() || rule.optional_old_self) && rule.is_transition();
+    let rules: Vec<&CelRule> = structure.rules.iter().filter(applies).collect();
+    if !rules.is_empty() {
+        let (after, before) = (Shown::of(new, structure)?, old.map(|old| Shown::of(old, structure)).transpose()?);
+        rules.into_iter().try_for_each(|rule| check(rule, &after, before.as_ref()))?;
     }
-    match (&structure.form, new.view()) {
-        (Form::Object { .. } | Form::Map(_), View::Object(_)) => {
+    match (&structure.cel_type, new.view()) {
+        (CelType::Object { .. } | CelType::Map(_), View::Object(_)) => {
             let before = old.into_iter().flat_map(|old| present_members(old, structure));
             let before: HashMap<&str, &dyn Data> = before.map(|member| (member.name, member.value)).collect();
             for member in present_members(new, structure) {
@@ -36,7 +39,7 @@ fn walk(structure: &Structure, new: &dyn Data, old: Option<&dyn Data>) -> Result
             }
         }
         // In any other list nothing tells which old item a new one replaces, and the server allows no such rule.
-        (Form::List { items, keys: Some(keys) }, View::Array(array)) if !keys.is_empty() => {
+        (CelType::List { items, keys: Some(keys) }, View::Array(array)) if !keys.is_empty() => {
             let mut before = HashMap::new();
             if let Some(View::Array(old)) = old.map(Data::view) {
                 before.extend(old.iter().map(|item| (identity(item, items, keys), item)));

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE;
 use cel::common::types::{
-    CelBool, CelBytes, CelDouble, CelDuration, CelInt, CelList, CelMap, CelMapKey, CelNull, CelString, CelTimestamp,
+    CelBool, CelBytes, CelDouble, CelDuration, CelInt, CelList, CelMap, CelMapKey, CelNull, CelString,
 };
 use cel::common::value::Val;
-use chrono::{DateTime, TimeDelta};
+use chrono::TimeDelta;
 
 use super::collections::{Object, Unordered, Unreadable};
-use super::structure::{Form, Structure};
+use super::library::timestamp;
+use super::structure::{CelType, Structure};
 use crate::MAX_DEPTH;
 use crate::error::Error;
 use crate::format::kubernetes::time::duration;
@@ -22,16 +23,16 @@ type Boxed<'v> = Box<dyn Val + 'v>;
 pub(super) struct Shown<'v> {
     pub value: Boxed<'v>,
     pub json: &'v dyn Data,
-    pub has_secret: bool,
+    pub passwords: Vec<&'v str>,
     /// Whether all of it has the right JSON type, and every required member.
     pub fits: bool,
 }
 
 impl<'v> Shown<'v> {
     pub fn of(json: &'v dyn Data, structure: &'v Structure) -> Result<Self, Error> {
-        let mut converter = Converter { fits: true };
+        let mut converter = Converter { fits: true, passwords: Vec::new() };
         let value = converter.value(json, Some(structure), 0)?;
-        Ok(Self { value, json, has_secret: structure.has_secret, fits: converter.fits })
+        Ok(Self { value, json, passwords: converter.passwords, fits: converter.fits })
     }
 }
 
@@ -45,17 +46,17 @@ pub(super) struct Member<'v> {
 /// The members that the server has for the object `json` once it has pruned it and filled in its defaults.
 pub(super) fn present_members<'v>(json: &'v dyn Data, structure: &'v Structure) -> Vec<Member<'v>> {
     let (View::Object(object), mut present) = (json.view(), Vec::new()) else { return Vec::new() };
-    object.each(|name, value| match &structure.form {
-        Form::Object { members, keeps_unknown, .. } => {
+    object.each(|name, value| match &structure.cel_type {
+        CelType::Object { members, keeps_unknown, .. } => {
             let structure = members.get(name);
             if structure.is_some() || *keeps_unknown {
                 present.push(Member { name, value, structure });
             }
         }
-        Form::Map(values) => present.push(Member { name, value, structure: Some(values) }),
+        CelType::Map(values) => present.push(Member { name, value, structure: Some(values) }),
         _ => present.push(Member { name, value, structure: None }),
     });
-    if let Form::Object { members, .. } = &structure.form {
+    if let CelType::Object { members, .. } = &structure.cel_type {
         for (name, member) in members {
             if let Some(value) = &member.default
                 && present.iter().all(|it| it.name != name)
@@ -67,12 +68,13 @@ pub(super) fn present_members<'v>(json: &'v dyn Data, structure: &'v Structure) 
     present
 }
 
-struct Converter {
+struct Converter<'v> {
     fits: bool,
+    passwords: Vec<&'v str>,
 }
 
-impl Converter {
-    fn value<'v>(
+impl<'v> Converter<'v> {
+    fn value(
         &mut self,
         json: &'v dyn Data,
         structure: Option<&'v Structure>,
@@ -82,12 +84,15 @@ impl Converter {
             return Err(Error::too_deep());
         }
         let Some(structure) = structure else { return self.dynamic(json, depth) };
-        Ok(match (&structure.form, json.view()) {
-            (Form::Number, View::Number(number)) => Box::new(CelDouble::from(number.to_f64())),
-            (Form::Bytes | Form::Date | Form::DateTime | Form::Duration, View::Str(text)) => {
-                parsed(&structure.form, text).unwrap_or_else(|| Box::new(Unreadable))
+        if let (true, View::Str(password)) = (structure.is_password, json.view()) {
+            self.passwords.push(password);
+        }
+        Ok(match (&structure.cel_type, json.view()) {
+            (CelType::Number, View::Number(number)) => Box::new(CelDouble::from(number.to_f64())),
+            (CelType::Bytes | CelType::Date | CelType::DateTime | CelType::Duration, View::Str(text)) => {
+                parsed(&structure.cel_type, text).unwrap_or_else(|| Box::new(Unreadable))
             }
-            (Form::List { items, keys }, View::Array(array)) => {
+            (CelType::List { items, keys }, View::Array(array)) => {
                 let items = array.iter().map(|item| self.value(item, Some(items), depth + 1));
                 let items = CelList::from(items.collect::<Result<Vec<_>, _>>()?);
                 match keys {
@@ -95,8 +100,8 @@ impl Converter {
                     None => Box::new(items),
                 }
             }
-            (Form::Map(_), View::Object(_)) => Box::new(map(self.members(present_members(json, structure), depth)?)),
-            (Form::Object { required, .. }, View::Object(_)) => {
+            (CelType::Map(_), View::Object(_)) => Box::new(map(self.members(present_members(json, structure), depth)?)),
+            (CelType::Object { required, .. }, View::Object(_)) => {
                 let mut members = self.members(present_members(json, structure), depth)?;
                 self.fits &= required.iter().all(|wanted| members.iter().any(|(name, _)| name == wanted));
                 if structure.is_root {
@@ -104,10 +109,10 @@ impl Converter {
                 }
                 Box::new(Object::new(members))
             }
-            (form, view) => {
-                self.fits &= match (form, view) {
-                    (Form::Dynamic, _) | (Form::Boolean, View::Bool(_)) | (Form::String, View::Str(_)) => true,
-                    (Form::Integer, View::Number(number)) => number.is_whole(),
+            (cel_type, view) => {
+                self.fits &= match (cel_type, view) {
+                    (CelType::Dynamic, _) | (CelType::Boolean, View::Bool(_)) | (CelType::String, View::Str(_)) => true,
+                    (CelType::Integer, View::Number(number)) => number.is_whole(),
                     (_, View::Null) => structure.is_nullable,
                     _ => false,
                 };
@@ -116,12 +121,12 @@ impl Converter {
         })
     }
 
-    fn members<'v>(&mut self, members: Vec<Member<'v>>, depth: usize) -> Result<Vec<(&'v str, Boxed<'v>)>, Error> {
+    fn members(&mut self, members: Vec<Member<'v>>, depth: usize) -> Result<Vec<(&'v str, Boxed<'v>)>, Error> {
         members.into_iter().map(|it| Ok((it.name, self.value(it.value, it.structure, depth + 1)?))).collect()
     }
 
     /// By its JSON type alone.
-    fn dynamic<'v>(&mut self, json: &'v dyn Data, depth: usize) -> Result<Boxed<'v>, Error> {
+    fn dynamic(&mut self, json: &'v dyn Data, depth: usize) -> Result<Boxed<'v>, Error> {
         Ok(match json.view() {
             View::Null => Box::new(CelNull),
             View::Bool(value) => Box::new(CelBool::from(value)),
@@ -150,16 +155,13 @@ fn map<'v>(members: Vec<(&'v str, Boxed<'v>)>) -> CelMap<'v> {
     CelMap::from(members.into_iter().map(|(name, value)| (CelMapKey::from(name), value)).collect::<HashMap<_, _>>())
 }
 
-fn parsed(form: &Form, text: &str) -> Option<Boxed<'static>> {
-    let timestamp = |text: &str| Some(Box::new(CelTimestamp::from(DateTime::parse_from_rfc3339(text).ok()?)) as _);
-    match form {
+fn parsed(cel_type: &CelType, text: &str) -> Option<Boxed<'static>> {
+    match cel_type {
         // The format takes only the standard alphabet, and the server decodes with the other.
-        Form::Bytes => Some(Box::new(CelBytes::from(URL_SAFE.decode(text).ok()?))),
-        Form::Duration => Some(Box::new(CelDuration::from(TimeDelta::nanoseconds(duration(text)?)))),
-        Form::Date => timestamp(&format!("{text}T00:00:00Z")),
-        // Go takes a comma before the fraction, and no small letters.
-        _ if text.contains(['t', 'z']) => None,
-        _ => timestamp(&text.replace(',', ".")),
+        CelType::Bytes => Some(Box::new(CelBytes::from(URL_SAFE.decode(text).ok()?))),
+        CelType::Duration => Some(Box::new(CelDuration::from(TimeDelta::nanoseconds(duration(text)?)))),
+        CelType::Date => Some(Box::new(timestamp(&format!("{text}T00:00:00Z"))?)),
+        _ => Some(Box::new(timestamp(text)?)),
     }
 }
 

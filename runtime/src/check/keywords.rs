@@ -89,9 +89,9 @@ impl Instance<'_> {
 /// Any value of a Kubernetes resource.
 #[cfg(feature = "cel")]
 impl Instance<'_> {
-    /// The rules of the subschema with the number `place`.
-    pub fn cel(self, table: &crate::cel::Cel, place: usize) -> Verdict {
-        let (structure, is_survey) = (table.at(place)?, self.faults().is_some());
+    /// The rules of the subschema at this `index` of the table.
+    pub fn cel(self, table: &crate::cel::Cel, index: usize) -> Verdict {
+        let (structure, is_survey) = (table.at(index)?, self.faults().is_some());
         crate::cel::judge(structure, self.value, is_survey, &mut |error| self.ensure(false, || error))
     }
 }

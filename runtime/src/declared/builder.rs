@@ -11,8 +11,10 @@ use super::record::Struct;
 use super::visitor::VisitPlaces;
 use crate::build::{Built, FromJson, FromPlain, IntoField, IntoOptionalField, Same, Via};
 use crate::check::validate;
-use crate::error::{Error, Partial, Rule, within};
+use crate::error::{Error, PartialJson, Rule, within};
+use crate::read::Exact;
 use crate::read::object::Places;
+use crate::read::survey::errors;
 use crate::read::tolerant::expect_valid;
 use crate::read::tree::convert;
 use crate::shape::{Kinds, Literal};
@@ -157,8 +159,22 @@ fn as_a_whole(error: Error, object: &dyn Data) -> Error {
     error.with_partial(verdict.and_then(|()| to_value(object, 0)))
 }
 
-pub(crate) fn build_partial<B: StructBuilder>(builder: B) -> Partial {
-    build(builder).map_or_else(Error::into_partial, |built| to_value(&built, 0))
+pub(crate) fn build_partial<B: StructBuilder>(builder: B) -> PartialJson {
+    let json = build(builder).map_or_else(Error::into_partial, |built| to_value(&built, 0))?;
+    // A tolerant value writes whatever it holds, so only reading it again can tell.
+    if const { B::Built::IS_TOLERANT } {
+        use Rule::{AnyOf, Cel, Contains, DependentRequired, MinItems, MinProperties, Not, OneOf, Required};
+        let may_be_mended = |it: &Error| {
+            matches!(
+                it.rule(),
+                Required | DependentRequired | MinProperties | MinItems | Contains | AnyOf | OneOf | Not | Cel
+            )
+        };
+        if let Some(error) = errors::<B::Built>(json.to_string().as_bytes()).into_iter().find(|it| !may_be_mended(it)) {
+            return Err(error.without_position());
+        }
+    }
+    Ok(json)
 }
 
 fn edit<T: Struct>(slots: &mut T::Slots, change: impl FnOnce(Places<'_, '_>)) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use crate::build::partial_of;
-use crate::error::{Error, Partial, within};
+use crate::error::{Error, PartialJson, within};
 use crate::read::object::Places;
 use crate::read::tree::give_value;
 use crate::shape::{Literal, Record, Role};
@@ -51,7 +51,7 @@ impl Errors {
 
     /// The members that have been set, and the constants.
     #[cold]
-    pub fn partial(&self, record: &Record, places: &Places<'_, '_>) -> Partial {
+    pub fn partial(&self, record: &Record, places: &Places<'_, '_>) -> PartialJson {
         let mut members = Map::new();
         for member in record.members {
             if let Role::Constant(value) = member.role {

@@ -57,7 +57,7 @@ impl<T: Default, C: AcceptsEmpty> Default for Checked<T, C> {
     }
 }
 
-macro_rules! pushes {
+macro_rules! lists {
     ($([$($generics:tt)*] $list:ty, |$items:ident, $item:ident| $push:expr, $pop:expr;)*) => {$(
         impl<T: Exact, C: Constraint, $($generics)*> Checked<$list, C> {
             /// Appends `item`, which may be a plain value as in a builder. On an error the list is unchanged.
@@ -71,11 +71,21 @@ macro_rules! pushes {
                 }
                 verdict
             }
+
+            /// Keeps only the items that `keep` accepts. On an error the list is unchanged.
+            pub fn try_retain(&mut self, mut keep: impl FnMut(&T) -> bool) -> Result<(), Error>
+            where
+                T: Clone,
+            {
+                let kept: Vec<T> = self.iter().filter(|item| keep(item)).cloned().collect();
+                *self = Self::constrained(kept.try_into()?)?;
+                Ok(())
+            }
         }
     )*};
 }
 
-pushes! {
+lists! {
     [] Vec<T>, |items, item| items.push(item), items.pop();
     [const MIN: usize, const MAX: usize] List<T, MIN, MAX>, |items, item| items.insert_item(items.len(), item)?, items.try_pop()?;
     [const MIN: usize, const MAX: usize] UniqueList<T, MIN, MAX>, |items, item| items.insert_item(items.len(), item)?, items.try_pop()?;

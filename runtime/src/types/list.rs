@@ -31,7 +31,13 @@ macro_rules! list {
         impl<T: Exact, const MIN: usize, const MAX: usize> $name<T, MIN, MAX> {
             /// Collects and checks `items`, which may be plain values as in a builder.
             pub fn new<M>(items: impl IntoIterator<Item: IntoField<T, M>>) -> Result<Self, Error> {
-                list_of::<T>(items.into_iter().map(IntoField::into_field))?.try_into()
+                let mut count = 0;
+                let list = list_of::<T>(items.into_iter().inspect(|_| count += 1).map(IntoField::into_field));
+                match (list, check_count(count, 0, MAX)) {
+                    // Too many items are too many in a partial list too.
+                    (Err(error), Err(too_many)) => Err(error.with_partial(Err(too_many))),
+                    (list, _) => list?.try_into(),
+                }
             }
 
             /// Appends `item`. On an error the list is unchanged, as with every `try_` method.

@@ -53,6 +53,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     let targets = subject.targets();
     say(format_args!("sampling documents for {}", counted(targets.len(), "type")));
     let (written, mut report, mut groups) = (Written::of(&subject), Report::default(), Vec::new());
+    let mut rewritten: Vec<Vec<bool>> = Vec::new();
     for (target, mut documents) in subjects.iter().zip(by_subject(&subject, &subjects, documents)?) {
         if documents.is_empty() {
             continue;
@@ -60,9 +61,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
         if let Some(written) = &written {
             report.pruned.extend(documents.iter_mut().flat_map(|document| admit(written, target, document)));
         }
+        rewritten.push(documents.iter().map(|document| document.is_rewritten).collect());
         let values = documents.iter().map(|document| (String::new(), document.value.clone().unwrap_or_default()));
         let yours = subject.label(target, values)?.into_iter().zip(documents);
-        let yours = yours.map(|(case, UserDocument { label, text, value })| Case {
+        let yours = yours.map(|(case, UserDocument { label, text, value, .. })| Case {
             label,
             text,
             valid: case.valid && value.is_some(),
@@ -87,7 +89,12 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, Error> {
     let outcomes =
         Scratch::in_cache()?.run(&[unit], &Build { show_progress: true, ..Build::default() })?.into_iter().flatten();
 
-    for (index, ((target, cases), outcomes)) in groups.iter_mut().zip(outcomes).enumerate() {
+    for (index, ((target, cases), mut outcomes)) in groups.iter_mut().zip(outcomes).enumerate() {
+        for (outcome, &is_rewritten) in outcomes.iter_mut().zip(rewritten.get(index).into_iter().flatten()) {
+            if let (Outcome::Rejected { message, .. }, true) = (outcome, is_rewritten) {
+                message.truncate(message.rfind(" (line ").unwrap_or(message.len()));
+            }
+        }
         // The validator knows no CEL. The report lists these documents among those that it is no judge of.
         for (case, outcome) in cases.iter_mut().zip(&outcomes) {
             case.valid &= !matches!(outcome, Outcome::Rejected { rule, .. } if rule == CEL_RULES);
@@ -114,7 +121,7 @@ fn admit(written: &Written, target: &Target, document: &mut UserDocument) -> Vec
     let pruned = written.admit(target, value);
     // Otherwise the text stays, so that an error has the line and column of the user's file.
     if *value != before {
-        document.text = value.to_string();
+        (document.text, document.is_rewritten) = (value.to_string(), true);
     }
     pruned.into_iter().map(|pointer| format!("{}: {pointer}", document.label)).collect()
 }

@@ -4,7 +4,7 @@ mod types;
 
 use std::rc::Rc;
 
-use exactify_runtime::__private::cel::{CelRule, Form, Structure, field_path, judge};
+use exactify_runtime::__private::cel::{CelRule, CelType, Structure, field_path, judge};
 use serde_json::Value;
 
 use self::types::{Wanted, check};
@@ -18,9 +18,9 @@ pub(super) fn add_rules(graph: &mut Graph, catalog: &mut Catalog<'_>, places: &[
     for &&(node, ref origin) in places {
         let file = catalog.value_of(origin.file);
         let Some(structure) = Structure::at(&file, &origin.pointer) else { continue };
-        let place = place(&file, &origin.pointer);
+        let position = position(&file, &origin.pointer);
         for (index, rule) in structure.rules.iter().enumerate() {
-            if let Err((member, message)) = compile(rule, &structure, place) {
+            if let Err((member, message)) = compile(rule, &structure, position) {
                 catalog.report(&origin.child(CEL_RULES).child(index).child(member), message, HELP);
             }
         }
@@ -46,7 +46,7 @@ pub(super) fn add_rules(graph: &mut Graph, catalog: &mut Catalog<'_>, places: &[
 
 /// Where a subschema is in its resource.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Position {
     /// Its value can be paired with the one that an update replaces.
     Paired,
     /// It is in a list that has no keys.
@@ -55,28 +55,28 @@ enum Place {
     InLogic,
 }
 
-fn place(file: &Value, pointer: &str) -> Place {
-    let Some((outside, inside)) = pointer.split_once("/openAPIV3Schema") else { return Place::Paired };
-    let (mut at, mut place, mut path) = (format!("{outside}/openAPIV3Schema"), Place::Paired, segments(inside));
+fn position(file: &Value, pointer: &str) -> Position {
+    let Some((outside, inside)) = pointer.split_once("/openAPIV3Schema") else { return Position::Paired };
+    let (mut at, mut position, mut path) = (format!("{outside}/openAPIV3Schema"), Position::Paired, segments(inside));
     while let Some(keyword) = path.next() {
         let is_keyed = file.pointer(&at).is_some_and(|schema| schema["x-kubernetes-list-type"] == "map");
         at = child(&at, &keyword);
         match keyword.as_str() {
             "properties" => at = child(&at, path.next().unwrap_or_default()),
-            "items" if !is_keyed => place = Place::Unpaired,
+            "items" if !is_keyed => position = Position::Unpaired,
             "items" | "additionalProperties" => {}
-            _ => return Place::InLogic,
+            _ => return Position::InLogic,
         }
     }
-    place
+    position
 }
 
 /// An error has the member of the rule's entry that is at fault.
-fn compile(rule: &CelRule, structure: &Structure, place: Place) -> Result<(), (&'static str, String)> {
+fn compile(rule: &CelRule, structure: &Structure, position: Position) -> Result<(), (&'static str, String)> {
     let refused = |cause: &str| Err(("rule", format!("the API server refuses this CEL rule: {cause}")));
-    match place {
-        Place::InLogic => return refused("it is under `allOf`, `anyOf`, `oneOf` or `not`"),
-        Place::Unpaired if rule.is_transition() => return refused("it reads `oldSelf` in a list that has no keys"),
+    match position {
+        Position::InLogic => return refused("it is under `allOf`, `anyOf`, `oneOf` or `not`"),
+        Position::Unpaired if rule.is_transition() => return refused("it reads `oldSelf` in a list that has no keys"),
         _ => {}
     }
     let message = rule.message_expression.iter().map(|source| ("messageExpression", source, Wanted::Message));
@@ -93,9 +93,9 @@ fn compile(rule: &CelRule, structure: &Structure, place: Place) -> Result<(), (&
 }
 
 fn member<'s>(structure: &'s Structure, name: &str) -> Option<&'s Structure> {
-    match &structure.form {
-        Form::Object { members, .. } => members.get(name),
-        Form::Map(values) => Some(values),
+    match &structure.cel_type {
+        CelType::Object { members, .. } => members.get(name),
+        CelType::Map(values) => Some(values),
         _ => None,
     }
 }

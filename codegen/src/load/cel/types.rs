@@ -5,7 +5,7 @@ use exactify_runtime::__private::cel::library::common::ast::{
     CallExpr, ComprehensionExpr, EntryExpr, Expr, IdedExpr, LiteralValue, operators as op,
 };
 use exactify_runtime::__private::cel::library::common::types::{self as declared, Kind};
-use exactify_runtime::__private::cel::{EQUAL, Form, OLD_SELF, PATTERN, SELF, Structure, environment, unescape};
+use exactify_runtime::__private::cel::{CelType, EQUAL, OLD_SELF, PATTERN, SELF, Structure, environment, unescape};
 
 /// What an expression has to give.
 #[derive(Clone, Copy)]
@@ -42,18 +42,18 @@ pub(super) fn check(tree: &IdedExpr, own: &Structure, is_old_optional: bool, wan
 
 impl<'s> Type<'s> {
     fn of(structure: &'s Structure) -> Self {
-        Self::Scalar(match &structure.form {
-            Form::Dynamic => return Self::Unknown,
-            Form::List { items, .. } => return Self::List(Box::new(Self::of(items))),
-            Form::Map(values) => return Self::Map(Box::new(Self::of(values))),
-            Form::Object { .. } => return Self::Object(structure),
-            Form::Boolean => Kind::Boolean,
-            Form::Integer => Kind::Int,
-            Form::Number => Kind::Double,
-            Form::String => Kind::String,
-            Form::Bytes => Kind::Bytes,
-            Form::Date | Form::DateTime => Kind::Timestamp,
-            Form::Duration => Kind::Duration,
+        Self::Scalar(match &structure.cel_type {
+            CelType::Dynamic => return Self::Unknown,
+            CelType::List { items, .. } => return Self::List(Box::new(Self::of(items))),
+            CelType::Map(values) => return Self::Map(Box::new(Self::of(values))),
+            CelType::Object { .. } => return Self::Object(structure),
+            CelType::Boolean => Kind::Boolean,
+            CelType::Integer => Kind::Int,
+            CelType::Number => Kind::Double,
+            CelType::String => Kind::String,
+            CelType::Bytes => Kind::Bytes,
+            CelType::Date | CelType::DateTime => Kind::Timestamp,
+            CelType::Duration => Kind::Duration,
         })
     }
 
@@ -92,7 +92,7 @@ impl<'s> Type<'s> {
             Self::Unknown => Ok(Self::Unknown),
             Self::Map(values) => Ok(*values.clone()),
             Self::Optional(inner) => Ok(Self::Optional(Box::new(inner.member(field)?))),
-            Self::Object(Structure { form: Form::Object { members, .. }, .. }) => members
+            Self::Object(Structure { cel_type: CelType::Object { members, .. }, .. }) => members
                 .get(&*unescape(field))
                 .map(Self::of)
                 .ok_or_else(|| format!("`{field}` is not a declared member")),
@@ -164,7 +164,7 @@ impl<'e, 's> Scope<'e, 's> {
     }
 
     fn variable(&self, wanted: &str) -> Option<Type<'s>> {
-        self.0.iter().rfind(|&&(name, _)| name == wanted).map(|(_, found)| found.clone())
+        self.0.iter().rfind(|&&(name, _)| name == wanted.trim_start_matches('.')).map(|(_, found)| found.clone())
     }
 
     /// `a.b.c`, if `tree` is such a name and `a` is no variable.
@@ -205,9 +205,9 @@ impl<'e, 's> Scope<'e, 's> {
         {
             return Ok(operand.member(field)?.optional());
         }
-        let result = match operator(&name, &arguments) {
-            Some(result) => result,
-            None => function(&name, target.is_some(), &arguments)?,
+        let result = match is_operator(&name) {
+            true => operator(&name, &arguments),
+            false => function(&name, target.is_some(), &arguments)?,
         };
         result.ok_or_else(|| {
             let name = if name == EQUAL { "==" } else { name.trim_matches(['_', '@']) };
@@ -220,8 +220,13 @@ impl<'e, 's> Scope<'e, 's> {
     }
 }
 
-/// `None` if `name` is no operator, and `Some(None)` if it does not take the `operands`.
-fn operator<'s>(name: &str, operands: &[Type<'s>]) -> Option<Option<Type<'s>>> {
+/// An operator's name has a `_` for each operand, as `_+_` and `!_` do.
+fn is_operator(name: &str) -> bool {
+    !name.contains(char::is_alphanumeric) || [op::IN, op::NOT_STRICTLY_FALSE, EQUAL].contains(&name)
+}
+
+/// `None` if it does not take the `operands`.
+fn operator<'s>(name: &str, operands: &[Type<'s>]) -> Option<Type<'s>> {
     const NUMBERS: &[Kind] = &[Kind::Int, Kind::UInt, Kind::Double];
     const TIMES: &[Kind] = &[Kind::Timestamp, Kind::Duration];
     let common = |a: &Type<'s>, b: &Type<'s>| match (a, b) {
@@ -240,10 +245,9 @@ fn operator<'s>(name: &str, operands: &[Type<'s>]) -> Option<Option<Type<'s>>> {
         (op::NEGATE, [operand]) => (true, operand.clone()),
         (op::IN, [_, container]) => (!matches!(container, Type::Scalar(_)), BOOL),
         (op::INDEX, [container, _]) => (!matches!(container, Type::Scalar(_)), container.element()),
-        (op::OPT_INDEX | op::NOT_STRICTLY_FALSE, _) => (true, Type::Unknown),
-        _ => return None,
+        _ => (true, Type::Unknown),
     };
-    Some(takes.then_some(result))
+    takes.then_some(result)
 }
 
 /// `None` if the function has no overload for the `arguments`.

@@ -37,6 +37,7 @@ fn messages() -> Result<(), Error> {
     let secret = pool(json!({ "token": "hunter2" })).unwrap_err();
     assert!(secret.rule() == Rule::Cel && !format!("{secret} {:?}", secret.value()).contains("hunter2"), "{secret}");
 
+    assert!(pool(json!({ "free": { "x-y": 0, "x__dash__y": 1 } })).is_err());
     assert!(pool(json!({ "weights": vec![1; 900] })).is_ok());
     let endless = pool(json!({ "weights": vec![1; 100_000] })).unwrap_err();
     assert!(endless.message().contains("budget of 1000000"), "{endless}");
@@ -64,6 +65,9 @@ fn updates() -> Result<(), Error> {
     assert_refused(shrunk.validate_update(&old), "/spec/disks/1/size: a disk cannot shrink");
     assert_refused(pool(json!({ "zone": "b" }))?.validate_update(&old), "/spec/zone: the zone is immutable");
 
+    let hosts: Vec<String> = (0..30_000).map(|number| number.to_string()).collect();
+    pool(json!({ "hosts": Vec::from_iter(hosts.iter().rev()) }))?.validate_update(&pool(json!({ "hosts": hosts }))?)?;
+
     let (new, ready) = (pool(json!({ "phase": "New" }))?, pool(json!({ "phase": "Ready" }))?);
     new.validate_create()?;
     ready.validate_update(&new)?;
@@ -85,6 +89,11 @@ fn partial_builders() -> Result<(), Error> {
     let disks = [Disk::builder().name("c"), Disk::builder().name("")];
     assert_eq!(partial(Spec::builder().disks(disks)).unwrap_err().pointer(), "/spec/disks/1/name");
     assert_eq!(partial(Spec::builder().token("0")).unwrap_err().pointer(), "/spec/token");
+    let many = (0..4).map(|number| Disk::builder().name(number.to_string()));
+    assert_eq!(partial(Spec::builder().disks(many)).unwrap_err().rule(), Rule::MaxItems);
+    let departing = tolerant::pool::spec::Disk::from_value(json!({ "name": "", "class": "a" }))?;
+    assert_eq!(tolerant::pool::Spec::builder().disks([departing]).build_partial().unwrap_err().pointer(), "/disks/0/name");
+    assert_eq!(tolerant::pool::Spec::builder().min(7).build_partial()?, json!({ "min": 7 }));
     assert_refused(Pool::builder().spec(Spec::builder().min(7)).build(), "/spec/max: this required member is missing");
     Ok(())
 }

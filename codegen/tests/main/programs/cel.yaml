@@ -38,7 +38,19 @@ spec:
                   type: string
                   format: password
                   x-kubernetes-validations:
-                    - rule: int(self) > 0
+                    - { rule: int(self) > 0, messageExpression: self }
+                hosts:
+                  type: array
+                  items: { type: string }
+                  x-kubernetes-list-type: set
+                  x-kubernetes-validations:
+                    - rule: self + oldSelf == oldSelf
+                free:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties: { x-y: { type: integer } }
+                  x-kubernetes-validations:
+                    - rule: self.x__dash__y > 0
                 weights:
                   type: array
                   items: { type: integer }
@@ -46,6 +58,7 @@ spec:
                     - rule: self.all(a, self.all(b, a + b >= 0))
                 disks:
                   type: array
+                  maxItems: 3
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [name]
                   x-kubernetes-validations:

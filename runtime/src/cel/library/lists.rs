@@ -1,9 +1,9 @@
-//! `isSorted`, `sum`, `min`, `max`, `indexOf` and `lastIndexOf`, and equality.
+//! The methods that Kubernetes adds to lists, and equality.
 
 use std::cmp::Ordering;
 
 use cel::common::functions::Function;
-use cel::common::types::{CelBool, CelInt, DYN_TYPE, LIST_TYPE};
+use cel::common::types::{CelBool, CelInt, CelList, CelOptional, DYN_TYPE, LIST_TYPE};
 use cel::common::value::{CowVal, Val};
 use cel::{DeclarationError, Env, ExecutionError};
 
@@ -13,9 +13,12 @@ use crate::cel::names::EQUAL;
 type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
 
 pub(super) fn register(env: &mut Env) -> Result<(), DeclarationError> {
-    let of_list: [(&str, Function); 4] = [
+    let of_list: [(&str, Function); 7] = [
         ("isSorted", is_sorted),
         ("sum", sum),
+        ("first", |arguments| Ok(optional(list(&arguments).first().copied()))),
+        ("last", |arguments| Ok(optional(list(&arguments).last().copied()))),
+        ("unwrapOpt", unwrap),
         ("min", |arguments| extreme(&arguments, Ordering::Less)),
         ("max", |arguments| extreme(&arguments, Ordering::Greater)),
     ];
@@ -24,6 +27,7 @@ pub(super) fn register(env: &mut Env) -> Result<(), DeclarationError> {
     }
     env.add_member_overload("indexOf", "list", LIST_TYPE, vec![DYN_TYPE], |it| Ok(index(places(&it).next())))?;
     env.add_member_overload("lastIndexOf", "list", LIST_TYPE, vec![DYN_TYPE], |it| Ok(index(places(&it).last())))?;
+    env.add_overload("optional.unwrap", "list", vec![LIST_TYPE], unwrap)?;
     env.add_overload(EQUAL, "any", vec![DYN_TYPE, DYN_TYPE], equal)
 }
 
@@ -52,6 +56,16 @@ fn sum<'b, 'v>(arguments: Vec<CowVal<'b, 'v>>) -> Outcome<'b, 'v> {
         total = adder.add(item)?.into_owned();
     }
     Ok(CowVal::Owned(total))
+}
+
+fn optional<'b, 'v>(item: Option<&(dyn Val + 'v)>) -> CowVal<'b, 'v> {
+    CowVal::owned(CelOptional::from(item.map(Val::clone_as_boxed)))
+}
+
+/// The values of those optionals that have one.
+fn unwrap<'b, 'v>(arguments: Vec<CowVal<'b, 'v>>) -> Outcome<'b, 'v> {
+    let values = list(&arguments).into_iter().filter_map(|item| item.downcast_ref::<CelOptional>()?.option());
+    Ok(CowVal::owned(CelList::from(values.map(Val::clone_as_boxed).collect::<Vec<_>>())))
 }
 
 fn extreme<'b, 'v>(arguments: &[CowVal<'b, 'v>], wanted: Ordering) -> Outcome<'b, 'v> {

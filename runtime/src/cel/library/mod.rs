@@ -49,11 +49,12 @@ macro_rules! comparisons {
     };
 }
 
+mod conversions;
 mod formats;
 mod lists;
 mod patterns;
 mod quantities;
-mod times;
+mod strings;
 mod urls;
 mod versions;
 
@@ -61,6 +62,7 @@ use std::sync::{Arc, LazyLock};
 
 use cel::{DeclarationError, Env, RuntimeOptions, extensions};
 
+pub(super) use self::conversions::timestamp;
 pub(super) use self::patterns::Pattern;
 
 /// How many turns the loops of one rule may take. The server allows a rule a cost of as much, and charges each turn.
@@ -75,11 +77,12 @@ pub fn environment() -> Result<&'static Arc<Env>, String> {
         extensions::sets(&mut env)?;
         extensions::strings(&mut env)?;
         extensions::two_var_comprehensions(&mut env)?;
+        conversions::register(&mut env)?;
         formats::register(&mut env)?;
         lists::register(&mut env)?;
         patterns::register(&mut env)?;
         quantities::register(&mut env)?;
-        times::register(&mut env)?;
+        strings::register(&mut env)?;
         urls::register(&mut env)?;
         versions::register(&mut env)?;
         Ok(Arc::new(env))

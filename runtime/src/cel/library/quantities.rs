@@ -63,7 +63,7 @@ fn powers(suffix: &str) -> Option<(i64, u32)> {
     }
 }
 
-/// One above 10^29 is taken for that.
+/// It saturates at about 10^29, where its nanos fill an `i128`.
 fn parse(text: &str) -> Option<Quantity> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (number, suffix) =

@@ -36,7 +36,7 @@ pub(crate) fn duration(text: &str) -> Option<i64> {
 }
 
 /// A duration as Go's `time.ParseDuration` takes it, such as `-1.5h30m`.
-fn nanoseconds(text: &str) -> Option<i64> {
+pub(crate) fn nanoseconds(text: &str) -> Option<i64> {
     let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
     if rest == "0" {
         return Some(0);
