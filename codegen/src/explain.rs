@@ -110,7 +110,7 @@ fn detail(graph: &Graph, rule: RuleId) -> String {
             };
             format!("{} declared, {rest}{}", members.named.len(), patterns.collect::<String>())
         }
-        Keyword::Cel(cel) => cel.rules.join("; "),
+        Keyword::Cel(cel) => cel.subject() + &cel.rules.join("; "),
         _ => crate::error::clipped(&graph.describe_rule(rule), 100),
     }
 }

@@ -173,6 +173,11 @@ impl<'d> Search<'_, 'd> {
                     if sets.iter().any(|set| set.has_name(name)) { Vec::new() } else { vec![*rest] }
                 })
             }
+            // A struct checks the rules of its plain fields, which state them.
+            (Keyword::Cel(_), _) => {
+                let stated_by = graph.rules[rule.0].source.map_or(node, |(source, _)| source);
+                vec![departure(stated_by, Need::Without(keyword), value)]
+            }
             _ => one(Need::Without(keyword)),
         }
     }

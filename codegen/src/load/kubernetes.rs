@@ -27,8 +27,7 @@ pub(super) fn annotate(
         filled_in::rewrite(graph, catalog, node);
     }
     if config.cel {
-        let with_rules: Vec<_> = places.iter().filter(|&&(node, _)| !graph[node].notes.unenforced.is_empty()).collect();
-        add_rules(graph, catalog, &with_rules);
+        add_rules(graph, catalog, &places);
     }
     add_resources(graph, &places, entries);
     if config.kube {
@@ -39,8 +38,8 @@ pub(super) fn annotate(
 }
 
 #[cfg(not(feature = "cel"))]
-fn add_rules(_: &mut Graph, catalog: &mut Catalog<'_>, places: &[&(NodeId, Origin)]) {
-    let Some((_, origin)) = places.first() else { return };
+fn add_rules(graph: &mut Graph, catalog: &mut Catalog<'_>, places: &[(NodeId, Origin)]) {
+    let Some((_, origin)) = places.iter().find(|&&(node, _)| !graph[node].notes.unenforced.is_empty()) else { return };
     let help = "run `cargo add --build exactify --features cel` and `cargo add exactify-runtime --features cel`, \
         or leave the rules out with `.cel(false)`";
     let message = "CEL rules need the `cel` feature, of exactify and of its runtime";

@@ -11,7 +11,9 @@ use super::spelling::format_marker;
 use super::ty::Type;
 use crate::pattern::Pattern;
 use crate::plan::{Shape, TypeId, words};
-use crate::schema::{EvaluatedSet, Feature, FileId, Graph, Keyword, Kinds, Members, NodeId, Origin, RuleId};
+use crate::schema::{
+    CelRules, EvaluatedSet, Feature, FileId, Graph, Hop, Keyword, Kinds, Members, NodeId, Origin, RuleId,
+};
 
 /// Lowers the checks of one module, and gathers the functions that they call.
 pub(super) struct Checks<'a> {
@@ -242,7 +244,7 @@ impl<'a> Checks<'a> {
             Keyword::UnevaluatedProperties { evaluated, rest } => {
                 ("unevaluated_properties", self.unevaluated(evaluated, *rest))
             }
-            Keyword::Cel(rules) => return vec![Step::Cel(self.cel_place(&rules.origin))],
+            Keyword::Cel(rules) => return vec![self.cel(rules)],
             Keyword::All(nodes) => return nodes.iter().flat_map(|&node| self.subschema(node)).collect(),
             Keyword::Any(branches) => ("any_of", self.branches(branches)),
             Keyword::One(branches) => ("one_of", self.branches(branches)),
@@ -255,6 +257,17 @@ impl<'a> Checks<'a> {
             }
         };
         vec![Step::Keyword(method, arguments)]
+    }
+
+    fn cel(&mut self, rules: &CelRules) -> Step {
+        rules.path.iter().rev().fold(Step::Cel(self.cel_place(&rules.origin)), |step, hop| {
+            let (check, none) = (Argument::Check(vec![step]), || Argument::List(Vec::new()));
+            match hop {
+                Hop::Member(name) => Step::Keyword("member", vec![Argument::Text(name.clone()), check]),
+                Hop::EachItem => Step::Keyword("items_from", vec![Argument::Count(0), check]),
+                Hop::EachMember => Step::Keyword("additional_properties", vec![none(), none(), check]),
+            }
+        })
     }
 
     fn branches(&mut self, branches: &[NodeId]) -> Vec<Argument> {

@@ -77,7 +77,9 @@ fn rule_words(graph: &Graph, rule: RuleId, depth: usize) -> String {
         Keyword::DependentRequired(trigger, required) => format!("`{trigger}` needs {}", names(required)),
         Keyword::DependentSchema(trigger, node) => format!("with `{trigger}`, {}", inner(node)),
         Keyword::UnevaluatedProperties { rest, .. } => format!("unevaluated members: {}", inner(rest)),
-        Keyword::Cel(cel) => listed(cel.rules.iter().map(|rule| format!("`{}`", clipped(rule, 120))), ", "),
+        Keyword::Cel(cel) => {
+            cel.subject() + &listed(cel.rules.iter().map(|rule| format!("`{}`", clipped(rule, 120))), ", ")
+        }
         Keyword::All(nodes) => listed(nodes.iter().map(inner), ", "),
         Keyword::Any(nodes) => format!("any of ({})", branch_words(graph, nodes, depth + 1)),
         Keyword::One(nodes) => format!("exactly one of ({})", branch_words(graph, nodes, depth + 1)),

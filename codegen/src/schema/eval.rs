@@ -94,7 +94,7 @@ impl Judge<'_> {
                 members.iter().all(|(name, member)| is_evaluated(name) || self.accepts(*rest, member))
             }),
 
-            Keyword::Cel(rules) => (rules.judge)(value),
+            Keyword::Cel(rules) => rules.hold_for(value),
             Keyword::All(nodes) => nodes.iter().all(|&node| self.accepts(node, value)),
             Keyword::Any(nodes) => nodes.iter().any(|&node| self.accepts(node, value)),
             Keyword::One(nodes) => nodes.iter().filter(|&&node| self.accepts(node, value)).take(2).count() == 1,

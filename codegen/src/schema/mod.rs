@@ -26,7 +26,7 @@ pub(crate) use exactify_runtime::__private::generator::{ByValue, Kinds, Num, equ
 use serde_json::Value;
 
 pub(crate) use self::alike::Alike;
-pub(crate) use self::cel::{CEL_RULES, CelRules};
+pub(crate) use self::cel::{CEL_RULES, CelRules, Hop};
 pub(crate) use self::core_types::{CoreType, core_types};
 use self::faults::Fault;
 pub(crate) use self::feature::Feature;

@@ -83,6 +83,29 @@ fn a_rule_where_the_api_server_allows_none_is_an_error() {
 }
 
 #[test]
+fn a_rule_changes_no_fields_type() {
+    let fields = |rules: Value| {
+        let with = |mut schema: Value| {
+            schema["x-kubernetes-validations"] = rules.clone();
+            schema
+        };
+        let text = with(json!({ "type": "string" }));
+        let properties = json!({
+            "items": text,
+            "count": with(json!({ "type": "integer", "format": "int32" })),
+            "name": with(json!({ "type": "string", "pattern": "a" })),
+            "list": with(json!({ "type": "array", "maxItems": 3, "items": text })),
+            "map": with(json!({ "type": "object", "additionalProperties": text })),
+        });
+        let code = config(properties).generate().unwrap().code().to_owned();
+        code.lines().filter(|line| line.trim_start().starts_with("pub ")).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let (mut with, mut without) = (fields(json!([{ "rule": "self == self" }])), fields(json!([])));
+    [&mut with, &mut without].into_iter().for_each(|lines| lines.retain(|line| !line.contains("const SCHEMA")));
+    assert_eq!(with, without);
+}
+
+#[test]
 fn only_a_crd_with_rules_needs_the_library() {
     let ruled = || config(json!({ "a": { "type": "string", "x-kubernetes-validations": [{ "rule": "self != ''" }] } }));
     let needs_it = |config: Config| config.generate().unwrap().runtime_features().any(|it| it == "cel");
@@ -102,6 +125,9 @@ fn verify_refuses_a_manifest_by_a_rule_and_says_that_the_validator_is_no_judge_o
     folder.run("verify crd.json even.json --samples 3", 0);
     let ran = folder.run("verify crd.json odd.json --samples 3", 1);
     assert_has(&ran.stdout, &["it has to be even", "rejected by `x-kubernetes-validations`, though valid as written"]);
+
+    folder.run("fit crd.json odd.json -o fit.yaml", 0);
+    folder.run("verify crd.json odd.json --overlay fit.yaml --samples 3", 0);
 }
 
 #[test]

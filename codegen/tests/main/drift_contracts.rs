@@ -266,7 +266,7 @@ fn what_the_api_server_does_with_a_crd_is_compared() {
         (&[(&at("config/x-kubernetes-map-type"), json!("atomic"))], 1, "`x-kubernetes-map-type` is new"),
         (&[(&at("net/default"), json!("b"))], 1, "Not proved harmless:\n    `default` is new"),
         (&[(&at("net/format"), json!("cidr"))], 1, "Documents: narrower"),
-        (&[(&at("net/format"), json!("duration"))], 1, "Documents: narrower"),
+        (&[(&at("hosts/items/format"), json!("duration"))], 1, "Documents: narrower"),
         (&[(&at("net/format"), json!("made-up"))], 1, "Documents: changed"),
         (&[(&rules, Value::Null)], 0, "Documents: wider"),
         (&[(&format!("{rules}/0/message"), json!("m"))], 0, "has another message"),

@@ -2,6 +2,7 @@
 
 mod types;
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use exactify_runtime::__private::cel::{CelRule, CelType, Structure, field_path, judge};
@@ -9,13 +10,17 @@ use serde_json::Value;
 
 use self::types::{Wanted, check};
 use super::catalog::Catalog;
-use crate::document::{child, segments};
-use crate::schema::{CEL_RULES, CelRules, Graph, Keyword, NodeId, Origin, Rule, RuleId};
+use crate::document::{child, parent, segments};
+use crate::schema::{CEL_RULES, CelRules, Graph, Hop, Keyword, Kinds, NodeId, Origin, Rule, RuleId};
 
 const HELP: &str = "mend the rule, or leave all rules out with `--cel=false`";
 
-pub(super) fn add_rules(graph: &mut Graph, catalog: &mut Catalog<'_>, places: &[&(NodeId, Origin)]) {
-    for &&(node, ref origin) in places {
+pub(super) fn add_rules(graph: &mut Graph, catalog: &mut Catalog<'_>, places: &[(NodeId, Origin)]) {
+    let nodes: HashMap<&Origin, NodeId> = places.iter().map(|(node, origin)| (origin, *node)).collect();
+    for &(node, ref origin) in places {
+        if graph[node].notes.unenforced.is_empty() {
+            continue;
+        }
         let file = catalog.value_of(origin.file);
         let Some(structure) = Structure::at(&file, &origin.pointer) else { continue };
         let position = position(&file, &origin.pointer);
@@ -33,15 +38,56 @@ pub(super) fn add_rules(graph: &mut Graph, catalog: &mut Catalog<'_>, places: &[
         if rules.is_empty() {
             continue;
         }
+        let (holder, path) = holder(graph, &nodes, node, origin).unwrap_or((node, Vec::new()));
         let keyword = Keyword::Cel(CelRules {
             origin: origin.clone(),
+            path,
             rules,
             meaning: without_descriptions(catalog.value(origin).clone()).to_string().into(),
             judge: Rc::new(move |value| judge(&structure, value, false, &mut Err).is_ok()),
         });
-        graph.nodes[node.0].rules.push(RuleId(graph.rules.len()));
+        graph.nodes[holder.0].rules.push(RuleId(graph.rules.len()));
         graph.rules.push(Rule { keyword: Rc::new(keyword), source: Some((node, CEL_RULES)) });
     }
+}
+
+/// The struct that checks the rules of `node`, and the way down from it, unless `node` has a type of its own.
+///
+/// So a `String` or a `Vec` stays one when its CRD gains a rule or loses one.
+fn holder(
+    graph: &Graph,
+    nodes: &HashMap<&Origin, NodeId>,
+    node: NodeId,
+    origin: &Origin,
+) -> Option<(NodeId, Vec<Hop>)> {
+    let (mut node, mut pointer, mut path) = (node, origin.pointer.as_str(), Vec::new());
+    while !has_own_type(graph, node) {
+        let last = segments(pointer).last()?;
+        let at = |pointer: &str| nodes.get(&Origin { file: origin.file, pointer: pointer.to_owned() }).copied();
+        // A member may be called `items`, but `properties` is no subschema.
+        let (hop, outer) = match (at(parent(pointer)), last.as_str()) {
+            (Some(_), "items") => (Hop::EachItem, parent(pointer)),
+            (Some(_), _) => (Hop::EachMember, parent(pointer)),
+            (None, _) => (Hop::Member(last), parent(pointer).strip_suffix("/properties")?),
+        };
+        path.insert(0, hop);
+        (node, pointer) = (at(outer)?, outer);
+    }
+    Some((node, path))
+}
+
+/// Whether it gets a struct, an enum or a checked alias whatever its CEL rules are.
+fn has_own_type(graph: &Graph, node: NodeId) -> bool {
+    let kinds = graph.kinds(node);
+    let is_named = |keyword: &Keyword| match keyword {
+        Keyword::Members(members) => !members.named.is_empty(),
+        Keyword::Minimum(_) | Keyword::Maximum(_) => kinds.meets(Kinds::FRACTION),
+        Keyword::Types(_) => kinds.meets(Kinds::STRING) && kinds.meets(Kinds::INTEGER),
+        Keyword::MinLength(_) | Keyword::MaxLength(_) | Keyword::Format(_) | Keyword::Cel(_) => false,
+        Keyword::Items { .. } | Keyword::MinItems(_) | Keyword::MaxItems(_) | Keyword::UniqueItems => false,
+        _ => true,
+    };
+    graph[node].rules.iter().any(|&rule| is_named(&graph[rule]))
 }
 
 /// Where a subschema is in its resource.

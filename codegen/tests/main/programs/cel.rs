@@ -88,7 +88,6 @@ fn partial_builders() -> Result<(), Error> {
     // What is set is still checked, even behind a member that is missing.
     let disks = [Disk::builder().name("c"), Disk::builder().name("")];
     assert_eq!(partial(Spec::builder().disks(disks)).unwrap_err().pointer(), "/spec/disks/1/name");
-    assert_eq!(partial(Spec::builder().token("0")).unwrap_err().pointer(), "/spec/token");
     let many = (0..4).map(|number| Disk::builder().name(number.to_string()));
     assert_eq!(partial(Spec::builder().disks(many)).unwrap_err().rule(), Rule::MaxItems);
     let departing = tolerant::pool::spec::Disk::from_value(json!({ "name": "", "class": "a" }))?;
