@@ -222,7 +222,7 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// The official suite says by its folders what the draft is, where remote files are, and whether formats assert.
 fn suite_options(file: &Path) -> Result<Options> {
-    // Its documents were labelled by validators that know no CEL.
+    // Its documents were labelled by validators that run no CEL rule and fill in no default.
     if file.ends_with("cases/crds.json") {
         return Ok(Options { cel: Some(false), ..Options::default() });
     }

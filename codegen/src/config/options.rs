@@ -63,7 +63,8 @@ macro_rules! with_options { ($then:ident) => { $then! {
             value: "DIRECTION",
             help: "What the types of an OpenAPI description are for [default: both]",
         }
-        /// Whether the CEL rules of a CRD are enforced. By default they are.
+        /// Whether the CEL rules of a CRD are enforced, and its `oneOf` and the like see defaults as they do. By default
+        /// both hold. Without them a manifest gets the verdict of a plain schema validator.
         Cel = "cel" {
             field: cel as Switch = true, method: cel(yes),
             help: "Enforce the CEL rules of a CRD; --cel=false leaves them out [default: true]",

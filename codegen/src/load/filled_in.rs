@@ -10,14 +10,17 @@ use serde_json::Value;
 use super::catalog::Catalog;
 use crate::schema::{Graph, Keyword, NodeId, Rule, RuleId};
 
-/// Rewrites `node`, and the subschemas that its `anyOf`, `oneOf`, `allOf` and `not` apply to the same value.
-pub(super) fn rewrite(graph: &mut Graph, catalog: &mut Catalog<'_>, node: NodeId) {
+/// Rewrites `node`, and `with_branches` the subschemas that its `anyOf`, `oneOf`, `allOf` and `not` apply to its value.
+pub(super) fn rewrite(graph: &mut Graph, catalog: &mut Catalog<'_>, node: NodeId, with_branches: bool) {
     let Some(origin) = &graph[node].origin else { return };
     let declared = defaults_of(catalog.value(origin));
     if declared.is_null() {
         return;
     }
     require(graph, catalog, node, &declared, Vec::new());
+    if !with_branches {
+        return;
+    }
     for rule in graph[node].rules.clone() {
         for branch in branches(graph, rule) {
             rewrite_branch(graph, catalog, branch, &declared);

@@ -24,7 +24,7 @@ pub(super) fn annotate(
     let places: Vec<(NodeId, Origin)> =
         places.filter(|(_, origin)| catalog.family(origin.file) == Family::Kubernetes).collect();
     for &(node, _) in &places {
-        filled_in::rewrite(graph, catalog, node);
+        filled_in::rewrite(graph, catalog, node, config.cel);
     }
     if config.cel {
         add_rules(graph, catalog, &places);
