@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::pending::{Errors, Place};
 use super::record::Struct;
-use super::visitor::VisitPlaces;
+use super::visitor::{VisitPlaces, VisitValues};
 use crate::build::{Built, FromJson, FromPlain, IntoField, IntoOptionalField, Same, Via};
 use crate::check::validate;
 use crate::error::{Error, PartialJson, Rule, within};
@@ -19,7 +19,7 @@ use crate::read::tolerant::expect_valid;
 use crate::read::tree::convert;
 use crate::shape::{Kinds, Literal};
 use crate::types::expected::Expected;
-use crate::value::{Data, View};
+use crate::value::{Data, Flow, View};
 use crate::write::to_value;
 
 pub struct Builder<T: Struct> {
@@ -135,14 +135,20 @@ pub fn add_member<F: 'static, M, B: StructBuilder>(
 
 pub fn build<B: StructBuilder<Built = T>, T: Struct>(mut builder: B) -> Result<T, Error> {
     let Builder { slots, errors } = builder.inner();
-    let expect_no_error = &mut |places: Places<'_, '_>| match errors.first(const { &T::RECORD }, &places) {
-        Some(error) if T::SHAPE.kinds == Kinds::OBJECT => {
-            Err(error.with_partial(errors.partial(const { &T::RECORD }, &places)))
+    let expect_no_error = &mut |places: Places<'_, '_>| errors.first(const { &T::RECORD }, &places).map_or(Ok(()), Err);
+    if let Err(mut error) = T::places(slots, VisitPlaces(expect_no_error)) {
+        // A tuple cannot lack an item.
+        if T::SHAPE.kinds == Kinds::OBJECT {
+            let _ = T::given(
+                slots,
+                VisitValues(&mut |given| {
+                    error = error.clone().with_partial(errors.partial(const { &T::RECORD }, given));
+                    Flow::Continue(())
+                }),
+            );
         }
-        Some(error) => Err(error),
-        None => Ok(()),
-    };
-    T::places(slots, VisitPlaces(expect_no_error))?;
+        return Err(error);
+    }
     let built = T::from_slots(std::mem::replace(&mut **slots, T::empty()))?;
     expect_valid(&built).map_err(|error| as_a_whole(error, &built))?;
     Ok(built)

@@ -9,6 +9,7 @@ use crate::error::{Error, PartialJson, within};
 use crate::read::object::Places;
 use crate::read::tree::give_value;
 use crate::shape::{Literal, Record, Role};
+use crate::value::Values;
 
 /// The errors that wait until `build()`. A later value for the same place takes its error away.
 #[derive(Default)]
@@ -51,7 +52,7 @@ impl Errors {
 
     /// The members that have been set, and the constants.
     #[cold]
-    pub fn partial(&self, record: &Record, places: &Places<'_, '_>) -> PartialJson {
+    pub fn partial(&self, record: &Record, given: Values<'_, '_>) -> PartialJson {
         let mut members = Map::new();
         for member in record.members {
             if let Role::Constant(value) = member.role {
@@ -68,12 +69,12 @@ impl Errors {
         };
         for (member, field) in record.fields() {
             let error = self.0.get(&Place::Field(field)).cloned();
-            if let Some(part) = error.map(Err).or(places.slots[field].filling().map(Ok)) {
+            if let Some(part) = error.map(Err).or(given.optional[field].map(|it| Ok(it.value))) {
                 add(if matches!(member.role, Role::Cases) { None } else { Some(member.key) }, part)?;
             }
         }
-        for map in places.rest.iter() {
-            add(None, Ok(&**map))?;
+        for &map in given.rest.iter().flatten() {
+            add(None, Ok(map))?;
         }
         for (place, error) in &self.0 {
             if let Place::Undeclared(_, name) = place {

@@ -11,7 +11,7 @@ use crate::number::Num;
 use crate::shape::names::Entry;
 use crate::shape::{Kind, Kinds, Literal};
 use crate::value::preview::error_about;
-use crate::value::{Data, Flow, Node};
+use crate::value::{Flow, Node};
 
 // A whole word for the tag, as in `View`.
 #[repr(usize)]
@@ -38,11 +38,6 @@ pub trait Reader {
 /// The place of one field, which takes one value. It is an `Option` of the field's type, or an `Expected`.
 pub trait Slot: Reader + Any {
     fn is_filled(&self) -> bool;
-
-    /// What it is filled with, for a builder that shows what it has.
-    fn filling(&self) -> Option<&dyn Data> {
-        None
-    }
 
     /// Tells a tolerant struct's field which member it is for, if that is absent or does not fit.
     fn note_key(&mut self, _key: &'static str) {}

@@ -12,11 +12,11 @@ use super::tree::{Replay, give};
 use crate::check::messages::{NOT_ALLOWED, gave_up, unknown_member};
 use crate::error::{Error, Rule};
 use crate::shape::{Record, Role, Route};
+use crate::value::Node;
 use crate::value::layout::Layout;
-use crate::value::{Data, Node};
 
 /// The place for what a struct has no field for: a map, or the list of a tuple's other items.
-pub trait Rest: Any + Data {
+pub trait Rest: Any {
     /// A map takes the current member of an object, and a list all the items that are left of an array.
     fn take(&mut self, source: Input<'_>, cx: &mut Context) -> Result<(), Error>;
 

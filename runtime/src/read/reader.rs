@@ -10,7 +10,6 @@ use super::exact::Exact;
 use super::input::{Input, Members, Reader, Slot};
 use crate::error::Error;
 use crate::shape::{Kinds, Shape};
-use crate::value::Data;
 
 /// Gives `$then` if `$type` has a blank. As a constant, the test spares even a debug build the other way's code.
 macro_rules! with_blank {
@@ -96,10 +95,6 @@ impl<T: Exact> Reader for Option<T> {
 impl<T: Exact> Slot for Option<T> {
     fn is_filled(&self) -> bool {
         self.is_some()
-    }
-
-    fn filling(&self) -> Option<&dyn Data> {
-        Some(self.as_ref()?)
     }
 }
 

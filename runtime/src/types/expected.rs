@@ -208,10 +208,6 @@ impl<T: Exact> Slot for Expected<T> {
         self.ok().is_some()
     }
 
-    fn filling(&self) -> Option<&dyn Data> {
-        Some(self.ok()?)
-    }
-
     fn note_key(&mut self, key: &'static str) {
         match &mut self.0 {
             State::Absent(name) => *name = Some(key),
