@@ -33,7 +33,7 @@ impl Scratch {
             name = "scratch"
             edition = "2024"
             [dependencies]
-            exactify-runtime = {{ path = "{CHECKOUT}/runtime", features = ["regex", "backtracking", "uri"] }}
+            exactify-runtime = {{ path = "{CHECKOUT}/runtime", features = ["regex", "backtracking", "uri", "http"] }}
             serde = {{ version = "1", features = ["derive"] }}
             serde_json = "1"
             "#
