@@ -6,11 +6,10 @@ use std::ops::Deref;
 
 use serde_json::Value;
 
-use super::pending::{Errors, Place};
+use super::pending::{Given, Pending, Place, members_of};
 use super::record::Struct;
-use super::visitor::{VisitPlaces, VisitValues};
+use super::visitor::VisitPlaces;
 use crate::build::{Built, FromJson, FromPlain, IntoField, IntoOptionalField, Same, Via};
-use crate::check::validate;
 use crate::error::{Error, PartialJson, Rule, within};
 use crate::read::Exact;
 use crate::read::object::Places;
@@ -19,13 +18,13 @@ use crate::read::tolerant::expect_valid;
 use crate::read::tree::convert;
 use crate::shape::{Kinds, Literal};
 use crate::types::expected::Expected;
-use crate::value::{Data, Flow, View};
+use crate::value::Data;
 use crate::write::to_value;
 
 pub struct Builder<T: Struct> {
     /// In a box, since each setter moves the builder.
     slots: Box<T::Slots>,
-    errors: Errors,
+    pending: Pending,
 }
 
 /// A generated builder.
@@ -37,7 +36,7 @@ pub trait StructBuilder {
 
 /// Nothing is set but the tags that a discriminator knows the struct by.
 pub fn new_builder<T: Struct>() -> Builder<T> {
-    let mut builder = Builder { slots: Box::new(T::empty()), errors: Errors::default() };
+    let mut builder = Builder { slots: Box::new(T::empty()), pending: Pending::default() };
     for (key, value) in T::RECORD.presets {
         builder.preset(key, value);
     }
@@ -46,17 +45,18 @@ pub fn new_builder<T: Struct>() -> Builder<T> {
 
 /// Everything is set.
 pub fn into_builder<T: Struct>(value: T) -> Builder<T> {
-    Builder { slots: Box::new(value.into_slots()), errors: Errors::default() }
+    Builder { slots: Box::new(value.into_slots()), pending: Pending::default() }
 }
 
 impl<T: Struct> Builder<T> {
     fn preset(&mut self, key: &str, value: &Literal) {
-        edit::<T>(&mut self.slots, |places| self.errors.preset(const { &T::RECORD }, places, key, value));
+        edit::<T>(&mut self.slots, |places| self.pending.preset(const { &T::RECORD }, places, key, value));
     }
 
     /// `F` is the type of the field with the number `field`.
-    fn put<F: 'static>(&mut self, field: usize, value: Result<Option<F>, Error>) {
-        let value = self.errors.keep(Place::Field(field), value).flatten();
+    fn put<F: Data + 'static>(&mut self, field: usize, value: Result<Option<F>, Error>) {
+        let Some(value) = self.pending.keep(Place::Field(field), value) else { return };
+        self.pending.note(Given::Field(field, |slot| Some(slot.downcast_ref::<Option<F>>()?.as_ref()?)));
         edit::<T>(&mut self.slots, |places| {
             let slot: &mut dyn Any = places.slots[field];
             if const { T::RECORD.is_tolerant }
@@ -70,12 +70,12 @@ impl<T: Struct> Builder<T> {
     }
 }
 
-pub fn set<F: 'static, M, B: StructBuilder>(mut builder: B, field: usize, value: impl IntoField<F, M>) -> B {
+pub fn set<F: Data + 'static, M, B: StructBuilder>(mut builder: B, field: usize, value: impl IntoField<F, M>) -> B {
     builder.inner().put(field, value.into_field().map(Some));
     builder
 }
 
-pub fn set_optional<F: 'static, M, B: StructBuilder>(
+pub fn set_optional<F: Data + 'static, M, B: StructBuilder>(
     mut builder: B,
     field: usize,
     value: impl IntoOptionalField<F, M>,
@@ -85,7 +85,7 @@ pub fn set_optional<F: 'static, M, B: StructBuilder>(
 }
 
 /// `F` is a `Nullable` or its box, whose default is null.
-pub fn set_nullable<F: Default + 'static, M, B: StructBuilder>(
+pub fn set_nullable<F: Data + Default + 'static, M, B: StructBuilder>(
     mut builder: B,
     field: usize,
     value: impl IntoOptionalField<F, M>,
@@ -97,7 +97,7 @@ pub fn set_nullable<F: Default + 'static, M, B: StructBuilder>(
 /// Sets an enum of cases to `variant`. With a `key`, what that holds is the value of one member.
 ///
 /// The enum `C` is a field of the type `F`, and holds a `P` as an `H`. Each of these may be a box of the other.
-pub fn set_case<F: From<C> + 'static, C, H: From<P>, P, M, B: StructBuilder>(
+pub fn set_case<F: Data + From<C> + 'static, C, H: From<P>, P, M, B: StructBuilder>(
     mut builder: B,
     field: usize,
     key: Option<&str>,
@@ -111,58 +111,47 @@ pub fn set_case<F: From<C> + 'static, C, H: From<P>, P, M, B: StructBuilder>(
 
 /// Sets the items of a tuple after its fields.
 pub fn set_rest<F: 'static, M, B: StructBuilder>(mut builder: B, value: impl IntoField<F, M>) -> B {
-    let Builder { slots, errors } = builder.inner();
+    let Builder { slots, pending } = builder.inner();
     let value = value.into_field().map_err(|error| error.shifted(B::Built::RECORD.members.len()));
-    if let Some(items) = errors.keep(Place::Rest, value) {
+    if let Some(items) = pending.keep(Place::Rest, value) {
         edit::<B::Built>(slots, |places| replace(places.rest[0], items));
     }
     builder
 }
 
 /// Adds a member to the map with the number `map`.
-pub fn add_member<F: 'static, M, B: StructBuilder>(
+pub fn add_member<F: Data + 'static, M, B: StructBuilder>(
     mut builder: B,
     map: usize,
     name: impl Into<String>,
     value: impl IntoField<F, M>,
 ) -> B {
-    let (Builder { slots, errors }, name) = (builder.inner(), name.into());
-    if let Some(value) = errors.keep(Place::Undeclared(map, name.clone()), value.into_field()) {
+    let (Builder { slots, pending }, name) = (builder.inner(), name.into());
+    if let Some(value) = pending.keep(Place::Undeclared(map, name.clone()), value.into_field()) {
         edit::<B::Built>(slots, |places| insert(places.rest[map], name, value));
+        pending.note(Given::Map(map, show_map::<F>));
     }
     builder
 }
 
 pub fn build<B: StructBuilder<Built = T>, T: Struct>(mut builder: B) -> Result<T, Error> {
-    let Builder { slots, errors } = builder.inner();
-    let expect_no_error = &mut |places: Places<'_, '_>| errors.first(const { &T::RECORD }, &places).map_or(Ok(()), Err);
-    if let Err(mut error) = T::places(slots, VisitPlaces(expect_no_error)) {
-        // A tuple cannot lack an item.
-        if T::SHAPE.kinds == Kinds::OBJECT {
-            let _ = T::given(
-                slots,
-                VisitValues(&mut |given| {
-                    error = error.clone().with_partial(errors.partial(const { &T::RECORD }, given));
-                    Flow::Continue(())
-                }),
-            );
+    let Builder { slots, pending } = builder.inner();
+    let (mut first, mut given) = (None, None);
+    edit::<T>(slots, |places| {
+        first = pending.first(const { &T::RECORD }, &places);
+        if first.is_some() {
+            given = Some(pending.given(const { &T::RECORD }, &places));
         }
+    });
+    let built = T::from_slots(std::mem::replace(&mut **slots, T::empty()));
+    let Some(error) = first.or_else(|| expect_valid(built.as_ref().ok()?).err()) else { return built };
+    // A tuple cannot lack an item, and no other member could mend one that is in the wrong map.
+    if T::SHAPE.kinds != Kinds::OBJECT || matches!(error.rule(), Rule::Misplaced | Rule::DuplicateKey) {
         return Err(error);
     }
-    let built = T::from_slots(std::mem::replace(&mut **slots, T::empty()))?;
-    expect_valid(&built).map_err(|error| as_a_whole(error, &built))?;
-    Ok(built)
-}
-
-/// Gives `error` the JSON of `object`, since other members might mend what is wrong with it as a whole.
-#[cold]
-fn as_a_whole(error: Error, object: &dyn Data) -> Error {
-    let View::Object(members) = object.view() else { return error };
-    if matches!(error.rule(), Rule::Misplaced | Rule::DuplicateKey) {
-        return error;
-    }
-    let verdict = members.try_each(|name, member| within(name, validate(member)));
-    error.with_partial(verdict.and_then(|()| to_value(object, 0)))
+    // After `into_builder` no setter has seen most members, but then none is missing.
+    let members = built.map_or_else(|missing| given.unwrap_or(Err(missing)), |built| members_of(&built));
+    Err(error.with_partial(members.and_then(|members| pending.partial(const { &T::RECORD }, members))))
 }
 
 pub(crate) fn build_partial<B: StructBuilder>(builder: B) -> PartialJson {
@@ -201,6 +190,14 @@ fn replace<F: 'static>(place: &mut dyn Any, value: F) {
     if let Some(place) = place.downcast_mut() {
         *place = value;
     }
+}
+
+fn show_map<F: Data + 'static>(map: &dyn Any) -> Option<&dyn Data> {
+    #[cfg(feature = "indexmap")]
+    if let Some(map) = map.downcast_ref::<crate::types::ordered_map::OrderedMap<F>>() {
+        return Some(map);
+    }
+    Some(map.downcast_ref::<BTreeMap<String, F>>()?)
 }
 
 /// `map` is either kind of map.

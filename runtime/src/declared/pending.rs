@@ -1,5 +1,6 @@
 //! What a builder has to say when it is built: its first error, or the part that it has.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
@@ -9,11 +10,25 @@ use crate::error::{Error, PartialJson, within};
 use crate::read::object::Places;
 use crate::read::tree::give_value;
 use crate::shape::{Literal, Record, Role};
-use crate::value::Values;
+use crate::value::{Data, View};
 
-/// The errors that wait until `build()`. A later value for the same place takes its error away.
 #[derive(Default)]
-pub(super) struct Errors(BTreeMap<Place, Error>);
+pub(super) struct Pending {
+    /// They wait until `build()`. A later value for the same place takes its error away.
+    errors: BTreeMap<Place, Error>,
+    given: Vec<Given>,
+}
+
+/// Lends the value in a slot or a map. Only a setter knows its type. Were this a method of every slot, a program that
+/// only reads would compile the code to write every type.
+pub(super) type Show = fn(&dyn Any) -> Option<&dyn Data>;
+
+/// A field or a map that has been set, by its number.
+pub(super) enum Given {
+    Preset(usize, Literal),
+    Field(usize, Show),
+    Map(usize, Show),
+}
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Place {
@@ -25,16 +40,16 @@ pub(super) enum Place {
     Rest,
 }
 
-impl Errors {
+impl Pending {
     pub fn keep<T>(&mut self, place: Place, outcome: Result<T, Error>) -> Option<T> {
-        self.0.remove(&place);
-        outcome.map_err(|error| self.0.insert(place, error)).ok()
+        self.errors.remove(&place);
+        outcome.map_err(|error| self.errors.insert(place, error)).ok()
     }
 
     /// The first bad or missing member, in the order of the schema.
     pub fn first(&self, record: &Record, places: &Places<'_, '_>) -> Option<Error> {
         for (member, field) in record.fields() {
-            match (self.0.get(&Place::Field(field)).cloned(), member.role) {
+            match (self.errors.get(&Place::Field(field)).cloned(), member.role) {
                 // It has its member's name already.
                 (Some(error), Role::Cases) => return Some(error),
                 (Some(error), _) => return Some(error.within(member.key)),
@@ -44,42 +59,61 @@ impl Errors {
                 (None, _) => {}
             }
         }
-        self.0.first_key_value().map(|(place, error)| match place {
+        self.errors.first_key_value().map(|(place, error)| match place {
             Place::Undeclared(_, name) => error.clone().within(name),
             _ => error.clone(),
         })
     }
 
-    /// The members that have been set, and the constants.
+    /// Notes how to see what a setter has put in a field or a map.
+    pub fn note(&mut self, given: Given) {
+        if !matches!((self.given.last(), &given), (Some(Given::Map(last, _)), Given::Map(map, _)) if last == map) {
+            self.given.push(given);
+        }
+    }
+
+    /// The constants and what the setters have given, for a struct that lacks a required member.
     #[cold]
-    pub fn partial(&self, record: &Record, given: Values<'_, '_>) -> PartialJson {
+    pub fn given(&self, record: &Record, places: &Places<'_, '_>) -> Result<Map<String, Value>, Error> {
         let mut members = Map::new();
         for member in record.members {
             if let Role::Constant(value) = member.role {
                 members.insert(member.key.to_owned(), partial_of(Ok(value))?);
             }
         }
-        let mut add = |key: Option<&str>, part| {
-            match (key, partial_of(part)) {
-                (Some(key), json) => drop(members.insert(key.to_owned(), within(key, json)?)),
-                (None, Ok(Value::Object(several))) => members.extend(several),
-                (None, json) => drop(json?),
-            }
-            Ok::<_, Error>(())
-        };
-        for (member, field) in record.fields() {
-            let error = self.0.get(&Place::Field(field)).cloned();
-            if let Some(part) = error.map(Err).or(given.optional[field].map(|it| Ok(it.value))) {
-                add(if matches!(member.role, Role::Cases) { None } else { Some(member.key) }, part)?;
+        for given in &self.given {
+            let (field, value): (_, Option<&dyn Data>) = match given {
+                Given::Preset(field, value) => (Some(field), places.slots[*field].is_filled().then_some(value)),
+                Given::Field(field, show) => (Some(field), show(places.slots[*field])),
+                Given::Map(map, show) => (None, show(places.rest[*map])),
+            };
+            let member = record.fields().find(|(member, it)| Some(it) == field && !matches!(member.role, Role::Cases));
+            match (member, value) {
+                (Some((member, _)), Some(value)) => {
+                    members.insert(member.key.to_owned(), within(member.key, partial_of(Ok(value)))?);
+                }
+                (None, Some(several)) => members.extend(members_of(several)?),
+                (_, None) => {}
             }
         }
-        for &map in given.rest.iter().flatten() {
-            add(None, Ok(map))?;
-        }
-        for (place, error) in &self.0 {
-            if let Place::Undeclared(_, name) = place {
-                add(Some(name), Err(error.clone()))?;
-            }
+        Ok(members)
+    }
+
+    /// `members`, with what the incomplete builders among the errors have.
+    #[cold]
+    pub fn partial(&self, record: &Record, mut members: Map<String, Value>) -> PartialJson {
+        for (place, error) in &self.errors {
+            let name = match place {
+                Place::Field(field) => {
+                    let mut fields = record.fields().filter(|(member, _)| !matches!(member.role, Role::Cases));
+                    fields.find(|(_, it)| it == field).map(|(member, _)| member.key)
+                }
+                Place::Undeclared(_, name) => Some(name.as_str()),
+                Place::Rest => None,
+            };
+            // The payload of a case does not have its tag, and so is no part of an object by itself.
+            let name = name.ok_or_else(|| error.clone())?;
+            members.insert(name.to_owned(), within(name, error.clone().into_partial())?);
         }
         Ok(members.into())
     }
@@ -91,8 +125,22 @@ impl Errors {
         else {
             return;
         };
-        if !places.slots[field].is_filled() && !self.0.contains_key(&Place::Field(field)) {
+        if !places.slots[field].is_filled() && !self.errors.contains_key(&Place::Field(field)) {
             self.keep(Place::Field(field), give_value(value, places.slots[field]));
+            self.note(Given::Preset(field, *value));
         }
     }
+}
+
+/// The members of `object`, each of which has to be valid. The object as a whole need not be.
+#[cold]
+pub(super) fn members_of(object: &dyn Data) -> Result<Map<String, Value>, Error> {
+    let mut members = Map::new();
+    if let View::Object(object) = object.view() {
+        object.try_each(|name, value| {
+            members.insert(name.to_owned(), within(name, partial_of(Ok(value)))?);
+            Ok::<_, Error>(())
+        })?;
+    }
+    Ok(members)
 }

@@ -32,10 +32,6 @@ pub trait Struct: Exact + Object + Array {
 
     fn into_slots(self) -> Self::Slots;
 
-    /// Lends what the slots have so far, all as optional. Were this a method of a slot, a program that only reads would
-    /// compile the code to write every type.
-    fn given<'a>(slots: &'a Self::Slots, visit: VisitValues<'_, 'a>) -> Flow;
-
     fn values<'a>(&'a self, visit: VisitValues<'_, 'a>) -> Flow;
 }
 
@@ -73,10 +69,6 @@ impl<T: BlankStruct> Struct for T {
 
     fn into_slots(self) -> Self {
         self
-    }
-
-    fn given<'a>(slots: &'a Self, visit: VisitValues<'_, 'a>) -> Flow {
-        BlankStruct::values(slots, visit)
     }
 
     #[inline(always)]

@@ -85,6 +85,9 @@ fn partial_builders() -> Result<(), Error> {
     assert_eq!(partial(Spec::builder().disks(disks))?, whole(expected));
     assert!(partial(Spec::builder().disks([Disk::builder().name("data").class("b")])).is_ok());
 
+    let reopened = pool(json!({ "min": 2 }))?.spec.into_builder().disks([Disk::builder().size(1)]);
+    assert_eq!(partial(reopened)?, whole(json!({ "min": 2, "max": 5, "zone": "a", "disks": [{ "size": 1 }] })));
+
     // What is set is still checked, even behind a member that is missing.
     let disks = [Disk::builder().name("c"), Disk::builder().name("")];
     assert_eq!(partial(Spec::builder().disks(disks)).unwrap_err().pointer(), "/spec/disks/1/name");

@@ -37,11 +37,6 @@ macro_rules! __record {
             }
 
             #[inline]
-            fn given<'a>(($($required,)* $($optional,)* $($rest,)*): &'a Self::Slots, visit: _rt::VisitValues<'_, 'a>) -> _rt::Flow {
-                _rt::show_values(visit, &[], &[$(_rt::if_present($required),)* $(_rt::if_present($optional)),*], &[$(_rt::unless_blank($rest)),*])
-            }
-
-            #[inline]
             fn into_slots(self) -> Self::Slots {
                 ($(Some(self.$required),)* $(self.$optional,)* $(self.$rest,)*)
             }
