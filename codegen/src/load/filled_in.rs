@@ -3,12 +3,10 @@
 //!
 //! With `type: {default: IP}`, an absent `type` meets `required: [type]`, and fails a branch with `type: {enum: [Host]}`.
 
-use std::rc::Rc;
-
 use serde_json::Value;
 
 use super::catalog::Catalog;
-use crate::schema::{Graph, Keyword, NodeId, Rule, RuleId};
+use crate::schema::{Graph, Keyword, NodeId, RuleId};
 
 /// Rewrites `node`, and `with_branches` the subschemas that its `anyOf`, `oneOf`, `allOf` and `not` apply to its value.
 pub(super) fn rewrite(graph: &mut Graph, catalog: &mut Catalog<'_>, node: NodeId, with_branches: bool) {
@@ -91,6 +89,5 @@ fn require(graph: &mut Graph, catalog: &mut Catalog<'_>, node: NodeId, declared:
         return;
     }
     schema.insert("required".to_owned(), names.clone().into());
-    graph.nodes[node.0].rules.push(RuleId(graph.rules.len()));
-    graph.rules.push(Rule { keyword: Rc::new(Keyword::Required(names)), source: Some((node, "required")) });
+    graph.add_rule(node, Keyword::Required(names), (node, "required"));
 }

@@ -3,7 +3,6 @@
 //! The meta-schema reports any keyword whose value has the wrong type, so such a one is passed over here.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
@@ -17,7 +16,7 @@ use crate::config::{Config, Draft, Formats};
 use crate::pattern::{MAX_PATTERN, Pattern};
 use crate::schema::{
     BASE64, BYTE, Bound, CEL_RULES, FORMATS, Keyword, Kinds, LEFT_OUT, Members, NodeId, Notes, Num, Origin, PASSWORD,
-    Rule, RuleId, RustType, UNIQUE_BY, Width, kubernetes_format,
+    RustType, UNIQUE_BY, Width, kubernetes_format,
 };
 
 /// The patterns that have been compiled, by their source.
@@ -97,9 +96,8 @@ impl<'r> Reader<'r, '_, '_> {
     }
 
     fn add(&mut self, name: &'static str, keyword: Keyword) {
-        let (graph, node) = (&mut *self.nodes.graph, self.subject.node);
-        graph.nodes[node.0].rules.push(RuleId(graph.rules.len()));
-        graph.rules.push(Rule { keyword: Rc::new(keyword), source: Some((node, name)) });
+        let node = self.subject.node;
+        self.nodes.graph.add_rule(node, keyword, (node, name));
     }
 
     /// The value of a keyword, if the dialect has that keyword.

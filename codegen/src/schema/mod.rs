@@ -154,6 +154,12 @@ impl Graph {
         graph
     }
 
+    /// Gives `holder` a rule of its own. `source` is the node that states it, and the keyword's name there.
+    pub fn add_rule(&mut self, holder: NodeId, keyword: Keyword, source: (NodeId, &'static str)) {
+        self.nodes[holder.0].rules.push(RuleId(self.rules.len()));
+        self.rules.push(Rule { keyword: Rc::new(keyword), source: Some(source) });
+    }
+
     /// The one derived rule for `keyword`.
     pub fn rule(&mut self, keyword: Keyword) -> RuleId {
         *self.derived_rules.entry(Rc::new(keyword)).or_insert_with_key(|keyword| {

@@ -11,7 +11,7 @@ use serde_json::Value;
 use self::types::{Wanted, check};
 use super::catalog::Catalog;
 use crate::document::{child, parent, segments};
-use crate::schema::{CEL_RULES, CelRules, Graph, Hop, Keyword, Kinds, NodeId, Origin, Rule, RuleId};
+use crate::schema::{CEL_RULES, CelRules, Graph, Hop, Keyword, Kinds, NodeId, Origin};
 
 const HELP: &str = "mend the rule, or leave all rules out with `--cel=false`";
 
@@ -46,8 +46,7 @@ pub(super) fn add_rules(graph: &mut Graph, catalog: &mut Catalog<'_>, places: &[
             meaning: without_descriptions(catalog.value(origin).clone()).to_string().into(),
             judge: Rc::new(move |value| judge(&structure, value, false, &mut Err).is_ok()),
         });
-        graph.nodes[holder.0].rules.push(RuleId(graph.rules.len()));
-        graph.rules.push(Rule { keyword: Rc::new(keyword), source: Some((node, CEL_RULES)) });
+        graph.add_rule(holder, keyword, (node, CEL_RULES));
     }
 }
 
