@@ -6,7 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::context::Context;
 use super::docs;
-use super::model::{Argument, CelPlace, CelTable, Check, CheckFunction, Evaluated, Matcher, PatternFunction, Step};
+use super::kubernetes::{CelPlace, CelTable};
+use super::model::{Argument, Check, CheckFunction, Evaluated, Matcher, PatternFunction, Step};
 use super::spelling::format_marker;
 use super::ty::Type;
 use crate::pattern::Pattern;

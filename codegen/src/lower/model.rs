@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::kubernetes::{CelPlace, CelTable, Resource};
 use super::methods::EnumMethods;
 use super::operations::Operations;
 use super::ty::Type;
@@ -87,37 +88,6 @@ pub(crate) struct Item {
     pub original: Option<Original>,
     pub kind: Kind,
     pub methods: EnumMethods,
-}
-
-/// The type of a whole Kubernetes resource.
-pub(crate) struct Resource {
-    pub names: crate::schema::Resource,
-    /// Where its schema is, if that has rules which read `oldSelf`.
-    pub transitions: Option<CelPlace>,
-    pub kube: Option<Kube>,
-}
-
-/// The fields that kube's traits lend, by their indexes.
-pub(crate) struct Kube {
-    pub metadata: usize,
-    pub spec: Option<usize>,
-    pub status: Option<usize>,
-    /// Whether a name and a spec are all that it needs.
-    pub has_new: bool,
-}
-
-/// The subschemas with CEL rules that a module needs of one file.
-pub(crate) struct CelTable {
-    pub name: String,
-    /// The module that embeds the file, unless that is the table's own.
-    pub module: Option<String>,
-    pub pointers: Vec<String>,
-}
-
-/// One of the pointers of a [`CelTable`].
-pub(crate) struct CelPlace {
-    pub table: String,
-    pub index: usize,
 }
 
 /// The names that go with the type which an item is an alias for. The item has an alias of each.

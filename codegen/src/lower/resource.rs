@@ -2,7 +2,8 @@
 
 use super::check::Checks;
 use super::context::Context;
-use super::model::{Content, Kind, Kube, Record, Resource};
+use super::kubernetes::{Kube, Resource};
+use super::model::{Content, Kind, Record};
 use crate::plan::TypeId;
 
 pub(super) fn of(cx: Context<'_>, checks: &mut Checks<'_>, id: TypeId, kind: &Kind) -> Option<Resource> {
