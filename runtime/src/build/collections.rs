@@ -12,16 +12,14 @@ use crate::read::tree::convert;
 use crate::value::Data;
 use crate::write::to_value;
 
-/// The JSON of a part of a partial value: of the whole of it, or of as much as its builder has.
-pub(crate) fn partial_of(part: Result<&dyn Data, Error>) -> PartialJson {
-    match part {
-        Ok(value) => validate(value).and_then(|()| to_value(value, 0)),
-        Err(error) => error.into_partial(),
-    }
+/// The JSON of a complete part of a partial value.
+pub(crate) fn partial_of(part: &dyn Data) -> PartialJson {
+    validate(part).and_then(|()| to_value(part, 0))
 }
 
+/// The JSON of the whole of `item`, or of as much as its builder has.
 fn partial_item<T: Data>(item: Result<T, Error>) -> PartialJson {
-    item.map_or_else(Error::into_partial, |value| partial_of(Ok(&value)))
+    item.map_or_else(Error::into_partial, |value| partial_of(&value))
 }
 
 /// The first error is that of the list. If an incomplete builder gave it, the other items join its partial JSON.

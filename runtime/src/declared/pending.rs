@@ -78,7 +78,7 @@ impl Pending {
         let mut members = Map::new();
         for member in record.members {
             if let Role::Constant(value) = member.role {
-                members.insert(member.key.to_owned(), partial_of(Ok(value))?);
+                members.insert(member.key.to_owned(), partial_of(value)?);
             }
         }
         for given in &self.given {
@@ -90,7 +90,7 @@ impl Pending {
             let member = record.fields().find(|(member, it)| Some(it) == field && !matches!(member.role, Role::Cases));
             match (member, value) {
                 (Some((member, _)), Some(value)) => {
-                    members.insert(member.key.to_owned(), within(member.key, partial_of(Ok(value)))?);
+                    members.insert(member.key.to_owned(), within(member.key, partial_of(value))?);
                 }
                 (None, Some(several)) => members.extend(members_of(several)?),
                 (_, None) => {}
@@ -138,7 +138,7 @@ pub(super) fn members_of(object: &dyn Data) -> Result<Map<String, Value>, Error>
     let mut members = Map::new();
     if let View::Object(object) = object.view() {
         object.try_each(|name, value| {
-            members.insert(name.to_owned(), within(name, partial_of(Ok(value)))?);
+            members.insert(name.to_owned(), within(name, partial_of(value))?);
             Ok::<_, Error>(())
         })?;
     }
