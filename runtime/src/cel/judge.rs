@@ -41,8 +41,11 @@ pub fn judge<E>(
 
 pub(super) fn check<'v>(rule: &CelRule, new: &Shown<'v>, old: Option<&Shown<'v>>) -> Result<(), Error> {
     let passwords = [Some(new), old].into_iter().flatten().flat_map(|shown| shown.passwords.iter().copied());
-    let optional = CelOptional::from(old.map(|old| old.value.clone()));
-    let old: Option<&dyn Val> = if rule.optional_old_self { Some(&optional) } else { old.map(|old| &*old.value) };
+    let optional = rule.optional_old_self.then(|| CelOptional::from(old.map(|old| old.value.clone())));
+    let old: Option<&dyn Val> = match &optional {
+        Some(optional) => Some(optional),
+        None => old.map(|old| &*old.value),
+    };
     let evaluate = |source: &LazyExpression| match source.compiled() {
         Ok(expression) => expression.evaluate(&*new.value, old),
         Err(cause) => Err(ExecutionError::function_error("compile", cause)),
