@@ -74,7 +74,6 @@ fn use_utc(call: &mut CallExpr) {
 
 /// The sum of no durations is `0s` on the server. Here an empty list has no type, so the other operand has to tell.
 fn type_empty_sums(call: &mut CallExpr) {
-    let is_sum = |it: &IdedExpr| matches!(&it.expr, Expr::Call(call) if call.func_name == "sum");
     let ([a, b], None, true) = (&mut call.args[..], &call.target, call.func_name.starts_with('_')) else { return };
     let (sum, other) = if is_sum(a) { (a, b) } else { (b, a) };
     // A copy of an operand with sums of its own would be copied again.
@@ -83,10 +82,13 @@ fn type_empty_sums(call: &mut CallExpr) {
     }
 }
 
+fn is_sum(tree: &IdedExpr) -> bool {
+    matches!(&tree.expr, Expr::Call(call) if call.func_name == "sum")
+}
+
 /// Whether `tree` has no sum, and at most so many `levels`.
 fn is_small(tree: &mut IdedExpr, levels: usize) -> bool {
-    let is_sum = matches!(&tree.expr, Expr::Call(call) if call.func_name == "sum");
-    levels > 0 && !is_sum && parts(&mut tree.expr).into_iter().all(|part| is_small(part, levels - 1))
+    levels > 0 && !is_sum(tree) && parts(&mut tree.expr).into_iter().all(|part| is_small(part, levels - 1))
 }
 
 /// Makes `tree` the first argument of the function `name`.
