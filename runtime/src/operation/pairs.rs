@@ -203,12 +203,10 @@ fn read_spread(pairs: Vec<(String, &str)>, parameter: &Parameter<'_>) -> Result<
     for (name, raw) in pairs {
         tree.parts.entry(name).or_default().texts.push(escape_of(parameter).decode(raw)?);
     }
-    let members = tree.parts.into_iter().map(|(name, part)| {
-        let value = part.into_node(parameter.outline.member(&name), true).map_err(|error| error.within(&name))?;
-        Ok((name.into(), value))
-    });
-    let members = members.collect::<Result<Vec<_>, Error>>()?;
-    Ok(if members.is_empty() { None } else { Some(typed(Node::Object(members), parameter.outline)) })
+    if tree.parts.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(typed(tree.into_object(parameter.outline)?, parameter.outline)))
 }
 
 fn repeated() -> Error {
@@ -266,6 +264,10 @@ impl Tree {
                 .map(|(key, it)| it.into_node(outline.item(), true).map_err(|error| error.within(&key)));
             return items.collect::<Result<_, _>>().map(Node::Array);
         }
+        self.into_object(outline)
+    }
+
+    fn into_object(self, outline: &Outline) -> Result<Node, Error> {
         let members = self.parts.into_iter().map(|(name, part)| {
             let value = part.into_node(outline.member(&name), true).map_err(|error| error.within(&name))?;
             Ok((name.into(), value))
